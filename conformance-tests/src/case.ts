@@ -1,0 +1,27 @@
+import type { Backend } from "@strandwork/core/backend";
+import type { Subject } from "@strandwork/core/testing";
+import type { Trial } from "./trial.js";
+
+export const promises = {
+  lost: "Nothing is lost",
+  stale: "Nothing stale is written",
+  keys: "Keys are exact",
+  transactions: "An application's open transaction stalls no worker",
+  claims: "A claim takes the right job, whatever waits",
+  same: "Every backend behaves the same",
+} as const;
+
+type OptionalKeys<T> = { [K in keyof T]-?: undefined extends T[K] ? K : never }[keyof T];
+
+/** An optional member of the backend or of the subject, or `"manyWriters"` for a subject that is no `singleWriter`. */
+export type Need = OptionalKeys<Backend> | OptionalKeys<Subject> | "manyWriters";
+
+export interface Case {
+  promise: keyof typeof promises;
+  /** Says what must hold, so that a failure points at the fault. */
+  name: string;
+  needs?: Need[];
+  /** Milliseconds. Default 60,000. */
+  timeout?: number;
+  run(trial: Trial): Promise<void>;
+}

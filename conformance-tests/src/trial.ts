@@ -1,0 +1,93 @@
+import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Client, type ClientOptions, createClient, type Worker, type WorkerOptions } from "@strandwork/core";
+import { admit, type Backend, type Claim, type ClaimRef, type ClaimRequest } from "@strandwork/core/backend";
+import type { OpenTransaction, Subject } from "@strandwork/core/testing";
+
+/** One run of one case: an empty store, and what the case opens in it. */
+export class Trial {
+  readonly client: Client;
+  readonly backend: Backend;
+  /** What workers reported as the queue's own errors. */
+  readonly errors: unknown[] = [];
+  readonly #clients: Client[] = [];
+  readonly #workers: Worker[] = [];
+  readonly #transactions = new Set<OpenTransaction>();
+
+  constructor(readonly subject: Subject) {
+    this.client = this.connect();
+    this.backend = this.client.backend;
+  }
+
+  /** Another client, on connections of its own. `wrap` can put faults between it and its backend. */
+  connect(options: Partial<ClientOptions> = {}, wrap = (backend: Backend) => backend): Client {
+    const client = createClient({ backend: wrap(this.subject.connect()), ...options });
+    this.#clients.push(client);
+    return client;
+  }
+
+  /** A worker on connections of its own, unless it is given a client. */
+  async worker(options: WorkerOptions, client = this.connect()): Promise<Worker> {
+    const worker = await client.startWorker({ pollInterval: 25, ...options });
+    this.#workers.push(worker.on("error", ({ error }) => this.errors.push(error)));
+    return worker;
+  }
+
+  async begin(isolation?: string): Promise<OpenTransaction> {
+    const open = await (this.subject as Required<Subject>).begin(isolation);
+    this.#transactions.add(open);
+    const end = (how: "commit" | "rollback") => async () => {
+      if (this.#transactions.delete(open)) await open[how]();
+    };
+    return { tx: open.tx, commit: end("commit"), rollback: end("rollback") };
+  }
+
+  /** Runs admission until it has nothing more to do. */
+  async admit(): Promise<void> {
+    for (;;) {
+      const pass = await admit(this.backend);
+      if (!pass) await sleep(2);
+      else if (!pass.more) return;
+    }
+  }
+
+  /** Runs admission, then claims jobs named "job" from the default queue, unless told otherwise. */
+  async claim(request: Partial<ClaimRequest> = {}): Promise<Claim[]> {
+    await this.admit();
+    return this.backend.getAndLockNextAvailable({
+      owner: "owner",
+      queues: ["default"],
+      names: ["job"],
+      limit: 100,
+      ...request,
+    });
+  }
+
+  complete(claims: ClaimRef[]): Promise<boolean[]> {
+    return this.backend.settle(claims.map(({ id, token }) => ({ id, token, kind: "complete" })));
+  }
+
+  /** Lets time pass for the store: at once if the subject can, or else really. */
+  async advance(ms: number): Promise<void> {
+    await (this.subject.advance?.(ms) ?? sleep(ms + 5));
+  }
+
+  /** Waits until `probe` gives something truthy. The limit is generous, since speed is not what is tested. */
+  async until<T>(what: string, probe: () => T | Promise<T>, limit = 30_000): Promise<NonNullable<Exclude<T, false>>> {
+    const deadline = performance.now() + limit;
+    for (let pause = 2; ; pause = Math.min(50, pause * 2)) {
+      const found = await probe();
+      if (found) return found as NonNullable<Exclude<T, false>>;
+      assert.ok(performance.now() < deadline, `Gave up waiting until ${what}`);
+      await sleep(pause);
+    }
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled([...this.#transactions].map((open) => open.rollback()));
+    await Promise.all(this.#workers.map((worker) => worker.stop({ grace: 0 })));
+    await Promise.all(this.#clients.map((client) => client.close()));
+  }
+}
+
+export const payloadsOf = (claims: Claim[]): unknown[] => claims.map((claim) => JSON.parse(claim.payload));

@@ -1,0 +1,154 @@
+import type { Awaitable } from "../support/flow.js";
+import type { GateStore } from "./gate-store.js";
+import type { Inspection } from "./inspection.js";
+import type { AttemptError, Claim, ClaimRef, EnqueueResult, NewJob, OnConflict } from "./job.js";
+import type { LockStore, PipelineStore, ScheduleStore, Sequel } from "./optional.js";
+
+/**
+ * A store for jobs. Every verb is atomic, durable once it resolves, and uses the store's clock.
+ * A backend stores and locks; what to write is decided by the pure functions exported beside this type.
+ * Members marked `?` may be left out, and the client then refuses that feature by name.
+ */
+export interface Backend extends Producing, Claiming, Admitting, Leasing, Administering, Inspection {
+  /** Shown in errors and reports. */
+  readonly name: string;
+  /** Brings the store's format up to date. Safe to repeat, and to run from many processes at once. */
+  migrate(): Promise<void>;
+  close(): Promise<void>;
+  now(): Promise<number>;
+  /** Hints that there may be work. Hints may be lost or spurious. Returns a function that unsubscribes. */
+  subscribe?(listener: (hint: Hint) => void): () => void;
+  locks?: LockStore;
+  schedules?: ScheduleStore;
+  pipelines?: PipelineStore;
+}
+
+/** `ready`: a job can be claimed. `gates`: admission has work, or a new time to wake at. */
+export type Hint = "ready" | "gates";
+
+export interface Producing {
+  /**
+   * Stores all the jobs or none, with ids in input order: lock `guardsOf(jobs)`, then write `planEnqueue`.
+   * With `tx`, it writes in the caller's transaction. Never repeat a write whose commit is in doubt.
+   */
+  create(jobs: NewJob[], tx?: unknown): Promise<EnqueueResult[]>;
+  /** `create` for one singleton. A backend without it is never given a singleton or an enqueue limit. */
+  createSingleton?(job: NewJob, onConflict: OnConflict, tx?: unknown): Promise<EnqueueResult>;
+  createSync?(jobs: NewJob[], tx?: unknown): EnqueueResult[];
+  /** Stores a job as already running: `claimedRow`. */
+  createAndLock?(job: NewJob, owner: string): Promise<Claim>;
+  /**
+   * Opens a transaction, runs `work` in it, then settles the outcome that `work` gives. Commits only if that claim
+   * is still good, and says whether it was. A transaction that stalls is ended within `lease` milliseconds.
+   * A backend without it is never given a `tx`.
+   */
+  transact?(work: (tx: unknown) => Awaitable<Outcome>, lease: number): Promise<boolean>;
+}
+
+export interface ClaimRequest {
+  owner: string;
+  queues: string[];
+  /** Matched against a job's `route`, or its name if it has none. */
+  names: string[];
+  limit: number;
+  minPriority?: number;
+  maxPriority?: number;
+  /** Passes over jobs whose `runAt` is less than this many milliseconds ago. */
+  forcedLatency?: number;
+  /** Claims every job as `prefetched`, and not only the careful ones. */
+  prefetch?: boolean;
+}
+
+export type Failure = Omit<AttemptError, "attempt" | "at">;
+
+export type Outcome = ClaimRef &
+  (
+    | { kind: "complete"; keep?: number | true; result?: string; sequel?: Sequel }
+    | { kind: "retry"; error: Failure; delay: number }
+    | { kind: "fail"; error: Failure }
+    | { kind: "snooze"; delay: number }
+    | { kind: "cancel" }
+    | { kind: "crash" }
+  );
+
+/** Each write here is fenced: it changes a job only if the token matches, and says for each claim whether it did. */
+export interface Claiming {
+  /**
+   * Claims up to `limit` jobs that are `ready`, unexpired and in no paused queue, by priority, `runAt` and id.
+   * Never waits for a job that is locked, and never gives one job to two callers.
+   */
+  getAndLockNextAvailable(request: ClaimRequest): Promise<Claim[]>;
+  /** Writes `startJob`. Gives each job's token from now on, or `null` if it must not run. */
+  transferLock(claims: ClaimRef[], owner: string): Promise<(string | null)[]>;
+  /** Writes `settleJob`, and with it any `sequel`. */
+  settle(outcomes: Outcome[]): Promise<boolean[]>;
+  /** Writes `releaseJob`. */
+  unlock(claims: ClaimRef[]): Promise<boolean[]>;
+  /** Unlocks all that `owner` holds, and says how many that was. */
+  clearLocks(owner: string): Promise<number>;
+  setProgress(claim: ClaimRef, progress: string): Promise<boolean>;
+  claimsOf(owner: string): Promise<(ClaimRef & { cancelling: boolean })[]>;
+}
+
+export interface Agenda {
+  now: number;
+  /** The earliest `wakeAt` or mark expiry, or `now` if there is a nudge. */
+  admitAt: number | null;
+  /** The earliest `nextAt` of any schedule. */
+  scheduleAt: number | null;
+}
+
+export interface Admitting {
+  /** One cheap read that takes no lock. */
+  peek(): Promise<Agenda>;
+  /**
+   * Runs `routine` in one transaction, while no other process runs it. Gives `undefined` if another is.
+   * The routine is synchronous if the store is. A caller that freezes must not keep the lock.
+   */
+  admit<T>(routine: (store: GateStore) => Awaitable<T>): Promise<T | undefined>;
+}
+
+export interface WorkerDetails {
+  host: string;
+  pid: number;
+  queues: string[];
+  names: string[];
+  concurrency: number;
+  running: number;
+}
+
+export interface WorkerRecord {
+  id: string;
+  details: WorkerDetails;
+  startedAt: number;
+  seenAt: number;
+  expiresAt: number;
+}
+
+export interface Leasing {
+  /** Creates or renews a worker's lease. It must not wait behind any other work. */
+  heartbeat(id: string, lease: number, details: WorkerDetails): Promise<void>;
+  removeWorker(id: string): Promise<void>;
+  listWorkers(): Promise<WorkerRecord[]>;
+  /**
+   * Writes `crashJob` for every claim (or only `owner`'s) whose owner has no unexpired lease, and says how many.
+   * Read the claims before the leases, so that a claim made after a renewal is never taken.
+   */
+  recover(owner?: string): Promise<number>;
+}
+
+export type Action =
+  { kind: "hold" | "unhold" | "cancel" | "destroy" } | { kind: "throttle"; key: string; maxConcurrent: number };
+
+export interface Administering {
+  /** Writes `administerJob` for each job, live or finished. `busy` are those it could not lock without waiting. */
+  administer(ids: string[], action: Action): Promise<{ changed: number; busy: string[] }>;
+  /** Enqueues `retryOf` each failed or cancelled job that is no pipeline's, under its old id and errors. Says how many went in. */
+  retry(ids: string[]): Promise<number>;
+  /** Also appends a `queue` nudge. */
+  setPaused(queue: string, paused: boolean): Promise<void>;
+  /** Also appends a `limit` nudge. */
+  setLimit(key: string, limit: number | null): Promise<void>;
+  /** Deletes a bounded batch of whatever has outlived its use. Says whether more may be left. */
+  prune(): Promise<boolean>;
+}

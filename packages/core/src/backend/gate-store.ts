@@ -1,0 +1,69 @@
+import type { Awaitable } from "../support/flow.js";
+import type { Change, Job, JobRow, Nudge } from "./job.js";
+import type { FanIn, Pipeline } from "./optional.js";
+
+export interface KeyUsage {
+  key: string;
+  /** Jobs that are `ready` or `prefetched`. */
+  admitted: number;
+  running: number;
+  /** Unexpired `start` marks. */
+  starts: number;
+}
+
+/**
+ * What admission may do under its lock. Each read sees all that was committed before that read, and this
+ * transaction's own writes. Nothing here waits for a row. No method is called with an empty list.
+ */
+export interface GateStore {
+  readonly now: number;
+  /** Deletes and gives the oldest nudges. Also deletes expired marks, giving a `concurrency` nudge for each. */
+  takeNudges(limit: number): Awaitable<Nudge[]>;
+  /** Locks and gives jobs whose `wakeAt` has come, earliest first, passing over locked ones. */
+  lockDue(limit: number): Awaitable<Job[]>;
+  /** Locks and gives those of the unfinished jobs that can be locked at once, in any order. */
+  lock(ids: string[]): Awaitable<Job[]>;
+  /** The first job of each strand by `behind`, then `position`, where that job is still behind. */
+  waitingHeads(strands: string[]): Awaitable<Pick<Job, "id" | "position" | "strand">[]>;
+  /** Every unfinished job with one of these singleton keys, as of one moment. */
+  singletonJobs(keys: string[]): Awaitable<Job[]>;
+  /** For each concurrency key, up to `limit` ids of its jobs in that stage, in claim order. */
+  jobsOfKeys(
+    keys: string[],
+    stage: "concurrency" | "ready",
+    limit: number,
+  ): Awaitable<Pick<Job, "id" | "concurrencyKey">[]>;
+  /** Ids of the queue's jobs in that stage that have a concurrency key, in claim order. */
+  keyedJobsOfQueue(queue: string, stage: "paused" | "ready", limit: number): Awaitable<string[]>;
+  /** Each key's numbers are as of one moment. */
+  usage(keys: string[]): Awaitable<KeyUsage[]>;
+  limits(keys: string[]): Awaitable<{ key: string; limit: number }[]>;
+  pausedQueues(): Awaitable<string[]>;
+  /** Writes the changes alone: admission passes their nudges to `nudge` itself. */
+  write(changes: Change[]): Awaitable<void>;
+  nudge(nudges: Nudge[]): Awaitable<void>;
+  /** Present if the backend has `pipelines`. */
+  pipelines?: PipelineGateStore;
+}
+
+export interface PipelineGateStore {
+  /** Reads without locking. */
+  get(ids: string[]): Awaitable<Pipeline[]>;
+  /** Writes the pipeline if it can be locked at once and is still in the same run and not ended. */
+  end(pipeline: Pipeline): Awaitable<boolean>;
+  fanIn(pipelineId: string, topic: string): Awaitable<FanIn | null>;
+  /** Positions of the topic's records, ascending from `from`. */
+  positions(pipelineId: string, topic: string, from: number, limit: number): Awaitable<number[]>;
+  /** Stores `arrived`, or deletes the fan-in once that equals its width. */
+  advance(fanIn: FanIn): Awaitable<void>;
+  /** The value of the record at position 0. */
+  firstValue(pipelineId: string, topic: string): Awaitable<string | null>;
+  /** Up to `limit` ids of its unfinished jobs. */
+  liveJobs(pipelineId: string, limit: number): Awaitable<string[]>;
+  /** Whether a stored `pipeline` nudge has a key that starts with this. */
+  isNudged(prefix: string): Awaitable<boolean>;
+  /** Its failed or cancelled job with the lowest id. */
+  firstFailure(pipelineId: string): Awaitable<Job | null>;
+  /** Inserts the rows alone: admission passes their nudges to `nudge` itself. */
+  insert(rows: JobRow[]): Awaitable<void>;
+}

@@ -1,0 +1,86 @@
+import type { Stage, StoredJob } from "./job.js";
+
+/** Matches the jobs, live or finished, that fit every field given. */
+export interface JobQuery {
+  ids?: string[];
+  stages?: Stage[];
+  queue?: string;
+  name?: string;
+  tag?: string;
+  strand?: string;
+  singleton?: string;
+  concurrencyKey?: string;
+  /** Its strand, singleton or concurrency key is this. */
+  key?: string;
+  /** It has a strand, a singleton or a concurrency key. */
+  keyed?: true;
+  pipelineId?: string;
+}
+
+/** In id order, starting beyond `after`. */
+export interface Page {
+  limit: number;
+  after?: string;
+  descending?: boolean;
+}
+
+export type GroupField = "queue" | "name" | "route" | "tag" | "strand" | "concurrencyKey" | "step";
+
+export interface QueueRecord {
+  name: string;
+  paused: boolean;
+  counts: Partial<Record<Stage, number>>;
+  /** The earliest `runAt` among its ready jobs. */
+  oldestReadyAt: number | null;
+}
+
+/** Attempts that ended in one minute. `at` is the minute's start. */
+export interface Activity {
+  at: number;
+  completed: number;
+  failed: number;
+}
+
+/** Reads, none of which takes a lock, and the counters behind the charts. */
+export interface Inspection {
+  findJobs(query: JobQuery, page: Page): Promise<StoredJob[]>;
+  findIds(query: JobQuery, page: Page): Promise<string[]>;
+  /** Stops counting at `max`. */
+  countJobs(query: JobQuery, max?: number): Promise<number>;
+  /** The largest groups first, leaving out nulls. With `sample`, it looks at no more than about that many jobs. */
+  groupJobs(
+    query: JobQuery,
+    by: GroupField,
+    bounds: { limit: number; sample?: number },
+  ): Promise<{ value: string; count: number }[]>;
+  /** The job that holds the strand, or else the first in line. */
+  strandHead(strand: string): Promise<string | null>;
+  /** Every queue that is paused or has an unfinished job, by name. Each count stops at `max`. */
+  listQueues(max?: number): Promise<QueueRecord[]>;
+  pausedQueues(): Promise<string[]>;
+  listLimits(): Promise<{ key: string; limit: number }[]>;
+  /** Adds to the current minute. `prune` deletes minutes more than `activityKept` old. */
+  recordActivity(counts: Omit<Activity, "at">): Promise<void>;
+  /** Oldest first. */
+  listActivity(since: number): Promise<Activity[]>;
+  /** Checks the store's version, format and settings, for `doctor`. */
+  diagnose?(): Promise<Finding[]>;
+  /** Works whatever state the format is in. */
+  migrationStatus?(): Promise<MigrationStatus>;
+  /** The statements that build the format from version `from`. Needs no connection. */
+  migrationSql?(from: number): string[];
+}
+
+export interface Finding {
+  check: string;
+  level: "ok" | "warning" | "error";
+  message: string;
+}
+
+export interface MigrationStatus {
+  /** 0 for a store with no tables. */
+  current: number;
+  latest: number;
+}
+
+export const activityKept = 25 * 3_600_000;

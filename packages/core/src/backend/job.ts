@@ -1,0 +1,145 @@
+/** Where an unfinished job is. The first five are gates that it waits at; only `ready` can be claimed. */
+export type LiveStage =
+  "strand" | "time" | "singleton" | "concurrency" | "paused" | "ready" | "prefetched" | "running" | "held";
+
+export type FinalStage = "completed" | "failed" | "cancelled";
+export type Stage = LiveStage | FinalStage;
+
+export type OnConflict = "useEarliest" | "overwrite" | "patient" | "loose";
+
+export interface Throttle {
+  limit: number;
+  per: number;
+}
+
+/** Options that only core reads. A backend stores them as one JSON value. Durations are milliseconds. */
+export interface JobSettings {
+  maxAttempts?: number;
+  maxCrashes?: number;
+  backoff?: { delay: number; factor: number; max?: number; jitter: number };
+  timeout?: number;
+  keepCompleted?: number | true;
+  keepFailed?: number;
+  onConflict?: OnConflict;
+  performLimit?: number;
+  performThrottle?: Throttle;
+  enqueueLimit?: number;
+  totalLimit?: number;
+  enqueueThrottle?: Throttle;
+  trace?: Record<string, string>;
+  /** Where in its pipeline a step is. */
+  cursor?: string;
+}
+
+/** What a job is given at enqueue. Compare every name and key as bytes. */
+export interface JobIdentity {
+  name: string;
+  /** What workers claim it by, where that is not its name. */
+  route: string | null;
+  queue: string;
+  tag: string;
+  priority: number;
+  expiresAt: number | null;
+  strand: string | null;
+  singleton: string | null;
+  concurrencyKey: string | null;
+  pipelineId: string | null;
+  /** The index of its step in the pipeline's definition. */
+  step: number | null;
+  settings: JobSettings;
+}
+
+export interface NewJob extends JobIdentity {
+  /** Opaque text: well-formed Unicode, with no NUL. */
+  payload: string;
+  /** `null` means `delay` milliseconds from now, by the store's clock. */
+  runAt: number | null;
+  delay: number;
+}
+
+export interface AttemptError {
+  attempt: number;
+  at: number;
+  name: string;
+  message: string;
+  stack?: string;
+}
+
+/** A stored job, without its payload. Times are milliseconds since 1970, by the store's clock. */
+export interface Job extends JobIdentity {
+  /** Decimal digits. Ids rise, and are never used twice. */
+  id: string;
+  /** Its place in its strand: its id, or a newly drawn one after a retry by hand. */
+  position: string;
+  stage: Stage;
+  /** It has a strand and has not reached the head of it. */
+  behind: boolean;
+  /** It is always claimed as `prefetched`, and may run only after `transferLock`. */
+  careful: boolean;
+  /** It was cancelled while claimed. */
+  cancelling: boolean;
+  /** Attempts that have ended. */
+  attempts: number;
+  crashes: number;
+  owner: string | null;
+  token: string | null;
+  createdAt: number;
+  runAt: number;
+  /** When admission must next look at it. A claim clears it. */
+  wakeAt: number | null;
+  /** Its latest claim. A singleton is the queued one of its key while this is `null`. */
+  startedAt: number | null;
+  finishedAt: number | null;
+  /** When `prune` may delete it, once finished. */
+  removeAt: number | null;
+  supersededBy: string | null;
+  errors: AttemptError[];
+  progress: string | null;
+  result: string | null;
+}
+
+export interface StoredJob extends Job {
+  payload: string;
+}
+
+/** A job to insert. The store draws its id and position. */
+export type JobRow = Omit<StoredJob, "id" | "position">;
+
+/** Names one claim. A write that carries it counts only while the job still has that token. */
+export interface ClaimRef {
+  id: string;
+  token: string;
+}
+
+export type Claim = ClaimRef &
+  Pick<
+    StoredJob,
+    "name" | "queue" | "payload" | "attempts" | "crashes" | "careful" | "settings" | "pipelineId" | "step"
+  >;
+
+/** Tells admission to look at a key again. Append-only, so writing one never waits. */
+export interface Nudge {
+  kind: "strand" | "singleton" | "concurrency" | "limit" | "queue" | "pipeline";
+  key: string;
+}
+
+/** One start or enqueue under a throttle, which counts against its key until it expires. */
+export interface Mark {
+  kind: "start" | "enqueue";
+  key: string;
+  expiresAt: number;
+}
+
+/** What core decided for one locked job. `after` is `null` to delete it. */
+export interface Change {
+  before: Job;
+  after: Job | null;
+  payload?: string;
+  mark?: Mark;
+}
+
+export type EnqueueLimit = "enqueueLimit" | "totalLimit" | "enqueueThrottle";
+
+export type EnqueueResult =
+  | { id: string; outcome: "inserted" | "updated" | "dropped"; limit?: undefined }
+  | { id: null; outcome: "rejected"; limit: EnqueueLimit };

@@ -1,0 +1,119 @@
+import type { ClaimRef, NewJob } from "./job.js";
+
+export interface LockRecord {
+  name: string;
+  owner: string;
+  token: number;
+  acquiredAt: number;
+  expiresAt: number;
+}
+
+/** Named locks. One that has expired is treated everywhere as if it were gone. */
+export interface LockStore {
+  /** Gives a token higher than any earlier one for that name, or `null` if the lock is held. */
+  acquire(name: string, owner: string, ttl: number): Promise<number | null>;
+  renew(name: string, token: number, ttl: number): Promise<boolean>;
+  /** With a `null` token, releases it whoever holds it. */
+  release(name: string, token: number | null): Promise<boolean>;
+  /** In name order. */
+  list(name?: string): Promise<LockRecord[]>;
+}
+
+export interface Schedule {
+  name: string;
+  /** Opaque text. */
+  spec: string;
+  nextAt: number | null;
+  lastAt: number | null;
+  lastJobId: string | null;
+  /** Different after every write. */
+  revision: string;
+}
+
+export interface ScheduleStore {
+  /** In name order. With `dueBy`, only those whose `nextAt` is no later. */
+  list(filter: { name?: string; dueBy?: number }): Promise<Schedule[]>;
+  /**
+   * Writes the schedule and creates the jobs together, if its stored revision is `expected` (`null`: there is none).
+   * The id of the last job created replaces `lastJobId`.
+   */
+  save(schedule: Schedule, expected: string | null, jobs: NewJob[]): Promise<boolean>;
+  remove(name: string): Promise<boolean>;
+}
+
+export type PipelineStatus = "pending" | "in_progress" | "completed" | "halted" | "cancelled";
+
+export interface PipelineRun {
+  number: number;
+  status: PipelineStatus;
+  startedAt: number | null;
+  finishedAt: number | null;
+  reason: string | null;
+}
+
+/** A pipeline and its current run share one row. A claim of a step moves a `pending` one to `in_progress`. */
+export interface Pipeline extends PipelineRun {
+  id: string;
+  name: string;
+  createdAt: number;
+  /** When `prune` may delete it, with its records, fan-ins and finished jobs. */
+  removeAt: number | null;
+  /** Stored as one JSON value. */
+  plan: { steps: unknown[]; onHalt: NewJob | null; keep: number | null; keepHalted: number | null };
+  earlierRuns: PipelineRun[];
+  input: string;
+  output: string | null;
+}
+
+/** A completed step, or a chunk of elements. Unique by pipeline, topic and position. */
+export interface PipelineRecord {
+  topic: string;
+  /** Decimal digits. */
+  position: string;
+  step: number | null;
+  value: string | null;
+}
+
+/** Becomes `job` once its topic has a record at every position below `width`. */
+export interface FanIn {
+  pipelineId: string;
+  topic: string;
+  width: number;
+  /** Every position below this has a record. */
+  arrived: number;
+  job: NewJob;
+}
+
+/** What follows from a step's completion, to be stored with it. Its jobs have no guards. */
+export interface Sequel {
+  pipelineId: string;
+  records: PipelineRecord[];
+  jobs: NewJob[];
+  fanIn?: FanIn;
+}
+
+export interface PipelineQuery {
+  id?: string;
+  name?: string;
+  status?: PipelineStatus;
+  /** Only ids lower than this. */
+  before?: string;
+  limit: number;
+}
+
+export interface PipelineStore {
+  /** Stores `newPipeline`, and `first` with the new id as its `pipelineId`. */
+  start(pipeline: Pick<Pipeline, "name" | "plan" | "input">, first: NewJob, tx?: unknown): Promise<string>;
+  /** Newest first. */
+  list(query: PipelineQuery): Promise<Pipeline[]>;
+  /** Stores a record if the claim is still good. Storing the same one again changes nothing. */
+  append(claim: ClaimRef, pipelineId: string, record: PipelineRecord): Promise<boolean>;
+  /** Values of the topic's records from position `from`, in order. */
+  read(pipelineId: string, topic: string, from: number, limit: number): Promise<string[]>;
+  /** Records for each step that has any. */
+  countRecords(pipelineId: string): Promise<{ step: number; count: number }[]>;
+  /** Writes `cancelPipeline`, and a `pipelineNudge`. */
+  cancel(id: string): Promise<boolean>;
+  /** Writes `revivePipeline`, and enqueues its failed and cancelled jobs again as `retry` would. */
+  revive(id: string): Promise<boolean>;
+}

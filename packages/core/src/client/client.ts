@@ -1,0 +1,141 @@
+import { z } from "zod";
+import type { Backend } from "../backend/backend.js";
+import type { EnqueueResult } from "../backend/job.js";
+import { StrandworkError } from "../errors.js";
+import type { AnyJob, JobDefinition } from "../job/define.js";
+import type { JobOptions } from "../job/options.js";
+import { Pipelines } from "../pipelines/pipelines.js";
+import { Schedules } from "../schedules/schedules.js";
+import { count, parse } from "../support/input.js";
+import type { WorkerOptions } from "../worker/options.js";
+import { Worker } from "../worker/worker.js";
+import { Jobs } from "./jobs.js";
+import { Locks } from "./locks.js";
+import { Producer } from "./producer.js";
+import { Limits, Queues } from "./queues.js";
+import { defaultLogger, type Logger, type Runtime, type Telemetry } from "./runtime.js";
+import { Workers } from "./workers.js";
+
+export interface ClientOptions {
+  backend: Backend;
+  /** The limit on a payload or a result, as JSON. Default 1 MiB. */
+  maxPayloadBytes?: number;
+  /** Default: the queue's own errors go to the console, and nothing else is logged. */
+  logger?: Logger;
+  telemetry?: Telemetry;
+}
+
+export interface TransactionOption {
+  /** Your open transaction. The job exists if and only if it commits. */
+  tx?: object;
+}
+
+export interface EnqueueOptions extends JobOptions, TransactionOption {}
+
+type InputOf<Job> = Job extends JobDefinition<infer _Payload, infer _Result, infer Input> ? Input : never;
+
+export type EnqueueItem<Job extends AnyJob = AnyJob> = Job extends AnyJob
+  ? { job: Job; payload: InputOf<Job>; options?: JobOptions }
+  : never;
+
+export type PayloadAnd<Input, Options> = undefined extends Input
+  ? [payload?: Input, options?: Options]
+  : [payload: Input, options?: Options];
+
+const having = <T>(method: keyof T, what: string) =>
+  z.custom<T>((value) => typeof (value as T | null)?.[method] === "function", `expected ${what}`);
+
+const clientOptions = z.strictObject({
+  backend: having<Backend>("getAndLockNextAvailable", "a backend, such as sqlite({ filename })"),
+  maxPayloadBytes: count.default(2 ** 20),
+  logger: having<Logger>("error", "a logger with debug, info, warn and error").optional(),
+  telemetry: having<Telemetry>("attach", "a Telemetry").optional(),
+});
+
+export class Client {
+  readonly backend: Backend;
+  readonly jobs: Jobs;
+  readonly queues: Queues;
+  readonly workers: Workers;
+  readonly limits: Limits;
+  readonly locks: Locks;
+  readonly schedules: Schedules;
+  readonly pipelines: Pipelines;
+  readonly #runtime: Runtime;
+  readonly #producer: Producer;
+  readonly #started = new Set<Worker>();
+  readonly #detach: (() => void) | undefined;
+  #closing: Promise<void> | undefined;
+
+  /** @internal */
+  constructor(options: ClientOptions) {
+    const { backend, maxPayloadBytes, logger = defaultLogger, telemetry } = parse(clientOptions, options);
+    this.#runtime = { backend, maxPayloadBytes, logger, telemetry };
+    this.#producer = new Producer(this.#runtime);
+    this.backend = backend;
+    this.jobs = new Jobs(backend);
+    this.queues = new Queues(backend);
+    this.workers = new Workers(backend);
+    this.limits = new Limits(backend);
+    this.locks = new Locks(backend);
+    this.schedules = new Schedules(this.#runtime);
+    this.pipelines = new Pipelines(this.#runtime, this.#producer);
+    this.#detach = telemetry?.attach(this);
+  }
+
+  /** Creates or upgrades the queue's tables. Safe to call on every start, from every process. */
+  migrate(): Promise<void> {
+    return this.backend.migrate();
+  }
+
+  /** Resolves once the job is committed or, with `tx`, written in that transaction. */
+  enqueue<Payload, Result, Input>(
+    job: JobDefinition<Payload, Result, Input>,
+    ...[payload, options]: PayloadAnd<NoInfer<Input>, EnqueueOptions>
+  ): Promise<EnqueueResult> {
+    return this.#producer.enqueue(job, payload, options);
+  }
+
+  /** For better-sqlite3's synchronous `db.transaction()`: it throws in time to roll that back. */
+  enqueueSync<Payload, Result, Input>(
+    job: JobDefinition<Payload, Result, Input>,
+    ...[payload, options]: PayloadAnd<NoInfer<Input>, EnqueueOptions>
+  ): EnqueueResult {
+    return this.#producer.enqueueSync(job, payload, options);
+  }
+
+  /** Stores all the jobs or none. Results and ids are in input order. */
+  enqueueMany<const Jobs extends readonly AnyJob[]>(
+    jobs: { readonly [I in keyof Jobs]: { job: Jobs[I]; payload?: unknown } & NoInfer<EnqueueItem<Jobs[I]>> },
+    options?: TransactionOption,
+  ): Promise<EnqueueResult[]> {
+    return this.#producer.enqueueMany(jobs, options);
+  }
+
+  /** Resolves once the worker is registered and taking jobs. */
+  async startWorker(options: WorkerOptions): Promise<Worker> {
+    if (this.#closing) throw new StrandworkError("closed", "The client is closed");
+    const worker: Worker = new Worker(this, this.#runtime, options, () => this.#started.delete(worker));
+    this.#started.add(worker);
+    try {
+      await worker.start();
+    } catch (error) {
+      this.#started.delete(worker);
+      throw error;
+    }
+    return worker;
+  }
+
+  /** Stops this client's workers, finishes the enqueues in flight, and closes the connections that it opened. */
+  close(): Promise<void> {
+    this.#closing ??= (async () => {
+      await Promise.all([...this.#started].map((worker) => worker.stop()));
+      await this.#producer.idle();
+      this.#detach?.();
+      await this.backend.close();
+    })();
+    return this.#closing;
+  }
+}
+
+export const createClient = (options: ClientOptions) => new Client(options);

@@ -1,0 +1,192 @@
+import { randomUUID } from "node:crypto";
+import { z } from "zod";
+import type { Action, Backend } from "../backend/backend.js";
+import type { GroupField, JobQuery } from "../backend/inspection.js";
+import type { Stage } from "../backend/job.js";
+import { ConflictError, StrandworkError, ValidationError } from "../errors.js";
+import { compareIds, isClaimed, isFinal, liveStages } from "../policy/stages.js";
+import { count, id as idSchema, parse } from "../support/input.js";
+import { poll, type WaitOptions, waitOptions, waitTimedOut } from "../support/time.js";
+import { actionQueryOf, type JobFilter, queryOf } from "./filter.js";
+import { type JobDetails, type JobInfo, jobInfo, waitReason } from "./job-info.js";
+
+export interface ListOptions {
+  /** Default 100, at most 1,000. */
+  limit?: number;
+  /** The id of the last job of the page before. */
+  after?: string;
+  /** By id. Default `"asc"`. */
+  order?: "asc" | "desc";
+}
+
+export interface GroupOptions {
+  /** How many groups to give. Default 100. */
+  limit?: number;
+  /** Looks at no more than about this many jobs, which bounds the cost. */
+  sample?: number;
+}
+
+const chunkSize = 500;
+const lockPatience = 5000;
+const waitingStages = liveStages.filter((stage) => !isClaimed(stage));
+const listOptions = z.strictObject({
+  limit: count.max(1000).default(100),
+  after: idSchema.optional(),
+  order: z.enum(["asc", "desc"]).default("asc"),
+});
+const groupOptions = z.strictObject({ limit: count.default(100), sample: count.optional() });
+const groupFields = ["queue", "name", "tag", "strand", "concurrencyKey"] as const satisfies GroupField[];
+
+export class Jobs {
+  readonly #backend: Backend;
+
+  /** @internal */
+  constructor(backend: Backend) {
+    this.#backend = backend;
+  }
+
+  /** `null` if there is no such job, as after one has completed without `keepCompleted`. */
+  async get(id: string): Promise<JobDetails | null> {
+    const job = await this.#find(id);
+    return job ? { ...jobInfo(job), waitingOn: await waitReason(this.#backend, job) } : null;
+  }
+
+  /** Resolves once the job is completed, failed or cancelled. It must have been enqueued with `keepCompleted`. */
+  async wait(id: string, options: WaitOptions = {}): Promise<JobInfo> {
+    const { timeout, signal } = parse(waitOptions, options);
+    const probe = async () => {
+      const job = await this.#find(id);
+      if (!job)
+        throw new StrandworkError(
+          "not_found",
+          `There is no job ${id}. A completed job is removed unless it has keepCompleted.`,
+        );
+      if (job.settings.keepCompleted === undefined) {
+        throw new ValidationError("keepCompleted", `job ${id} was enqueued without it, so it cannot be waited for`);
+      }
+      return isFinal(job.stage) ? jobInfo(job) : null;
+    };
+    const finished = await poll(probe, timeout, signal);
+    if (!finished) throw waitTimedOut(`Job ${id}`);
+    return finished;
+  }
+
+  async list(filter: JobFilter = {}, options: ListOptions = {}): Promise<JobInfo[]> {
+    const { limit, after, order } = parse(listOptions, options);
+    return (await this.#backend.findJobs(queryOf(filter), { limit, after, descending: order === "desc" })).map(jobInfo);
+  }
+
+  /** With `max`, it stops counting there, which bounds the cost. */
+  async count(filter: JobFilter = {}, options: { max?: number } = {}): Promise<number> {
+    return this.#backend.countJobs(queryOf(filter), parse(z.strictObject({ max: count.optional() }), options).max);
+  }
+
+  /** The largest groups first. */
+  async countBy(
+    field: (typeof groupFields)[number],
+    filter: JobFilter = {},
+    options: GroupOptions = {},
+  ): Promise<{ value: string; count: number }[]> {
+    return this.#backend.groupJobs(
+      queryOf(filter),
+      parse(z.enum(groupFields), field, "field"),
+      parse(groupOptions, options),
+    );
+  }
+
+  /** The commonest tags first. */
+  async tagCounts(filter: JobFilter = {}, options: GroupOptions = {}): Promise<{ tag: string; count: number }[]> {
+    return (await this.countBy("tag", filter, options)).map(({ value, count }) => ({ tag: value, count }));
+  }
+
+  /** Keeps waiting jobs from running. A held job keeps its place in its strand. */
+  async hold(filter: JobFilter): Promise<number> {
+    return this.#act(
+      filter,
+      waitingStages.filter((stage) => stage !== "held"),
+      { kind: "hold" },
+    );
+  }
+
+  /** Lets held jobs go, with their attempts reset. */
+  async unhold(filter: JobFilter): Promise<number> {
+    return this.#act(filter, ["held"], { kind: "unhold" });
+  }
+
+  /** Cancels unfinished jobs. A running one has its signal aborted, and ends when its handler does. */
+  async cancel(filter: JobFilter): Promise<number> {
+    return this.#act(filter, liveStages, { kind: "cancel" });
+  }
+
+  /** Deletes jobs, but never one that is running or is a step of a pipeline. */
+  async destroy(filter: JobFilter): Promise<number> {
+    return this.#act(filter, [...waitingStages, "completed", "failed", "cancelled"], { kind: "destroy" });
+  }
+
+  /** Enqueues failed and cancelled jobs afresh, under their old ids. A pipeline's steps take `pipelines.revive`. */
+  async retry(filter: JobFilter): Promise<number> {
+    let retried = 0;
+    for await (const ids of this.#chunks(actionQueryOf(filter, ["failed", "cancelled"]))) {
+      retried += await this.#backend.retry(ids);
+    }
+    return retried;
+  }
+
+  /** Puts waiting jobs under a new key, so that at most `maxConcurrent` of them (default 1) run at once. */
+  async applyTempStrand(
+    filter: JobFilter,
+    options: { maxConcurrent?: number } = {},
+  ): Promise<{ count: number; key: string }> {
+    const { maxConcurrent } = parse(z.strictObject({ maxConcurrent: count.default(1) }), options);
+    const [keyed] = await this.#backend.findIds({ ...actionQueryOf(filter, waitingStages), keyed: true }, { limit: 1 });
+    if (keyed)
+      throw new ValidationError(
+        "filter",
+        `matches job ${keyed}, which already has a strand, singleton or concurrency key`,
+      );
+    const key = `temp:${randomUUID()}`;
+    return { count: await this.#act(filter, waitingStages, { kind: "throttle", key, maxConcurrent }), key };
+  }
+
+  async #find(id: string) {
+    return (await this.#backend.findJobs({ ids: [parse(idSchema, id, "id")] }, { limit: 1 }))[0];
+  }
+
+  async *#chunks(query: JobQuery): AsyncGenerator<string[]> {
+    if (query.ids) {
+      const ids = [...new Set(query.ids)].sort(compareIds);
+      for (let i = 0; i < ids.length; i += chunkSize) {
+        const found = await this.#backend.findIds({ ...query, ids: ids.slice(i, i + chunkSize) }, { limit: chunkSize });
+        if (found.length) yield found;
+      }
+      return;
+    }
+    // Without an end fixed now, an action would chase producers for as long as they kept going.
+    const [last] = await this.#backend.findIds(query, { limit: 1, descending: true });
+    for (let after: string | undefined; last && after !== last; ) {
+      const page = await this.#backend.findIds(query, { limit: chunkSize, after });
+      const ids = page.filter((id) => compareIds(id, last) <= 0);
+      if (!ids.length) return;
+      yield ids;
+      after = ids.at(-1);
+    }
+  }
+
+  async #act(filter: JobFilter, stages: Stage[], action: Action): Promise<number> {
+    let total = 0;
+    const stuck: string[] = [];
+    for await (let ids of this.#chunks(actionQueryOf(filter, stages))) {
+      const attempt = async () => {
+        const { changed, busy } = await this.#backend.administer(ids, action);
+        total += changed;
+        ids = busy;
+        return busy.length ? null : true;
+      };
+      if (!(await poll(attempt, lockPatience))) stuck.push(...ids);
+    }
+    if (!stuck.length) return total;
+    throw new ConflictError(
+      `${total} job(s) changed, but an open transaction holds ${stuck.length} more, such as job ${stuck[0]}`,
+    );
+  }
+}

@@ -1,0 +1,63 @@
+import type { Backend } from "../backend/backend.js";
+import { UnsupportedError } from "../errors.js";
+import type { Middleware } from "../job/context.js";
+import type { Client } from "./client.js";
+
+type Log = (details: object, message: string) => void;
+
+/** The part of pino's interface that Strandwork uses. */
+export interface Logger {
+  debug: Log;
+  info: Log;
+  warn: Log;
+  error: Log;
+}
+
+/** Hooks for tracing and metrics. `@strandwork/core/otel` makes one. */
+export interface Telemetry {
+  /** Wraps each enqueue. Call `store` at once, with the trace context to keep with the jobs, and return what it gives. */
+  enqueue<T>(jobs: readonly { name: string; queue: string }[], store: (trace?: Record<string, string>) => T): T;
+  /** Runs outside all other middleware. */
+  middleware: Middleware;
+  /** Returns a function that the client calls when it closes. */
+  attach(client: Client): () => void;
+}
+
+/** What the parts of one client share. */
+export interface Runtime {
+  backend: Backend;
+  logger: Logger;
+  telemetry: Telemetry | undefined;
+  maxPayloadBytes: number;
+}
+
+const quiet = () => {};
+
+/** Failures of jobs are stored with the jobs. Failures of the queue itself have nowhere else to go. */
+export const defaultLogger: Logger = {
+  debug: quiet,
+  info: quiet,
+  warn: quiet,
+  error(details, message) {
+    const { err } = details as { err?: unknown };
+    console.error(`strandwork: ${message}: ${JSON.stringify(err instanceof Error ? err.message : String(err))}`);
+  },
+};
+
+const features = {
+  createSingleton: "singletons and enqueue limits",
+  createSync: "enqueueSync",
+  transact: "transactions",
+  locks: "locks",
+  schedules: "schedules",
+  pipelines: "pipelines",
+} as const;
+
+export function requireFeature<Part extends keyof typeof features>(
+  backend: Backend,
+  part: Part,
+): asserts backend is Backend & Required<Pick<Backend, Part>> {
+  if (backend[part] === undefined) {
+    throw new UnsupportedError(features[part], `The ${backend.name} backend does not support ${features[part]}`);
+  }
+}

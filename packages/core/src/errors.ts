@@ -1,0 +1,98 @@
+/** Every error that Strandwork raises itself. `code` is stable; messages may change. */
+export class StrandworkError extends Error {
+  override name = "StrandworkError";
+  constructor(
+    readonly code: string,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+/** Bad input. Nothing was stored. */
+export class ValidationError extends StrandworkError {
+  override name = "ValidationError";
+  constructor(
+    readonly field: string,
+    readonly problem: string,
+  ) {
+    super("invalid", `Invalid ${field}: ${problem}`);
+  }
+}
+
+/** Another transaction got in the way. Nothing was stored; roll back and run the whole transaction again. */
+export class ConflictError extends StrandworkError {
+  override name = "ConflictError";
+  readonly retryable = true;
+  constructor(message: string, options?: ErrorOptions) {
+    super("conflict", message, options);
+  }
+}
+
+/** The database could not be reached. Nothing was stored. */
+export class UnavailableError extends StrandworkError {
+  override name = "UnavailableError";
+  readonly retryable = true;
+  constructor(message: string, options?: ErrorOptions) {
+    super("unavailable", message, options);
+  }
+}
+
+/** The connection broke while a write was being committed, so it may or may not be stored. */
+export class UnknownOutcomeError extends StrandworkError {
+  override name = "UnknownOutcomeError";
+  constructor(options?: ErrorOptions) {
+    super(
+      "unknown_outcome",
+      "The connection was lost before the database confirmed the commit. The write may or may not be stored.",
+      options,
+    );
+  }
+}
+
+/** The queue's tables are missing, or belong to another version. */
+export class SchemaError extends StrandworkError {
+  override name = "SchemaError";
+  constructor(message: string, options?: ErrorOptions) {
+    super("schema", message, options);
+  }
+}
+
+/** The backend, or its server's version, lacks `feature`. */
+export class UnsupportedError extends StrandworkError {
+  override name = "UnsupportedError";
+  constructor(
+    readonly feature: string,
+    message: string,
+  ) {
+    super("unsupported", message);
+  }
+}
+
+/** Throw it from a handler to fail the job at once, whatever attempts it has left. */
+export class PermanentError extends StrandworkError {
+  override name = "PermanentError";
+  constructor(message = "The job failed permanently", options?: ErrorOptions) {
+    super("permanent", message, options);
+  }
+}
+
+export type AbortCode = "timeout" | "cancelled" | "stopping" | "claim_lost" | "lock_lost";
+
+const abortMessages: Record<AbortCode, string> = {
+  timeout: "The job ran past its timeout",
+  cancelled: "The job was cancelled",
+  stopping: "The worker is stopping",
+  claim_lost: "The worker no longer holds this job",
+  lock_lost: "The lock is no longer held",
+};
+
+/** The `reason` of a job's or a lock's aborted signal. */
+export class AbortedError extends StrandworkError {
+  override name = "AbortedError";
+  declare readonly code: AbortCode;
+  constructor(code: AbortCode) {
+    super(code, abortMessages[code]);
+  }
+}

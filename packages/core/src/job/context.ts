@@ -1,0 +1,53 @@
+import type { Client } from "../client/client.js";
+import type { Duration } from "../support/input.js";
+
+/** What a handler, a middleware and a batch handler all know. */
+export interface RunContext {
+  readonly name: string;
+  /** Aborted on timeout, cancel, stop and a lost lease. Its `reason` is an `AbortedError`. */
+  readonly signal: AbortSignal;
+  readonly client: Client;
+}
+
+export interface JobContext extends RunContext {
+  readonly id: string;
+  readonly queue: string;
+  /** 1 on the first run. */
+  readonly attempt: number;
+  readonly maxAttempts: number;
+  /** Stores any JSON value for `client.jobs.get` to show. Calls made in quick succession share a write. */
+  progress(value: unknown): Promise<void>;
+  /** Ends this run by throwing. The job runs again after `delay`, without having used an attempt. */
+  snooze(delay: Duration): never;
+  /**
+   * Commits what `work` writes through `tx`, any jobs it enqueues with `{ tx }`, and this job's completion, together
+   * or not at all. `tx` is the driver's own connection, and what `work` returns is the job's result.
+   */
+  // biome-ignore lint/suspicious/noExplicitAny: a job is defined apart from any backend, so its author names the type
+  transaction<Tx = any, Result = unknown>(work: (tx: Tx) => Result): Promise<Awaited<Result>>;
+}
+
+export interface BatchItem<Payload> {
+  readonly id: string;
+  readonly payload: Payload;
+  readonly attempt: number;
+  /** This item succeeded, even if the handler goes on to throw. */
+  complete(result?: unknown): void;
+  /** This item's attempt failed, even though the handler returns. */
+  fail(error: unknown): void;
+}
+
+export interface JobSummary {
+  readonly id: string;
+  readonly name: string;
+  readonly queue: string;
+  readonly attempt: number;
+}
+
+export interface MiddlewareContext extends RunContext {
+  /** The one job that is being run, or those of a batch. */
+  readonly jobs: readonly (JobSummary & { readonly payload: unknown; readonly trace?: Record<string, string> })[];
+}
+
+/** Wraps every call of a handler. It must call `next`, and return what `next` gives. */
+export type Middleware = (context: MiddlewareContext, next: () => Promise<unknown>) => Promise<unknown>;

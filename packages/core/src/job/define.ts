@@ -1,0 +1,101 @@
+import type { StandardSchemaV1 } from "@standard-schema/spec";
+import { z } from "zod";
+import { ValidationError } from "../errors.js";
+import { callback, count, type Duration, key, parse } from "../support/input.js";
+import type { BatchItem, JobContext, JobSummary, RunContext } from "./context.js";
+import { type Backoff, definitionOptions, type JobOptions, type KeyOption, type ParsedOptions } from "./options.js";
+
+export type Handler<Payload, Result> = (payload: Payload, context: JobContext) => Result | Promise<Result>;
+export type BatchHandler<Payload> = (items: BatchItem<Payload>[], context: RunContext) => unknown;
+export type FailureHook<Payload> = (error: unknown, job: JobSummary & { payload: Payload }) => unknown;
+
+export interface BatchOptions {
+  /** The most payloads in one call. */
+  size: number;
+  /** Only one batch of this job runs at a time, across all workers. */
+  exclusive?: boolean;
+  /** Batches that one worker runs at once, apart from its own `concurrency`. Default 1. */
+  concurrency?: number;
+}
+
+export interface JobSpec<Payload, Result, Input> extends Omit<JobOptions<KeyOption<Payload>>, "backoff"> {
+  name: string;
+  /** Any Standard Schema. It checks the payload at enqueue, and again before each run. */
+  schema?: StandardSchemaV1<Input, Payload>;
+  backoff?: Backoff | ((attempt: number, error: unknown) => Duration);
+  run?: Handler<Payload, Result>;
+  batch?: BatchOptions;
+  runBatch?: BatchHandler<Payload>;
+  /** Called once a failed attempt is stored, the last one included. */
+  onFailure?: FailureHook<Payload>;
+  /** Called once the attempt that fails the job for good is stored. */
+  onPermanentFailure?: FailureHook<Payload>;
+}
+
+declare const types: unique symbol;
+
+export interface JobDefinition<Payload = unknown, Result = unknown, Input = Payload> {
+  readonly name: string;
+  /** The same job with a handler, for the process that runs it. */
+  withHandler<NewResult>(run: Handler<Payload, NewResult>): JobDefinition<Payload, NewResult, Input>;
+  withBatchHandler(runBatch: BatchHandler<Payload>): JobDefinition<Payload, Result, Input>;
+  readonly [types]?: (input: Input) => Result;
+}
+
+// biome-ignore lint/suspicious/noExplicitAny: payload types are invariant, so nothing narrower admits every job
+export type AnyJob = JobDefinition<any, any, any>;
+
+export const reservedPrefix = "strandwork:";
+export const jobName = key.refine(
+  (name) => !name.startsWith(reservedPrefix),
+  `must not start with "${reservedPrefix}"`,
+);
+
+const hook = callback<FailureHook<unknown>>().optional();
+
+const jobSpec = definitionOptions.extend({
+  name: jobName,
+  schema: z
+    .custom<StandardSchemaV1>(
+      (value) => typeof (value as StandardSchemaV1 | null)?.["~standard"]?.validate === "function",
+      "expected a Standard Schema, such as one of zod's",
+    )
+    .optional(),
+  run: callback<Handler<unknown, unknown>>().optional(),
+  batch: z
+    .strictObject({ size: count.max(10_000), exclusive: z.boolean().default(false), concurrency: count.default(1) })
+    .optional(),
+  runBatch: callback<BatchHandler<unknown>>().optional(),
+  onFailure: hook,
+  onPermanentFailure: hook,
+});
+
+export type ParsedJob = z.output<typeof jobSpec> & ParsedOptions;
+
+// Registered by name, so that a definition made by one copy of this package works with another copy's client.
+const specKey = Symbol.for("strandwork.job");
+
+export function specOf(job: unknown, field = "job"): ParsedJob {
+  const spec = (job as { [specKey]?: ParsedJob } | null)?.[specKey];
+  if (!spec) throw new ValidationError(field, "expected a job made by defineJob");
+  return spec;
+}
+
+function definitionOf(spec: ParsedJob): AnyJob {
+  if (spec.runBatch && !spec.batch) throw new ValidationError("batch", "runBatch needs batch: { size }");
+  if (spec.run && spec.batch) throw new ValidationError("run", "a job with batch takes runBatch in its place");
+  if (spec.runAt !== undefined && spec.delay !== undefined) throw new ValidationError("delay", "cannot go with runAt");
+  const definition: AnyJob = {
+    name: spec.name,
+    withHandler: (run) => definitionOf({ ...spec, ...parse(jobSpec.pick({ run: true }).required(), { run }) }),
+    withBatchHandler: (runBatch) =>
+      definitionOf({ ...spec, ...parse(jobSpec.pick({ runBatch: true }).required(), { runBatch }) }),
+  };
+  return Object.freeze(Object.assign(definition, { [specKey]: spec }));
+}
+
+export function defineJob<Payload = unknown, Result = unknown, Input = Payload>(
+  spec: JobSpec<Payload, Result, Input>,
+): JobDefinition<Payload, Result, Input> {
+  return definitionOf(parse(jobSpec, spec));
+}

@@ -1,0 +1,181 @@
+import { z } from "zod";
+import type { Stage } from "../backend/job.js";
+import type { Pipeline, PipelineRun, PipelineStatus, PipelineStore } from "../backend/optional.js";
+import type { PayloadAnd, TransactionOption } from "../client/client.js";
+import { Jobs } from "../client/jobs.js";
+import { type Producer, txOptions } from "../client/producer.js";
+import { type Runtime, requireFeature } from "../client/runtime.js";
+import { StrandworkError } from "../errors.js";
+import type { ParsedJob } from "../job/define.js";
+import { buildJob, prepareJob } from "../job/prepare.js";
+import { isUnderWay } from "../policy/pipeline.js";
+import { isClaimed, liveStages } from "../policy/stages.js";
+import { isThenable } from "../support/flow.js";
+import { count, id as idSchema, key, parse } from "../support/input.js";
+import { decode } from "../support/json.js";
+import { dateOf, poll, type WaitOptions, waitOptions, waitTimedOut } from "../support/time.js";
+import { type Plan, planOf, type StepKind } from "./define.js";
+import { placed } from "./sequel.js";
+import type { AnyPipeline } from "./types.js";
+
+export interface PipelineInfo {
+  id: string;
+  name: string;
+  status: PipelineStatus;
+  input: unknown;
+  /** The last step's result, once it is completed. */
+  output: unknown;
+  /** Why it is halted. */
+  reason: string | null;
+  createdAt: Date;
+  finishedAt: Date | null;
+  /** Oldest first. Each `revive` adds one. */
+  runs: {
+    number: number;
+    status: PipelineStatus;
+    startedAt: Date | null;
+    finishedAt: Date | null;
+    reason: string | null;
+  }[];
+}
+
+const stepStages = {
+  pending: liveStages.filter((stage) => !isClaimed(stage)),
+  in_progress: liveStages.filter(isClaimed),
+  failed: ["failed"],
+  cancelled: ["cancelled"],
+} satisfies Record<string, Stage[]>;
+
+export interface StepInfo {
+  /** The job's name. */
+  name: string;
+  kind: StepKind;
+  /** Which call of the definition it comes from. The jobs of one `divide` or `divert` share it. */
+  level: number;
+  /** The route that leads to it, in a `divert`; `null` for `otherwise` and elsewhere. */
+  route: string | null;
+  counts: Record<keyof typeof stepStages | "completed", number>;
+}
+
+export interface PipelineDetails extends PipelineInfo {
+  steps: StepInfo[];
+}
+
+export interface PipelineFilter {
+  name?: string;
+  status?: PipelineStatus;
+}
+
+const pipelineFilter = z.strictObject({
+  name: key.optional(),
+  status: z.enum(["pending", "in_progress", "completed", "halted", "cancelled"]).optional(),
+});
+const pageOptions = z.strictObject({ limit: count.max(1000).default(100), after: idSchema.optional() });
+
+function runInfo({ number, status, startedAt, finishedAt, reason }: PipelineRun) {
+  return { number, status, startedAt: dateOf(startedAt), finishedAt: dateOf(finishedAt), reason };
+}
+
+function pipelineInfo(pipeline: Pipeline): PipelineInfo {
+  const { id, name, status, reason } = pipeline;
+  const times = { createdAt: new Date(pipeline.createdAt), finishedAt: dateOf(pipeline.finishedAt) };
+  const runs = [...pipeline.earlierRuns, pipeline].map(runInfo);
+  return { id, name, status, input: decode(pipeline.input), output: decode(pipeline.output), reason, ...times, runs };
+}
+
+function storedPlan({ nodes, onHalt, keep, keepHalted }: Plan): Pipeline["plan"] {
+  const steps = nodes.flatMap(({ kind, jobs, routes }, level) =>
+    jobs.map(({ name }, i): Omit<StepInfo, "counts"> => ({ name, kind, level, route: routes?.[i] ?? null })),
+  );
+  return { steps, onHalt: onHalt ? buildJob(onHalt, {}, "", undefined) : null, keep, keepHalted };
+}
+
+export class Pipelines {
+  readonly #runtime: Runtime;
+  readonly #producer: Producer;
+
+  /** @internal */
+  constructor(runtime: Runtime, producer: Producer) {
+    this.#runtime = runtime;
+    this.#producer = producer;
+  }
+
+  get #store(): PipelineStore {
+    const { backend } = this.#runtime;
+    requireFeature(backend, "pipelines");
+    return backend.pipelines;
+  }
+
+  async start<Input>(
+    pipeline: AnyPipeline<Input>,
+    ...[input, options]: PayloadAnd<NoInfer<Input>, TransactionOption>
+  ): Promise<{ id: string }> {
+    const store = this.#store;
+    const plan = planOf(pipeline);
+    const { tx } = parse(txOptions, options ?? {});
+    const pending = prepareJob(plan.nodes[0]?.jobs[0] as ParsedJob, input, {}, this.#runtime.maxPayloadBytes);
+    const first = placed(plan, isThenable(pending) ? await pending : pending, 0, { node: 0, path: [] });
+    const row = { name: plan.name, plan: storedPlan(plan), input: first.payload };
+    return { id: await this.#producer.submit([first], tx, () => store.start(row, first, tx)) };
+  }
+
+  /** With how many jobs of each step are in each status. */
+  async get(id: string): Promise<PipelineDetails | null> {
+    const pipeline = await this.#find(id);
+    return pipeline ? this.#details(pipeline) : null;
+  }
+
+  /** Resolves once it is completed, halted or cancelled. */
+  async wait(id: string, options: WaitOptions = {}): Promise<PipelineDetails> {
+    const { timeout, signal } = parse(waitOptions, options);
+    const probe = async () => {
+      const pipeline = await this.#find(id);
+      if (!pipeline) throw new StrandworkError("not_found", `There is no pipeline ${id}`);
+      return isUnderWay(pipeline) ? null : pipeline;
+    };
+    const ended = await poll(probe, timeout, signal);
+    if (!ended) throw waitTimedOut(`Pipeline ${id}`);
+    return this.#details(ended);
+  }
+
+  /** Newest first. `after` is the id of the last one of the page before. */
+  async list(filter: PipelineFilter = {}, options: { limit?: number; after?: string } = {}): Promise<PipelineInfo[]> {
+    const { limit, after } = parse(pageOptions, options);
+    return (await this.#store.list({ ...parse(pipelineFilter, filter, "filter"), limit, before: after })).map(
+      pipelineInfo,
+    );
+  }
+
+  /** Cancels its unfinished steps, running ones included. Says `false` if it was already completed or cancelled. */
+  async cancel(id: string): Promise<boolean> {
+    if (!(await this.#store.cancel(parse(idSchema, id, "id")))) return false;
+    await new Jobs(this.#runtime.backend).cancel({ pipelineId: id });
+    return true;
+  }
+
+  /** Opens a new run, which redoes only what did not complete. Says `false` unless it was halted. */
+  async revive(id: string): Promise<boolean> {
+    return this.#store.revive(parse(idSchema, id, "id"));
+  }
+
+  async #find(id: string) {
+    return (await this.#store.list({ id: parse(idSchema, id, "id"), limit: 1 }))[0];
+  }
+
+  async #details(pipeline: Pipeline): Promise<PipelineDetails> {
+    const steps = (pipeline.plan.steps as StepInfo[]).map((step) => ({
+      ...step,
+      counts: { pending: 0, in_progress: 0, completed: 0, failed: 0, cancelled: 0 },
+    }));
+    const note = (step: number, status: keyof StepInfo["counts"], n: number) => {
+      (steps[step] as StepInfo).counts[status] = n;
+    };
+    for (const status of Object.keys(stepStages) as (keyof typeof stepStages)[]) {
+      const query = { pipelineId: pipeline.id, stages: stepStages[status] };
+      const groups = await this.#runtime.backend.groupJobs(query, "step", { limit: steps.length });
+      for (const group of groups) note(Number(group.value), status, group.count);
+    }
+    for (const group of await this.#store.countRecords(pipeline.id)) note(group.step, "completed", group.count);
+    return { ...pipelineInfo(pipeline), steps };
+  }
+}

@@ -1,0 +1,131 @@
+import type { Claim } from "../backend/job.js";
+import type { PipelineRecord, PipelineStore } from "../backend/optional.js";
+import { AbortedError, PermanentError } from "../errors.js";
+import type { ParsedJob } from "../job/define.js";
+import { drive, type Flow } from "../support/flow.js";
+import { decode } from "../support/json.js";
+import { plainTask, type Task } from "../worker/task.js";
+import type { Node, Plan } from "./define.js";
+import { Chunker, type Cursor, SequelBuilder } from "./sequel.js";
+
+const isAsyncIterable = (value: unknown): value is AsyncIterable<unknown> => Symbol.asyncIterator in Object(value);
+
+/** Reads in pages whose size follows that of the results, so that memory stays bounded. */
+async function* results(store: PipelineStore, pipelineId: string, { topic, width }: NonNullable<Cursor["gather"]>) {
+  for (let from = 0, size = 16; from < width; ) {
+    const page = await store.read(pipelineId, topic, from, size);
+    if (!page.length) throw new PermanentError("The results of this pipeline's branches have been removed");
+    yield* page;
+    from += page.length;
+    const bytes = page.reduce((sum, text) => sum + text.length, 1);
+    size = Math.max(1, Math.min(2000, size * 4, Math.floor((page.length * 2 ** 22) / bytes)));
+  }
+}
+
+function errand(claim: Claim, run: (builder: SequelBuilder) => Promise<void>, builder: SequelBuilder): Task {
+  return {
+    spec: { name: claim.name },
+    hidden: true,
+    payload: () => undefined,
+    run: () => run(builder),
+    *completion() {
+      return { sequel: builder.sequel };
+    },
+  };
+}
+
+/** Makes the tasks for the jobs of a worker's pipelines. */
+export class StepTasks {
+  constructor(
+    private readonly plans: Plan[],
+    private readonly store: PipelineStore,
+    private readonly maxBytes: number,
+  ) {}
+
+  for(claim: Claim): Task {
+    const cursor: Cursor = JSON.parse(claim.settings.cursor as string);
+    const plan = this.plans.find(({ name, shape }) => name === cursor.pipeline && shape === cursor.shape);
+    if (!plan) {
+      const problem = `The definition of pipeline ${JSON.stringify(cursor.pipeline)} has changed since this one started`;
+      const remedy = "Give the workers the earlier definition as well and revive it, or cancel it";
+      const run = () => Promise.reject(new PermanentError(`${problem}. ${remedy}.`));
+      return { ...plainTask({ name: claim.name, run }, this.maxBytes), hidden: true };
+    }
+    const builder = () => new SequelBuilder(plan, claim, this.maxBytes);
+    if (claim.step !== null) return this.#step(plan, claim, cursor, builder);
+    return errand(
+      claim,
+      (into) => (cursor.spread ? this.#spread(into, cursor) : this.#gather(into, cursor)),
+      builder(),
+    );
+  }
+
+  async #spread(builder: SequelBuilder, cursor: Cursor) {
+    const spread = cursor.spread as NonNullable<Cursor["spread"]>;
+    const [chunk] = await this.store.read(builder.sequel.pipelineId, spread.topic, spread.chunk, 1);
+    await drive(builder.spread(cursor, spread, JSON.parse(chunk as string)));
+  }
+
+  async #gather(builder: SequelBuilder, { node, path, gather }: Cursor) {
+    const texts: string[] = [];
+    let bytes = 1;
+    for await (const text of results(this.store, builder.sequel.pipelineId, gather as NonNullable<Cursor["gather"]>)) {
+      // An array has no `undefined`, so a branch that returned nothing is a null in it.
+      texts.push(text || "null");
+      bytes += Buffer.byteLength(text || "null") + 1;
+      if (bytes > this.maxBytes) {
+        const problem = `The results of ${gather?.width} branches are larger than the payload limit of ${this.maxBytes} bytes`;
+        throw new PermanentError(`${problem}. Read them with collapse(job, { stream: true }).`);
+      }
+    }
+    await drive(builder.addStep(node, 0, path, `[${texts.join(",")}]`));
+  }
+
+  #step(plan: Plan, claim: Claim, cursor: Cursor, newBuilder: () => SequelBuilder): Task {
+    const { store, maxBytes } = this;
+    const pipelineId = claim.pipelineId as string;
+    const node = plan.nodes[cursor.node] as Node;
+    const plain = plainTask(node.jobs[(claim.step as number) - node.firstStep] as ParsedJob, maxBytes);
+    const expands = plan.nodes[cursor.node + 1]?.kind === "expand";
+    const newChunker = () => new Chunker(`elements:${claim.id}:${claim.token}`, maxBytes);
+
+    async function* stream(gather: NonNullable<Cursor["gather"]>) {
+      for await (const text of results(store, pipelineId, gather)) yield decode(text);
+    }
+
+    /** A generator's body runs only as it is read, so reading it is part of running the step. */
+    async function storeChunks(chunks: AsyncIterable<unknown>, signal: AbortSignal): Promise<Chunker> {
+      const chunker = newChunker();
+      for await (const elements of chunks) {
+        signal.throwIfAborted();
+        for (const record of chunker.add(elements)) {
+          if (!(await store.append(claim, pipelineId, record))) throw new AbortedError("claim_lost");
+        }
+      }
+      return chunker;
+    }
+
+    return {
+      ...plain,
+      payload: cursor.gather ? () => stream(cursor.gather as NonNullable<Cursor["gather"]>) : plain.payload,
+      run: !expands
+        ? plain.run
+        : async (payload, context) => {
+            const result = await plain.run(payload, context);
+            return isAsyncIterable(result) ? storeChunks(result, context.signal) : result;
+          },
+      *completion(_, result): Flow<object> {
+        const builder = newBuilder();
+        let given = result;
+        if (expands && !(result instanceof Chunker)) {
+          const chunker = newChunker();
+          const records: PipelineRecord[] = [...chunker.add(result)];
+          builder.sequel.records.push(...records);
+          given = chunker;
+        }
+        yield* builder.afterStep(cursor, given);
+        return { ...(yield* plain.completion(claim, expands ? undefined : result)), sequel: builder.sequel };
+      },
+    };
+  }
+}

@@ -1,0 +1,41 @@
+import type { Action } from "../backend/backend.js";
+import type { Change, Job, NewJob, StoredJob } from "../backend/job.js";
+import { isClaimed, isFinal, moved, requeued } from "./stages.js";
+import { ended, hasExpired } from "./transitions.js";
+
+function throttled(job: Job, key: string, maxConcurrent: number, now: number): Job {
+  const fields: Partial<Job> =
+    maxConcurrent === 1
+      ? { strand: key, behind: true }
+      : { concurrencyKey: key, settings: { ...job.settings, performLimit: maxConcurrent } };
+  return job.stage === "held" ? moved(job, "held", fields) : requeued(job, now, fields);
+}
+
+/** What an operator's action does to a job, or `null` if it does not apply. */
+export function administerJob(job: Job, action: Action, now: number): Change | null {
+  const to = (after: Job | null) => ({ before: job, after });
+  if (isClaimed(job.stage)) {
+    // The job keeps its keys until its worker has stopped it.
+    return action.kind === "cancel" && !job.cancelling ? to({ ...job, cancelling: true }) : null;
+  }
+  // A step goes with its pipeline: without it, the pipeline could be neither finished nor revived.
+  if (action.kind === "destroy") return job.pipelineId === null ? to(null) : null;
+  if (isFinal(job.stage)) return null;
+  switch (action.kind) {
+    case "cancel":
+      return ended(job, "cancelled", now);
+    case "hold":
+      return job.stage === "held" ? null : to(moved(job, "held"));
+    case "unhold":
+      return job.stage === "held" ? to(requeued(job, now, { attempts: 0, crashes: 0 })) : null;
+    case "throttle":
+      if ((job.strand ?? job.singleton ?? job.concurrencyKey) !== null) return null;
+      return to(throttled(job, action.key, action.maxConcurrent, now));
+  }
+}
+
+/** The enqueue that a retry by hand amounts to. It never replaces the newer payload of a queued twin. */
+export function retryOf(job: StoredJob, now: number): NewJob {
+  const settings = job.singleton === null ? job.settings : { ...job.settings, onConflict: "patient" as const };
+  return { ...job, settings, runAt: null, delay: 0, expiresAt: hasExpired(job, now) ? null : job.expiresAt };
+}

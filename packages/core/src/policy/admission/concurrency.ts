@@ -1,0 +1,85 @@
+import type { KeyUsage } from "../../backend/gate-store.js";
+import type { Change, Job, Nudge } from "../../backend/job.js";
+import { groupBy } from "../../support/collections.js";
+import { type Flow, wait } from "../../support/flow.js";
+import { moved } from "../stages.js";
+import { type Pass, passSize } from "./pass.js";
+
+function* moveAll(pass: Pass, ids: string[], from: Job["stage"], to: Job["stage"], again: Nudge): Flow<void> {
+  const locked = yield* pass.lock(ids);
+  const jobs = [...locked.values()].filter((job) => job.stage === from);
+  yield* pass.write(jobs.map((job) => ({ before: job, after: moved(job, to) })));
+  if (locked.size < ids.length || ids.length >= passSize) pass.nudges.addAll([again]);
+}
+
+/** Takes back slots that were given before a limit changed or a queue was paused, and undoes a pause. */
+export function* recallSlots(pass: Pass): Flow<void> {
+  for (const key of pass.nudges.take("limit")) {
+    const admitted = yield* wait(pass.store.jobsOfKeys([key], "ready", passSize));
+    const ids = admitted.map((job) => job.id);
+    yield* moveAll(pass, ids, "ready", "concurrency", { kind: "limit", key });
+    // While slots are still being taken back, giving any out again would never end.
+    if (ids.length >= passSize) pass.recalling.add(key);
+    pass.nudges.add("concurrency", key);
+  }
+  for (const queue of pass.nudges.take("queue")) {
+    const paused = (yield* pass.pausedQueues()).has(queue);
+    const [from, to] = paused ? (["ready", "paused"] as const) : (["paused", "concurrency"] as const);
+    const ids = yield* wait(pass.store.keyedJobsOfQueue(queue, from, passSize));
+    yield* moveAll(pass, ids, from, to, { kind: "queue", key: queue });
+  }
+}
+
+function fits({ settings }: Job, usage: KeyUsage, override: number | undefined): boolean {
+  if (usage.admitted + usage.running >= (override ?? settings.performLimit ?? Infinity)) return false;
+  // An admitted job can start at any moment, so it counts against the throttle until its start is marked.
+  return usage.admitted + usage.starts < (settings.performThrottle?.limit ?? Infinity);
+}
+
+/** Admits among the first `depth` waiters of each key. Gives the keys that may have room for more. */
+function* admitWaiters(pass: Pass, keys: string[], depth: number, skipped: Set<string>): Flow<string[]> {
+  const waiters = yield* wait(pass.store.jobsOfKeys(keys, "concurrency", depth));
+  if (!waiters.length) return [];
+  const lines = groupBy(waiters, (waiter) => waiter.concurrencyKey as string);
+  const locked = yield* pass.lock(waiters.map((waiter) => waiter.id));
+  const paused = yield* pass.pausedQueues();
+  const overrides = new Map((yield* wait(pass.store.limits([...lines.keys()]))).map(({ key, limit }) => [key, limit]));
+
+  // A key with no limit can have any number of jobs admitted, and they need no counting.
+  const bounded = new Set(overrides.keys());
+  for (const { settings, concurrencyKey } of locked.values()) {
+    if (settings.performLimit ?? settings.performThrottle) bounded.add(concurrencyKey as string);
+  }
+  const usages = new Map(
+    (bounded.size ? yield* wait(pass.store.usage([...bounded])) : []).map((usage) => [usage.key, usage]),
+  );
+
+  const changes: Change[] = [];
+  const unfilled: string[] = [];
+  for (const [key, line] of lines) {
+    const usage = { key, admitted: 0, running: 0, starts: 0, ...usages.get(key) };
+    const allPassed = line.every(({ id }) => {
+      const job = locked.get(id);
+      // An application's open transaction may hold this waiter, and must not hold up those behind it.
+      if (job?.stage !== "concurrency") return skipped.add(key);
+      if (paused.has(job.queue)) return changes.push({ before: job, after: moved(job, "paused") });
+      if (!fits(job, usage, overrides.get(key))) return false;
+      usage.admitted++;
+      return changes.push({ before: job, after: moved(job, "ready") });
+    });
+    if (allPassed && line.length === depth) unfilled.push(key);
+  }
+  yield* pass.write(changes);
+  return unfilled;
+}
+
+export function* concurrencyGate(pass: Pass): Flow<void> {
+  let keys = pass.nudges.take("concurrency").filter((key) => !pass.recalling.has(key));
+  const skipped = new Set<string>();
+  // Usually one slot has come free, so the first look is shallow however many jobs wait.
+  for (const depth of [2, 32, passSize]) {
+    if (!keys.length) break;
+    keys = yield* admitWaiters(pass, keys, Math.max(2, Math.min(depth, Math.floor(passSize / keys.length))), skipped);
+  }
+  for (const key of [...keys, ...skipped]) pass.nudges.add("concurrency", key);
+}

@@ -1,0 +1,40 @@
+import type { GateStore } from "../../backend/gate-store.js";
+import type { Change, Job } from "../../backend/job.js";
+import { type Flow, wait } from "../../support/flow.js";
+import { NudgeSet, nudgesFor } from "../nudges.js";
+
+/** How many nudges, due jobs or jobs of one key a pass takes, which keeps the admission lock short. */
+export const passSize = 1000;
+
+/** The state of one run of admission. */
+export class Pass {
+  /** Keys to look at. A gate takes its own kind; what is left at the end is stored for the next pass. */
+  readonly nudges = new NudgeSet();
+  /** Concurrency keys whose slots are still being taken back. */
+  readonly recalling = new Set<string>();
+  changed = 0;
+  #paused: Set<string> | undefined;
+
+  constructor(readonly store: GateStore) {}
+
+  get now() {
+    return this.store.now;
+  }
+
+  *lock(ids: string[]): Flow<Map<string, Job>> {
+    const jobs = ids.length ? yield* wait(this.store.lock(ids)) : [];
+    return new Map(jobs.map((job) => [job.id, job]));
+  }
+
+  *write(changes: Change[]): Flow<void> {
+    if (!changes.length) return;
+    yield* wait(this.store.write(changes));
+    this.nudges.addAll(nudgesFor(changes));
+    this.changed += changes.length;
+  }
+
+  *pausedQueues(): Flow<Set<string>> {
+    this.#paused ??= new Set(yield* wait(this.store.pausedQueues()));
+    return this.#paused;
+  }
+}

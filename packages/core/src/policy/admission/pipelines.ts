@@ -1,0 +1,97 @@
+import type { PipelineGateStore } from "../../backend/gate-store.js";
+import type { Job, NewJob } from "../../backend/job.js";
+import type { Pipeline } from "../../backend/optional.js";
+import { groupBy } from "../../support/collections.js";
+import { type Flow, wait } from "../../support/flow.js";
+import { administerJob } from "../administration.js";
+import { newRow } from "../enqueue.js";
+import { nudgesOnInsert } from "../nudges.js";
+import { doneTopic, endPipeline, isUnderWay, outputTopic, pipelineNudge } from "../pipeline.js";
+import { type Pass, passSize } from "./pass.js";
+
+function* enqueue(pass: Pass, store: PipelineGateStore, jobs: NewJob[]): Flow<void> {
+  if (!jobs.length) return;
+  const rows = jobs.map((job) => newRow(job, pass.now));
+  yield* wait(store.insert(rows));
+  pass.nudges.addAll(nudgesOnInsert(rows));
+  pass.changed += rows.length;
+}
+
+/**
+ * Moves a fan-in's mark past the arrivals that follow it without a gap, so that each arrival is passed once however
+ * wide the fan is. Gives the job that it opens, or `"later"` if it stopped only to keep the pass short.
+ */
+function* advance(store: PipelineGateStore, pipelineId: string, topic: string): Flow<NewJob | "later" | undefined> {
+  const fanIn = yield* wait(store.fanIn(pipelineId, topic));
+  if (!fanIn) return;
+  let { arrived } = fanIn;
+  let gap = false;
+  for (let size = 16; !gap && arrived < fanIn.width && size <= 16 * passSize; size *= 4) {
+    const from = arrived;
+    for (const position of yield* wait(store.positions(pipelineId, topic, from, size))) {
+      if (position === arrived) arrived++;
+    }
+    gap = arrived < from + size;
+  }
+  if (arrived > fanIn.arrived) yield* wait(store.advance({ ...fanIn, arrived }));
+  if (arrived === fanIn.width) return fanIn.job;
+  return gap ? undefined : "later";
+}
+
+function haltReason(job: Job): string {
+  const cause = job.stage === "failed" ? `failed: ${job.errors.at(-1)?.message}` : "was cancelled";
+  return `Step ${JSON.stringify(job.name)} (job ${job.id}) ${cause}`;
+}
+
+/** Ends a run that has nothing left to do. Says whether it must be looked at again. */
+function* conclude(pass: Pass, store: PipelineGateStore, pipeline: Pipeline): Flow<boolean> {
+  const { id, name, plan } = pipeline;
+  if ((yield* wait(store.liveJobs(id, 1))).length) return false;
+  // With no job left, every arrival is committed. One that this pass has not seen may still open a fan-in.
+  if (yield* wait(store.isNudged(pipelineNudge(id).key))) return false;
+  const failure = yield* wait(store.firstFailure(id));
+  if (!failure) {
+    const output = yield* wait(store.firstValue(id, outputTopic));
+    return !(yield* wait(store.end({ ...endPipeline(pipeline, "completed", pass.now), output })));
+  }
+  const reason = haltReason(failure);
+  if (!(yield* wait(store.end({ ...endPipeline(pipeline, "halted", pass.now), reason })))) return true;
+  const payload = JSON.stringify({ id, name, run: pipeline.number, reason });
+  if (plan.onHalt) yield* enqueue(pass, store, [{ ...plan.onHalt, payload }]);
+  return false;
+}
+
+/** Also catches the jobs that a step created while the pipeline was being cancelled. */
+function* cancelJobs(pass: Pass, store: PipelineGateStore, id: string): Flow<boolean> {
+  const ids = yield* wait(store.liveJobs(id, passSize));
+  const locked = yield* pass.lock(ids);
+  yield* pass.write([...locked.values()].flatMap((job) => administerJob(job, { kind: "cancel" }, pass.now) ?? []));
+  return locked.size < ids.length;
+}
+
+export function* pipelineGate(pass: Pass): Flow<void> {
+  const store = pass.store.pipelines;
+  const nudged = groupBy(pass.nudges.take("pipeline"), (key) => key.slice(0, key.indexOf("/")));
+  if (!store || !nudged.size) return;
+  for (const pipeline of yield* wait(store.get([...nudged.keys()]))) {
+    const { id } = pipeline;
+    let again = false;
+    if (pipeline.status === "cancelled") again = yield* cancelJobs(pass, store, id);
+    if (isUnderWay(pipeline)) {
+      const opened: NewJob[] = [];
+      let unfinished = false;
+      for (const key of nudged.get(id) ?? []) {
+        const topic = key.slice(id.length + 1);
+        const job = topic === doneTopic || topic === outputTopic ? undefined : yield* advance(store, id, topic);
+        if (typeof job === "object") opened.push(job);
+        if (job !== "later") continue;
+        unfinished = true;
+        pass.changed++;
+        pass.nudges.add("pipeline", key);
+      }
+      yield* enqueue(pass, store, opened);
+      if (!unfinished) again = yield* conclude(pass, store, pipeline);
+    }
+    if (again) pass.nudges.addAll([pipelineNudge(id)]);
+  }
+}

@@ -1,0 +1,77 @@
+import type { Change, Job, JobRow, Nudge, Stage } from "../backend/job.js";
+import { pipelineNudge } from "./pipeline.js";
+import { isClaimed, isFinal } from "./stages.js";
+
+export class NudgeSet {
+  readonly #keys = new Map<Nudge["kind"], Set<string>>();
+
+  add(kind: Nudge["kind"], key: string | null) {
+    if (key !== null) this.#keys.set(kind, (this.#keys.get(kind) ?? new Set<string>()).add(key));
+  }
+
+  addAll(nudges: Nudge[]) {
+    for (const { kind, key } of nudges) this.add(kind, key);
+  }
+
+  take(kind: Nudge["kind"]): string[] {
+    const keys = [...(this.#keys.get(kind) ?? [])];
+    this.#keys.delete(kind);
+    return keys;
+  }
+
+  list(): Nudge[] {
+    return [...this.#keys].flatMap(([kind, keys]) => Array.from(keys, (key) => ({ kind, key })));
+  }
+}
+
+type Keys = Pick<Job, "strand" | "singleton" | "concurrencyKey" | "pipelineId">;
+
+const atConcurrencyGate = (stage: Stage) => stage === "concurrency" || stage === "ready" || isClaimed(stage);
+
+function addEnding(nudges: NudgeSet, job: Keys) {
+  nudges.add("strand", job.strand);
+  nudges.add("singleton", job.singleton);
+  nudges.add("concurrency", job.concurrencyKey);
+  if (job.pipelineId !== null) nudges.add("pipeline", pipelineNudge(job.pipelineId).key);
+}
+
+/** The nudges to store with these new jobs. */
+export function nudgesOnInsert(rows: JobRow[]): Nudge[] {
+  const nudges = new NudgeSet();
+  for (const row of rows) {
+    nudges.add("strand", row.strand);
+    // Wherever the new job waits, it may supersede a started twin.
+    nudges.add("singleton", row.singleton);
+    if (row.stage === "concurrency") nudges.add("concurrency", row.concurrencyKey);
+  }
+  return nudges.list();
+}
+
+/** `nudgesFor` jobs that are deleted, for a backend that deletes completed jobs without reading them whole. */
+export function nudgesOnEnding(jobs: Keys[]): Nudge[] {
+  const nudges = new NudgeSet();
+  for (const job of jobs) addEnding(nudges, job);
+  return nudges.list();
+}
+
+/** The nudges to store with these changes: one for every gate that they may open. */
+export function nudgesFor(changes: Change[]): Nudge[] {
+  const nudges = new NudgeSet();
+  for (const { before, after } of changes) {
+    if (after === null || isFinal(after.stage)) {
+      if (!isFinal(before.stage)) addEnding(nudges, before);
+      continue;
+    }
+    if (after.stage === before.stage && (after.stage !== "concurrency" || after.runAt === before.runAt)) continue;
+    if (after.stage === "strand") nudges.add("strand", after.strand);
+    if (after.stage === "singleton" || (isClaimed(before.stage) && !isClaimed(after.stage))) {
+      nudges.add("singleton", after.singleton);
+    }
+    // Taking a slot, or starting in one, makes no room for anyone.
+    const keepsSlot = after.stage === "ready" || isClaimed(after.stage);
+    if (!keepsSlot && (atConcurrencyGate(before.stage) || after.stage === "concurrency")) {
+      nudges.add("concurrency", after.concurrencyKey);
+    }
+  }
+  return nudges.list();
+}

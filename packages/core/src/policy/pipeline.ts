@@ -1,0 +1,47 @@
+import type { Nudge } from "../backend/job.js";
+import type { Pipeline, Sequel } from "../backend/optional.js";
+
+/** The topic of a pipeline's last result. */
+export const outputTopic = "output";
+
+/** The topic of completions that feed no fan-in. */
+export const doneTopic = "";
+
+export const pipelineNudge = (pipelineId: string, topic = ""): Nudge => ({
+  kind: "pipeline",
+  key: `${pipelineId}/${topic}`,
+});
+
+/** The nudges to store with these sequels, besides those of their jobs. */
+export function sequelNudges(sequels: Sequel[]): Nudge[] {
+  const nudges = sequels.flatMap(({ pipelineId, records }) =>
+    records.map(({ topic }) => pipelineNudge(pipelineId, topic)),
+  );
+  return [...new Map(nudges.map((nudge) => [nudge.key, nudge])).values()];
+}
+
+const freshRun = { status: "pending", startedAt: null, finishedAt: null, reason: null, removeAt: null } as const;
+
+export function newPipeline(start: Pick<Pipeline, "name" | "plan" | "input">, now: number): Omit<Pipeline, "id"> {
+  return { ...start, ...freshRun, number: 1, createdAt: now, earlierRuns: [], output: null };
+}
+
+export const isUnderWay = ({ status }: Pick<Pipeline, "status">) => status === "pending" || status === "in_progress";
+
+export function endPipeline(pipeline: Pipeline, status: "completed" | "halted" | "cancelled", now: number): Pipeline {
+  const keep = status === "halted" ? pipeline.plan.keepHalted : pipeline.plan.keep;
+  return { ...pipeline, status, finishedAt: now, removeAt: keep === null ? null : now + keep };
+}
+
+/** Admission then cancels its jobs. Gives `null` if it is too late. */
+export function cancelPipeline(pipeline: Pipeline, now: number): Pipeline | null {
+  return isUnderWay(pipeline) || pipeline.status === "halted" ? endPipeline(pipeline, "cancelled", now) : null;
+}
+
+/** Opens the next run. Gives `null` unless the pipeline is halted. */
+export function revivePipeline(pipeline: Pipeline): Pipeline | null {
+  const { number, status, startedAt, finishedAt, reason } = pipeline;
+  if (status !== "halted") return null;
+  const earlierRuns = [...pipeline.earlierRuns, { number, status, startedAt, finishedAt, reason }];
+  return { ...pipeline, ...freshRun, number: number + 1, earlierRuns };
+}

@@ -1,0 +1,69 @@
+import type { FinalStage, Job, LiveStage, Stage } from "../backend/job.js";
+
+const gates = ["time", "singleton", "concurrency", "ready"] as const;
+const endings = ["failed", "cancelled"] as const;
+const waiting = ["held", ...endings] as const;
+
+/** Every legal transition. A failed or cancelled job comes back only as a new enqueue. */
+const transitions: Record<Stage, readonly Stage[]> = {
+  strand: [...gates, ...waiting],
+  time: ["strand", ...gates, ...waiting],
+  singleton: [...gates, ...waiting],
+  concurrency: [...gates, "paused", ...waiting],
+  paused: ["time", "concurrency", ...waiting],
+  ready: ["strand", "time", "concurrency", "paused", "prefetched", "running", ...waiting],
+  prefetched: ["running", ...gates, "completed", ...endings],
+  running: [...gates, "completed", ...endings],
+  held: ["strand", ...gates, ...endings],
+  completed: [],
+  failed: [],
+  cancelled: [],
+};
+
+export const isFinal = (stage: Stage): stage is FinalStage => transitions[stage].length === 0;
+export const isClaimed = (stage: Stage) => stage === "running" || stage === "prefetched";
+export const liveStages = (Object.keys(transitions) as Stage[]).filter((stage) => !isFinal(stage)) as LiveStage[];
+
+/** Whether the job takes its singleton key's one queued place. */
+export const isQueuedSingleton = (job: Pick<Job, "singleton" | "startedAt" | "stage">) =>
+  job.singleton !== null && job.startedAt === null && !isFinal(job.stage);
+
+export function wakeTime(job: Pick<Job, "stage" | "runAt" | "expiresAt">): number | null {
+  if (isClaimed(job.stage) || isFinal(job.stage)) return null;
+  return job.stage === "time" ? Math.min(job.runAt, job.expiresAt ?? job.runAt) : job.expiresAt;
+}
+
+export function moved(job: Job, stage: Stage, fields?: Partial<Job>): Job {
+  if (stage !== job.stage && !transitions[job.stage].includes(stage)) {
+    throw new Error(`Job ${job.id} cannot go from ${job.stage} to ${stage}`);
+  }
+  const after = { ...job, ...fields, stage };
+  after.wakeAt = wakeTime(after);
+  if (!isClaimed(stage)) after.owner = after.token = null;
+  return after;
+}
+
+/** The first gate that could stop the job. It keeps its strand once it has it. */
+export function firstGate(job: Pick<Job, "behind" | "runAt" | "singleton" | "concurrencyKey">, now: number): LiveStage {
+  if (job.behind) return "strand";
+  if (job.runAt > now) return "time";
+  if (job.singleton !== null) return "singleton";
+  return job.concurrencyKey === null ? "ready" : "concurrency";
+}
+
+/** Sends the job through its gates again, with `fields` changed. */
+export const requeued = (job: Job, now: number, fields?: Partial<Job>) =>
+  moved(job, firstGate(fields ? { ...job, ...fields } : job, now), fields);
+
+/** Gives a waiting job another `runAt`, keeping the gates it has passed unless it is now early. */
+export function rescheduled(job: Job, runAt: number, now: number): Job {
+  const stays = job.stage === "held" || (job.stage !== "time" && runAt <= now);
+  return stays ? moved(job, job.stage, { runAt }) : requeued(job, now, { runAt });
+}
+
+export const compareIds = (a: string, b: string) => a.length - b.length || (a < b ? -1 : a > b ? 1 : 0);
+
+export const compareClaimOrder = (
+  a: Pick<Job, "priority" | "runAt" | "id">,
+  b: Pick<Job, "priority" | "runAt" | "id">,
+) => a.priority - b.priority || a.runAt - b.runAt || compareIds(a.id, b.id);

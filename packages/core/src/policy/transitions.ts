@@ -1,0 +1,84 @@
+import { randomInt } from "node:crypto";
+import type { Failure, Outcome } from "../backend/backend.js";
+import type { AttemptError, Change, FinalStage, Job } from "../backend/job.js";
+import { maxCrashesOf } from "./defaults.js";
+import { moved, requeued } from "./stages.js";
+
+const errorsKept = 100;
+const stacksKept = 10;
+
+/** Random rather than counted, so that a store restored to an earlier moment cannot issue a token twice. */
+export const newToken = () => String(randomInt(1, 2 ** 48));
+
+function withError(job: Job, error: Failure, now: number): AttemptError[] {
+  const errors = [...job.errors, { ...error, attempt: job.attempts + 1, at: now }];
+  // The first error often explains the rest, so it is the second that makes room.
+  if (errors.length > errorsKept) errors.splice(1, 1);
+  return errors.map((kept, i) => (i === 0 || i >= errors.length - stacksKept ? kept : { ...kept, stack: undefined }));
+}
+
+export function ended(job: Job, stage: Exclude<FinalStage, "completed">, now: number, fields?: Partial<Job>): Change {
+  // A step must outlive its own retention, because reviving its pipeline runs it again.
+  const keep = job.pipelineId === null ? job.settings.keepFailed : undefined;
+  const removeAt = keep === undefined ? null : now + keep;
+  return { before: job, after: moved(job, stage, { ...fields, finishedAt: now, removeAt, cancelling: false }) };
+}
+
+export const hasExpired = (job: Job, now: number) => job.expiresAt !== null && job.expiresAt <= now;
+
+export function expireJob(job: Job, now: number): Change {
+  const error = { name: "ExpiredError", message: "The job expired before it could run" };
+  return ended(job, "failed", now, { errors: withError(job, error, now) });
+}
+
+/** Gives a claimed job back without using an attempt. */
+export function releaseJob(job: Job, now: number, fields?: Partial<Job>): Change {
+  return job.cancelling ? ended(job, "cancelled", now, fields) : { before: job, after: requeued(job, now, fields) };
+}
+
+/** Takes a job from a worker that was lost. */
+export function crashJob(job: Job, now: number): Change {
+  // A prefetched job may have started unrecorded. It is not blamed, but its next start will be recorded.
+  if (job.stage === "prefetched") return releaseJob(job, now, { careful: true });
+  const crashes = job.crashes + 1;
+  if (crashes < maxCrashesOf(job.settings) || job.cancelling) return releaseJob(job, now, { crashes, careful: true });
+  const error = { name: "CrashedError", message: `The job's worker was lost ${crashes} time(s) while running it` };
+  return ended(job, "failed", now, { crashes, errors: withError(job, error, now) });
+}
+
+/** Makes a claimed job `running` for `owner`, or lets it go if it must no longer start. */
+export function startJob(job: Job, owner: string, now: number): Change {
+  const token = owner === job.owner ? job.token : newToken();
+  // A job that is not careful may be under way already, so there is nothing left to refuse.
+  if (job.stage === "running" || !job.careful) return { before: job, after: moved(job, "running", { owner, token }) };
+  if (job.cancelling) return ended(job, "cancelled", now);
+  if (hasExpired(job, now)) return expireJob(job, now);
+  const change: Change = { before: job, after: moved(job, "running", { owner, token, startedAt: now }) };
+  const throttle = job.settings.performThrottle;
+  if (throttle && job.concurrencyKey !== null) {
+    change.mark = { kind: "start", key: job.concurrencyKey, expiresAt: now + throttle.per };
+  }
+  return change;
+}
+
+export function settleJob(job: Job, outcome: Outcome, now: number): Change {
+  const attempts = job.attempts + 1;
+  switch (outcome.kind) {
+    case "complete": {
+      if (outcome.keep === undefined) return { before: job, after: null };
+      const removeAt = outcome.keep === true ? null : now + outcome.keep;
+      const fields = { attempts, finishedAt: now, removeAt, result: outcome.result ?? null, cancelling: false };
+      return { before: job, after: moved(job, "completed", fields) };
+    }
+    case "retry":
+      return releaseJob(job, now, { attempts, errors: withError(job, outcome.error, now), runAt: now + outcome.delay });
+    case "fail":
+      return ended(job, "failed", now, { attempts, errors: withError(job, outcome.error, now) });
+    case "snooze":
+      return releaseJob(job, now, { runAt: now + outcome.delay });
+    case "cancel":
+      return ended(job, "cancelled", now);
+    case "crash":
+      return crashJob(job, now);
+  }
+}

@@ -1,0 +1,44 @@
+import type { Backend } from "../backend/backend.js";
+import type { NewJob } from "../backend/job.js";
+import type { Schedule, ScheduleStore } from "../backend/optional.js";
+import { liveStages } from "../policy/stages.js";
+import { newToken } from "../policy/transitions.js";
+import { lastSlots, slotsAfter, type Timing } from "./cron.js";
+
+export interface ScheduleSpec extends Timing {
+  catchUp: "none" | "last" | "all";
+  maxCatchUp: number;
+  skipIfUnfinished: boolean;
+  job: NewJob;
+}
+
+/** A slot that no worker has fired this long after its time was missed. */
+const lateness = 60_000;
+
+function slotsToFire(spec: ScheduleSpec, first: number, now: number): number[] {
+  const slots = lastSlots(spec, first, now, spec.catchUp === "all" && !spec.skipIfUnfinished ? spec.maxCatchUp : 1);
+  return spec.catchUp === "none" ? slots.filter((slot) => now - slot <= lateness) : slots;
+}
+
+/** Any worker may try. The revision lets exactly one succeed, whatever has become of the slot's job by then. */
+export async function fireSchedule(
+  backend: Backend,
+  store: ScheduleStore,
+  schedule: Schedule,
+  now: number,
+): Promise<void> {
+  const spec: ScheduleSpec = JSON.parse(schedule.spec);
+  const { lastJobId } = schedule;
+  const skip =
+    spec.skipIfUnfinished &&
+    lastJobId !== null &&
+    (await backend.countJobs({ ids: [lastJobId], stages: liveStages })) > 0;
+  const slots = skip ? [] : slotsToFire(spec, schedule.nextAt as number, now);
+  const [nextAt = null] = slotsAfter(spec, now, 1);
+  const next = { ...schedule, nextAt, lastAt: slots.at(-1) ?? schedule.lastAt, revision: newToken() };
+  await store.save(
+    next,
+    schedule.revision,
+    slots.map((slot) => ({ ...spec.job, runAt: slot + spec.job.delay, delay: 0 })),
+  );
+}

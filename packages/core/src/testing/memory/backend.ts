@@ -1,0 +1,179 @@
+import {
+  administerJob,
+  type Backend,
+  type Change,
+  type Claim,
+  type ClaimRef,
+  type ClaimRequest,
+  claimedRow,
+  compareIds,
+  crashJob,
+  type EnqueueResult,
+  newToken,
+  type Outcome,
+  releaseJob,
+  type Schedule,
+  type StoredJob,
+  settleJob,
+  startJob,
+  type WorkerRecord,
+} from "@strandwork/core/backend";
+import { gateStore } from "./gates.js";
+import { inspection } from "./inspection.js";
+import { lockStore, scheduleStore } from "./optional.js";
+import { markInProgress, pipelineStore, prunePipelines, storeSequel } from "./pipelines.js";
+import { Tables } from "./tables.js";
+
+export interface MemoryOptions {
+  /** Milliseconds since 1970. Default: the real time. */
+  now?: () => number;
+}
+
+function claimJobs(tables: Tables, request: ClaimRequest): Claim[] {
+  const { owner, queues, names, minPriority = -Infinity, maxPriority = Infinity, forcedLatency, prefetch } = request;
+  const now = tables.now();
+  const claimable = (job: StoredJob) =>
+    job.stage === "ready" &&
+    queues.includes(job.queue) &&
+    !tables.paused.has(job.queue) &&
+    names.includes(job.route ?? job.name) &&
+    job.priority >= minPriority &&
+    job.priority <= maxPriority &&
+    (!forcedLatency || job.runAt <= now - forcedLatency) &&
+    (job.expiresAt ?? Infinity) > now;
+  return tables.inClaimOrder(claimable, request.limit).map((job) => {
+    const stage = prefetch || job.careful ? ("prefetched" as const) : ("running" as const);
+    const claimed = { ...job, stage, owner, token: newToken(), startedAt: now, wakeAt: null };
+    tables.jobs.set(job.id, claimed);
+    if (job.pipelineId !== null) markInProgress(tables, job.pipelineId);
+    return { ...claimed };
+  });
+}
+
+const earliest = (times: (number | null)[]) =>
+  times.reduce((first, time) => (time === null || (first !== null && first < time) ? first : time), null);
+
+/** A complete backend that keeps everything in this process. Several clients may share one. */
+export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
+  const tables = new Tables(now);
+  const schedules = new Map<string, Schedule>();
+  // Leases run on real time, so that moving the clock forward a day does not kill the workers.
+  const workers = new Map<string, Omit<WorkerRecord, "expiresAt"> & { deadline: number }>();
+
+  function fenced<Ref extends ClaimRef>(claims: Ref[], decide: (job: StoredJob, claim: Ref) => Change) {
+    return claims.map((claim) => {
+      const job = tables.claimed(claim);
+      const change = job && decide(job, claim);
+      if (change) tables.apply([change]);
+      return change;
+    });
+  }
+
+  function settle(outcomes: Outcome[]): boolean[] {
+    return fenced(outcomes, (job, outcome) => {
+      if (outcome.kind === "complete" && outcome.sequel) storeSequel(tables, outcome.sequel);
+      return settleJob(job, outcome, now());
+    }).map(Boolean);
+  }
+
+  function changeAll(jobs: StoredJob[], decide: (job: StoredJob) => Change | null): number {
+    const changes = jobs.flatMap((job) => decide(job) ?? []);
+    tables.apply(changes);
+    return changes.length;
+  }
+
+  const byIds = (ids: string[]) => ids.toSorted(compareIds).flatMap((id) => tables.jobs.get(id) ?? []);
+
+  return {
+    name: "memory",
+    migrate: async () => {},
+    close: async () => {},
+    now: async () => now(),
+    subscribe(listener) {
+      tables.listeners.add(listener);
+      return () => tables.listeners.delete(listener);
+    },
+
+    create: async (jobs) => tables.create(jobs),
+    createSync: (jobs) => tables.create(jobs),
+    createSingleton: async (job, onConflict) =>
+      tables.create([{ ...job, settings: { ...job.settings, onConflict } }])[0] as EnqueueResult,
+    async createAndLock(job, owner) {
+      const row = claimedRow(job, owner, now());
+      return { ...row, id: tables.insert([row])[0] as string };
+    },
+
+    getAndLockNextAvailable: async (request) => claimJobs(tables, request),
+    transferLock: async (claims, owner) =>
+      fenced(claims, (job) => startJob(job, owner, now())).map((change) => change?.after?.token ?? null),
+    settle: async (outcomes) => settle(outcomes),
+    unlock: async (claims) => fenced(claims, (job) => releaseJob(job, now())).map(Boolean),
+    clearLocks: async (owner) =>
+      changeAll(
+        tables.where((job) => job.owner === owner),
+        (job) => releaseJob(job, now()),
+      ),
+    setProgress: async (claim, progress) =>
+      fenced([claim], (job) => ({ before: job, after: { ...job, progress } }))[0] !== undefined,
+    claimsOf: async (owner) =>
+      tables
+        .where((job) => job.owner === owner)
+        .map(({ id, token, cancelling }) => ({ id, token: token as string, cancelling })),
+
+    async peek() {
+      const wakes = [
+        ...tables.live(() => true).map((job) => job.wakeAt),
+        ...tables.marks.map((mark) => mark.expiresAt),
+      ];
+      const scheduleAt = earliest([...schedules.values()].map((schedule) => schedule.nextAt));
+      return { now: now(), admitAt: tables.nudges.length ? now() : earliest(wakes), scheduleAt };
+    },
+    admit: async (routine) => routine(gateStore(tables)),
+
+    async heartbeat(id, lease, details) {
+      const startedAt = workers.get(id)?.startedAt ?? now();
+      workers.set(id, { id, details, startedAt, seenAt: now(), deadline: performance.now() + lease });
+    },
+    removeWorker: async (id) => void workers.delete(id),
+    listWorkers: async () =>
+      [...workers.values()].map(({ deadline, ...worker }) => ({
+        ...worker,
+        expiresAt: now() + Math.round(deadline - performance.now()),
+      })),
+    async recover(only) {
+      for (const { id, deadline } of workers.values()) if (deadline <= performance.now()) workers.delete(id);
+      const orphans = tables.where(({ owner }) => owner !== null && (only ?? owner) === owner && !workers.has(owner));
+      return changeAll(orphans, (job) => crashJob(job, now()));
+    },
+
+    administer: async (ids, action) => ({
+      changed: changeAll(byIds(ids), (job) => administerJob(job, action, now())),
+      busy: [],
+    }),
+    retry: async (ids) =>
+      byIds(ids).filter(
+        (job) => (job.stage === "failed" || job.stage === "cancelled") && job.pipelineId === null && tables.retry(job),
+      ).length,
+    async setPaused(queue, paused) {
+      tables.paused[paused ? "add" : "delete"](queue);
+      tables.announce([{ kind: "queue", key: queue }]);
+      tables.hint("ready");
+    },
+    async setLimit(key, limit) {
+      if (limit === null) tables.limits.delete(key);
+      else tables.limits.set(key, limit);
+      tables.announce([{ kind: "limit", key }]);
+    },
+    async prune() {
+      for (const job of tables.where(({ removeAt }) => removeAt !== null && removeAt <= now()))
+        tables.jobs.delete(job.id);
+      prunePipelines(tables);
+      return false;
+    },
+
+    ...inspection(tables),
+    locks: lockStore(tables),
+    schedules: scheduleStore(tables, schedules),
+    pipelines: pipelineStore(tables),
+  };
+}

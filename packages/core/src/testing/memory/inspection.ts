@@ -1,0 +1,76 @@
+import {
+  type Activity,
+  activityKept,
+  compareIds,
+  type Inspection,
+  type JobQuery,
+  type Page,
+  type QueueRecord,
+  type StoredJob,
+} from "@strandwork/core/backend";
+import { headOf } from "./gates.js";
+import type { Tables } from "./tables.js";
+
+export const compareBytes = (a: string, b: string) => Buffer.compare(Buffer.from(a), Buffer.from(b));
+
+function matches(job: StoredJob, { ids, stages, key, keyed, ...fields }: JobQuery): boolean {
+  const keys = [job.strand, job.singleton, job.concurrencyKey];
+  return (
+    (ids?.includes(job.id) ?? true) &&
+    (stages?.includes(job.stage) ?? true) &&
+    (key === undefined || keys.includes(key)) &&
+    (!keyed || keys.some((one) => one !== null)) &&
+    Object.entries(fields).every(([field, value]) => value === undefined || job[field as keyof typeof fields] === value)
+  );
+}
+
+export function inspection(tables: Tables): Inspection {
+  const activity = new Map<number, Activity>();
+  const matching = (query: JobQuery) => tables.where((job) => matches(job, query));
+
+  function find(query: JobQuery, { limit, after, descending }: Page) {
+    const direction = descending ? -1 : 1;
+    return matching(query)
+      .filter((job) => after === undefined || compareIds(job.id, after) * direction > 0)
+      .sort((a, b) => compareIds(a.id, b.id) * direction)
+      .slice(0, limit);
+  }
+
+  return {
+    findJobs: async (query, page) => find(query, page),
+    findIds: async (query, page) => find(query, page).map((job) => job.id),
+    countJobs: async (query, max = Infinity) => Math.min(max, matching(query).length),
+    async groupJobs(query, by, { limit, sample }) {
+      const counts = new Map<string, number>();
+      for (const job of matching(query)
+        .filter((job) => job[by] !== null)
+        .slice(0, sample)) {
+        counts.set(String(job[by]), (counts.get(String(job[by])) ?? 0) + 1);
+      }
+      const groups = [...counts].map(([value, count]) => ({ value, count }));
+      return groups.sort((a, b) => b.count - a.count || compareBytes(a.value, b.value)).slice(0, limit);
+    },
+    strandHead: async (strand) => headOf(tables, strand)?.id ?? null,
+    async listQueues(max = Infinity) {
+      const live = tables.live(() => true);
+      return [...new Set([...tables.paused, ...live.map((job) => job.queue)])].sort(compareBytes).map((name) => {
+        const queue: QueueRecord = { name, paused: tables.paused.has(name), counts: {}, oldestReadyAt: null };
+        for (const { stage, runAt } of live.filter((job) => job.queue === name)) {
+          queue.counts[stage] = Math.min(max, (queue.counts[stage] ?? 0) + 1);
+          if (stage === "ready") queue.oldestReadyAt = Math.min(runAt, queue.oldestReadyAt ?? runAt);
+        }
+        return queue;
+      });
+    },
+    pausedQueues: async () => [...tables.paused],
+    listLimits: async () =>
+      [...tables.limits].map(([key, limit]) => ({ key, limit })).sort((a, b) => compareBytes(a.key, b.key)),
+    async recordActivity({ completed, failed }) {
+      const at = tables.now() - (tables.now() % 60_000);
+      const sofar = activity.get(at) ?? { completed: 0, failed: 0 };
+      activity.set(at, { at, completed: sofar.completed + completed, failed: sofar.failed + failed });
+      for (const minute of activity.keys()) if (minute < at - activityKept) activity.delete(minute);
+    },
+    listActivity: async (since) => [...activity.values()].filter((minute) => minute.at >= since),
+  };
+}

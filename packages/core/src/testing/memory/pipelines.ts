@@ -1,0 +1,124 @@
+import {
+  cancelPipeline,
+  compareIds,
+  newPipeline,
+  type PipelineGateStore,
+  type PipelineRecord,
+  type PipelineStore,
+  pipelineNudge,
+  revivePipeline,
+  type Sequel,
+  sequelNudges,
+} from "@strandwork/core/backend";
+import type { Tables } from "./tables.js";
+
+const fanInKey = (pipelineId: string, topic: string) => pipelineNudge(pipelineId, topic).key;
+
+function addRecord(tables: Tables, pipelineId: string, record: PipelineRecord) {
+  const topics = tables.records.get(pipelineId) ?? new Map<string, Map<string, PipelineRecord>>();
+  const records = topics.get(record.topic) ?? new Map<string, PipelineRecord>();
+  tables.records.set(pipelineId, topics.set(record.topic, records.set(record.position, record)));
+}
+
+function recordsFrom(tables: Tables, pipelineId: string, topic: string, from: number, limit: number) {
+  return [...(tables.records.get(pipelineId)?.get(topic)?.values() ?? [])]
+    .filter((record) => Number(record.position) >= from)
+    .sort((a, b) => compareIds(a.position, b.position))
+    .slice(0, limit);
+}
+
+const failuresOf = (tables: Tables, id: string) =>
+  tables
+    .where((job) => job.pipelineId === id && (job.stage === "failed" || job.stage === "cancelled"))
+    .sort((a, b) => compareIds(a.id, b.id));
+
+export function storeSequel(tables: Tables, sequel: Sequel) {
+  for (const record of sequel.records) addRecord(tables, sequel.pipelineId, record);
+  if (sequel.fanIn) tables.fanIns.set(fanInKey(sequel.pipelineId, sequel.fanIn.topic), sequel.fanIn);
+  tables.create(sequel.jobs);
+  tables.announce(sequelNudges([sequel]));
+}
+
+export function markInProgress(tables: Tables, pipelineId: string) {
+  const pipeline = tables.pipelines.get(pipelineId);
+  if (pipeline?.status === "pending")
+    tables.pipelines.set(pipelineId, { ...pipeline, status: "in_progress", startedAt: tables.now() });
+}
+
+export function prunePipelines(tables: Tables) {
+  for (const { id, removeAt } of tables.pipelines.values()) {
+    if (removeAt === null || removeAt > tables.now() || tables.live((job) => job.pipelineId === id).length) continue;
+    for (const job of tables.where((job) => job.pipelineId === id)) tables.jobs.delete(job.id);
+    for (const [key, fanIn] of tables.fanIns) if (fanIn.pipelineId === id) tables.fanIns.delete(key);
+    tables.records.delete(id);
+    tables.pipelines.delete(id);
+  }
+}
+
+export const pipelineStore = (tables: Tables): PipelineStore => ({
+  async start(pipeline, first) {
+    const id = tables.drawId();
+    tables.pipelines.set(id, { ...newPipeline(pipeline, tables.now()), id });
+    tables.create([{ ...first, pipelineId: id }]);
+    return id;
+  },
+  list: async ({ id, name, status, before, limit }) =>
+    [...tables.pipelines.values()]
+      .filter(
+        (one) => (id ?? one.id) === one.id && (name ?? one.name) === one.name && (status ?? one.status) === one.status,
+      )
+      .filter((one) => before === undefined || compareIds(one.id, before) < 0)
+      .reverse()
+      .slice(0, limit),
+  async append(claim, pipelineId, record) {
+    if (tables.claimed(claim)) addRecord(tables, pipelineId, record);
+    return tables.claimed(claim) !== undefined;
+  },
+  read: async (pipelineId, topic, from, limit) =>
+    recordsFrom(tables, pipelineId, topic, from, limit).map((record) => record.value as string),
+  async countRecords(pipelineId) {
+    const counts = new Map<number, number>();
+    for (const records of tables.records.get(pipelineId)?.values() ?? []) {
+      for (const { step } of records.values()) if (step !== null) counts.set(step, (counts.get(step) ?? 0) + 1);
+    }
+    return [...counts].map(([step, count]) => ({ step, count }));
+  },
+  async cancel(id) {
+    const pipeline = tables.pipelines.get(id);
+    const cancelled = pipeline && cancelPipeline(pipeline, tables.now());
+    if (!cancelled) return false;
+    tables.pipelines.set(id, cancelled);
+    tables.announce([pipelineNudge(id)]);
+    return true;
+  },
+  async revive(id) {
+    const pipeline = tables.pipelines.get(id);
+    const revived = pipeline && revivePipeline(pipeline);
+    if (!revived) return false;
+    tables.pipelines.set(id, revived);
+    for (const job of failuresOf(tables, id)) tables.retry(job);
+    return true;
+  },
+});
+
+export const pipelineGates = (tables: Tables): PipelineGateStore => ({
+  get: (ids) => ids.flatMap((id) => tables.pipelines.get(id) ?? []),
+  end: (pipeline) => Boolean(tables.pipelines.set(pipeline.id, pipeline)),
+  fanIn: (pipelineId, topic) => tables.fanIns.get(fanInKey(pipelineId, topic)) ?? null,
+  positions: (pipelineId, topic, from, limit) =>
+    recordsFrom(tables, pipelineId, topic, from, limit).map((record) => Number(record.position)),
+  advance(fanIn) {
+    const key = fanInKey(fanIn.pipelineId, fanIn.topic);
+    if (fanIn.arrived === fanIn.width) tables.fanIns.delete(key);
+    else tables.fanIns.set(key, fanIn);
+  },
+  firstValue: (pipelineId, topic) => tables.records.get(pipelineId)?.get(topic)?.get("0")?.value ?? null,
+  liveJobs: (pipelineId, limit) =>
+    tables
+      .live((job) => job.pipelineId === pipelineId)
+      .slice(0, limit)
+      .map((job) => job.id),
+  isNudged: (prefix) => tables.nudges.some(({ kind, key }) => kind === "pipeline" && key.startsWith(prefix)),
+  firstFailure: (pipelineId) => failuresOf(tables, pipelineId)[0] ?? null,
+  insert: (rows) => void tables.insert(rows),
+});

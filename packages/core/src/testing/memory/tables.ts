@@ -1,0 +1,135 @@
+import {
+  type Change,
+  type ClaimRef,
+  compareClaimOrder,
+  type EnqueueResult,
+  type FanIn,
+  guardsOf,
+  type Hint,
+  isClaimed,
+  isFinal,
+  isQueuedSingleton,
+  type Job,
+  type JobRow,
+  type Mark,
+  type NewJob,
+  type Nudge,
+  nudgesFor,
+  type Pipeline,
+  type PipelineRecord,
+  planEnqueue,
+  retryOf,
+  type StoredJob,
+} from "@strandwork/core/backend";
+
+/** All that the in-memory backend stores. Each verb is atomic because it never waits between a read and a write. */
+export class Tables {
+  readonly jobs = new Map<string, StoredJob>();
+  readonly listeners = new Set<(hint: Hint) => void>();
+  readonly paused = new Set<string>();
+  readonly limits = new Map<string, number>();
+  readonly pipelines = new Map<string, Pipeline>();
+  /** By pipeline, then topic, then position. */
+  readonly records = new Map<string, Map<string, Map<string, PipelineRecord>>>();
+  readonly fanIns = new Map<string, FanIn>();
+  nudges: Nudge[] = [];
+  marks: Mark[] = [];
+  nextId = 1n;
+
+  constructor(readonly now: () => number) {}
+
+  drawId(): string {
+    return String(this.nextId++);
+  }
+
+  where(test: (job: StoredJob) => boolean): StoredJob[] {
+    return [...this.jobs.values()].filter(test);
+  }
+
+  live(test: (job: StoredJob) => boolean): StoredJob[] {
+    return this.where((job) => !isFinal(job.stage) && test(job));
+  }
+
+  inClaimOrder(test: (job: StoredJob) => boolean, limit: number): StoredJob[] {
+    return this.where(test).sort(compareClaimOrder).slice(0, limit);
+  }
+
+  /** The job, if this claim on it is still good. */
+  claimed({ id, token }: ClaimRef): StoredJob | undefined {
+    const job = this.jobs.get(id);
+    return job?.token === token ? job : undefined;
+  }
+
+  countMarks(kind: Mark["kind"], key: string): number {
+    return this.marks.filter((mark) => mark.kind === kind && mark.key === key && mark.expiresAt > this.now()).length;
+  }
+
+  hint(hint: Hint) {
+    for (const listener of this.listeners) listener(hint);
+  }
+
+  nudge(nudges: Nudge[]) {
+    this.nudges = this.nudges.concat(nudges);
+  }
+
+  insert(rows: JobRow[]): string[] {
+    return rows.map((row) => {
+      const id = this.drawId();
+      this.#put({ ...row, id, position: id });
+      return id;
+    });
+  }
+
+  write(changes: Change[]) {
+    for (const { before, after, payload, mark } of changes) {
+      if (after) this.#put({ ...after, payload: payload ?? (this.jobs.get(before.id) as StoredJob).payload });
+      else this.jobs.delete(before.id);
+      if (mark) this.marks.push(mark);
+    }
+  }
+
+  /** Writes the changes with their nudges, as every verb but admission must. */
+  apply(changes: Change[]) {
+    this.write(changes);
+    this.announce(nudgesFor(changes));
+  }
+
+  announce(nudges: Nudge[]) {
+    this.nudge(nudges);
+    if (nudges.length) this.hint("gates");
+  }
+
+  create(jobs: NewJob[]): EnqueueResult[] {
+    const { singletons, limited } = guardsOf(jobs);
+    const twins = singletons.length
+      ? this.live((job) => isQueuedSingleton(job) && singletons.includes(job.singleton ?? ""))
+      : [];
+    const loads = limited.map((key) => {
+      const unfinished = this.live((job) => job.concurrencyKey === key);
+      const waiting = unfinished.filter((job) => !isClaimed(job.stage)).length;
+      return { key, waiting, unfinished: unfinished.length, enqueues: this.countMarks("enqueue", key) };
+    });
+    const plan = planEnqueue(jobs, { now: this.now(), twins, loads });
+    this.write(plan.changes);
+    const ids = this.insert(plan.rows);
+    this.marks = this.marks.concat(plan.marks);
+    this.announce(plan.nudges);
+    return plan.results(ids);
+  }
+
+  /** Enqueues a finished job afresh, then gives the new row the old one's id. Its position stays the new one. */
+  retry(job: StoredJob): boolean {
+    const [result] = this.create([retryOf(job, this.now())]);
+    if (result?.outcome !== "inserted") return false;
+    const fresh = this.jobs.get(result.id) as StoredJob;
+    this.jobs.delete(fresh.id);
+    this.jobs.set(job.id, { ...fresh, id: job.id, errors: job.errors, createdAt: job.createdAt });
+    return true;
+  }
+
+  #put(job: Job & { payload: string }) {
+    this.jobs.set(job.id, job);
+    if (job.stage === "ready") this.hint("ready");
+    if (job.wakeAt !== null) this.hint("gates");
+  }
+}

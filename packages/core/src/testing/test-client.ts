@@ -1,0 +1,53 @@
+import type { Backend } from "../backend/backend.js";
+import { type Client, type ClientOptions, createClient } from "../client/client.js";
+import { ValidationError } from "../errors.js";
+import { type Duration, duration, instant, parse } from "../support/input.js";
+import type { WorkerOptions } from "../worker/options.js";
+import { memory } from "./memory/backend.js";
+
+/** It stands still unless it is moved. It governs delays, backoff, throttles, expiry and schedules, but not `timeout`. */
+export interface TestClock {
+  now(): Date;
+  advance(by: Duration): void;
+  set(to: Date): void;
+}
+
+export interface TestClient {
+  client: Client;
+  clock: TestClock;
+  /** Runs a worker until nothing more is due by the clock, then stops it. */
+  drain(options: WorkerOptions): Promise<void>;
+}
+
+/** Lets code that passes a `tx` run unchanged. There is no transaction behind it, so nothing is ever rolled back. */
+const acceptingTransactions = (backend: Backend): Backend => ({
+  ...backend,
+  transact: async (work) => (await backend.settle([await work({})]))[0] === true,
+});
+
+/** A client on the in-memory backend, for testing an application's jobs with no database. */
+export function createTestClient({
+  now,
+  ...options
+}: Omit<ClientOptions, "backend"> & { now?: Date } = {}): TestClient {
+  let time = parse(instant, now ?? new Date(), "now");
+  const client = createClient({ ...options, backend: acceptingTransactions(memory({ now: () => time })) });
+  return {
+    client,
+    clock: {
+      now: () => new Date(time),
+      advance(by) {
+        time += parse(duration, by, "by");
+      },
+      set(to) {
+        const target = parse(instant, to, "to");
+        if (target < time) throw new ValidationError("to", "is in the past, and the clock only moves forward");
+        time = target;
+      },
+    },
+    async drain(workerOptions) {
+      const worker = await client.startWorker(workerOptions);
+      await worker.idle().finally(() => worker.stop());
+    },
+  };
+}

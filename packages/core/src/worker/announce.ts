@@ -1,0 +1,59 @@
+import type { Claim } from "../backend/job.js";
+import { defaultLogger } from "../client/runtime.js";
+import type { AbortedError } from "../errors.js";
+import { type Report, summaryOf } from "./execution.js";
+import type { Shift } from "./shift.js";
+import type { Task } from "./task.js";
+import type { Verdict } from "./verdict.js";
+
+function runHooks({ events, chores }: Shift, { spec }: Task, claim: Claim, { error, payload }: Report, final: boolean) {
+  for (const hook of [spec.onFailure, final ? spec.onPermanentFailure : undefined]) {
+    if (!hook) continue;
+    const call = events.guard(() => hook(error, { ...summaryOf(claim), payload }), "A failure hook failed");
+    chores.add(call);
+    void call.then(() => chores.delete(call));
+  }
+}
+
+/** Tells listeners, hooks and the log how an attempt ended. `verdict` is `undefined` if the claim was stale. */
+export function announce(
+  shift: Shift,
+  task: Task,
+  claim: Claim,
+  verdict: Verdict | undefined,
+  report: Report,
+  duration: number,
+) {
+  const { events, logger, activity } = shift;
+  if (verdict?.kind === "complete") {
+    if (task.hidden) return;
+    activity.completed++;
+    if (logger !== defaultLogger) logger.debug({ job: summaryOf(claim), duration }, "Job completed");
+    if (events.has("completed")) events.emit("completed", { job: summaryOf(claim), result: report.result, duration });
+    return;
+  }
+  const job = summaryOf(claim);
+  const { error } = report;
+  switch (verdict?.kind) {
+    case "retry":
+      activity.failed++;
+      logger.warn({ job, err: error, delay: verdict.delay }, "Job attempt failed");
+      events.emit("retrying", { job, error, delay: verdict.delay, duration });
+      return runHooks(shift, task, claim, report, false);
+    case "fail":
+      activity.failed++;
+      if (logger !== defaultLogger) logger.error({ job, err: error }, "Job failed");
+      events.emit("failed", { job, error: error ?? verdict.error, duration });
+      return runHooks(shift, task, claim, report, true);
+    case "snooze":
+      return events.emit("snoozed", { job, delay: verdict.delay });
+    case "cancel":
+      return events.emit("cancelled", { job });
+    case "crash":
+    case "release":
+      return events.emit("released", { job, reason: (error as AbortedError).code });
+    case undefined:
+      logger.warn({ job }, "Job was taken from this worker");
+      return events.emit("lost", { job });
+  }
+}

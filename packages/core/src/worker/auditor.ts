@@ -1,0 +1,80 @@
+import type { ClaimRef } from "../backend/job.js";
+import { Loop } from "../support/loop.js";
+import type { Shift } from "./shift.js";
+
+const keyOf = ({ id, token }: ClaimRef) => `${id}:${token}`;
+
+/** A job that has run this many milliseconds is worth a query. Most are over before then. */
+const lingering = 50;
+
+/** Keeps what the worker holds and what the database says it holds the same. */
+export class Auditor {
+  readonly #loop: Loop;
+  #lastAudit = performance.now();
+  #doubt = false;
+
+  constructor(private readonly shift: Shift) {
+    this.#loop = new Loop(
+      () => this.#turn(),
+      (error) => shift.events.report(error, "Could not check the worker's claims"),
+      1000,
+    );
+  }
+
+  start() {
+    this.#loop.sleep(lingering);
+  }
+
+  doubt() {
+    this.#doubt = true;
+    this.#loop.wake();
+  }
+
+  stop(): Promise<void> {
+    return this.#loop.stop();
+  }
+
+  async #turn(): Promise<number> {
+    const { backend, config, executions, id, lease } = this.shift;
+    const now = performance.now();
+    const slow = [...executions].filter((execution) => now - execution.startedAt >= lingering);
+    const unrecorded = slow.flatMap((execution) =>
+      execution.holdings.filter((holding) => holding.prefetched && !holding.claim.careful && holding.execution),
+    );
+    if (unrecorded.length) {
+      await backend.transferLock(
+        unrecorded.map((holding) => holding.claim),
+        id,
+      );
+      for (const holding of unrecorded) holding.prefetched = false;
+    }
+    // A claim whose reply was lost may commit only after the audit that its failure set off, so audits never cease.
+    if (
+      this.#doubt ||
+      now - this.#lastAudit >= (slow.length ? Math.min(config.pollInterval, lease.interval) : lease.interval)
+    ) {
+      await this.#audit();
+      this.#lastAudit = now;
+    }
+    return lingering;
+  }
+
+  async #audit() {
+    const { backend, claiming, holdings, id } = this.shift;
+    this.#doubt = false;
+    const before = [...holdings];
+    const stored = new Map((await backend.claimsOf(id)).map((claim) => [keyOf(claim), claim]));
+    for (const holding of before) {
+      const claim = stored.get(keyOf(holding.claim));
+      stored.delete(keyOf(holding.claim));
+      if (claim && !claim.cancelling) continue;
+      holding.withdrawn = true;
+      holding.execution?.interrupt(holding, claim ? "cancelled" : "claim_lost");
+    }
+    if (!stored.size) return;
+    // The list may have claims whose reply is still on its way.
+    await Promise.allSettled([...claiming]);
+    for (const holding of holdings) stored.delete(keyOf(holding.claim));
+    if (stored.size) await backend.unlock([...stored.values()]);
+  }
+}

@@ -1,0 +1,95 @@
+import { createHash } from "node:crypto";
+import { type Lock, LockHeldError } from "../client/locks.js";
+import { type ParsedJob, reservedPrefix } from "../job/define.js";
+import { isSuspect } from "../policy/defaults.js";
+import { Loop } from "../support/loop.js";
+import { poll } from "../support/time.js";
+import { BatchExecution } from "./batch-execution.js";
+import type { Lane } from "./lane.js";
+import { claim, type Shift } from "./shift.js";
+import { plainTask, type Task } from "./task.js";
+
+/** Claims and runs the batches of one job, one at a time. */
+export class BatchLane implements Lane {
+  readonly #loop: Loop;
+  readonly #task: Task;
+  #dry = false;
+  #stopped = false;
+  #claiming: Promise<unknown> | undefined;
+
+  constructor(
+    private readonly shift: Shift,
+    spec: ParsedJob,
+    private readonly batch: NonNullable<ParsedJob["batch"]>,
+  ) {
+    this.#task = plainTask(spec, shift.maxPayloadBytes);
+    this.#loop = new Loop(
+      () => this.#turn(),
+      (error) => shift.events.report(error, "Could not claim a batch"),
+      1000,
+    );
+  }
+
+  get idle() {
+    return this.#dry && !this.#loop.woken;
+  }
+
+  wake() {
+    this.#loop.wake();
+  }
+
+  onStored() {}
+  shed() {}
+
+  async stop() {
+    this.#stopped = true;
+    this.shift.chores.add(this.#loop.stop());
+    await this.#claiming?.catch(() => {});
+  }
+
+  async #turn(): Promise<number> {
+    this.#dry = false;
+    const ran = this.shift.lease.holds() && (await (this.batch.exclusive ? this.#runExclusive() : this.#run()));
+    this.#dry = !ran;
+    return ran ? 0 : this.shift.config.pollInterval;
+  }
+
+  async #runExclusive(): Promise<boolean> {
+    const { backend, client, config, id } = this.shift;
+    const { name } = this.#task.spec;
+    // Taking the lock is a write, which an idle worker should not make at every poll.
+    const counts = await Promise.all(
+      config.queues.map((queue) => backend.countJobs({ name, queue, stages: ["ready"] }, 1)),
+    );
+    if (!counts.some(Boolean)) return false;
+    const lockName = `${reservedPrefix}batch:${Buffer.byteLength(name) > 200 ? createHash("sha256").update(name).digest("hex") : name}`;
+    try {
+      return await client.locks.withLock(lockName, (lock) => this.#run(lock), { ttl: config.lease, owner: id });
+    } catch (error) {
+      if (error instanceof LockHeldError) return false;
+      throw error;
+    }
+  }
+
+  async #run(lock?: Lock): Promise<boolean> {
+    const { shift } = this;
+    if (this.#stopped) return false;
+    const call = claim(shift, { names: [this.#task.spec.name], limit: this.batch.size });
+    this.#claiming = call;
+    const claimed = await call;
+    if (this.#stopped || lock?.signal.aborted) shift.settler.giveBack(claimed.splice(0));
+    // A job that may be what kills the process goes alone. The claim has not blamed it yet, as it is careful.
+    const suspect = claimed.find((holding) => isSuspect(holding.claim));
+    if (suspect) shift.settler.giveBack(claimed.filter((holding) => holding !== suspect));
+    const holdings = suspect ? [suspect] : claimed;
+    if (!holdings.length) return false;
+    await new Promise((ended) => {
+      const execution = new BatchExecution(shift, this.#task, holdings, performance.now(), ended);
+      lock?.signal.addEventListener("abort", () => execution.abort("lock_lost"));
+      void execution.run();
+    });
+    // The next batch must find this one's outcomes stored.
+    await poll(async () => (holdings.some((holding) => shift.holdings.has(holding)) ? null : true), shift.config.lease);
+    return true;
+  }
+}

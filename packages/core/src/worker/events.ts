@@ -1,0 +1,75 @@
+import { defaultLogger, type Logger } from "../client/runtime.js";
+import type { AbortCode } from "../errors.js";
+import type { JobSummary } from "../job/context.js";
+
+/** Those that tell how an attempt ended come once that is stored. Durations are milliseconds. */
+export interface WorkerEvents {
+  started: { job: JobSummary };
+  progress: { job: JobSummary; progress: unknown };
+  completed: { job: JobSummary; result: unknown; duration: number };
+  /** An attempt failed, and the job will run again. */
+  retrying: { job: JobSummary; error: unknown; delay: number; duration: number };
+  /** The job failed for good. */
+  failed: { job: JobSummary; error: unknown; duration: number };
+  snoozed: { job: JobSummary; delay: number };
+  cancelled: { job: JobSummary };
+  /** A running job was given back, because the worker is stopping or could not renew its lease. */
+  released: { job: JobSummary; reason: AbortCode };
+  /** The job had been taken from this worker, so the attempt's outcome was discarded. */
+  lost: { job: JobSummary };
+  /** This worker freed the jobs of one that was lost. */
+  recovered: { count: number };
+  /** Something other than a job went wrong, such as a query, a hook or a listener. The worker goes on. */
+  error: { error: unknown };
+  stopped: Record<string, never>;
+}
+
+type Listener<Name extends keyof WorkerEvents> = (event: WorkerEvents[Name]) => unknown;
+
+/** Unlike Node's emitter, it never lets a listener's failure reach the code that emits. */
+export class Events {
+  readonly #listeners = new Map<keyof WorkerEvents, Set<Listener<never>>>();
+
+  constructor(
+    private readonly logger: Logger,
+    private readonly workerId: string,
+  ) {}
+
+  on<Name extends keyof WorkerEvents>(name: Name, listener: Listener<Name>) {
+    this.#listeners.set(name, new Set(this.#listeners.get(name)).add(listener));
+  }
+
+  off<Name extends keyof WorkerEvents>(name: Name, listener: Listener<Name>) {
+    this.#listeners.get(name)?.delete(listener);
+  }
+
+  has(name: keyof WorkerEvents): boolean {
+    return Boolean(this.#listeners.get(name)?.size);
+  }
+
+  emit<Name extends keyof WorkerEvents>(name: Name, event: WorkerEvents[Name]) {
+    for (const listener of this.#listeners.get(name) ?? []) {
+      const onError = name === "error" ? (err: unknown) => this.#log(err, "An error listener failed") : undefined;
+      this.guard(() => (listener as Listener<Name>)(event), `A ${name} listener failed`, onError);
+    }
+  }
+
+  /** Runs a user's callback, which may throw or reject. */
+  async guard(callback: () => unknown, message: string, onError = (error: unknown) => this.report(error, message)) {
+    try {
+      await callback();
+    } catch (error) {
+      onError(error);
+    }
+  }
+
+  report(error: unknown, message: string) {
+    this.#log(error, message);
+    this.emit("error", { error });
+  }
+
+  #log(err: unknown, message: string) {
+    if (this.logger !== defaultLogger || !this.has("error"))
+      this.logger.error({ err, workerId: this.workerId }, message);
+  }
+}

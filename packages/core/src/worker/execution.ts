@@ -1,0 +1,145 @@
+import type { Claim } from "../backend/job.js";
+import { type AbortCode, AbortedError } from "../errors.js";
+import type { JobSummary, MiddlewareContext } from "../job/context.js";
+import { drive, isThenable } from "../support/flow.js";
+import { announce } from "./announce.js";
+import type { Holding, Shift } from "./shift.js";
+import type { Task } from "./task.js";
+import { aborted, failed, failedAttempt, type Verdict } from "./verdict.js";
+
+export const summaryOf = ({ id, name, queue, attempts }: Claim): JobSummary => ({
+  id,
+  name,
+  queue,
+  attempt: attempts + 1,
+});
+
+/** What came of one job in an execution. */
+export interface Report {
+  payload?: unknown;
+  result?: unknown;
+  error?: unknown;
+}
+
+/** One call of a handler, from the moment that it has a slot until it returns or is abandoned. */
+export abstract class Execution {
+  abortCode: AbortCode | undefined;
+  protected ended = false;
+  #controller: AbortController | undefined;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    readonly shift: Shift,
+    readonly task: Task,
+    readonly holdings: Holding[],
+    readonly startedAt: number,
+    private readonly onEnd: (execution: Execution) => void,
+  ) {
+    shift.executions.add(this);
+    for (const holding of holdings) holding.execution = this;
+  }
+
+  /** Made on first use: most handlers never ask, and one costs more than the rest of a short job. */
+  get signal(): AbortSignal {
+    if (!this.#controller) {
+      this.#controller = new AbortController();
+      if (this.abortCode) this.#controller.abort(new AbortedError(this.abortCode));
+    }
+    return this.#controller.signal;
+  }
+
+  /** Tells the handler to stop, and abandons it if it has not after `grace`. */
+  abort(code: AbortCode, grace = this.shift.config.abortGrace): void {
+    if (this.ended || (this.abortCode && code !== "stopping")) return;
+    this.abortCode ??= code;
+    this.#setTimer(grace, () => this.abandon());
+    this.#controller?.abort(new AbortedError(code));
+  }
+
+  /** An operator cancelled this job, or another worker now has it. */
+  interrupt(_holding: Holding, code: AbortCode): void {
+    this.abort(code);
+  }
+
+  protected abstract abandon(): void;
+
+  /**
+   * A handler that returns after an abort may have cut its work short. If it never looked at the signal it cannot
+   * have, and so a stop or a lapsed lease does not make finished work run again.
+   */
+  protected get cutShort(): boolean {
+    const code = this.abortCode;
+    return code !== undefined && (code === "timeout" || code === "cancelled" || this.#controller !== undefined);
+  }
+
+  protected begin(jobs: Holding[]): void {
+    const { events } = this.shift;
+    const timeout = jobs[0]?.claim.settings.timeout ?? this.task.spec.timeout;
+    if (timeout !== undefined) this.#setTimer(timeout, () => this.abort("timeout"));
+    if (this.task.hidden || !events.has("started")) return;
+    for (const { claim } of jobs) events.emit("started", { job: summaryOf(claim) });
+  }
+
+  protected throughMiddleware(jobs: { claim: Claim; payload: unknown }[], handler: () => unknown): Promise<unknown> {
+    const { client, middleware } = this.shift;
+    const execution = this;
+    const context: MiddlewareContext = {
+      name: this.task.spec.name,
+      client,
+      jobs: jobs.map(({ claim, payload }) => ({ ...summaryOf(claim), payload, trace: claim.settings.trace })),
+      get signal() {
+        return execution.signal;
+      },
+    };
+    const call = async (i: number): Promise<unknown> => {
+      const layer = middleware[i];
+      return layer ? layer(context, () => call(i + 1)) : handler();
+    };
+    return call(0);
+  }
+
+  /** A result that cannot be stored fails the job for good: another attempt would repeat its work to the same end. */
+  protected completed(claim: Claim, report: Report): Verdict | Promise<Verdict> {
+    const { id, token } = claim;
+    const refuse = (error: unknown) => {
+      report.error = error;
+      return failed(claim, error);
+    };
+    try {
+      const completion = drive(this.task.completion(claim, report.result));
+      if (!isThenable(completion)) return { id, token, kind: "complete", ...completion };
+      return Promise.resolve(completion).then((done): Verdict => ({ id, token, kind: "complete", ...done }), refuse);
+    } catch (error) {
+      return refuse(error);
+    }
+  }
+
+  /** The verdict on a job whose handler threw `report.error`, or was aborted. */
+  protected unsuccessful(claim: Claim, report: Report, code = this.abortCode): Verdict {
+    const onError = (error: unknown) => this.shift.events.report(error, "A backoff function failed");
+    if (!code) return failedAttempt(claim, this.task.spec, report.error, onError);
+    report.error = new AbortedError(code);
+    return aborted(claim, this.task.spec, code, onError);
+  }
+
+  protected settle(holding: Holding, verdict: Verdict, report: Report): void {
+    if (holding.execution !== this) return;
+    const duration = performance.now() - this.startedAt;
+    this.shift.settler.add(holding, verdict, (accepted, stored) =>
+      announce(this.shift, this.task, holding.claim, accepted ? stored : undefined, report, duration),
+    );
+  }
+
+  protected end(): void {
+    if (this.ended) return;
+    this.ended = true;
+    if (this.#timer) clearTimeout(this.#timer);
+    this.shift.executions.delete(this);
+    this.onEnd(this);
+  }
+
+  #setTimer(ms: number, callback: () => void) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(callback, ms);
+  }
+}

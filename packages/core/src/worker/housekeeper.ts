@@ -1,0 +1,59 @@
+import { Loop } from "../support/loop.js";
+import type { Shift } from "./shift.js";
+
+/** Recovers the jobs of lost workers, stores the activity counts, and removes what has outlived its retention. */
+export class Housekeeper {
+  readonly #recovery: Loop;
+  readonly #tidying: Loop;
+  readonly #interval: number;
+
+  constructor(private readonly shift: Shift) {
+    const { events, config } = shift;
+    this.#interval = Math.min(config.lease / 2, 10_000);
+    this.#recovery = new Loop(
+      () => this.#recover(),
+      (error) => events.report(error, "Could not recover jobs"),
+      1000,
+    );
+    this.#tidying = new Loop(
+      () => this.#tidy(),
+      (error) => events.report(error, "Could not prune"),
+      this.#interval,
+    );
+  }
+
+  start() {
+    this.#tidying.sleep(Math.min(this.#interval, 1000));
+  }
+
+  onRenewal() {
+    if (this.shift.lease.mayRecover()) this.#recovery.wake();
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all([this.#recovery.stop(), this.#tidying.stop()]);
+  }
+
+  async storeActivity(): Promise<void> {
+    const counts = this.shift.activity;
+    if (!counts.completed && !counts.failed) return;
+    // Not put back if the write fails: it may have been stored, and these are only for charts.
+    this.shift.activity = { completed: 0, failed: 0 };
+    await this.shift.backend.recordActivity(counts);
+  }
+
+  async #recover(): Promise<number> {
+    const { backend, events, lease, logger } = this.shift;
+    const count = lease.mayRecover() ? await backend.recover() : 0;
+    if (count) {
+      logger.warn({ count }, "Recovered the jobs of a lost worker");
+      events.emit("recovered", { count });
+    }
+    return Infinity;
+  }
+
+  async #tidy(): Promise<number> {
+    await this.storeActivity();
+    return (await this.shift.backend.prune()) ? 10 : this.#interval;
+  }
+}

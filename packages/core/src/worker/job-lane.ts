@@ -1,0 +1,183 @@
+import type { Claim } from "../backend/job.js";
+import { isSuspect } from "../policy/defaults.js";
+import { Loop } from "../support/loop.js";
+import type { Execution } from "./execution.js";
+import { JobExecution } from "./job-execution.js";
+import type { Lane } from "./lane.js";
+import { Pace } from "./pace.js";
+import { claim, type Holding, type Shift } from "./shift.js";
+import type { Task } from "./task.js";
+
+/** Buffered jobs that have not all started this many milliseconds after their claim go back for other workers. */
+const longestBuffered = 500;
+/** Handlers that never wait for I/O get this many milliseconds before timers and sockets have their turn. */
+const longestTurn = 10;
+
+/** Claims single jobs into a buffer, and starts them from it as slots come free. */
+export class JobLane implements Lane {
+  readonly #fetcher: Loop;
+  readonly #pace: Pace;
+  #buffer: Holding[] = [];
+  #next = 0;
+  #running = 0;
+  /** The last claim came back short, so only a hint or a poll is worth another. */
+  #dry = false;
+  #fetching = false;
+  #stopped = false;
+  #filling = false;
+  #turnBegan: number | undefined;
+  #bufferTimer: NodeJS.Timeout | undefined;
+  /** Jobs that may be what kills the process, waiting for the one of their kind that is running. */
+  #suspects: Holding[] = [];
+  #suspect: Execution | undefined;
+  #suspectTimer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly shift: Shift,
+    private readonly names: string[],
+    private readonly taskFor: (claim: Claim) => Task,
+  ) {
+    const { config, events } = shift;
+    this.#pace = new Pace(config.concurrency, config.prefetch);
+    this.#fetcher = new Loop(
+      () => this.#fetch(),
+      (error) => events.report(error, "Could not claim jobs"),
+      1000,
+    );
+  }
+
+  get idle() {
+    return this.#dry && !this.#fetching && !this.#fetcher.woken && this.#running + this.#buffered === 0;
+  }
+
+  get #buffered() {
+    return this.#buffer.length - this.#next;
+  }
+
+  wake() {
+    this.#dry = false;
+    this.#fetcher.wake();
+  }
+
+  onStored() {
+    this.#refill();
+  }
+
+  shed() {
+    this.#shedBuffer();
+    this.#shedSuspects();
+  }
+
+  stop(): Promise<void> {
+    this.#stopped = true;
+    this.shed();
+    return this.#fetcher.stop();
+  }
+
+  /** How many jobs to claim now. It waits until half the buffer is gone, so that claims stay large. */
+  #wanted(): number {
+    const { config, settler } = this.shift;
+    const { ahead } = this.#pace;
+    const room = config.concurrency + ahead;
+    // Running on while outcomes pile up unstored would only add to what a crash repeats.
+    if (this.#buffered > ahead / 2 || settler.backlog > 2 * room) return 0;
+    return Math.min(room - this.#running - this.#buffered, 10_000);
+  }
+
+  #refill() {
+    if (!this.#dry && !this.#fetcher.woken && this.#wanted() > 0) this.#fetcher.wake();
+  }
+
+  async #fetch(): Promise<number> {
+    const { shift } = this;
+    const { concurrency, pollInterval } = shift.config;
+    const limit = this.#wanted();
+    this.#dry = false;
+    if (limit <= 0 || !shift.lease.holds()) return pollInterval;
+    this.#fetching = true;
+    const prefetch = limit + this.#buffered > concurrency - this.#running;
+    const claimed = await claim(shift, { names: this.names, limit, prefetch }).finally(() => {
+      this.#fetching = false;
+    });
+    this.#pace.claimed(
+      claimed.length,
+      limit,
+      claimed.reduce((sum, { claim }) => sum + claim.payload.length, 0),
+    );
+    this.#dry = claimed.length < limit;
+    this.#buffer = this.#buffer.slice(this.#next).concat(claimed);
+    this.#next = 0;
+    if (this.#stopped) this.shed();
+    else if (claimed.length) this.#fill();
+    this.#watchBuffer();
+    return pollInterval;
+  }
+
+  #watchBuffer() {
+    const last = this.#buffer.at(-1);
+    if (this.#bufferTimer || !this.#buffered || this.shift.config.prefetch !== undefined) return;
+    this.#bufferTimer = setTimeout(() => {
+      this.#bufferTimer = undefined;
+      if (!this.#buffer.includes(last as Holding, this.#next)) return this.#watchBuffer();
+      this.#pace.stalled();
+      this.#shedBuffer();
+    }, longestBuffered);
+  }
+
+  #shedBuffer() {
+    clearTimeout(this.#bufferTimer);
+    this.#bufferTimer = undefined;
+    this.shift.settler.giveBack(this.#buffer.splice(this.#next));
+  }
+
+  #shedSuspects() {
+    clearTimeout(this.#suspectTimer);
+    this.#suspectTimer = undefined;
+    this.shift.settler.giveBack(this.#suspects.splice(0));
+  }
+
+  #fill() {
+    if (this.#filling) return;
+    this.#filling = true;
+    const { config, lease } = this.shift;
+    while (this.#running < config.concurrency && (this.#buffered || (this.#suspects.length && !this.#suspect))) {
+      const now = performance.now();
+      if (!lease.holds(now) || this.#turnIsOver(now)) break;
+      const holding = (this.#suspect ? undefined : this.#suspects.shift()) ?? (this.#buffer[this.#next++] as Holding);
+      this.#start(holding, now);
+    }
+    this.#filling = false;
+    this.#refill();
+  }
+
+  #turnIsOver(now: number): boolean {
+    if (this.#turnBegan !== undefined) return now - this.#turnBegan > longestTurn;
+    this.#turnBegan = now;
+    setImmediate(() => {
+      this.#turnBegan = undefined;
+      this.#fill();
+    });
+    return false;
+  }
+
+  #start(holding: Holding, now: number) {
+    if (holding.withdrawn) return this.shift.settler.giveBack([holding]);
+    const suspect = holding.claim.crashes > 0 && isSuspect(holding.claim);
+    if (suspect && this.#suspect) {
+      this.#suspects.push(holding);
+      this.#suspectTimer ??= setTimeout(() => this.#shedSuspects(), this.shift.config.lease);
+      return;
+    }
+    const execution = new JobExecution(this.shift, this.taskFor(holding.claim), [holding], now, this.#onEnd);
+    if (suspect) this.#suspect = execution;
+    this.#running++;
+    void execution.run();
+  }
+
+  readonly #onEnd = (execution: Execution) => {
+    this.#running--;
+    if (execution === this.#suspect) this.#suspect = undefined;
+    this.#pace.ran(performance.now() - execution.startedAt);
+    this.#fill();
+  };
+}

@@ -1,0 +1,13 @@
+/** A worker's way of taking one kind of work: single jobs, or the batches of one job. */
+export interface Lane {
+  /** There may be work. */
+  wake(): void;
+  /** Outcomes were stored. */
+  onStored(): void;
+  /** Gives back the jobs that it has not started. */
+  shed(): void;
+  /** Claims no more. Resolves once no claim is in flight. */
+  stop(): Promise<void>;
+  /** A claim that began after the latest `wake` found no more, and it has nothing under way. */
+  readonly idle: boolean;
+}

@@ -1,0 +1,75 @@
+import { z } from "zod";
+import { ValidationError } from "../errors.js";
+import type { Middleware } from "../job/context.js";
+import { type AnyJob, specOf } from "../job/define.js";
+import { planOf } from "../pipelines/define.js";
+import type { AnyPipeline } from "../pipelines/types.js";
+import type { ScheduleOptions } from "../schedules/schedules.js";
+import { callback, count, type Duration, duration, key, parse, timerFrom } from "../support/input.js";
+
+export interface WorkerOptions {
+  jobs?: readonly AnyJob[];
+  /** May hold several definitions of one name, so that pipelines under way finish as they began. */
+  pipelines?: readonly AnyPipeline[];
+  /** Each is set before the worker starts. */
+  schedules?: readonly ScheduleOptions[];
+  /** Default: those that its jobs are defined with. */
+  queues?: readonly string[];
+  /** How many handlers run at once. Default 10. */
+  concurrency?: number;
+  minPriority?: number;
+  maxPriority?: number;
+  /** Leaves alone the jobs that became due more recently than this, so that a spare host takes only the overflow. */
+  forcedLatency?: Duration;
+  /** How many jobs to claim beyond the free slots. Default: as many as will start within about 50 ms. */
+  prefetch?: number;
+  /** How long after its last heartbeat its jobs go to other workers. Default 30 s. */
+  lease?: Duration;
+  /** How often to look for work that no hint announced. Default 500 ms. */
+  pollInterval?: Duration;
+  /** How long an aborted handler keeps its job and keys before it is abandoned. Default 5 s. */
+  abortGrace?: Duration;
+  /** The first is outermost. */
+  middleware?: readonly Middleware[];
+}
+
+const workerOptions = z.strictObject({
+  jobs: z.array(z.unknown()).default([]),
+  pipelines: z.array(z.unknown()).default([]),
+  schedules: z.array(z.custom<ScheduleOptions>()).default([]),
+  queues: z.array(key).min(1).optional(),
+  concurrency: count.default(10),
+  minPriority: z.int32().optional(),
+  maxPriority: z.int32().optional(),
+  forcedLatency: duration.optional(),
+  prefetch: z.int().min(0).max(10_000).optional(),
+  lease: timerFrom(100).default(30_000),
+  pollInterval: timerFrom(1).default(500),
+  abortGrace: timerFrom(0).default(5000),
+  middleware: z.array(callback<Middleware>()).default([]),
+});
+
+export type WorkerConfig = ReturnType<typeof workerConfig>;
+
+export function workerConfig(given: WorkerOptions) {
+  const options = parse(workerOptions, given);
+  const listed = options.jobs.map((job, i) => specOf(job, `jobs[${i}]`));
+  const plans = options.pipelines.map((pipeline, i) => planOf(pipeline, `pipelines[${i}]`));
+  const steps = plans.flatMap((plan) => plan.nodes.flatMap((node) => node.jobs));
+  for (const [field, specs] of Object.entries({ jobs: listed, pipelines: steps })) {
+    const idle = specs.find((spec) => !spec.run && !spec.runBatch);
+    if (idle) throw new ValidationError(field, `${JSON.stringify(idle.name)} has no handler; add one with withHandler`);
+  }
+  const twice = listed.find((spec) => listed.some((other) => other.name === spec.name && other !== spec));
+  if (twice) throw new ValidationError("jobs", `two different jobs are named ${JSON.stringify(twice.name)}`);
+  if (!listed.length && !plans.length && !options.schedules.length) {
+    throw new ValidationError("jobs", "a worker needs at least one job, pipeline or schedule");
+  }
+  if ((options.minPriority ?? -Infinity) > (options.maxPriority ?? Infinity)) {
+    throw new ValidationError("minPriority", "is above maxPriority");
+  }
+  const haltJobs = plans.flatMap(({ onHalt }) => (onHalt?.run ? [onHalt] : []));
+  const jobs = [...new Map([...haltJobs, ...listed].map((spec) => [spec.name, spec])).values()];
+  const queues = [...new Set(options.queues ?? [...jobs, ...steps].map((spec) => spec.queue ?? "default"))];
+  return { ...options, jobs, plans, queues };
+}

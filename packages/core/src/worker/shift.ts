@@ -1,0 +1,101 @@
+import type { Claim, ClaimRequest } from "../backend/index.js";
+import type { Client } from "../client/client.js";
+import type { Runtime } from "../client/runtime.js";
+import type { Middleware } from "../job/context.js";
+import type { Events } from "./events.js";
+import type { Execution } from "./execution.js";
+import type { Lease } from "./lease.js";
+import type { WorkerConfig } from "./options.js";
+import type { Settler } from "./settler.js";
+
+/** A claim, from the moment that it arrives until its end is stored. */
+export interface Holding {
+  claim: Claim;
+  /** The database has it as `prefetched`. */
+  prefetched: boolean;
+  /** It was found to be cancelled or lost, and must not start. */
+  withdrawn: boolean;
+  /** Set while a handler has it. */
+  execution: Execution | undefined;
+}
+
+/** What the parts of one worker share. */
+export interface Shift extends Runtime {
+  id: string;
+  client: Client;
+  config: WorkerConfig;
+  middleware: Middleware[];
+  events: Events;
+  lease: Lease;
+  settler: Settler;
+  holdings: Set<Holding>;
+  executions: Set<Execution>;
+  /** Work that a stop waits for: failure hooks, and the release of batch locks. */
+  chores: Set<Promise<void>>;
+  /** Attempts that have ended since the counts were last stored. */
+  activity: { completed: number; failed: number };
+  /** How many jobs it has ever claimed. */
+  claimed: number;
+  /** Claim calls whose jobs are not yet among the holdings. */
+  claiming: Set<Promise<unknown>>;
+  /** A claim call failed, so the database may have given this worker jobs that it never heard of. */
+  onDoubt(): void;
+}
+
+/** Claims jobs and registers them. Gives none if the lease lapsed meanwhile, as they may already be someone else's. */
+export async function claim(
+  shift: Shift,
+  request: Pick<ClaimRequest, "names" | "limit" | "prefetch">,
+): Promise<Holding[]> {
+  const { backend, config, lease, holdings } = shift;
+  const { queues, minPriority, maxPriority, forcedLatency } = config;
+  const { term } = lease;
+  const call = backend
+    .getAndLockNextAvailable({ owner: shift.id, queues, minPriority, maxPriority, forcedLatency, ...request })
+    .then((claims) =>
+      claims.map((claim) => {
+        const holding: Holding = {
+          claim,
+          prefetched: claim.careful || request.prefetch === true,
+          withdrawn: false,
+          execution: undefined,
+        };
+        holdings.add(holding);
+        return holding;
+      }),
+    );
+  shift.claiming.add(call);
+  try {
+    const claimed = await call;
+    shift.claimed += claimed.length;
+    if (lease.holds() && lease.term === term) return claimed;
+    shift.settler.giveBack(claimed);
+    return [];
+  } catch (error) {
+    shift.onDoubt();
+    throw error;
+  } finally {
+    shift.claiming.delete(call);
+  }
+}
+
+/** Records the start of jobs that may not run without that. Gives those that may now run. */
+export async function recordStart(shift: Shift, holdings: Holding[]): Promise<Holding[]> {
+  const careful = holdings.filter((holding) => holding.claim.careful);
+  if (!careful.length) return holdings;
+  try {
+    const tokens = await shift.backend.transferLock(
+      careful.map((holding) => holding.claim),
+      shift.id,
+    );
+    for (const [i, holding] of careful.entries()) {
+      holding.prefetched = false;
+      if (tokens[i] === null) shift.holdings.delete(holding);
+    }
+    return holdings.filter((holding) => shift.holdings.has(holding));
+  } catch (error) {
+    shift.events.report(error, "Could not record the start of a job");
+    shift.settler.giveBack(holdings);
+    return [];
+  }
+}

@@ -1,0 +1,234 @@
+import { randomBytes } from "node:crypto";
+import { hostname } from "node:os";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { z } from "zod";
+import type { Hint } from "../backend/backend.js";
+import type { Client } from "../client/client.js";
+import { type Runtime, requireFeature } from "../client/runtime.js";
+import { StepTasks } from "../pipelines/step-task.js";
+import { admit } from "../policy/admission/admit.js";
+import { type Duration, parse, timerFrom } from "../support/input.js";
+import { poll, within } from "../support/time.js";
+import { Auditor } from "./auditor.js";
+import { BatchLane } from "./batch-lane.js";
+import { Events, type WorkerEvents } from "./events.js";
+import { Gatekeeper } from "./gatekeeper.js";
+import { Housekeeper } from "./housekeeper.js";
+import { JobLane } from "./job-lane.js";
+import type { Lane } from "./lane.js";
+import { Lease } from "./lease.js";
+import { type WorkerOptions, workerConfig } from "./options.js";
+import { Settler } from "./settler.js";
+import type { Shift } from "./shift.js";
+import { plainTask, type Task } from "./task.js";
+
+const stopOptions = z.strictObject({ grace: timerFrom(0).default(30_000) });
+
+function lanesOf(shift: Shift): Lane[] {
+  const { backend, config, maxPayloadBytes } = shift;
+  const lanes: Lane[] = [];
+  const tasks = new Map<string, Task>();
+  for (const spec of config.jobs) {
+    const { batch } = spec;
+    if (!batch) tasks.set(spec.name, plainTask(spec, maxPayloadBytes));
+    else if (batch.exclusive) requireFeature(backend, "locks");
+    for (let i = 0; batch && i < (batch.exclusive ? 1 : batch.concurrency); i++)
+      lanes.push(new BatchLane(shift, spec, batch));
+  }
+  let steps: StepTasks | undefined;
+  if (config.plans.length) {
+    requireFeature(backend, "pipelines");
+    steps = new StepTasks(config.plans, backend.pipelines, maxPayloadBytes);
+  }
+  const names = [...new Set([...tasks.keys(), ...config.plans.map((plan) => plan.route)])];
+  if (!names.length) return lanes;
+  return [
+    new JobLane(
+      shift,
+      names,
+      (claim) => (claim.pipelineId === null ? tasks.get(claim.name) : steps?.for(claim)) as Task,
+    ),
+    ...lanes,
+  ];
+}
+
+export class Worker {
+  readonly id = `${hostname().slice(0, 64)}:${process.pid}:${randomBytes(4).toString("hex")}`;
+  readonly #shift: Shift;
+  readonly #lanes: Lane[];
+  readonly #gatekeeper: Gatekeeper;
+  readonly #auditor: Auditor;
+  readonly #housekeeper: Housekeeper;
+  readonly #onStopped: () => void;
+  #unsubscribe: (() => void) | undefined;
+  #starting: Promise<void> | undefined;
+  #stopping: Promise<void> | undefined;
+  #graceEnds = Infinity;
+  #grace = 0;
+
+  /** @internal */
+  constructor(client: Client, runtime: Runtime, options: WorkerOptions, onStopped: () => void) {
+    const { backend, logger, telemetry } = runtime;
+    const config = workerConfig(options);
+    const events = new Events(logger, this.id);
+    const lease = new Lease(config.lease, {
+      beat: () => this.#beat(),
+      onLapse: () => this.#lapse(),
+      onRenewal: () => this.#housekeeper.onRenewal(),
+      onError: (error) => events.report(error, "Could not renew the worker's lease"),
+    });
+    const settler = new Settler(backend, {
+      term: () => (lease.holds() ? lease.term : -1),
+      onError: (error) => events.report(error, "Could not store the outcomes of jobs"),
+      onStored: (holdings) => {
+        for (const holding of holdings) this.#shift.holdings.delete(holding);
+        for (const lane of this.#lanes) lane.onStored();
+        if (!backend.subscribe) this.#look();
+      },
+    });
+    this.#shift = {
+      ...runtime,
+      id: this.id,
+      client,
+      config,
+      middleware: [...(telemetry ? [telemetry.middleware] : []), ...config.middleware],
+      events,
+      lease,
+      settler,
+      holdings: new Set(),
+      executions: new Set(),
+      chores: new Set(),
+      claiming: new Set(),
+      activity: { completed: 0, failed: 0 },
+      claimed: 0,
+      onDoubt: () => this.#auditor.doubt(),
+    };
+    this.#lanes = lanesOf(this.#shift);
+    this.#gatekeeper = new Gatekeeper(this.#shift, () => this.#hint("ready"));
+    this.#auditor = new Auditor(this.#shift);
+    this.#housekeeper = new Housekeeper(this.#shift);
+    this.#onStopped = onStopped;
+  }
+
+  /** @internal */
+  start(): Promise<void> {
+    this.#starting ??= this.#start();
+    return this.#starting;
+  }
+
+  on<Name extends keyof WorkerEvents>(name: Name, listener: (event: WorkerEvents[Name]) => unknown): this {
+    this.#shift.events.on(name, listener);
+    return this;
+  }
+
+  off<Name extends keyof WorkerEvents>(name: Name, listener: (event: WorkerEvents[Name]) => unknown): this {
+    this.#shift.events.off(name, listener);
+    return this;
+  }
+
+  /** Resolves once this worker has nothing running and finds nothing that it could run now. */
+  async idle(): Promise<void> {
+    const { holdings, chores } = this.#shift;
+    const quiet = () =>
+      !holdings.size && !chores.size && this.#gatekeeper.idle && this.#lanes.every((lane) => lane.idle);
+    // Until a whole round claims nothing, because a job may enqueue others after the look that found none.
+    for (let seen = -1; seen !== this.#shift.claimed && !this.#stopping; ) {
+      seen = holdings.size ? -1 : this.#shift.claimed;
+      this.#look();
+      await nextTurn();
+      await poll(async () => (quiet() || this.#stopping ? true : null));
+    }
+  }
+
+  /**
+   * Claims no more, and waits up to `grace` (default 30 s) for running jobs. Those still running are then aborted,
+   * and go back to their queues without having used an attempt. A second call can shorten the grace.
+   */
+  async stop(options: { grace?: Duration } = {}): Promise<void> {
+    const { grace } = parse(stopOptions, options);
+    if (performance.now() + grace < this.#graceEnds) {
+      this.#graceEnds = performance.now() + grace;
+      this.#grace = grace;
+    }
+    this.#stopping ??= this.#stop();
+    return this.#stopping;
+  }
+
+  async #start() {
+    const { backend, client, config, lease, logger } = this.#shift;
+    for (const schedule of config.schedules) await client.schedules.set(schedule);
+    await lease.start();
+    this.#unsubscribe = backend.subscribe?.((hint) => this.#hint(hint));
+    this.#auditor.start();
+    this.#housekeeper.start();
+    // After the caller has had its turn to add listeners.
+    setImmediate(() => this.#look());
+    logger.info({ workerId: this.id, queues: config.queues, concurrency: config.concurrency }, "Worker started");
+  }
+
+  #beat(): Promise<void> {
+    const { backend, config, executions } = this.#shift;
+    const { queues, concurrency, jobs, plans } = config;
+    const names = [...new Set([...jobs.map((job) => job.name), ...plans.map((plan) => plan.route)])];
+    const details = { host: hostname(), pid: process.pid, queues, names, concurrency, running: executions.size };
+    return backend.heartbeat(this.id, config.lease, details);
+  }
+
+  #hint(hint: Hint) {
+    if (hint === "gates") this.#gatekeeper.wake(true);
+    else for (const lane of this.#lanes) lane.wake();
+  }
+
+  #look() {
+    this.#gatekeeper.wake(false);
+    this.#hint("ready");
+  }
+
+  #lapse() {
+    const { executions, logger } = this.#shift;
+    logger.warn({ workerId: this.id, running: executions.size }, "The worker's lease lapsed");
+    for (const lane of this.#lanes) lane.shed();
+    for (const execution of executions) execution.abort("claim_lost");
+  }
+
+  async #stop() {
+    const { backend, chores, config, events, executions, holdings, lease, logger, settler } = this.#shift;
+    const started = await this.#starting?.then(
+      () => true,
+      () => false,
+    );
+    if (!started) return;
+    const claimsEnded = Promise.all(this.#lanes.map((lane) => lane.stop()));
+    await poll(async () => (!executions.size || performance.now() >= this.#graceEnds ? true : null));
+    for (const execution of executions) execution.abort("stopping", Math.min(config.abortGrace, this.#grace));
+    await poll(async () => (executions.size ? null : true));
+    this.#unsubscribe?.();
+
+    let gaveUp = false;
+    const handOver = async () => {
+      await claimsEnded;
+      await poll(async () => (holdings.size && !gaveUp ? null : true));
+      await Promise.all([...chores, this.#gatekeeper.stop(), this.#auditor.stop(), this.#housekeeper.stop()]);
+      if (gaveUp) return;
+      await backend.clearLocks(this.id);
+      // The jobs behind those that just ended should not have to wait for another worker's poll.
+      const { admitAt, now } = await backend.peek();
+      if (admitAt !== null && admitAt <= now) await admit(backend);
+      await this.#housekeeper.storeActivity();
+      await lease.stop();
+      await backend.removeWorker(this.id);
+    };
+    // With the database away for this long, other workers are about to recover whatever is left.
+    const handedOver = handOver().catch((error) => events.report(error, "Could not sign the worker off"));
+    gaveUp = !(await within(Math.max(config.lease, 5000), handedOver));
+    if (gaveUp)
+      events.report(
+        new Error(`${holdings.size} outcome(s) were not stored`),
+        "The worker stopped before it could finish",
+      );
+    for (const part of [settler, lease, this.#gatekeeper, this.#auditor, this.#housekeeper]) void part.stop();
+    this.#onStopped();
+    logger.info({ workerId: this.id }, "Worker stopped");
+    events.emit("stopped", {});
+  }
+}
