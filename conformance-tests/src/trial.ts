@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Client, type ClientOptions, createClient, type Worker, type WorkerOptions } from "@strandwork/core";
 import { admit, type Backend, type Claim, type ClaimRef, type ClaimRequest } from "@strandwork/core/backend";
 import type { OpenTransaction, Subject } from "@strandwork/core/testing";
+import { plain } from "./subjects.js";
 
 /** One run of one case: an empty store, and what the case opens in it. */
 export class Trial {
@@ -12,16 +13,22 @@ export class Trial {
   readonly errors: unknown[] = [];
   readonly #clients: Client[] = [];
   readonly #workers: Worker[] = [];
+  readonly #deferred: (() => unknown)[] = [];
+  #closed = false;
   readonly #transactions = new Set<OpenTransaction>();
 
-  constructor(readonly subject: Subject) {
+  constructor(
+    readonly subject: Subject,
+    private readonly patience = 30_000,
+  ) {
     this.client = this.connect();
     this.backend = this.client.backend;
   }
 
   /** Another client, on connections of its own. `wrap` can put faults between it and its backend. */
   connect(options: Partial<ClientOptions> = {}, wrap = (backend: Backend) => backend): Client {
-    const client = createClient({ backend: wrap(this.subject.connect()), ...options });
+    this.#assertOpen();
+    const client = createClient({ backend: wrap(plain(this.subject.connect())), ...options });
     this.#clients.push(client);
     return client;
   }
@@ -45,6 +52,7 @@ export class Trial {
   /** Runs admission until it has nothing more to do. */
   async admit(): Promise<void> {
     for (;;) {
+      this.#assertOpen();
       const pass = await admit(this.backend);
       if (!pass) await sleep(2);
       else if (!pass.more) return;
@@ -73,9 +81,14 @@ export class Trial {
   }
 
   /** Waits until `probe` gives something truthy. The limit is generous, since speed is not what is tested. */
-  async until<T>(what: string, probe: () => T | Promise<T>, limit = 30_000): Promise<NonNullable<Exclude<T, false>>> {
+  async until<T>(
+    what: string,
+    probe: () => T | Promise<T>,
+    limit = this.patience,
+  ): Promise<NonNullable<Exclude<T, false>>> {
     const deadline = performance.now() + limit;
     for (let pause = 2; ; pause = Math.min(50, pause * 2)) {
+      this.#assertOpen();
       const found = await probe();
       if (found) return found as NonNullable<Exclude<T, false>>;
       assert.ok(performance.now() < deadline, `Gave up waiting until ${what}`);
@@ -83,7 +96,19 @@ export class Trial {
     }
   }
 
+  /** Runs `undo` when the case ends, however it ends, before its workers are stopped. */
+  defer(undo: () => unknown): void {
+    this.#deferred.push(undo);
+  }
+
+  // A case that has timed out or was interrupted runs on, and must not reach into the next one's store.
+  #assertOpen(): void {
+    assert.ok(!this.#closed, "The case has ended");
+  }
+
   async close(): Promise<void> {
+    this.#closed = true;
+    for (const undo of this.#deferred.reverse()) await undo();
     await Promise.allSettled([...this.#transactions].map((open) => open.rollback()));
     await Promise.all(this.#workers.map((worker) => worker.stop({ grace: 0 })));
     await Promise.all(this.#clients.map((client) => client.close()));

@@ -1,0 +1,4 @@
+import { defineConformanceSuite } from "../src/index.js";
+import { memorySubject } from "./memory-subject.js";
+
+defineConformanceSuite({ name: "memory", subject: memorySubject });
