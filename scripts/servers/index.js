@@ -1,0 +1,107 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { chownSync, closeSync, mkdtempSync, openSync, readFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { findBinaries } from "./binaries.js";
+import { engines } from "./engines.js";
+import { killFamily } from "./processes.js";
+import { query, withDatabase } from "./query.js";
+
+export { UnavailableError } from "./binaries.js";
+
+const startTimeout = 120_000;
+
+export async function freePort() {
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address();
+  await once(probe.close(), "close");
+  return port;
+}
+
+/**
+ * Starts a throwaway "postgres", "mysql" or "mariadb" on a free loopback port. `durable` keeps the server's own flush
+ * settings. `bin` (or STRANDWORK_<NAME>_BIN) is the folder of the binaries to use.
+ */
+export async function startServer(name, { durable = false, bin } = {}) {
+  const engine = engines[name];
+  if (!engine) throw new Error(`Unknown server "${name}": expected one of ${Object.keys(engines).join(", ")}`);
+  const binaries = await findBinaries(name, bin);
+  const port = await freePort();
+  const url = engine.url(port);
+  const folder = mkdtempSync(join(tmpdir(), `strandwork-${name}-`));
+  if (engine.user.uid) chownSync(folder, engine.user.uid, engine.user.gid);
+  const log = join(folder, "log");
+  const layout = { ...binaries, folder, data: join(folder, "data"), port, durable };
+
+  const reaper = spawn(
+    process.execPath,
+    [fileURLToPath(new URL("reaper.js", import.meta.url)), folder, engine.stopSignal],
+    { detached: true, stdio: ["pipe", "ignore", "ignore"] },
+  );
+  const reaped = once(reaper, "exit");
+  let running;
+
+  const failure = (what) => new Error(`${engine.title} ${what}:\n${readFileSync(log, "utf8").slice(-3000)}`);
+
+  async function launch(program, args) {
+    const output = openSync(log, "a");
+    const child = spawn(program, args, {
+      ...engine.user,
+      cwd: folder,
+      detached: true,
+      stdio: ["ignore", output, output],
+    });
+    closeSync(output);
+    await once(child, "spawn");
+    const announce = (pid) => reaper.stdin.writable && reaper.stdin.write(`${pid}\n`);
+    running = child;
+    announce(child.pid);
+    return child.once("exit", () => {
+      running = undefined;
+      announce(0);
+    });
+  }
+
+  async function serve() {
+    await launch(binaries.program, engine.serve(layout));
+    const deadline = Date.now() + startTimeout;
+    for (;;) {
+      try {
+        if (!engine.database) return void (await query(url, "SELECT 1"));
+        return void (await query(withDatabase(url, ""), `CREATE DATABASE IF NOT EXISTS ${engine.database}`));
+      } catch (error) {
+        if (!running || Date.now() > deadline) throw failure(`did not start (${error.message})`);
+        await sleep(100);
+      }
+    }
+  }
+
+  async function crash() {
+    if (running) await Promise.all([once(running, "exit"), killFamily(running.pid)]);
+  }
+
+  async function restart() {
+    await crash();
+    await serve();
+  }
+
+  async function stop() {
+    reaper.stdin.end();
+    await reaped;
+  }
+
+  try {
+    const [code] = await once(await launch(...engine.initialise(layout)), "exit");
+    if (code !== 0) throw failure("could not create its data folder");
+    await serve();
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+  return { url, port, version: binaries.version, stop, crash, restart };
+}

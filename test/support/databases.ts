@@ -1,0 +1,42 @@
+import { randomBytes } from "node:crypto";
+import { mkdtemp, rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { inject } from "vitest";
+import { backendFor } from "../../examples/backend.js";
+import { query, withDatabase } from "../../scripts/servers/query.js";
+
+export interface Database {
+  name: "postgres" | "mysql" | "mariadb" | "sqlite";
+  url: string;
+}
+
+/** The databases of this run. */
+export const databases: Database[] = inject("databases");
+
+async function create({ name, url }: Database) {
+  if (name === "sqlite") {
+    const folder = await mkdtemp(join(dirname(url.slice("sqlite:".length)), "store-"));
+    const filename = join(folder, "jobs.db");
+    return {
+      url: `sqlite:${filename}`,
+      options: { filename },
+      destroy: () => rm(folder, { recursive: true, force: true }),
+    };
+  }
+  const database = `strandwork_test_${randomBytes(6).toString("hex")}`;
+  await query(url, `CREATE DATABASE ${database}`);
+  const own = withDatabase(url, database);
+  return {
+    url: own,
+    options: { url: own },
+    async destroy() {
+      await query(url, `DROP DATABASE IF EXISTS ${database}${name === "postgres" ? " WITH (FORCE)" : ""}`);
+    },
+  };
+}
+
+/** A new empty database on that server. `options` are its adapter's; `backend(more)` opens a new, unmigrated backend. */
+export async function freshStore(database: Database) {
+  const store = await create(database);
+  return { ...store, backend: (more = {}) => backendFor(store.url, more) };
+}
