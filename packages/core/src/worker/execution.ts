@@ -5,7 +5,7 @@ import { drive, isThenable } from "../support/flow.js";
 import { announce } from "./announce.js";
 import type { Holding, Shift } from "./shift.js";
 import type { Task } from "./task.js";
-import { aborted, failed, failedAttempt, type Verdict } from "./verdict.js";
+import { aborted, failed, failedAttempt, release, type Verdict } from "./verdict.js";
 
 export const summaryOf = ({ id, name, queue, attempts }: Claim): JobSummary => ({
   id,
@@ -25,6 +25,7 @@ export interface Report {
 export abstract class Execution {
   abortCode: AbortCode | undefined;
   protected ended = false;
+  #began = false;
   #controller: AbortController | undefined;
   #timer: NodeJS.Timeout | undefined;
 
@@ -41,6 +42,8 @@ export abstract class Execution {
 
   /** Made on first use: most handlers never ask, and one costs more than the rest of a short job. */
   get signal(): AbortSignal {
+    // A handler that has blocked the event loop asks before the lease's timer has had its turn.
+    this.shift.lease.holds();
     if (!this.#controller) {
       this.#controller = new AbortController();
       if (this.abortCode) this.#controller.abort(new AbortedError(this.abortCode));
@@ -74,6 +77,7 @@ export abstract class Execution {
 
   protected begin(jobs: Holding[]): void {
     const { events } = this.shift;
+    this.#began = true;
     const timeout = jobs[0]?.claim.settings.timeout ?? this.task.spec.timeout;
     if (timeout !== undefined) this.#setTimer(timeout, () => this.abort("timeout"));
     if (this.task.hidden || !events.has("started")) return;
@@ -119,6 +123,8 @@ export abstract class Execution {
     const onError = (error: unknown) => this.shift.events.report(error, "A backoff function failed");
     if (!code) return failedAttempt(claim, this.task.spec, report.error, onError);
     report.error = new AbortedError(code);
+    // A handler that was never called cannot be what cost the worker its lease.
+    if (!this.#began && code === "claim_lost") return release(claim);
     return aborted(claim, this.task.spec, code, onError);
   }
 

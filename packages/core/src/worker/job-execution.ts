@@ -5,6 +5,7 @@ import type { JobContext } from "../job/context.js";
 import { drive, type Flow, isThenable, wait } from "../support/flow.js";
 import { type Duration, duration, parse } from "../support/input.js";
 import { encode } from "../support/json.js";
+import { poll } from "../support/time.js";
 import { announce } from "./announce.js";
 import { Execution, type Report, summaryOf } from "./execution.js";
 import { type Holding, recordStart } from "./shift.js";
@@ -51,6 +52,7 @@ class Context implements JobContext {
 
 export class JobExecution extends Execution {
   readonly #report: Report = { payload: undefined, result: undefined, error: undefined };
+  readonly #term = this.shift.lease.term;
   #snoozed: number | undefined;
   #transaction: Promise<unknown> | undefined;
   #progress: { next: string | undefined; written: Promise<void> } | undefined;
@@ -64,13 +66,17 @@ export class JobExecution extends Execution {
     const { claim } = holding;
     const report = this.#report;
     if (claim.careful && !(await recordStart(shift, this.holdings)).length) return this.end();
+    let waited = claim.careful;
     try {
       const payload = task.payload(claim);
+      waited ||= isThenable(payload);
       report.payload = isThenable(payload) ? await payload : payload;
     } catch (error) {
       report.error = error;
       return this.#finish(error instanceof ValidationError ? failed(claim, error) : this.unsuccessful(claim, report));
     }
+    // The process may have been frozen during those waits, and the lease's timer may not have run yet.
+    if (waited) shift.lease.holds();
     if (this.abortCode) return this.abandon();
     this.begin(this.holdings);
     let threw = false;
@@ -182,14 +188,32 @@ export class JobExecution extends Execution {
         throw new AbortedError("claim_lost");
       }
     } catch (error) {
-      // The retry that follows is fenced, so it takes effect only if the commit did not.
-      if (error instanceof UnknownOutcomeError)
-        shift.logger.warn({ job: summaryOf(claim) }, "A job's commit went unanswered");
-      throw error;
+      // If it is still in doubt, the retry that follows is fenced, so it takes effect only if the commit did not.
+      if (!(outcome && error instanceof UnknownOutcomeError && (await this.#wasCommitted()))) throw error;
     }
     holding.execution = undefined;
-    shift.holdings.delete(holding);
+    shift.onStored([holding]);
     announce(shift, task, claim, outcome, report, performance.now() - this.startedAt);
     return report.result;
+  }
+
+  /** While the lease has held, no one else can have ended the claim: if it is gone, the unanswered commit did. */
+  async #wasCommitted(): Promise<boolean> {
+    const { holding } = this;
+    const { backend, events, id, lease, logger } = this.shift;
+    logger.warn({ job: summaryOf(holding.claim) }, "A job's commit went unanswered");
+    const undisturbed = () => lease.holds() && lease.term === this.#term && holding.execution === this;
+    const ask = async () => {
+      if (!undisturbed()) return false;
+      try {
+        // A write, because unlike a read it waits for a commit that is still under way.
+        const [token] = await backend.transferLock([holding.claim], id);
+        return token === null && undisturbed();
+      } catch (error) {
+        events.report(error, "Could not learn whether a job's transaction was committed");
+        return null;
+      }
+    };
+    return (await poll(ask)) === true;
   }
 }

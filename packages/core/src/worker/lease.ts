@@ -34,6 +34,7 @@ export class Lease {
 
   stop(): Promise<void> {
     this.#stopped = true;
+    this.#heldUntil = 0;
     clearTimeout(this.#timer);
     return this.#loop.stop();
   }

@@ -40,6 +40,8 @@ export interface Shift extends Runtime {
   claiming: Set<Promise<unknown>>;
   /** A claim call failed, so the database may have given this worker jobs that it never heard of. */
   onDoubt(): void;
+  /** The ends of these claims are stored. */
+  onStored(holdings: Holding[]): void;
 }
 
 /** Claims jobs and registers them. Gives none if the lease lapsed meanwhile, as they may already be someone else's. */

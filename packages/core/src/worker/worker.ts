@@ -5,6 +5,7 @@ import { z } from "zod";
 import type { Hint } from "../backend/backend.js";
 import type { Client } from "../client/client.js";
 import { type Runtime, requireFeature } from "../client/runtime.js";
+import { versionOf } from "../pipelines/define.js";
 import { StepTasks } from "../pipelines/step-task.js";
 import { admit } from "../policy/admission/admit.js";
 import { type Duration, parse, timerFrom } from "../support/input.js";
@@ -19,7 +20,7 @@ import type { Lane } from "./lane.js";
 import { Lease } from "./lease.js";
 import { type WorkerOptions, workerConfig } from "./options.js";
 import { Settler } from "./settler.js";
-import type { Shift } from "./shift.js";
+import type { Holding, Shift } from "./shift.js";
 import { plainTask, type Task } from "./task.js";
 
 const stopOptions = z.strictObject({ grace: timerFrom(0).default(30_000) });
@@ -80,11 +81,7 @@ export class Worker {
     const settler = new Settler(backend, {
       term: () => (lease.holds() ? lease.term : -1),
       onError: (error) => events.report(error, "Could not store the outcomes of jobs"),
-      onStored: (holdings) => {
-        for (const holding of holdings) this.#shift.holdings.delete(holding);
-        for (const lane of this.#lanes) lane.onStored();
-        if (!backend.subscribe) this.#look();
-      },
+      onStored: (holdings) => this.#stored(holdings),
     });
     this.#shift = {
       ...runtime,
@@ -102,6 +99,7 @@ export class Worker {
       activity: { completed: 0, failed: 0 },
       claimed: 0,
       onDoubt: () => this.#auditor.doubt(),
+      onStored: (holdings) => this.#stored(holdings),
     };
     this.#lanes = lanesOf(this.#shift);
     this.#gatekeeper = new Gatekeeper(this.#shift, () => this.#hint("ready"));
@@ -169,7 +167,8 @@ export class Worker {
   #beat(): Promise<void> {
     const { backend, config, executions } = this.#shift;
     const { queues, concurrency, jobs, plans } = config;
-    const names = [...new Set([...jobs.map((job) => job.name), ...plans.map((plan) => plan.route)])];
+    const routes = plans.flatMap((plan) => [plan.route, versionOf(plan)]);
+    const names = [...new Set([...jobs.map((job) => job.name), ...routes])];
     const details = { host: hostname(), pid: process.pid, queues, names, concurrency, running: executions.size };
     return backend.heartbeat(this.id, config.lease, details);
   }
@@ -182,6 +181,12 @@ export class Worker {
   #look() {
     this.#gatekeeper.wake(false);
     this.#hint("ready");
+  }
+
+  #stored(holdings: Holding[]) {
+    for (const holding of holdings) this.#shift.holdings.delete(holding);
+    for (const lane of this.#lanes) lane.onStored();
+    if (!this.#shift.backend.subscribe) this.#look();
   }
 
   #lapse() {
@@ -221,11 +226,12 @@ export class Worker {
     // With the database away for this long, other workers are about to recover whatever is left.
     const handedOver = handOver().catch((error) => events.report(error, "Could not sign the worker off"));
     gaveUp = !(await within(Math.max(config.lease, 5000), handedOver));
-    if (gaveUp)
-      events.report(
-        new Error(`${holdings.size} outcome(s) were not stored`),
-        "The worker stopped before it could finish",
-      );
+    if (gaveUp) {
+      const left = holdings.size
+        ? `${holdings.size} outcome(s) were not stored`
+        : "A failure hook or the database did not answer in time";
+      events.report(new Error(left), "The worker stopped before it could finish");
+    }
     for (const part of [settler, lease, this.#gatekeeper, this.#auditor, this.#housekeeper]) void part.stop();
     this.#onStopped();
     logger.info({ workerId: this.id }, "Worker stopped");

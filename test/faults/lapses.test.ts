@@ -1,0 +1,99 @@
+import { createClient, defineJob, UnavailableError, UnknownOutcomeError } from "@strandwork/core";
+import { memory } from "@strandwork/core/testing";
+import { expect, onTestFinished, test, vi } from "vitest";
+
+const blockFor = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+const eventually = (assertion) => vi.waitFor(assertion, { timeout: 30_000, interval: 10 });
+
+/** Runs one kept job on a memory backend, some of whose verbs `meddle` replaces. */
+async function start(spec, meddle, options = {}) {
+  const backend = memory();
+  const client = createClient({ backend: { ...backend, ...meddle(backend) } });
+  onTestFinished(() => client.close());
+  const job = defineJob({ name: "job", keepCompleted: true, backoff: 0, ...spec });
+  const { id } = await client.enqueue(job);
+  const worker = await client.startWorker({ jobs: [job], pollInterval: 10, ...options });
+  const events = [];
+  for (const name of ["completed", "retrying", "failed", "released", "lost"]) worker.on(name, () => events.push(name));
+  worker.on("error", () => {});
+  return { client, worker, events, id, finished: () => client.jobs.wait(id) };
+}
+
+test("a handler that blocked the event loop past the lease finds its signal aborted at once", async () => {
+  const seen = [];
+  function run(_, ctx) {
+    if (!seen.length) blockFor(250);
+    seen.push(ctx.signal.reason?.code);
+  }
+  await start({ run }, () => ({}), { lease: 200 });
+  await eventually(() => expect(seen[0]).toBe("claim_lost"));
+});
+
+test("a job whose worker froze while recording its start is neither run on that claim nor blamed", async () => {
+  let transfers = 0;
+  const runs = [];
+  const meddle = (backend) => ({
+    async transferLock(claims, owner) {
+      const tokens = await backend.transferLock(claims, owner);
+      if (++transfers === 1) blockFor(1100);
+      return tokens;
+    },
+    recover: async () => 0,
+  });
+  const concurrency = { performThrottle: { limit: 100, per: "1h" } };
+  const { finished } = await start({ concurrency, run: () => runs.push(transfers) }, meddle, { lease: 1000 });
+  expect(await finished()).toMatchObject({ state: "completed", crashes: 0, attempts: 1 });
+  expect(runs).toHaveLength(1);
+  expect(runs[0]).toBeGreaterThan(1);
+});
+
+test("a transaction whose commit went unanswered is reported as completed, however long the answer takes", async () => {
+  let refusals = 3;
+  const meddle = (backend) => ({
+    async transact(work) {
+      await backend.settle([await work({})]);
+      throw new UnknownOutcomeError();
+    },
+    transferLock: (claims, owner) =>
+      refusals-- > 0 ? Promise.reject(new UnavailableError("away")) : backend.transferLock(claims, owner),
+  });
+  const onFailure = vi.fn();
+  const answers = [];
+  const run = async (_, ctx) => answers.push(await ctx.transaction(() => "paid"));
+  const { worker, events } = await start({ run, onFailure }, meddle);
+  await eventually(() => expect(answers).toEqual(["paid"]));
+  await worker.stop();
+  expect(events).toEqual(["completed"]);
+  expect(onFailure).not.toHaveBeenCalled();
+});
+
+test("an unanswered commit is not taken for a success when another worker may have ended the claim", async () => {
+  const answers = [];
+  const meddle = (backend) => ({
+    async transact(work) {
+      await work({});
+      blockFor(1100);
+      await backend.recover();
+      throw new UnknownOutcomeError();
+    },
+  });
+  const run = (_, ctx) => ctx.transaction(() => "paid").catch((error) => answers.push(error.code));
+  await start({ run, maxCrashes: 1 }, meddle, { lease: 1000 });
+  await eventually(() => expect(answers).toEqual(["unknown_outcome"]));
+});
+
+test("on a backend without hints, a strand goes on at once after ctx.transaction", async () => {
+  const meddle = (backend) => ({
+    subscribe: undefined,
+    transact: async (work) => (await backend.settle([await work({})]))[0],
+  });
+  const next = defineJob({ name: "job", strand: "s", keepCompleted: true });
+  let follower = null;
+  async function run(_, ctx) {
+    follower ??= await ctx.client.enqueue(next);
+    await ctx.transaction(() => {});
+  }
+  const { client, finished } = await start({ strand: "s", run }, meddle, { pollInterval: "1h" });
+  await finished();
+  expect(await client.jobs.wait(follower.id, { timeout: "30s" })).toMatchObject({ state: "completed" });
+});
