@@ -1,0 +1,79 @@
+import type { IncomingMessage } from "node:http";
+import { StrandworkError } from "@strandwork/core";
+import { type Context, Hono } from "hono";
+import { actions } from "./actions.js";
+import { renderPage } from "./components/layout.js";
+import type { DashboardOptions } from "./create-dashboard.js";
+import { pages } from "./pages/index.js";
+import { problem } from "./pages/problem.js";
+import { createReader } from "./reader.js";
+import { comesFromDashboard, securityHeaders } from "./security.js";
+import type { Rendered } from "./view.js";
+
+interface Env {
+  Bindings: { base: string; incoming: IncomingMessage | undefined };
+  Variables: { readOnly?: boolean };
+}
+
+const outside = "/(outside)";
+const statusOf: Record<string, Rendered["status"]> = {
+  invalid: 400,
+  conflict: 409,
+  unsupported: 501,
+  unavailable: 503,
+  schema: 503,
+};
+
+function pathWithin(base: string, url: string): string {
+  const path = `${new URL(url).pathname}/`;
+  return path.startsWith(`${base}/`) ? path.slice(base.length).replace(/(?<=.)\/{1,2}$/, "") : outside;
+}
+
+function show(c: Context<Env>, page: Rendered) {
+  const view = { base: c.env.base, readOnly: c.var.readOnly !== false };
+  return c.html(renderPage(page, view, c.req.path, c.req.header("x-strandwork") === "refresh"), page.status);
+}
+
+export function createApp({ client, authorize, readOnly = false }: DashboardOptions) {
+  const read = createReader(client);
+  const app = new Hono<Env>({ getPath: (request, options) => pathWithin(options?.env?.base ?? "", request.url) });
+
+  app.use(async (c, next) => {
+    const verdict = await authorize(c.req.raw, c.env.incoming);
+    if (verdict instanceof Response) return verdict;
+    for (const [name, value] of Object.entries(securityHeaders)) c.header(name, value);
+    if (verdict !== true && verdict !== "read-only") return c.text("You may not use this dashboard.", 403);
+    c.set("readOnly", readOnly || verdict === "read-only");
+    await next();
+  });
+
+  for (const [path, page] of Object.entries(pages)) {
+    app.get(path, async (c) => show(c, await page(read, { ...c.req.query(), ...c.req.param() })));
+  }
+
+  // Arguments are in the address and there is no body, so whatever body parser the application has is no concern.
+  for (const [name, action] of Object.entries(actions)) {
+    app.post(`/actions/${name}`, async (c) => {
+      if (c.var.readOnly) return c.text("The dashboard is read-only.", 403);
+      if (!comesFromDashboard(c.req.raw)) return c.text("Refused: the request did not come from the dashboard.", 403);
+      return c.text(await action(client, c.req.query()).finally(read.forget));
+    });
+  }
+
+  app.notFound((c) => {
+    const hint = `The dashboard expects to be at ${c.env.base}/. If it is mounted elsewhere, set basePath.`;
+    return show(c, problem(404, "There is no such page", hint));
+  });
+
+  app.onError((error, c) => {
+    const known = error instanceof StrandworkError;
+    if (!known) console.error("strandwork: the dashboard could not answer a request:", error);
+    const message = known ? error.message : "Something went wrong. The server's log has the cause.";
+    const status = (known && statusOf[error.code]) || 500;
+    if (c.var.readOnly === undefined) return c.text("The request could not be authorized.", 500);
+    if (c.req.method === "POST") return c.text(message, status);
+    return show(c, problem(status, "This page cannot be shown", message));
+  });
+
+  return app;
+}

@@ -1,0 +1,65 @@
+/** Asks for the page again every few seconds, while it can be seen. */
+export const live = `
+const interval = 3000;
+let paused = sessionStorage.getItem("strandwork-paused") === "true";
+let latest = 0;
+let pressing = false;
+let timer;
+
+function showLive(trouble = "") {
+  $("#live").hidden = false;
+  $("#live").textContent = paused ? "Paused" : trouble ? "Offline" : "Live";
+  $("#live").className = paused ? "" : trouble ? "failed" : "alive";
+  $("#stale").hidden = !trouble;
+  const text = trouble && "This page is out of date. " + trouble;
+  if ($("#stale").textContent !== text) $("#stale").textContent = text;
+}
+
+async function load() {
+  const response = await fetch(location.href, {
+    headers: { "x-strandwork": "refresh" },
+    redirect: "manual",
+    signal: AbortSignal.timeout(30000),
+  }).catch(() => null);
+  if (!response) return { trouble: "The server does not answer." };
+  if ([0, 401, 403].includes(response.status)) return { trouble: "Reload it to sign in again." };
+  const text = await response.text().catch(() => "");
+  const main = new DOMParser().parseFromString(text, "text/html").querySelector("#main");
+  if (main && response.status < 500) return { main };
+  return { trouble: main?.querySelector("#problem")?.textContent ?? "The server answered " + response.status + "." };
+}
+
+const isBusy = () => pressing || $("#confirm").open || !getSelection().isCollapsed;
+
+async function refresh(afterAction = false) {
+  clearTimeout(timer);
+  const turn = ++latest;
+  if (afterAction || !(paused || document.hidden)) {
+    const { main, trouble } = await load();
+    if (turn !== latest) return;
+    showLive(trouble);
+    if (main && (afterAction || !isBusy())) {
+      const focused = document.activeElement;
+      // A page that has become a "not found" would otherwise be shown beside the remains of the old one.
+      const mayPin = !afterAction && !main.querySelector("#problem") && focused.matches(":focus-visible");
+      morph($("#main"), main, { frozen: ticked().length ? $("#list") : null, pinned: mayPin ? focused : null });
+      showTicks();
+      if (!focused.isConnected) $("#main").focus({ preventScroll: true });
+    }
+  }
+  timer = setTimeout(refresh, interval);
+}
+
+$("#live").addEventListener("click", () => {
+  paused = !paused;
+  sessionStorage.setItem("strandwork-paused", paused);
+  showLive();
+  refresh();
+});
+document.addEventListener("visibilitychange", () => refresh());
+for (const type of ["pointerdown", "pointerup", "pointercancel", "contextmenu"]) {
+  addEventListener(type, () => (pressing = type === "pointerdown"));
+}
+showLive();
+timer = setTimeout(refresh, interval);
+`;

@@ -1,0 +1,58 @@
+import type { Query } from "../query.js";
+import { useHref, useReadOnly } from "../view.js";
+import { Link } from "./basics.js";
+
+interface ActionProps {
+  action: string;
+  query: Query;
+  label: string;
+  /** What it acts on, as in "Destroy job 7". */
+  subject: string;
+  /** Makes it ask first. */
+  warning?: string;
+  primary?: boolean;
+  /** Where to go afterwards, if this page will be gone. */
+  leaveTo?: string;
+}
+
+export function ActionButton({ action, query, label, subject, warning, primary, leaveTo }: ActionProps) {
+  const href = useHref(`/actions/${action}`, query);
+  const next = useHref(leaveTo ?? "");
+  if (useReadOnly()) return null;
+  return (
+    <button
+      type="button"
+      class={primary ? "primary" : undefined}
+      aria-label={`${label} ${subject}`}
+      data-key={href}
+      data-action={href}
+      data-subject={subject}
+      data-warning={warning}
+      data-next={leaveTo && next}
+    >
+      {label}
+    </button>
+  );
+}
+
+export const Field = ({ name, title, value }: { name: string; title: string; value?: string }) => (
+  <label>
+    {title}
+    <input name={name} value={value} autocomplete="off" autocapitalize="off" spellcheck={false} />
+  </label>
+);
+
+/** Each of `pages` is the query that leads there. */
+export function Pager({ to, pages }: { to: string; pages: Record<string, Query | false> }) {
+  const links = Object.entries(pages).filter((page): page is [string, Query] => page[1] !== false);
+  if (!links.length) return null;
+  return (
+    <nav class="pager buttons" aria-label="Pages">
+      {links.map(([text, query]) => (
+        <Link to={to} query={query} class="button">
+          {text}
+        </Link>
+      ))}
+    </nav>
+  );
+}

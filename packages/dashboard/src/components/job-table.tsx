@@ -1,0 +1,58 @@
+import type { JobInfo } from "@strandwork/core";
+import { clip, preview } from "../format.js";
+import { Badge, FilterLink, Link, None, Time } from "./basics.js";
+import { Table } from "./table.js";
+
+function Summary({ job }: { job: JobInfo }) {
+  const error = job.state === "completed" ? undefined : job.errors.at(-1);
+  return (
+    <>
+      <Link to={`/jobs/${job.id}`} class="title">
+        <bdi>{job.name}</bdi> <span class="faint">#{job.id}</span>
+      </Link>
+      <code class="line">{preview(job.payload)}</code>
+      {error && <span class="line error">{clip(`${error.name}: ${error.message}`, 200)}</span>}
+    </>
+  );
+}
+
+function When({ job }: { job: JobInfo }) {
+  const [word, at] = job.finishedAt
+    ? ["ended", job.finishedAt]
+    : job.state === "running"
+      ? ["started", job.startedAt]
+      : ["due", job.runAt];
+  return (
+    <span class="nowrap">
+      <span class="faint">{word}</span> <Time at={at} />
+    </span>
+  );
+}
+
+function Key({ job }: { job: JobInfo }) {
+  const key = job.strand ?? job.singleton ?? job.concurrencyKey;
+  return key === null ? <None /> : <FilterLink field="key" value={key} />;
+}
+
+export const JobTable = ({ jobs, empty, ticks = false }: { jobs: JobInfo[]; empty: string; ticks?: boolean }) => (
+  <Table
+    rows={jobs}
+    keyOf={(job) => job.id}
+    empty={empty}
+    columns={[
+      ticks && {
+        title: "Select",
+        kind: "tick",
+        cell: ({ id, state }) => (
+          <input type="checkbox" name="id" value={id} data-state={state} aria-label={`Select job ${id}`} />
+        ),
+      },
+      { title: "Job", kind: "main", cell: (job) => <Summary job={job} /> },
+      { title: "State", cell: (job) => <Badge state={job.cancelling && !job.finishedAt ? "cancelling" : job.state} /> },
+      { title: "Queue", cell: (job) => <FilterLink field="queue" value={job.queue} /> },
+      { title: "Key", cell: (job) => <Key job={job} /> },
+      { title: "Attempts", kind: "number", cell: (job) => `${job.attempts} / ${job.maxAttempts}` },
+      { title: "When", kind: "number", cell: (job) => <When job={job} /> },
+    ]}
+  />
+);

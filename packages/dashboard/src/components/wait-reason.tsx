@@ -1,0 +1,64 @@
+import type { WaitReason } from "@strandwork/core";
+import { duration, plural, utc } from "../format.js";
+import { FilterLink, JobLink, Link, Time } from "./basics.js";
+
+export function WaitExplanation({ wait }: { wait: WaitReason }) {
+  const key = "key" in wait && <FilterLink field="key" value={wait.key} />;
+  switch (wait.reason) {
+    case "strand":
+      return (
+        <>
+          Job <JobLink id={wait.jobId} /> is ahead of it in the strand {key}.
+        </>
+      );
+    case "singleton":
+      return (
+        <>
+          Job <JobLink id={wait.jobId} /> is running under the same singleton key, {key}.
+        </>
+      );
+    case "performLimit":
+      return wait.jobId === null ? (
+        <>
+          The key {key} has a <Link to="/keys">limit</Link> of {wait.limit}.
+        </>
+      ) : (
+        <>
+          The key {key} is at its <Link to="/keys">limit</Link> of {wait.limit}. Job <JobLink id={wait.jobId} /> holds a
+          slot.
+        </>
+      );
+    case "performThrottle":
+      return (
+        <>
+          The key {key} is throttled to {plural(wait.limit, "start")} in {duration(wait.per)}.
+        </>
+      );
+    case "turn":
+      return <>An earlier job of the key {key} goes first.</>;
+    case "time":
+      return (
+        <>
+          It is due <Time at={wait.until} />, at {utc(wait.until)}.
+        </>
+      );
+    case "paused":
+      return (
+        <>
+          The queue <bdi class="value">{wait.queue}</bdi> is <Link to="/#queues">paused</Link>.
+        </>
+      );
+    case "held":
+      return <>It is held, and stays so until someone unholds it.</>;
+    case "worker":
+      return wait.workers ? (
+        <>
+          It needs a free slot on the <Link to="/workers">{plural(wait.workers, "worker")}</Link> that can run it.
+        </>
+      ) : (
+        <>
+          No live <Link to="/workers">worker</Link> serves both its queue and its name.
+        </>
+      );
+  }
+}

@@ -1,0 +1,28 @@
+import { type Client, ValidationError } from "@strandwork/core";
+
+type Rule = [accepts: (value: unknown) => boolean, expected: string];
+
+const optional = (accepts: Rule[0], expected: string): Rule => [(v) => v === undefined || accepts(v), expected];
+const matching = (pattern: RegExp) => (value: unknown) => typeof value === "string" && pattern.test(value);
+
+const rules = {
+  client: [(value) => typeof (value as Client | null)?.jobs?.list === "function", "a client made by createClient"],
+  authorize: [(value) => typeof value === "function", "a function that says who may use the dashboard"],
+  readOnly: optional((value) => typeof value === "boolean", "true or false"),
+  basePath: optional(matching(/^(\/(?!\.\.?(\/|$))[^/\\?#]+)*\/?$/), 'a path such as "/admin/jobs"'),
+  host: optional(matching(/^\S+$/), "a host name or an IP address"),
+  port: optional((v) => Number.isInteger(v) && Number(v) >= 0 && Number(v) <= 65_535, "an integer from 0 to 65535"),
+  token: optional(matching(/^[!-~]{1,512}$/), "1 to 512 visible ASCII characters"),
+} satisfies Record<string, Rule>;
+
+/** Unknown options are refused, because a misspelt `readOnly` would leave the dashboard writable. */
+export function checkOptions(options: object | undefined, known: (keyof typeof rules)[]): void {
+  const given: Record<string, unknown> = { ...options };
+  for (const field of Object.keys(given)) {
+    if (!(known as string[]).includes(field)) throw new ValidationError(field, "there is no such option");
+  }
+  for (const field of known) {
+    const [accepts, expected] = rules[field];
+    if (!accepts(given[field])) throw new ValidationError(field, `expected ${expected}`);
+  }
+}

@@ -1,0 +1,147 @@
+import { type JobState, jobStates } from "@strandwork/core";
+import { Heading, Link } from "../components/basics.js";
+import { Field, Pager } from "../components/controls.js";
+import { JobTable } from "../components/job-table.js";
+import { bounded, label, plural, sum } from "../format.js";
+import { jobActions } from "../job-actions.js";
+import { filterFields, filterOf, type PageFilter, type Query } from "../query.js";
+import type { Reader } from "../reader.js";
+import { type Page, useHref, useReadOnly } from "../view.js";
+
+const pageSize = 25;
+const titles = { queue: "Queue", name: "Name", tag: "Tag", key: "Key", strand: "Strand", pipelineId: "Pipeline" };
+
+interface Props {
+  filter: PageFilter;
+  counts: Record<JobState, number>;
+}
+
+const Tabs = ({ filter, counts }: Props) => (
+  <nav class="tabs" aria-label="States">
+    {[undefined, ...jobStates].map((state) => (
+      <Link to="/jobs" query={{ ...filter, state }} current={state === filter.state}>
+        {label(state ?? "all")} <span class="count">{bounded(state ? counts[state] : sum(Object.values(counts)))}</span>
+      </Link>
+    ))}
+  </nav>
+);
+
+const Filters = ({ filter }: { filter: PageFilter }) => (
+  <form class="fields" action={useHref("/jobs")} aria-label="Filters">
+    {filter.state && <input type="hidden" name="state" value={filter.state} />}
+    {filterFields
+      .filter((field) => filter[field] || (field !== "strand" && field !== "pipelineId"))
+      .map((field) => (
+        <Field name={field} title={titles[field]} value={filter[field]} />
+      ))}
+    <button type="submit">Filter</button>
+    {filterFields.some((field) => filter[field]) && (
+      <Link to="/jobs" query={{ state: filter.state }} class="button">
+        Clear
+      </Link>
+    )}
+  </form>
+);
+
+const GoToJob = () => (
+  <form class="buttons" action={useHref("/job")}>
+    <input name="id" aria-label="Job id" placeholder="Job id" inputmode="numeric" size={12} required />
+    <button type="submit">Open</button>
+  </form>
+);
+
+function BulkBar({ filter, counts, paged }: Props & { paged: boolean }) {
+  const matching = (states: readonly JobState[]) =>
+    sum(states.filter((state) => state === (filter.state ?? state)).map((state) => counts[state]));
+  return (
+    <div class="bulk" data-key="bulk">
+      <label>
+        <input type="checkbox" id="tick-page" /> This page
+      </label>
+      {paged && (
+        <label>
+          <input type="checkbox" id="tick-all" /> All {bounded(matching(jobStates))} matching
+        </label>
+      )}
+      <span id="ticked" class="faint" aria-live="polite" />
+      <div class="buttons">
+        {jobActions
+          .filter(({ states }) => !filter.state || states.includes(filter.state))
+          .map(({ name, label, states, warning }) => (
+            <button
+              type="button"
+              disabled
+              data-key={name}
+              data-action={useHref(`/actions/jobs/${name}`, filter)}
+              data-states={states.join(" ")}
+              data-matching={matching(states) ? plural(matching(states), "matching job", bounded) : ""}
+              data-warning={warning}
+            >
+              {label}
+            </button>
+          ))}
+      </div>
+    </div>
+  );
+}
+
+function List({ filter, counts, jobs, newer, older }: Props & Awaited<ReturnType<typeof pageOf>>) {
+  const ticks = !useReadOnly() && jobs.length > 0;
+  const filtered = filterFields.some((field) => filter[field]);
+  const kind = filter.state ? `${filter.state} jobs` : "jobs";
+  return (
+    <section class="card" id="list" aria-label="Jobs">
+      {ticks && <BulkBar filter={filter} counts={counts} paged={newer || older} />}
+      <JobTable
+        jobs={jobs}
+        ticks={ticks}
+        empty={
+          filter.state === "completed" && !filtered
+            ? "No completed jobs. A job is kept after it completes only if it has keepCompleted."
+            : `No ${kind}${filtered ? " match these filters" : ""}${newer ? " on this page" : ""}.`
+        }
+      />
+      <Pager
+        to="/jobs"
+        pages={{
+          Newest: newer && filter,
+          Newer: newer && jobs.length > 0 && { ...filter, after: jobs[0]?.id },
+          Older: older && { ...filter, before: jobs.at(-1)?.id },
+          Oldest: older && { ...filter, after: "0" },
+        }}
+      />
+    </section>
+  );
+}
+
+/** Newest first. One job more than a page is read, to learn whether there is another page. */
+async function pageOf(read: Reader, filter: PageFilter, { before, after }: Query) {
+  const found = await read.jobs(filter, {
+    limit: pageSize + 1,
+    after: after || before || undefined,
+    order: after ? "asc" : "desc",
+  });
+  const jobs = found.slice(0, pageSize);
+  const more = found.length > pageSize;
+  return after
+    ? { jobs: jobs.reverse(), newer: more || !jobs.length, older: after !== "0" && jobs.length > 0 }
+    : { jobs, newer: Boolean(before), older: more };
+}
+
+export const jobs: Page = async (read, query) => {
+  const filter = filterOf(query);
+  const [counts, page] = await Promise.all([read.stateCounts(filter), pageOf(read, filter, query)]);
+  return {
+    title: filter.state ? `${label(filter.state)} jobs` : "Jobs",
+    body: (
+      <>
+        <Heading title="Jobs">
+          <GoToJob />
+        </Heading>
+        <Tabs filter={filter} counts={counts} />
+        <Filters filter={filter} />
+        <List filter={filter} counts={counts} {...page} />
+      </>
+    ),
+  };
+};

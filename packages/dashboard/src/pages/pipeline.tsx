@@ -1,0 +1,86 @@
+import type { PipelineInfo } from "@strandwork/core";
+import { Badge, Card, Heading, Json, Link, Time } from "../components/basics.js";
+import { ActionButton } from "../components/controls.js";
+import { JobTable } from "../components/job-table.js";
+import { PipelineGraph } from "../components/pipeline-graph.js";
+import { duration, label } from "../format.js";
+import type { Page } from "../view.js";
+import { problem } from "./problem.js";
+
+const Runs = ({ runs }: Pick<PipelineInfo, "runs">) => (
+  <ol class="attempts">
+    {runs.toReversed().map(({ number, status, startedAt, finishedAt, reason }) => (
+      <li class={status} data-key={number}>
+        <p>
+          <strong>Run {number}</strong> {label(status).toLowerCase()} {finishedAt && <Time at={finishedAt} />}
+          {startedAt && finishedAt && `, after ${duration(Math.max(0, finishedAt.getTime() - startedAt.getTime()))}`}
+        </p>
+        {reason && <p class="error message">{reason}</p>}
+      </li>
+    ))}
+  </ol>
+);
+
+export const pipeline: Page = async (read, { id = "" }) => {
+  const pipeline = await read.pipeline(id);
+  if (!pipeline) return problem(404, `There is no pipeline ${id}`, "A finished pipeline is removed after a while.");
+  const { name, status, steps } = pipeline;
+  const failures = steps.some((step) => step.counts.failed)
+    ? await read.jobs({ pipelineId: id, state: "failed" }, { limit: 5 })
+    : [];
+  const about = { query: { id }, subject: `pipeline ${id}` };
+  return {
+    title: `Pipeline ${id}`,
+    body: (
+      <>
+        <Heading
+          title={
+            <>
+              <bdi>{name}</bdi> <span class="faint">#{id}</span> <Badge state={status} />
+            </>
+          }
+        >
+          {status === "halted" && <ActionButton {...about} action="pipelines/revive" label="Revive" primary />}
+          {status !== "completed" && status !== "cancelled" && (
+            <ActionButton
+              {...about}
+              action="pipelines/cancel"
+              label="Cancel"
+              warning="It cannot be revived afterwards."
+            />
+          )}
+        </Heading>
+        {failures.length > 0 && (
+          <Card title="Failed steps" aside="Reviving redoes only what did not complete.">
+            <JobTable jobs={failures} empty="" />
+          </Card>
+        )}
+        <div class="split" data-key="pipeline">
+          <Card
+            title="Steps"
+            aside={
+              <Link to="/jobs" query={{ pipelineId: id }}>
+                See its jobs
+              </Link>
+            }
+          >
+            <PipelineGraph steps={steps} pipelineId={id} />
+          </Card>
+          <div>
+            <Card title="Runs">
+              <Runs runs={pipeline.runs} />
+            </Card>
+            <Card title="Input">
+              <Json value={pipeline.input} />
+            </Card>
+            {status === "completed" && (
+              <Card title="Output">
+                <Json value={pipeline.output} />
+              </Card>
+            )}
+          </div>
+        </div>
+      </>
+    ),
+  };
+};

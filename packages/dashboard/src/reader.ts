@@ -1,0 +1,47 @@
+import { type Client, type JobFilter, type JobState, jobStates, UnsupportedError } from "@strandwork/core";
+import { SharedReads } from "./shared-reads.js";
+
+/** Counts stop just beyond this, and groups are drawn from this many jobs. */
+export const countLimit = 10_000;
+export const unfinished: JobState[] = ["scheduled", "blocked", "ready", "running", "held"];
+
+const max = countLimit + 1;
+
+/** Every question that a page may ask. Each is bounded, whatever the number of jobs stored. */
+export function createReader(client: Client) {
+  const reads = new SharedReads();
+  const shared =
+    <Args extends unknown[], T>(name: string, ask: (...args: Args) => Promise<T>) =>
+    (...args: Args) =>
+      reads.get([name, ...args], () => ask(...args));
+  const count = shared("count", (filter: JobFilter) => client.jobs.count(filter, { max }));
+
+  return {
+    forget: () => reads.forget(),
+    async stateCounts(filter: JobFilter = {}) {
+      const counts = await Promise.all(jobStates.map(async (state) => [state, await count({ ...filter, state })]));
+      return Object.fromEntries(counts) as Record<JobState, number>;
+    },
+    count,
+    job: shared("job", (id: string) => client.jobs.get(id)),
+    jobs: shared("jobs", client.jobs.list.bind(client.jobs)),
+    groups: shared("groups", (field: "tag" | "strand" | "concurrencyKey", filter: JobFilter, limit: number) =>
+      client.jobs.countBy(field, filter, { limit, sample: countLimit }),
+    ),
+    queues: shared("queues", () => client.queues.stats({ max })),
+    activity: shared("activity", (period: number) => client.queues.activity({ period })),
+    workers: shared("workers", () => client.workers.list()),
+    limits: shared("limits", () => client.limits.list()),
+    locks: shared("locks", () => client.locks.list()),
+    schedules: shared("schedules", () => client.schedules.list()),
+    pipeline: shared("pipeline", (id: string) => client.pipelines.get(id)),
+    pipelines: shared("pipelines", client.pipelines.list.bind(client.pipelines)),
+  };
+}
+
+export type Reader = ReturnType<typeof createReader>;
+
+export function noneIfUnsupported(error: unknown): never[] {
+  if (error instanceof UnsupportedError) return [];
+  throw error;
+}
