@@ -37,6 +37,9 @@ export interface Plan {
   keepHalted: number | null;
 }
 
+/** What a worker lists among its names, to show that it has this very definition. */
+export const versionOf = ({ name, shape }: Pick<Plan, "name" | "shape">) => `${reservedPrefix}${name}@${shape}`;
+
 const planKey = Symbol.for("strandwork.pipeline");
 const deepest = 16;
 
@@ -128,21 +131,27 @@ function builder(plan: Plan): object {
   });
 }
 
+const longestName = 255 - reservedPrefix.length;
+const pipelineName = key.refine(
+  (name) => Buffer.byteLength(name) <= longestName,
+  `is longer than the limit of ${longestName} bytes`,
+);
+
 const pipelineOptions = z.strictObject({
   onHalt: z.unknown().optional(),
-  keepFinished: z.union([z.literal(true), duration]).default(7 * 86_400_000),
+  keepFinished: z.unknown().default("7d"),
   keepHalted: duration.optional(),
 });
 
 export function definePipeline(name: string, options: PipelineOptions = {}): PipelineStart {
   const { onHalt, keepFinished, keepHalted = null } = parse(pipelineOptions, options);
   const plan: Plan = {
-    name: parse(key, name, "name"),
+    name: parse(pipelineName, name, "name"),
     route: `${reservedPrefix}${name}`,
     nodes: [],
     shape: "",
     onHalt: onHalt === undefined ? undefined : unguarded(onHalt, "onHalt"),
-    keep: keepFinished === true ? null : keepFinished,
+    keep: keepFinished === true ? null : parse(duration, keepFinished, "keepFinished"),
     keepHalted,
   };
   if (plan.onHalt && hasComputedKey(plan.onHalt))

@@ -19,7 +19,13 @@ export interface Cursor {
   gather?: { topic: string; width: number };
   /** The stored chunk of elements that it turns into branches. */
   spread?: { topic: string; chunk: number; chunks: number; offset: number };
+  /** Its keys could not be computed, so it only stands in for the step: it fails, or enqueues the step with its keys. */
+  unkeyed?: true;
 }
+
+/** For what another attempt would only repeat. */
+export const permanently = (error: unknown) =>
+  new PermanentError(error instanceof Error ? error.message : String(error), { cause: error });
 
 const chunkElements = 1000;
 const chunkBytes = 2 ** 20;
@@ -46,9 +52,17 @@ export class Chunker {
     }
     for (const element of elements) {
       if (this.#elements.length >= chunkElements || this.#bytes >= chunkBytes) yield this.cut();
-      const text = encode(element, `result[${this.width++}]`, this.maxBytes);
+      const text = this.#encode(element);
       this.#elements.push(text);
       this.#bytes += text.length;
+    }
+  }
+
+  #encode(element: unknown): string {
+    try {
+      return encode(element, `result[${this.width++}]`, this.maxBytes);
+    } catch (error) {
+      throw permanently(error);
     }
   }
 
@@ -104,9 +118,21 @@ export class SequelBuilder {
   }
 
   *addStep(index: number, branch: number, path: number[], text: string): Flow<void> {
+    try {
+      yield* this.addKeyedStep(index, branch, path, text);
+    } catch {
+      // The fault is this branch's. It must fail neither the step that has succeeded nor the branch's siblings.
+      const node = this.plan.nodes[index] as Node;
+      const { name, queue, priority, tag } = node.jobs[branch] as ParsedJob;
+      const job = buildJob({ name, queue, priority, tag }, {}, text, undefined);
+      this.sequel.jobs.push(this.#place(job, node.firstStep + branch, { node: index, path, unkeyed: true }));
+    }
+  }
+
+  /** Throws if the job computes a key and cannot do so for this payload. */
+  *addKeyedStep(index: number, branch: number, path: number[], text: string): Flow<void> {
     const node = this.plan.nodes[index] as Node;
     const spec = node.jobs[branch] as ParsedJob;
-    // Otherwise a payload that does not fit fails the step that it is meant for, and not the one that has succeeded.
     const payload = hasComputedKey(spec) ? yield* wait(validatePayload(spec, decode(text))) : undefined;
     this.sequel.jobs.push(
       this.#place(buildJob(spec, {}, text, payload), node.firstStep + branch, { node: index, path }),

@@ -1,12 +1,14 @@
 import type { Claim } from "../backend/job.js";
 import type { PipelineRecord, PipelineStore } from "../backend/optional.js";
 import { AbortedError, PermanentError } from "../errors.js";
+import type { JobContext } from "../job/context.js";
 import type { ParsedJob } from "../job/define.js";
 import { drive, type Flow } from "../support/flow.js";
 import { decode } from "../support/json.js";
 import { plainTask, type Task } from "../worker/task.js";
-import type { Node, Plan } from "./define.js";
-import { Chunker, type Cursor, SequelBuilder } from "./sequel.js";
+import { CancelCheck } from "./cancel-check.js";
+import { type Node, type Plan, versionOf } from "./define.js";
+import { Chunker, type Cursor, permanently, SequelBuilder } from "./sequel.js";
 
 const isAsyncIterable = (value: unknown): value is AsyncIterable<unknown> => Symbol.asyncIterator in Object(value);
 
@@ -28,36 +30,76 @@ function errand(claim: Claim, run: (builder: SequelBuilder) => Promise<void>, bu
     hidden: true,
     payload: () => undefined,
     run: () => run(builder),
+    // biome-ignore lint/correctness/useYield: an errand has done its waiting by now
     *completion() {
       return { sequel: builder.sequel };
     },
   };
 }
 
+/** For a job whose pipeline began with a definition that this worker lacks. In a rolling deploy another may have it. */
+async function passOn({ pipeline: name, shape }: Cursor, queue: string, context: JobContext) {
+  const version = versionOf({ name, shape });
+  const workers = await context.client.workers.list();
+  if (workers.some(({ alive, names, queues }) => alive && names.includes(version) && queues.includes(queue))) {
+    context.snooze(250);
+  }
+  throw new PermanentError(
+    `The definition of pipeline ${JSON.stringify(name)} has changed since this one started. ` +
+      "Give the workers the earlier definition as well and revive it, or cancel it.",
+  );
+}
+
 /** Makes the tasks for the jobs of a worker's pipelines. */
 export class StepTasks {
+  readonly #cancelCheck: CancelCheck;
+
   constructor(
     private readonly plans: Plan[],
     private readonly store: PipelineStore,
     private readonly maxBytes: number,
-  ) {}
+  ) {
+    this.#cancelCheck = new CancelCheck(store);
+  }
 
   for(claim: Claim): Task {
+    const task = this.#task(claim);
+    let mayRun = false;
+    return {
+      ...task,
+      // A step that ends after `cancel` still enqueues the next, which may be claimed before admission cancels it.
+      payload: async () => {
+        mayRun = await this.#cancelCheck.mayRun(claim.pipelineId as string);
+        return task.payload(claim);
+      },
+      run: (payload, context) => (mayRun ? task.run(payload, context) : context.snooze("1s")),
+    };
+  }
+
+  #task(claim: Claim): Task {
     const cursor: Cursor = JSON.parse(claim.settings.cursor as string);
     const plan = this.plans.find(({ name, shape }) => name === cursor.pipeline && shape === cursor.shape);
     if (!plan) {
-      const problem = `The definition of pipeline ${JSON.stringify(cursor.pipeline)} has changed since this one started`;
-      const remedy = "Give the workers the earlier definition as well and revive it, or cancel it";
-      const run = () => Promise.reject(new PermanentError(`${problem}. ${remedy}.`));
+      const run = (_: unknown, context: JobContext) => passOn(cursor, claim.queue, context);
       return { ...plainTask({ name: claim.name, run }, this.maxBytes), hidden: true };
     }
     const builder = () => new SequelBuilder(plan, claim, this.maxBytes);
+    if (cursor.unkeyed) return errand(claim, (into) => this.#addKeys(into, plan, claim, cursor), builder());
     if (claim.step !== null) return this.#step(plan, claim, cursor, builder);
     return errand(
       claim,
       (into) => (cursor.spread ? this.#spread(into, cursor) : this.#gather(into, cursor)),
       builder(),
     );
+  }
+
+  async #addKeys(builder: SequelBuilder, plan: Plan, claim: Claim, { node, path }: Cursor) {
+    const branch = (claim.step as number) - (plan.nodes[node] as Node).firstStep;
+    try {
+      await drive(builder.addKeyedStep(node, branch, path, claim.payload));
+    } catch (error) {
+      throw permanently(error);
+    }
   }
 
   async #spread(builder: SequelBuilder, cursor: Cursor) {

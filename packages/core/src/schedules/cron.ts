@@ -1,20 +1,51 @@
 import { CronExpressionParser } from "cron-parser";
 import { ValidationError } from "../errors.js";
+import { day, offsetFinder } from "./zone.js";
 
 export interface Timing {
   cron: string;
   timezone: string;
 }
 
-const hour = 3_600_000;
+/**
+ * Gives a function that finds the first slot later than a moment. The parser is only shown the wall clock, as UTC:
+ * given the zone, its answer depends on where it starts, so a worker that looked during a change of the clocks
+ * would drop a slot or double one.
+ */
+function slotFinder({ cron, timezone }: Timing): (after: number) => number {
+  // The seed makes every worker agree on what an `H` in the expression stands for.
+  const expression = CronExpressionParser.parse(cron, { tz: "UTC", hashSeed: cron });
+  const offsetsNear = offsetFinder(timezone);
+  const isInterval = expression.fields.hour.values.length === 24 || cron.split(/\s+/).at(-5)?.startsWith("*");
 
-// The seed makes every worker agree on what an `H` in the expression stands for.
-const parseFrom = ({ cron, timezone }: Timing, from: number) =>
-  CronExpressionParser.parse(cron, { currentDate: new Date(from), tz: timezone, hashSeed: cron });
+  function nextAtOffset(after: number, offset: number): number {
+    expression.reset(new Date(after + offset));
+    return expression.next().getTime() - offset;
+  }
+
+  /** Right only if the slot is within a day. */
+  function nextNear(from: number): number {
+    const { before, after, changeAt } = offsetsNear(from);
+    const early = nextAtOffset(from, before);
+    if (before === after) return early;
+    // A time of day in the hour that is skipped or repeated is read by the old clock alone, and so happens once.
+    const jump = isInterval ? 0 : after - before;
+    const late = nextAtOffset(Math.max(from, changeAt + Math.max(0, -jump) - 1), after);
+    return early < changeAt + Math.max(0, jump) ? Math.min(early, late) : late;
+  }
+
+  return (after) => {
+    for (let from = after; ; ) {
+      const slot = nextNear(from);
+      if (slot <= from + day) return slot;
+      from = Math.max(from + day, slot - 2 * day);
+    }
+  };
+}
 
 export function checkTiming(timing: Timing, now: number): void {
   try {
-    new Intl.DateTimeFormat("en", { timeZone: timing.timezone });
+    offsetFinder(timing.timezone);
   } catch {
     throw new ValidationError(
       "timezone",
@@ -27,36 +58,24 @@ export function checkTiming(timing: Timing, now: number): void {
     throw new ValidationError("cron", "expected five fields, or six with seconds first");
   }
   try {
-    parseFrom(timing, now).next();
+    nextSlot(timing, now);
   } catch (error) {
     throw new ValidationError("cron", (error as Error).message);
   }
 }
 
-/** The first `limit` slots later than `after`, and no later than `until`. */
-export function slotsAfter(timing: Timing, after: number, limit: number, until = Infinity): number[] {
-  // The parser tells a skipped or repeated hour apart only if it walks into it, so a daily time starts from before it.
-  const everyHour = parseFrom(timing, after).fields.hour.values.length === 24;
-  const expression = parseFrom(timing, everyHour || !offsetChangedNear(timing, after) ? after : after - 3 * hour);
-  const slots: number[] = [];
-  while (slots.length < limit && expression.hasNext()) {
-    const slot = expression.next().getTime();
-    if (slot > until) break;
-    if (slot > after) slots.push(slot);
-  }
-  return slots;
-}
-
-function offsetChangedNear({ timezone }: Timing, at: number): boolean {
-  const format = new Intl.DateTimeFormat("en", { timeZone: timezone, timeZoneName: "longOffset", year: "numeric" });
-  return format.format(at) !== format.format(at - 3 * hour);
-}
+export const nextSlot = (timing: Timing, after: number) => slotFinder(timing)(after);
 
 /** The last `limit` slots from `first` to `until`, found without walking the whole of a long absence. */
 export function lastSlots(timing: Timing, first: number, until: number, limit: number): number[] {
-  for (let span = limit * 1000; ; span *= 4) {
-    const after = Math.max(first - 1, until - span);
-    const slots = slotsAfter(timing, after, Infinity, until);
-    if (slots.length >= limit || after < first) return slots.slice(-limit);
+  const next = slotFinder(timing);
+  let slots: number[] = [];
+  for (let end = until, span = limit * 1000; slots.length < limit && end >= first; span *= 2) {
+    const start = Math.max(first - 1, end - span);
+    const earlier: number[] = [];
+    for (let slot = next(start); slot <= end; slot = next(slot)) earlier.push(slot);
+    slots = earlier.concat(slots);
+    end = start;
   }
+  return slots.slice(-limit);
 }

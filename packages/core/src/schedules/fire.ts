@@ -3,7 +3,7 @@ import type { NewJob } from "../backend/job.js";
 import type { Schedule, ScheduleStore } from "../backend/optional.js";
 import { liveStages } from "../policy/stages.js";
 import { newToken } from "../policy/transitions.js";
-import { lastSlots, slotsAfter, type Timing } from "./cron.js";
+import { lastSlots, nextSlot, type Timing } from "./cron.js";
 
 export interface ScheduleSpec extends Timing {
   catchUp: "none" | "last" | "all";
@@ -34,8 +34,12 @@ export async function fireSchedule(
     lastJobId !== null &&
     (await backend.countJobs({ ids: [lastJobId], stages: liveStages })) > 0;
   const slots = skip ? [] : slotsToFire(spec, schedule.nextAt as number, now);
-  const [nextAt = null] = slotsAfter(spec, now, 1);
-  const next = { ...schedule, nextAt, lastAt: slots.at(-1) ?? schedule.lastAt, revision: newToken() };
+  const next = {
+    ...schedule,
+    nextAt: nextSlot(spec, now),
+    lastAt: slots.at(-1) ?? schedule.lastAt,
+    revision: newToken(),
+  };
   await store.save(
     next,
     schedule.revision,

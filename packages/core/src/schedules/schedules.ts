@@ -9,7 +9,7 @@ import { newToken } from "../policy/transitions.js";
 import { checkKey, count, key, parse } from "../support/input.js";
 import { decode } from "../support/json.js";
 import { dateOf } from "../support/time.js";
-import { checkTiming, slotsAfter } from "./cron.js";
+import { checkTiming, nextSlot } from "./cron.js";
 import type { ScheduleSpec } from "./fire.js";
 
 export interface ScheduleOptions<Job extends AnyJob = AnyJob> {
@@ -82,7 +82,7 @@ export class Schedules {
       const was: ScheduleSpec | undefined = old && JSON.parse(old.spec);
       // A deploy that leaves the timing alone must not swallow a slot that came due during it.
       const sameTiming = old && was?.cron === spec.cron && was.timezone === spec.timezone;
-      const nextAt = sameTiming ? old.nextAt : (slotsAfter(spec, Math.max(now, old?.lastAt ?? 0), 1)[0] ?? null);
+      const nextAt = sameTiming ? old.nextAt : nextSlot(spec, Math.max(now, old?.lastAt ?? 0));
       const next = { lastAt: null, lastJobId: null, ...old, name, spec: text, nextAt, revision: newToken() };
       if (await this.#store.save(next, old?.revision ?? null, [])) return;
     }

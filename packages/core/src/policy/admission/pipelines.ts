@@ -69,11 +69,23 @@ function* cancelJobs(pass: Pass, store: PipelineGateStore, id: string): Flow<boo
   return locked.size < ids.length;
 }
 
+/** Counts as a change, so that the next pass follows at once. */
+function postpone(pass: Pass, key: string) {
+  pass.changed++;
+  pass.nudges.add("pipeline", key);
+}
+
+/** Each key costs a few statements of its own, so a pass takes fewer of them than of other kinds. */
+const keysPerPass = passSize / 5;
+
 export function* pipelineGate(pass: Pass): Flow<void> {
   const store = pass.store.pipelines;
   const nudged = groupBy(pass.nudges.take("pipeline"), (key) => key.slice(0, key.indexOf("/")));
   if (!store || !nudged.size) return;
-  for (const pipeline of yield* wait(store.get([...nudged.keys()]))) {
+  let budget = keysPerPass;
+  const ids = [...nudged.keys()];
+  for (const id of ids.splice(keysPerPass)) for (const key of nudged.get(id) ?? []) postpone(pass, key);
+  for (const pipeline of yield* wait(store.get(ids))) {
     const { id } = pipeline;
     let again = false;
     if (pipeline.status === "cancelled") again = yield* cancelJobs(pass, store, id);
@@ -82,15 +94,15 @@ export function* pipelineGate(pass: Pass): Flow<void> {
       let unfinished = false;
       for (const key of nudged.get(id) ?? []) {
         const topic = key.slice(id.length + 1);
-        const job = topic === doneTopic || topic === outputTopic ? undefined : yield* advance(store, id, topic);
+        if (topic === doneTopic || topic === outputTopic) continue;
+        const job = budget-- > 0 ? yield* advance(store, id, topic) : "later";
         if (typeof job === "object") opened.push(job);
         if (job !== "later") continue;
         unfinished = true;
-        pass.changed++;
-        pass.nudges.add("pipeline", key);
+        postpone(pass, key);
       }
       yield* enqueue(pass, store, opened);
-      if (!unfinished) again = yield* conclude(pass, store, pipeline);
+      if (!unfinished && !opened.length) again = yield* conclude(pass, store, pipeline);
     }
     if (again) pass.nudges.addAll([pipelineNudge(id)]);
   }
