@@ -35,21 +35,26 @@ export interface EnqueueOptions extends JobOptions, TransactionOption {}
 type InputOf<Job> = Job extends JobDefinition<infer _Payload, infer _Result, infer Input> ? Input : never;
 
 export type EnqueueItem<Job extends AnyJob = AnyJob> = Job extends AnyJob
-  ? { job: Job; payload: InputOf<Job>; options?: JobOptions }
+  ? { job: Job; options?: JobOptions } & (undefined extends InputOf<Job>
+      ? { payload?: InputOf<Job> }
+      : { payload: InputOf<Job> })
   : never;
 
 export type PayloadAnd<Input, Options> = undefined extends Input
   ? [payload?: Input, options?: Options]
   : [payload: Input, options?: Options];
 
-const having = <T>(method: keyof T, what: string) =>
-  z.custom<T>((value) => typeof (value as T | null)?.[method] === "function", `expected ${what}`);
+const having = <T>(methods: (keyof T)[], what: string) =>
+  z.custom<T>(
+    (value) => methods.every((method) => typeof (value as T | null)?.[method] === "function"),
+    `expected ${what}`,
+  );
 
 const clientOptions = z.strictObject({
-  backend: having<Backend>("getAndLockNextAvailable", "a backend, such as sqlite({ filename })"),
+  backend: having<Backend>(["getAndLockNextAvailable"], "a backend, such as sqlite({ filename })"),
   maxPayloadBytes: count.default(2 ** 20),
-  logger: having<Logger>("error", "a logger with debug, info, warn and error").optional(),
-  telemetry: having<Telemetry>("attach", "a Telemetry").optional(),
+  logger: having<Logger>(["debug", "info", "warn", "error"], "a logger with debug, info, warn and error").optional(),
+  telemetry: having<Telemetry>(["attach", "enqueue", "middleware"], "a Telemetry").optional(),
 });
 
 export class Client {
@@ -130,7 +135,7 @@ export class Client {
   close(): Promise<void> {
     this.#closing ??= (async () => {
       await Promise.all([...this.#started].map((worker) => worker.stop()));
-      await this.#producer.idle();
+      await this.#producer.close();
       this.#detach?.();
       await this.backend.close();
     })();

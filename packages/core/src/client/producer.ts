@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { EnqueueResult, NewJob } from "../backend/job.js";
-import { ValidationError } from "../errors.js";
+import { StrandworkError, ValidationError } from "../errors.js";
 import { specOf } from "../job/define.js";
 import { jobOptions } from "../job/options.js";
 import { prepareJob } from "../job/prepare.js";
@@ -30,6 +30,8 @@ export class Producer {
   readonly #shared: EnqueueBatcher;
   /** An enqueue that may have to wait for its key shares a batch only with others of that key. */
   readonly #guarded = new Map<string, EnqueueBatcher>();
+  readonly #unbatched = new Set<PromiseLike<unknown>>();
+  #closed = false;
 
   constructor(private readonly runtime: Runtime) {
     this.#shared = new EnqueueBatcher((jobs) => this.#create(jobs));
@@ -39,11 +41,9 @@ export class Producer {
     const options = given === undefined ? noOptions : parse(enqueueOptions, given);
     const pending = prepareJob(specOf(job), payload, options, this.runtime.maxPayloadBytes);
     const prepared = isThenable(pending) ? await pending : pending;
-    return this.submit([prepared], options.tx, () =>
-      options.tx
-        ? this.#create([prepared], options.tx).then(([result]) => result as EnqueueResult)
-        : this.#batcherFor(prepared).add(prepared),
-    );
+    const { tx } = options;
+    if (!tx) return this.#send([prepared], tx, () => this.#batcherFor(prepared).add(prepared));
+    return this.submit([prepared], tx, () => this.#create([prepared], tx).then(([result]) => result as EnqueueResult));
   }
 
   enqueueSync(job: unknown, payload: unknown, given: unknown): EnqueueResult {
@@ -73,8 +73,26 @@ export class Producer {
     return jobs.length ? this.submit(jobs, tx, () => this.#create(jobs, tx)) : [];
   }
 
-  /** Refuses what the backend lacks, then calls `store` inside the telemetry's span. */
+  /** For a write that shares no batch. `close` waits for it. */
   submit<T>(jobs: NewJob[], tx: unknown, store: () => T): T {
+    const write = this.#send(jobs, tx, store);
+    if (isThenable(write)) {
+      const forget = () => this.#unbatched.delete(write);
+      this.#unbatched.add(write);
+      write.then(forget, forget);
+    }
+    return write;
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    const batches = [this.#shared, ...this.#guarded.values()].map((batcher) => batcher.idle());
+    await Promise.allSettled([...batches, ...this.#unbatched]);
+  }
+
+  /** Refuses what the backend lacks, then calls `store` inside the telemetry's span. */
+  #send<T>(jobs: NewJob[], tx: unknown, store: () => T): T {
+    if (this.#closed) throw new StrandworkError("closed", "The client is closed");
     const { backend, telemetry } = this.runtime;
     if (tx) requireFeature(backend, "transact");
     if (!backend.createSingleton && jobs.some((job) => guardOf(job) !== null))
@@ -84,10 +102,6 @@ export class Producer {
       if (trace) for (const job of jobs) job.settings.trace = trace;
       return store();
     });
-  }
-
-  async idle(): Promise<void> {
-    await Promise.all([this.#shared, ...this.#guarded.values()].map((batcher) => batcher.idle()));
   }
 
   #prepareItem(item: { job?: unknown; payload?: unknown; options?: { tx?: unknown } } | null): Awaitable<NewJob> {

@@ -21,7 +21,7 @@ function accepted(result: StandardSchemaV1.Result<unknown>): unknown {
 export function validatePayload(spec: ParsedJob, payload: unknown): Awaitable<unknown> {
   if (!spec.schema) return payload;
   const result = spec.schema["~standard"].validate(payload);
-  return result instanceof Promise ? result.then(accepted) : accepted(result);
+  return "then" in result ? result.then(accepted) : accepted(result);
 }
 
 function keyFor(field: string, option: ParsedOptions["strand"], payload: unknown): string | null {

@@ -1,3 +1,4 @@
+import { isDate } from "node:util/types";
 import { ValidationError } from "../errors.js";
 import { pathText } from "./input.js";
 
@@ -33,7 +34,7 @@ function check(value: unknown, walk: Walk): void {
       `${typeof value === "number" || value === undefined ? value : `a ${typeof value}`} cannot be stored as JSON`,
     );
   }
-  if (value instanceof Date) {
+  if (isDate(value)) {
     if (Number.isNaN(value.getTime())) refuse(walk, "is an invalid Date");
     walk.tagged = true;
     return;
@@ -52,8 +53,10 @@ function check(value: unknown, walk: Walk): void {
     }
     for (const key in value) {
       const member = (value as Record<string, unknown>)[key];
+      if (member === undefined) continue;
+      walk.bytesLeft -= key.length;
       if (key[0] === "$" && dateKey.test(key)) walk.tagged = true;
-      if (member !== undefined) checkMember(member, key, walk);
+      checkMember(member, key, walk);
     }
   }
   walk.ancestors.pop();
@@ -73,7 +76,7 @@ function renamed(value: unknown, rename: (key: string) => string): unknown {
 }
 
 function tag(this: Record<string, unknown>, key: string, value: unknown) {
-  return this[key] instanceof Date ? { $date: value } : renamed(value, (name) => `$${name}`);
+  return isDate(this[key]) ? { $date: value } : renamed(value, (name) => `$${name}`);
 }
 
 function untag(_: string, value: { $date?: unknown } | null) {
