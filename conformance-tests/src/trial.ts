@@ -115,4 +115,5 @@ export class Trial {
   }
 }
 
-export const payloadsOf = (claims: Claim[]): unknown[] => claims.map((claim) => JSON.parse(claim.payload));
+export const payloadsOf = (claims: { payload: string }[]): unknown[] =>
+  claims.map((claim) => JSON.parse(claim.payload));

@@ -1,8 +1,34 @@
 import type { Case } from "../case.js";
+import { enqueueingCases } from "./client/enqueueing.js";
+import { transactionCases } from "./client/transactions.js";
 import { keyCases } from "./keys/index.js";
 import { pipelineCases } from "./pipelines/index.js";
+import { claimingCases } from "./store/claiming.js";
+import { creatingCases } from "./store/creating.js";
+import { fencingCases } from "./store/fencing.js";
+import { inspectingCases } from "./store/inspecting.js";
+import { leasingCases } from "./store/leasing.js";
+import { settlingCases } from "./store/settling.js";
+import { timingCases } from "./store/timing.js";
+import { contextCases } from "./worker/context.js";
+import { outageCases } from "./worker/outages.js";
+import { retryCases } from "./worker/retries.js";
+import { runningCases } from "./worker/running.js";
+import { stoppingCases } from "./worker/stopping.js";
 
+/** In the order in which to build a backend: each area leans on those before it. */
 export const areas: Record<string, Case[]> = {
+  store: [
+    ...creatingCases,
+    ...claimingCases,
+    ...settlingCases,
+    ...fencingCases,
+    ...leasingCases,
+    ...timingCases,
+    ...inspectingCases,
+  ],
+  client: [...enqueueingCases, ...transactionCases],
+  worker: [...runningCases, ...retryCases, ...contextCases, ...stoppingCases, ...outageCases],
   keys: keyCases,
   pipelines: pipelineCases,
 };
