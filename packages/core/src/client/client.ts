@@ -121,6 +121,7 @@ export class Client {
   async startWorker(options: WorkerOptions): Promise<Worker> {
     if (this.#closing) throw new StrandworkError("closed", "The client is closed");
     const worker: Worker = new Worker(this, this.#runtime, options, () => this.#started.delete(worker));
+    this.#runtime.telemetry?.watch?.(worker);
     this.#started.add(worker);
     try {
       await worker.start();

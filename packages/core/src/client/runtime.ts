@@ -1,6 +1,7 @@
 import type { Backend } from "../backend/backend.js";
 import { UnsupportedError } from "../errors.js";
 import type { Middleware } from "../job/context.js";
+import type { Worker } from "../worker/worker.js";
 import type { Client } from "./client.js";
 
 type Log = (details: object, message: string) => void;
@@ -19,6 +20,8 @@ export interface Telemetry {
   enqueue<T>(jobs: readonly { name: string; queue: string }[], store: (trace?: Record<string, string>) => T): T;
   /** Runs outside all other middleware. */
   middleware: Middleware;
+  /** Called with each of the client's workers before it starts. */
+  watch?(worker: Worker): void;
   /** Returns a function that the client calls when it closes. */
   attach(client: Client): () => void;
 }
