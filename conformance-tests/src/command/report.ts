@@ -1,0 +1,67 @@
+import { type Case, type Need, promises } from "../case.js";
+
+export interface Result extends Pick<Case, "promise" | "name"> {
+  area: string;
+  status: "passed" | "failed" | "unsupported";
+  /** Milliseconds. */
+  duration: number;
+  needs?: Need[];
+  error?: string;
+}
+
+export interface Report {
+  backend: string;
+  status: "passed" | "failed" | "interrupted";
+  counts: Record<Result["status"], number>;
+  cases: Result[];
+}
+
+function countsOf(cases: Result[]): Report["counts"] {
+  const counts = { passed: 0, failed: 0, unsupported: 0 };
+  for (const { status } of cases) counts[status]++;
+  return counts;
+}
+
+export function reportOf(backend: string, cases: Result[], interrupted: boolean): Report {
+  const counts = countsOf(cases);
+  return { backend, status: interrupted ? "interrupted" : counts.failed ? "failed" : "passed", counts, cases };
+}
+
+/** What a backend throws may hold stored text, which must not drive the terminal. */
+export const printable = (text: string) => text.replace(/[^\P{Cc}\n]/gu, "\uFFFD");
+
+export function messageOf(error: unknown): string {
+  if (error instanceof AggregateError && !error.message) return error.errors.map(messageOf).join("; ");
+  return (error instanceof Error ? error.message : String(error)).trim().slice(0, 4000);
+}
+
+const tally = (counts: Report["counts"]) =>
+  Object.entries(counts)
+    .filter(([status, count]) => count || status === "passed")
+    .map(([status, count]) => `${count} ${status}`)
+    .join(", ");
+
+function linesOf({ status, area, name, needs, error }: Result): string[] {
+  if (status === "passed") return [];
+  if (status === "unsupported") return [`      unsupported (needs ${needs?.join(", ")}): ${name}`];
+  return [
+    `      FAILED ${area}: ${name}`,
+    ...String(error)
+      .split("\n")
+      .map((line) => `          ${line}`),
+  ];
+}
+
+export function textOf(report: Report): string {
+  const lines = Object.entries(promises).flatMap(([promise, title]) => {
+    const cases = report.cases.filter((result) => result.promise === promise);
+    if (!cases.length) return [];
+    const counts = countsOf(cases);
+    const mark = counts.failed ? "FAIL" : counts.passed ? "ok" : "-";
+    return [`${mark.padEnd(6)}${title}: ${tally(counts)}`, ...cases.flatMap(linesOf)];
+  });
+  const verdict = report.status === "interrupted" ? "was interrupted in" : report.status;
+  return printable(
+    [...lines, "", `The ${report.backend} backend ${verdict} the suite: ${tally(report.counts)}.`].join("\n"),
+  );
+}

@@ -1,0 +1,27 @@
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { Source } from "../subjects.js";
+
+const adapters = new Map([
+  ["postgres", "@strandwork/adapter-postgres"],
+  ["postgresql", "@strandwork/adapter-postgres"],
+  ["mysql", "@strandwork/adapter-mysql"],
+  ["mariadb", "@strandwork/adapter-mysql"],
+  ["sqlite", "@strandwork/adapter-sqlite"],
+]);
+
+export async function sourceOfUrl(url: string): Promise<Source> {
+  const adapter = adapters.get(url.split(":")[0] as string);
+  // The URL is not repeated, as it may hold a password.
+  if (!adapter) throw new Error("The URL must start with postgres://, mysql://, mariadb:// or sqlite:");
+  const { createSubject } = await import(`${adapter}/conformance`);
+  return { subject: () => createSubject(url) };
+}
+
+export async function sourceOfModule(path: string): Promise<Source> {
+  const source = await import(pathToFileURL(resolve(path)).href);
+  if (typeof (source.subject ?? source.backend) !== "function") {
+    throw new Error(`${path} must export a function named "subject" or "backend"`);
+  }
+  return source;
+}

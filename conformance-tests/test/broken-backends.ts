@@ -1,0 +1,193 @@
+// Each takes a sound backend and gives one with a single fault. `caughtBy` is part of the name of the case that must fail.
+const each = (items, call) => items.reduce(async (done, item) => [...(await done), await call(item)], []);
+const find = async (backend, id) => (await backend.findJobs({ ids: [id] }, { limit: 1 }))[0];
+const withCurrentToken = async (backend, claim) => ({
+  ...claim,
+  token: (await find(backend, claim.id))?.token ?? claim.token,
+});
+const unfenced = (backend, claims) => each(claims, (claim) => withCurrentToken(backend, claim));
+
+const creating = (change) => (backend) => ({
+  create: (jobs) => backend.create(jobs.map((job) => ({ ...job, ...change(job) }))),
+  createSingleton: (job, onConflict) => backend.createSingleton({ ...job, ...change(job) }, onConflict),
+});
+const claiming = (change) => (backend) => ({
+  getAndLockNextAvailable: (request) => backend.getAndLockNextAvailable({ ...request, ...change(request) }),
+});
+const settling = (change) => (backend) => ({
+  settle: (outcomes) => backend.settle(outcomes.map((outcome) => ({ ...outcome, ...change(outcome) }))),
+});
+const admitting = (change) => (backend) => ({
+  admit: (routine) => backend.admit((store) => routine({ ...store, ...change(store) })),
+});
+
+export const brokenBackends = [
+  {
+    fault: "settles without fencing",
+    caughtBy: "a stale token cannot complete a job",
+    break: (backend) => ({ settle: async (outcomes) => backend.settle(await unfenced(backend, outcomes)) }),
+  },
+  {
+    fault: "unlocks without fencing",
+    caughtBy: "a stale token cannot unlock a job",
+    break: (backend) => ({ unlock: async (claims) => backend.unlock(await unfenced(backend, claims)) }),
+  },
+  {
+    fault: "stores progress without fencing",
+    caughtBy: "a stale token cannot store progress",
+    break: (backend) => ({
+      setProgress: async (claim, progress) => backend.setProgress(await withCurrentToken(backend, claim), progress),
+    }),
+  },
+  {
+    fault: "reports every outcome as accepted",
+    caughtBy: "a batch of outcomes is answered one by one",
+    break: (backend) => ({ settle: async (outcomes) => (await backend.settle(outcomes)).map(() => true) }),
+  },
+  {
+    fault: "reads the jobs to claim before it locks them",
+    caughtBy: "competing claimers on separate connections never get the same job",
+    break: (backend) => ({
+      async getAndLockNextAvailable(request) {
+        const seen = await backend.findJobs({ stages: ["ready"] }, request);
+        await backend.getAndLockNextAvailable(request);
+        return each(seen, ({ id }) => find(backend, id));
+      },
+    }),
+  },
+  {
+    fault: "claims one job too many",
+    caughtBy: "a claim never overruns its limit",
+    break: claiming(({ limit }) => ({ limit: limit + 1 })),
+  },
+  {
+    fault: "takes a priority bound of 0 for no bound",
+    caughtBy: "0 is a bound",
+    break: claiming(({ minPriority }) => ({ minPriority: minPriority || undefined })),
+  },
+  {
+    fault: "ignores forcedLatency",
+    caughtBy: "forcedLatency passes over",
+    break: claiming(() => ({ forcedLatency: undefined })),
+  },
+  {
+    fault: "claims from one queue after another",
+    caughtBy: "claim order is priority",
+    break: (backend) => ({
+      async getAndLockNextAvailable({ queues, limit, ...request }) {
+        const claims = [];
+        for (const queue of queues) {
+          claims.push(
+            ...(await backend.getAndLockNextAvailable({ ...request, queues: [queue], limit: limit - claims.length })),
+          );
+        }
+        return claims;
+      },
+    }),
+  },
+  {
+    fault: "loses the nudges of a settlement",
+    caughtBy: "no nudge is lost",
+    break: (backend) => ({
+      async settle(outcomes) {
+        const accepted = await backend.settle(outcomes);
+        await backend.admit((store) => store.takeNudges(1000));
+        return accepted;
+      },
+    }),
+  },
+  {
+    fault: "lets several admissions run at once",
+    caughtBy: "admission never runs on two connections at once",
+    break: admitting((store) => ({ pausedQueues: async () => store.pausedQueues() })),
+  },
+  {
+    fault: "folds the case of queues",
+    caughtBy: "names, queues and tags that differ only in case",
+    break: creating(({ queue }) => ({ queue: queue.toLowerCase() })),
+  },
+  {
+    fault: "times delays by the client's clock",
+    caughtBy: "go by the store's clock when the client's is ten minutes slow",
+    break: creating(({ runAt, delay }) => ({ runAt: runAt ?? Date.now() + delay })),
+  },
+  {
+    fault: "rounds times to the second",
+    caughtBy: "kept to the millisecond",
+    break: creating(({ runAt }) => ({ runAt: runAt && runAt - (runAt % 1000) })),
+  },
+  {
+    fault: "commits a bulk insert in chunks",
+    caughtBy: "a bulk insert is atomic: if its last job is refused",
+    break: (backend) => ({
+      async create(jobs) {
+        const results = [];
+        for (let i = 0; i < jobs.length; i += 1000) results.push(...(await backend.create(jobs.slice(i, i + 1000))));
+        return results;
+      },
+    }),
+  },
+  {
+    fault: "gives ids out of input order",
+    caughtBy: "create gives rising ids in input order",
+    break: (backend) => ({ create: async (jobs) => (await backend.create(jobs.toReversed())).reverse() }),
+  },
+  {
+    fault: "sorts the keys of payloads, as a JSON column may",
+    caughtBy: "payloads, progress and results come back exactly",
+    break: creating(({ payload }) => ({
+      payload: payload.startsWith("{")
+        ? JSON.stringify(Object.fromEntries(Object.entries(JSON.parse(payload)).sort(([a], [b]) => a.localeCompare(b))))
+        : payload,
+    })),
+  },
+  {
+    fault: "cuts results at 64 KiB",
+    caughtBy: "a result of exactly 1 MiB are stored whole",
+    break: settling(({ result }) => ({ result: result?.slice(0, 2 ** 16) })),
+  },
+  {
+    fault: "retries without the delay",
+    caughtBy: "waits for its delay",
+    break: settling(() => ({ delay: 0 })),
+  },
+  {
+    fault: "counts an attempt for a job that is given back",
+    caughtBy: "unlock gives a job back in its old place, without using an attempt",
+    break: (backend) => ({
+      unlock: (claims) => backend.settle(claims.map((claim) => ({ ...claim, kind: "retry", delay: 0, error: {} }))),
+    }),
+  },
+  {
+    fault: "recovers the jobs of live workers",
+    caughtBy: "recovery leaves the jobs of a live worker alone",
+    break: (backend) => ({
+      async recover(owner) {
+        await each(await backend.listWorkers(), ({ id }) => backend.removeWorker(id));
+        return backend.recover(owner);
+      },
+    }),
+  },
+  {
+    fault: "blames a prefetched job for a crash",
+    caughtBy: "recovery frees an orphaned prefetch without blaming it",
+    break: claiming(() => ({ prefetch: false })),
+  },
+  {
+    fault: "prunes every failed job",
+    caughtBy: "prune deletes what has outlived its retention, and nothing else",
+    break: (backend) => ({
+      async prune() {
+        await backend.administer(await backend.findIds({ stages: ["failed"] }, { limit: 1000 }), { kind: "destroy" });
+        return backend.prune();
+      },
+    }),
+  },
+  {
+    fault: "takes an empty list of ids for no filter",
+    caughtBy: "an empty list matches none",
+    break: (backend) => ({
+      findJobs: (query, page) => backend.findJobs({ ...query, ids: query.ids?.length ? query.ids : undefined }, page),
+    }),
+  },
+];
