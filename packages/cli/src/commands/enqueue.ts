@@ -1,0 +1,89 @@
+import { type AnyJob, defineJob, type JobOptions } from "@strandwork/core";
+import { type Command, Option } from "commander";
+import { count, duration, instant, priority } from "../arguments.js";
+import { action, type Context } from "../context.js";
+import { enqueueFile, type FileOptions } from "../enqueue/file.js";
+import { parsePayload } from "../enqueue/payload.js";
+import { Failure, messageOf } from "../failure.js";
+import { note } from "../terminal/output.js";
+import { number, plural, quote } from "../terminal/text.js";
+
+type Options = JobOptions & FileOptions & { file?: string; concurrencyKey?: string; performLimit?: number };
+
+function definitionOf({ application }: Context, name: string): AnyJob {
+  const jobs = application.jobs ?? application.worker?.jobs;
+  const job = jobs ? jobs.find((one) => one?.name === name) : defineJob({ name });
+  if (job) return job;
+  throw new Failure(`The module has no job named ${quote(name)}. It has: ${jobs?.map((one) => one?.name).join(", ")}`);
+}
+
+async function warnIfUnserved({ client }: Context, id: string) {
+  // The job is stored by now, and a failure here must not make a script enqueue it again.
+  const job = await client.jobs.get(id).catch(() => null);
+  if (job?.waitingOn?.reason !== "worker" || job.waitingOn.workers) return;
+  note(`No running worker takes ${quote(job.name)} from queue ${quote(job.queue)} yet.`);
+}
+
+async function one(context: Context, job: AnyJob, text: string | undefined, options: JobOptions) {
+  let payload: unknown;
+  try {
+    payload = text === undefined ? undefined : parsePayload(text);
+  } catch (error) {
+    throw new Failure(`The payload ${messageOf(error)}`, [`Quote it for the shell, as in '{"id":7}' or '"text"'.`]);
+  }
+  const result = await context.client.enqueue(job, payload, options);
+  const messages = {
+    inserted: `Enqueued job ${result.id}.`,
+    updated: `Updated job ${result.id}, which was already queued under that singleton key.`,
+    dropped: `Job ${result.id} is already queued under that singleton key.`,
+    rejected: `Rejected by the job's ${result.limit}.`,
+  };
+  context.report(result, messages[result.outcome]);
+  if (result.id === null) process.exitCode = 1;
+  else await warnIfUnserved(context, result.id);
+}
+
+async function enqueue(context: Context, name: string, payload: string | undefined, given: Options) {
+  const { file, batchSize, atomic, fromLine, concurrencyKey: key, performLimit, ...rest } = given;
+  const options = (key ?? performLimit) === undefined ? rest : { ...rest, concurrency: { key, performLimit } };
+  const job = definitionOf(context, name);
+  if (file === undefined) return one(context, job, payload, options);
+  if (payload !== undefined) throw new Failure("Give a payload or --file, not both");
+  const tally = await enqueueFile(context.client, file, { job, options }, { batchSize, atomic, fromLine });
+  const { inserted, updated, dropped, rejected, firstId } = tally;
+  const others = Object.entries({ updated, dropped, rejected }).filter(([, n]) => n);
+  context.report(
+    tally,
+    `${[`Enqueued ${plural(inserted, "job")}`, ...others.map(([outcome, n]) => `${number(n)} ${outcome}`)].join(", ")}.`,
+  );
+  if (rejected) process.exitCode = 1;
+  if (firstId !== null) await warnIfUnserved(context, firstId);
+}
+
+export function addEnqueue(program: Command) {
+  program
+    .command("enqueue")
+    .description("enqueue a job, or one for each line of a file")
+    .argument("<name>", "the job's name; its schema, queue and keys apply only with --config")
+    .argument("[payload]", "JSON")
+    .option("--queue <queue>", 'default: "default"')
+    .option("--priority <n>", "lower numbers run first", priority)
+    .option("--tag <tag>", "default: the name")
+    .option("--delay <duration>", "such as 30s or 2h", duration)
+    .option("--run-at <time>", "such as 2030-01-31T09:00:00Z", instant)
+    .option("--expires-at <time>", "fail it if it has not started by then", instant)
+    .option("--max-attempts <n>", "default: 10", count)
+    .option("--timeout <duration>", "fail an attempt that runs longer", duration)
+    .option("--keep-completed <duration>", "keep it and its result after it completes", duration)
+    .option("--strand <strand>", "run it after the earlier jobs of this strand")
+    .option("--singleton <key>", "queue at most one job under this key")
+    .option("--on-conflict <mode>", "useEarliest, overwrite, patient or loose")
+    .option("--concurrency-key <key>", "default: the name")
+    .option("--perform-limit <n>", "run at most this many of the concurrency key at once", count)
+    .optionsGroup("File options:")
+    .option("-f, --file <path>", 'JSON Lines, with a payload on each line; "-" is standard input')
+    .option("--batch-size <n>", "the most jobs in one transaction", count, 20_000)
+    .addOption(new Option("--atomic", "use one transaction, however much memory that takes").conflicts("batchSize"))
+    .option("--from-line <n>", "pass over the lines before this one", count, 1)
+    .action(action(enqueue));
+}

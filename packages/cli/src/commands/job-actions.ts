@@ -1,0 +1,90 @@
+import type { Client, JobFilter, JobState } from "@strandwork/core";
+import type { Command } from "commander";
+import { action, type Context } from "../context.js";
+import { Failure } from "../failure.js";
+import { confirm } from "../terminal/confirm.js";
+import { pages } from "../terminal/listing.js";
+import { note } from "../terminal/output.js";
+import { plural } from "../terminal/text.js";
+import { type FilterOptions, filterOf, withFilter } from "./job-filter.js";
+
+interface Verb {
+  name: "hold" | "unhold" | "cancel" | "retry" | "destroy";
+  done: string;
+  description: string;
+  /** For the count that a destructive action shows before it asks. */
+  destroys?: JobState[];
+}
+
+const verbs: Verb[] = [
+  { name: "hold", done: "Held", description: "keep waiting jobs from running" },
+  { name: "unhold", done: "Let go of", description: "let held jobs go, with their attempts reset" },
+  {
+    name: "cancel",
+    done: "Cancelled",
+    description: "cancel unfinished jobs, aborting those that run",
+    destroys: ["scheduled", "blocked", "ready", "running", "held"],
+  },
+  { name: "retry", done: "Retried", description: "enqueue failed and cancelled jobs afresh, but no pipeline's steps" },
+  {
+    name: "destroy",
+    done: "Destroyed",
+    description: "delete jobs, but none that is running or is a pipeline's step",
+    destroys: ["scheduled", "blocked", "ready", "held", "completed", "failed", "cancelled"],
+  },
+];
+
+/** A job that is enqueued while the question is on the screen was not in the count, so it is left alone. */
+async function askThenAct(client: Client, { name }: Verb, filter: JobFilter): Promise<number> {
+  const [last] = await client.jobs.list(filter, { limit: 1, order: "desc" });
+  if (!last) return 0;
+  await confirm(`${name} ${plural(await client.jobs.count(filter), "job")}`);
+  let changed = 0;
+  for await (const jobs of pages((page) => client.jobs.list(filter, page))) {
+    const ids = jobs.map((job) => job.id).filter((id) => BigInt(id) <= BigInt(last.id));
+    if (!ids.length) break;
+    changed += await client.jobs[name]({ ...filter, ids });
+  }
+  return changed;
+}
+
+async function statesOf(client: Client, ids: string[]): Promise<string[]> {
+  const jobs = await client.jobs.list({ ids }, { limit: ids.length });
+  return ids.map((id) => {
+    const job = jobs.find((found) => found.id === id);
+    if (!job) return `There is no job ${id}.`;
+    return `Job ${id} is ${job.state}${job.pipelineId ? `, and is a step of pipeline ${job.pipelineId}` : ""}.`;
+  });
+}
+
+type ActionOptions = FilterOptions & { all?: boolean; yes?: boolean };
+
+async function act({ client, report }: Context, verb: Verb, given: string[], options: ActionOptions) {
+  const ids = [...new Set(given)];
+  const filter: JobFilter = { ...filterOf(options), ...(ids.length > 0 && { ids }) };
+  if (!Object.keys(filter).length) {
+    if (!options.all) throw new Failure(`Name the jobs to ${verb.name}: give ids, a filter such as --queue, or --all`);
+    filter.all = true;
+  }
+  const state = verb.destroys?.filter((one) => options.state?.includes(one) ?? true);
+  const changed =
+    state?.length && ids.length !== 1 && !options.yes
+      ? await askThenAct(client, verb, { ...filter, state })
+      : await client.jobs[verb.name](filter);
+  report({ changed }, `${verb.done} ${plural(changed, "job")}.`);
+  if (changed && changed >= ids.length) return;
+  if (!changed) note(...(ids.length ? await statesOf(client, ids.slice(0, 20)) : []));
+  else note(`${plural(ids.length - changed, "job")} did not change.`);
+  note(`"${verb.name}" is to ${verb.description}.`);
+  if (ids.length) process.exitCode = 1;
+}
+
+export function addJobActions(jobs: Command) {
+  for (const verb of verbs) {
+    withFilter(jobs.command(`${verb.name} [ids...]`))
+      .description(verb.description)
+      .option("--all", "every job, in place of ids or a filter")
+      .option("-y, --yes", verb.destroys ? "do not ask first" : "has no effect: this action never asks")
+      .action(action((context, ids: string[], options: ActionOptions) => act(context, verb, ids, options)));
+  }
+}

@@ -1,0 +1,101 @@
+import type { JobInfo } from "@strandwork/core";
+import { type Command, Option } from "commander";
+import { count, withPaging } from "../arguments.js";
+import { action, type Context } from "../context.js";
+import { Failure } from "../failure.js";
+import { explain, lastError, waitText } from "../health/explain.js";
+import { type Columns, fields, section } from "../terminal/layout.js";
+import { type Paging, printPaged } from "../terminal/listing.js";
+import { jsonLines } from "../terminal/output.js";
+import { clip, moment, preview, relative } from "../terminal/text.js";
+import { addJobActions } from "./job-actions.js";
+import { type FilterOptions, filterOf, withFilter } from "./job-filter.js";
+
+type ListOptions = FilterOptions & Paging & { order: "asc" | "desc"; why?: boolean };
+
+async function list({ client, json }: Context, options: ListOptions) {
+  const { order, why } = options;
+  const now = await client.backend.now();
+  const fetch = async (page: Paging) => {
+    const jobs = await client.jobs.list(filterOf(options), { ...page, order });
+    if (!why) return jobs;
+    return Promise.all(jobs.map(async (job) => (await client.jobs.get(job.id)) ?? job));
+  };
+  const columns: Columns<JobInfo> = {
+    id: (job) => job.id,
+    state: (job) => job.state,
+    name: (job) => clip(job.name, 40),
+    queue: (job) => clip(job.queue, 30),
+    tries: (job) => `${job.attempts}/${job.maxAttempts}`,
+    due: (job) => relative(job.runAt, now),
+    payload: (job) => preview(job.payload, 48),
+    ...(why && { "waits for": (job: JobInfo) => waitText(job, now) }),
+    "last error": (job) => lastError(job, 60),
+  };
+  await printPaged("jobs", fetch, columns, { ...options, json });
+}
+
+function errorLines({ errors }: JobInfo, now: number): string[] {
+  return errors.flatMap(({ attempt, at, name, message, stack = "" }, i) => [
+    `Attempt ${attempt}, ${moment(at, now)}: ${name}: ${message}`,
+    ...(i === errors.length - 1 ? stack.split("\n").filter((line) => /^(\s+at |Caused by: )/.test(line)) : []),
+  ]);
+}
+
+async function show({ client, report }: Context, id: string) {
+  const job = await client.jobs.get(id);
+  if (!job)
+    throw new Failure(`There is no job ${id}. A job is removed when it completes, unless it has keepCompleted.`);
+  const now = await client.backend.now();
+  report(job, [
+    ...fields({
+      Job: job.id,
+      Name: job.name,
+      State: job.cancelling ? `${job.state}, and told to cancel` : job.state,
+      Queue: job.queue,
+      Priority: job.priority,
+      Tag: job.tag,
+      Attempts: `${job.attempts} of ${job.maxAttempts}`,
+      Crashes: job.crashes || null,
+      Strand: job.strand,
+      Singleton: job.singleton,
+      "Concurrency key": job.concurrencyKey,
+      Pipeline: job.pipelineId,
+      Worker: job.workerId,
+      "Superseded by": job.supersededBy,
+      Created: moment(job.createdAt, now),
+      Due: moment(job.runAt, now),
+      Expires: moment(job.expiresAt, now),
+      Started: moment(job.startedAt, now),
+      Finished: moment(job.finishedAt, now),
+    }),
+    ...section("Why it waits", job.waitingOn ? await explain(client, job, now) : []),
+    ...section("Payload", jsonLines(job.payload)),
+    ...section("Progress", jsonLines(job.progress)),
+    ...section("Result", jsonLines(job.result)),
+    ...section("Errors", errorLines(job, now)),
+  ]);
+}
+
+async function tags({ client, list }: Context, options: FilterOptions & { limit: number }) {
+  const rows = await client.jobs.tagCounts(filterOf(options), { limit: options.limit });
+  list(rows, "No jobs.", { tag: (row) => row.tag, jobs: (row) => row.count });
+}
+
+export function addJobs(program: Command) {
+  const jobs = program.command("jobs").description("list, show, hold, unhold, cancel, retry and destroy jobs");
+  withPaging(withFilter(jobs.command("list", { isDefault: true })))
+    .description("show jobs, each with the start of its payload")
+    .addOption(new Option("--order <order>", "by id").choices(["asc", "desc"]).default("asc"))
+    .option("--why", "add what each job waits for")
+    .action(action(list));
+  jobs.command("show <id>").description("show one job in full, and why it waits").action(action(show));
+  addJobActions(jobs);
+}
+
+export function addTags(program: Command) {
+  withFilter(program.command("tags"))
+    .description("count jobs by tag, the commonest first")
+    .option("--limit <n>", "how many tags to show", count, 50)
+    .action(action(tags));
+}

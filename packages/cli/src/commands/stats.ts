@@ -1,0 +1,56 @@
+import { jobStates } from "@strandwork/core";
+import type { Command } from "commander";
+import { action, type Context } from "../context.js";
+import { countLimit, findProblems } from "../health/problems.js";
+import { fields, section, table } from "../terminal/layout.js";
+import { number, plural } from "../terminal/text.js";
+import { queueColumns } from "./queues.js";
+
+async function stats({ client, report }: Context, { exact }: { exact?: boolean }) {
+  const max = exact ? undefined : countLimit;
+  const [counts, queues, workers, minutes] = await Promise.all([
+    Promise.all(jobStates.map(async (state) => [state, await client.jobs.count({ state }, { max })] as const)),
+    client.queues.stats({ max }),
+    client.workers.list(),
+    client.queues.activity(),
+  ]);
+  const problems = await findProblems(client, queues);
+  const live = workers.filter((worker) => worker.alive);
+  const lost = workers.length - live.length;
+  const slots = live.reduce((sum, worker) => sum + worker.concurrency, 0);
+  const total = (field: "completed" | "failed") => minutes.reduce((sum, minute) => sum + minute[field], 0);
+  const lastHour = { completed: total("completed"), failed: total("failed") };
+  const capped = counts.some(([, n]) => n === max);
+  report(
+    {
+      jobs: Object.fromEntries(counts),
+      capped,
+      workers: { alive: live.length, lost, slots },
+      lastHour,
+      queues,
+      problems,
+    },
+    [
+      ...fields({
+        Jobs: counts.map(([state, n]) => `${number(n)}${n === max ? "+" : ""} ${state}`).join(", "),
+        Workers: `${live.length} alive with ${plural(slots, "slot")}${lost ? `, ${lost} lost` : ""}`,
+        "Last hour": `${number(lastHour.completed)} completed, ${plural(lastHour.failed, "failed attempt")}`,
+        Note: capped && `Counts stop at ${number(countLimit)}. Pass --exact to count all.`,
+      }),
+      ...section("Queues", table(queues, queueColumns)),
+      ...section(
+        "Needs attention",
+        problems.flatMap(({ message, next }) => [`- ${message}`, `    ${next}`]),
+      ),
+      ...(problems.length ? [] : ["", "Nothing needs attention."]),
+    ],
+  );
+}
+
+export function addStats(program: Command) {
+  program
+    .command("stats")
+    .description("show the counts, and what is stuck and why")
+    .option("--exact", `count beyond ${number(countLimit)}`)
+    .action(action(stats));
+}

@@ -1,0 +1,20 @@
+import { messageOf } from "../failure.js";
+
+const stringOrNumber = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+
+/** An error's message reads on from "The payload" or "Line 3". */
+export function parsePayload(text: string): unknown {
+  let payload: unknown;
+  try {
+    payload = JSON.parse(text);
+  } catch (error) {
+    throw new Error(`is not JSON: ${messageOf(error)}`);
+  }
+  // JSON.parse rounds a long id to a neighbouring one without a word.
+  for (const [token] of /\d{16}/.test(text) ? text.matchAll(stringOrNumber) : []) {
+    if (/^-?\d{16,}$/.test(token) && String(Number(token)) !== token) {
+      throw new Error(`has the number ${token}, which JavaScript would round. Write it as a string.`);
+    }
+  }
+  return payload;
+}

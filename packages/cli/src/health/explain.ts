@@ -1,0 +1,61 @@
+import type { Client, JobDetails, JobInfo } from "@strandwork/core";
+import { clip, plural, quote, relative, span } from "../terminal/text.js";
+
+export function lastError({ errors }: JobInfo, length = 120): string {
+  const error = errors.at(-1);
+  return error ? clip(`${error.name}: ${error.message}`, length) : "";
+}
+
+/** Reads on from "It waits for". */
+export function waitText(job: JobInfo & Partial<JobDetails>, now: number): string {
+  const wait = job.waitingOn;
+  switch (wait?.reason) {
+    case "strand":
+      return `job ${wait.jobId}, the head of strand ${quote(wait.key)}`;
+    case "singleton":
+      return `job ${wait.jobId}, which has started under singleton key ${quote(wait.key)}`;
+    case "performLimit":
+      return `a slot of concurrency key ${quote(wait.key)}, whose limit is ${wait.limit}`;
+    case "performThrottle":
+      return `the throttle of key ${quote(wait.key)}, which is ${plural(wait.limit, "start")} in ${span(wait.per)}`;
+    case "turn":
+      return `an earlier job of concurrency key ${quote(wait.key)}`;
+    case "time":
+      return `its ${job.errors.length ? "next attempt" : "time"}, ${relative(wait.until, now)}`;
+    case "paused":
+      return `paused queue ${quote(wait.queue)} to be resumed`;
+    case "held":
+      return "its hold to be lifted";
+    case "worker":
+      if (wait.workers) return `a free slot in the ${plural(wait.workers, "worker")} that can run it`;
+      return `a worker: none that is alive takes ${quote(job.name)} from queue ${quote(job.queue)}`;
+    case undefined:
+      return "";
+  }
+}
+
+function situation(job: JobDetails, now: number): string {
+  const doing = job.waitingOn
+    ? `waits for ${waitText(job, now)}`
+    : job.state === "running"
+      ? `was started ${relative(job.startedAt, now)} by worker ${job.workerId}`
+      : `is ${job.state}`;
+  const error = lastError(job);
+  return `Job ${job.id} (${job.name}) ${doing}.${error && ` Its last error: ${error}`}`;
+}
+
+/** The job, the job in its way, and so on to the cause. */
+export async function blockers(client: Client, first: JobDetails): Promise<JobDetails[]> {
+  const chain: JobDetails[] = [];
+  for (let job: JobDetails | null = first; job && chain.length < 5; ) {
+    chain.push(job);
+    const id: string | null = job.waitingOn && "jobId" in job.waitingOn ? job.waitingOn.jobId : null;
+    job = id === null ? null : await client.jobs.get(id);
+  }
+  return chain;
+}
+
+export const describe = (chain: JobDetails[], now: number) => chain.map((job) => situation(job, now));
+
+export const explain = async (client: Client, job: JobDetails, now: number) =>
+  describe(await blockers(client, job), now);

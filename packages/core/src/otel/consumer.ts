@@ -1,0 +1,109 @@
+import {
+  type Attributes,
+  context,
+  type Link,
+  type Meter,
+  propagation,
+  ROOT_CONTEXT,
+  SpanKind,
+  type Tracer,
+  trace,
+} from "@opentelemetry/api";
+import { AbortedError, StrandworkError } from "../errors.js";
+import type { JobSummary, Middleware, MiddlewareContext } from "../job/context.js";
+import type { Worker } from "../worker/worker.js";
+import { describeOperation, destination, errorType, jobName, markFailed, seconds, system } from "./conventions.js";
+
+type Job = MiddlewareContext["jobs"][number];
+
+const identity = ({ id, attempt }: JobSummary) => ({ "messaging.message.id": id, "strandwork.job.attempt": attempt });
+const keyOf = ({ id, attempt }: JobSummary) => `${id}:${attempt}`;
+
+// From the root, or a run would join the trace of whichever call happened to start or wake the worker.
+const creationContext = (job: Job) => propagation.extract(ROOT_CONTEXT, job.trace ?? {});
+
+function linkTo(job: Job): Link[] {
+  const enqueue = trace.getSpanContext(creationContext(job));
+  return enqueue ? [{ context: enqueue, attributes: identity(job) }] : [];
+}
+
+const isSnooze = (thrown: unknown) => thrown instanceof StrandworkError && thrown.code === "snoozed";
+
+export function consumerTelemetry(
+  tracer: Tracer,
+  meter: Meter,
+  continueTrace: boolean,
+): { middleware: Middleware; watch(worker: Worker): void } {
+  const duration = seconds(meter, "messaging.process.duration", "How long each handler ran", [30, 60, 300, 900, 3600]);
+  const consumed = meter.createCounter("messaging.client.consumed.messages", {
+    description: "Jobs handed to a handler",
+    unit: "{message}",
+  });
+  const failures = meter.createCounter("strandwork.job.failures", {
+    description: "Attempts that failed",
+    unit: "{attempt}",
+  });
+  /** Ends the span of a handler that has not returned, and may never. */
+  const abandon = new Map<string, (error: unknown) => void>();
+
+  return {
+    // It must not read `signal`: a worker takes that to mean that the handler may cut its work short.
+    async middleware({ jobs }, next) {
+      const first = jobs[0] as Job;
+      const single = jobs.length === 1;
+      const { name, attributes } = describeOperation("process", jobs);
+      const parent = single ? creationContext(first) : ROOT_CONTEXT;
+      const own = single ? identity(first) : { "messaging.batch.message_count": jobs.length };
+      const span = tracer.startSpan(
+        name,
+        {
+          kind: SpanKind.CONSUMER,
+          root: !continueTrace,
+          links: jobs.flatMap(linkTo),
+          attributes: { ...attributes, ...own },
+        },
+        parent,
+      );
+      if (destination in attributes) consumed.add(jobs.length, attributes);
+      else for (const job of jobs) consumed.add(1, { ...attributes, [destination]: job.queue });
+
+      const startedAt = performance.now();
+      let ended = false;
+      const end = (failure?: { error: unknown }) => {
+        if (ended) return;
+        ended = true;
+        abandon.delete(keyOf(first));
+        const labels: Attributes = { ...attributes, ...(failure && markFailed(span, failure.error)) };
+        span.end();
+        duration.record((performance.now() - startedAt) / 1000, labels);
+      };
+      abandon.set(keyOf(first), (error) => end({ error }));
+      try {
+        return await context.with(trace.setSpan(parent, span), next);
+      } catch (error) {
+        if (!isSnooze(error)) end({ error });
+        throw error;
+      } finally {
+        end();
+      }
+    },
+
+    // Middleware sees no timeout, no payload that the schema refuses, and no single item of a batch that fails.
+    watch(worker) {
+      const onFailure = (permanent: boolean) => (event: { job: JobSummary; error: unknown }) => {
+        const { job, error } = event;
+        abandon.get(keyOf(job))?.(error);
+        const labels = { ...system, [destination]: job.queue, [jobName]: job.name, ...errorType(error) };
+        failures.add(1, { ...labels, "strandwork.failure.permanent": permanent });
+      };
+      worker
+        .on("retrying", onFailure(false))
+        .on("failed", onFailure(true))
+        .on("cancelled", ({ job }) => abandon.get(keyOf(job))?.(new AbortedError("cancelled")))
+        .on(
+          "released",
+          ({ job, reason }) => reason === "stopping" && abandon.get(keyOf(job))?.(new AbortedError(reason)),
+        );
+    },
+  };
+}

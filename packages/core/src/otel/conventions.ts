@@ -1,0 +1,49 @@
+import { type Attributes, type Meter, type Span, SpanStatusCode } from "@opentelemetry/api";
+import { describeFailure } from "../worker/verdict.js";
+
+export const system = { "messaging.system": "strandwork" };
+export const destination = "messaging.destination.name";
+export const jobName = "strandwork.job.name";
+
+type Jobs = readonly { name: string; queue: string }[];
+
+const shared = (jobs: Jobs, field: "name" | "queue") =>
+  jobs.every((job) => job[field] === jobs[0]?.[field]) ? jobs[0]?.[field] : undefined;
+
+/** The span's name, and those of its attributes that are few enough in value for a metric too. */
+export function describeOperation(operation: "send" | "process", jobs: Jobs) {
+  const queue = shared(jobs, "queue");
+  const name = shared(jobs, "name");
+  const attributes: Attributes = {
+    ...system,
+    "messaging.operation.name": operation,
+    "messaging.operation.type": operation,
+    ...(queue !== undefined && { [destination]: queue }),
+    ...(name !== undefined && { [jobName]: name }),
+  };
+  return { name: queue === undefined ? operation : `${operation} ${queue}`, attributes };
+}
+
+export function errorType(error: unknown): Attributes {
+  const { name } = describeFailure(error);
+  return { "error.type": name === "AbortedError" ? String((error as { code?: unknown }).code) : name };
+}
+
+/** Gives the attribute that the operation's metrics take. */
+export function markFailed(span: Span, error: unknown): Attributes {
+  const failure = describeFailure(error);
+  const type = errorType(error);
+  span.recordException(failure);
+  span.setAttributes(type).setStatus({ code: SpanStatusCode.ERROR, message: failure.message });
+  return type;
+}
+
+/** The boundaries that the conventions advise, in seconds. */
+const advised = [0.005, 0.01, 0.025, 0.05, 0.075, 0.1, 0.25, 0.5, 0.75, 1, 2.5, 5, 7.5, 10];
+
+export const seconds = (meter: Meter, name: string, description: string, longer: number[] = []) =>
+  meter.createHistogram(name, {
+    description,
+    unit: "s",
+    advice: { explicitBucketBoundaries: [...advised, ...longer] },
+  });

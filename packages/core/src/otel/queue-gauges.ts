@@ -1,0 +1,36 @@
+import type { BatchObservableCallback, Meter } from "@opentelemetry/api";
+import type { Client } from "../client/client.js";
+import { destination, system } from "./conventions.js";
+
+const states = ["scheduled", "blocked", "ready", "running", "held"] as const;
+
+/** Returns a function that stops observing. */
+export function observeQueues(client: Client, meter: Meter, max: number): () => void {
+  const gauge = (name: string, unit: string, description: string) =>
+    meter.createObservableGauge(name, { unit, description });
+  const depth = gauge("strandwork.queue.depth", "{job}", "Unfinished jobs");
+  const oldestWait = gauge("strandwork.queue.oldest_wait", "s", "How long the oldest ready job has been due");
+  const failed = gauge("strandwork.jobs.failed", "{job}", "Jobs that failed for good and are still stored");
+  // A queue that has drained drops out of the statistics, and its last depth would then stand for ever.
+  const seen = new Set<string>();
+
+  const observe: BatchObservableCallback = async (result) => {
+    const [stats, failures] = await Promise.all([
+      client.queues.stats({ max }),
+      client.jobs.count({ state: "failed" }, { max }),
+    ]);
+    const queues = new Map(stats.map((queue) => [queue.name, queue]));
+    for (const name of queues.keys()) seen.add(name);
+    for (const name of seen) {
+      const queue = queues.get(name);
+      const labels = { ...system, [destination]: name };
+      for (const state of states)
+        result.observe(depth, queue?.[state] ?? 0, { ...labels, "strandwork.job.state": state });
+      result.observe(oldestWait, (queue?.oldestWait ?? 0) / 1000, labels);
+    }
+    result.observe(failed, failures, system);
+  };
+  const gauges = [depth, oldestWait, failed];
+  meter.addBatchObservableCallback(observe, gauges);
+  return () => meter.removeBatchObservableCallback(observe, gauges);
+}
