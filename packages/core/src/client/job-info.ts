@@ -85,7 +85,13 @@ export function jobInfo(job: StoredJob): JobInfo {
   };
 }
 
-async function concurrencyReason(backend: Backend, job: StoredJob, key: string): Promise<WaitReason | undefined> {
+/** `examined`: admission has seen the job or is about to. Only then can a throttle be inferred from its waiting. */
+async function concurrencyReason(
+  backend: Backend,
+  job: StoredJob,
+  key: string,
+  examined: boolean,
+): Promise<WaitReason | undefined> {
   const { performLimit, performThrottle } = job.settings;
   const limit = (await backend.listLimits()).find((set) => set.key === key)?.limit ?? performLimit;
   const holding = { concurrencyKey: key, stages: ["ready" as const, "prefetched" as const, "running" as const] };
@@ -93,6 +99,7 @@ async function concurrencyReason(backend: Backend, job: StoredJob, key: string):
     const [jobId = null] = await backend.findIds(holding, { limit: 1 });
     return { reason: "performLimit", key, limit, jobId };
   }
+  if (!examined) return;
   if (performThrottle) return { reason: "performThrottle", key, ...performThrottle };
   if (await backend.countJobs(holding, 1)) return { reason: "turn", key };
 }
@@ -105,7 +112,7 @@ export async function waitReason(backend: Backend, job: StoredJob): Promise<Wait
     const jobId = await backend.strandHead(job.strand);
     if (jobId !== null && jobId !== job.id) return { reason: "strand", key: job.strand, jobId };
   }
-  const now = await backend.now();
+  const { now, admitAt } = await backend.peek();
   if (job.runAt > now) return { reason: "time", until: new Date(job.runAt) };
   if (job.singleton !== null && job.stage !== "ready") {
     const [jobId] = await backend.findIds(
@@ -115,13 +122,14 @@ export async function waitReason(backend: Backend, job: StoredJob): Promise<Wait
     if (jobId !== undefined) return { reason: "singleton", key: job.singleton, jobId };
   }
   if ((await backend.pausedQueues()).includes(job.queue)) return { reason: "paused", queue: job.queue };
+  const workers = (await backend.listWorkers()).filter(({ expiresAt }) => expiresAt > now);
   if (job.concurrencyKey !== null && job.stage !== "ready") {
-    const reason = await concurrencyReason(backend, job, job.concurrencyKey);
+    const examined = workers.length > 0 || admitAt === null || admitAt > now;
+    const reason = await concurrencyReason(backend, job, job.concurrencyKey, examined);
     if (reason) return reason;
   }
-  const able = (await backend.listWorkers()).filter(
-    ({ expiresAt, details }) =>
-      expiresAt > now && details.queues.includes(job.queue) && details.names.includes(job.route ?? job.name),
+  const able = workers.filter(
+    ({ details }) => details.queues.includes(job.queue) && details.names.includes(job.route ?? job.name),
   );
   return { reason: "worker", workers: able.length };
 }

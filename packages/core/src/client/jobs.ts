@@ -4,6 +4,7 @@ import type { Action, Backend } from "../backend/backend.js";
 import type { GroupField, JobQuery } from "../backend/inspection.js";
 import type { Stage } from "../backend/job.js";
 import { ConflictError, StrandworkError, ValidationError } from "../errors.js";
+import type { FilteredAction } from "../policy/administration.js";
 import { compareIds, isClaimed, isFinal, liveStages } from "../policy/stages.js";
 import { count, id as idSchema, parse } from "../support/input.js";
 import { poll, type WaitOptions, waitOptions, waitTimedOut } from "../support/time.js";
@@ -138,12 +139,10 @@ export class Jobs {
     options: { maxConcurrent?: number } = {},
   ): Promise<{ count: number; key: string }> {
     const { maxConcurrent } = parse(z.strictObject({ maxConcurrent: count.default(1) }), options);
-    const [keyed] = await this.#backend.findIds({ ...actionQueryOf(filter, waitingStages), keyed: true }, { limit: 1 });
-    if (keyed)
-      throw new ValidationError(
-        "filter",
-        `matches job ${keyed}, which already has a strand, singleton or concurrency key`,
-      );
+    for await (const [keyed] of this.#chunks({ ...actionQueryOf(filter, waitingStages), keyed: true })) {
+      const problem = `matches job ${keyed}, which already has a strand, singleton or concurrency key`;
+      throw new ValidationError("filter", problem);
+    }
     const key = `temp:${randomUUID()}`;
     return { count: await this.#act(filter, waitingStages, { kind: "throttle", key, maxConcurrent }), key };
   }
@@ -175,9 +174,11 @@ export class Jobs {
   async #act(filter: JobFilter, stages: Stage[], action: Action): Promise<number> {
     let total = 0;
     const stuck: string[] = [];
-    for await (let ids of this.#chunks(actionQueryOf(filter, stages))) {
+    const query = actionQueryOf(filter, stages);
+    const filtered: FilteredAction = { ...action, stages: query.stages };
+    for await (let ids of this.#chunks(query)) {
       const attempt = async () => {
-        const { changed, busy } = await this.#backend.administer(ids, action);
+        const { changed, busy } = await this.#backend.administer(ids, filtered);
         total += changed;
         ids = busy;
         return busy.length ? null : true;

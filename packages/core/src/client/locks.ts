@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Backend } from "../backend/backend.js";
 import type { LockStore } from "../backend/optional.js";
 import { AbortedError, StrandworkError } from "../errors.js";
-import { checkKey, type Duration, duration, key, parse, timerFrom } from "../support/input.js";
+import { callback, checkKey, type Duration, duration, key, parse, timerFrom } from "../support/input.js";
 import { Loop } from "../support/loop.js";
 import { poll } from "../support/time.js";
 import { requireFeature } from "./runtime.js";
@@ -81,6 +81,12 @@ class HeldLock implements Lock {
     return !this.signal.aborted;
   }
 
+  /** For a grant that was slow to come, as behind SQLite's one writer: only the store knows how much of it is left. */
+  async confirm(): Promise<void> {
+    clearTimeout(this.#expiry);
+    await this.renew();
+  }
+
   release(): Promise<boolean> {
     clearTimeout(this.#expiry);
     return this.#store.release(this.name, this.token);
@@ -106,6 +112,7 @@ async function holding<T>(lock: HeldLock, work: (lock: Lock) => T): Promise<Awai
   const renewals = new Loop(async () => ((await lock.renew()) ? interval : Infinity), ignore, interval);
   renewals.sleep(interval);
   try {
+    lock.signal.throwIfAborted();
     return await work(lock);
   } finally {
     void renewals.stop();
@@ -135,6 +142,7 @@ export class Locks {
 
   /** Holds and renews the lock while `work` runs. Throws `LockHeldError` if someone else holds it. */
   async withLock<T>(name: string, work: (lock: Lock) => T, options: LockOptions = {}): Promise<Awaited<T>> {
+    parse(callback(), work, "work");
     const lock = await this.tryAcquire(name, options);
     if (!lock) throw new LockHeldError(name);
     return holding(lock as HeldLock, work);
@@ -149,6 +157,7 @@ export class Locks {
   ): Promise<{ id: Id; result: Awaited<T> } | null> {
     const parsed = parse(lockOptions, options);
     checkKey("namespace", namespace);
+    parse(callback(), work, "work");
     const names = parse(z.array(z.union([z.string(), z.number()])), ids, "ids").map((id, i) =>
       checkKey(`ids[${i}]`, `${namespace}:${id}`),
     );
@@ -183,6 +192,9 @@ export class Locks {
   async #acquire(name: string, { ttl, owner }: z.output<typeof lockOptions>): Promise<HeldLock | null> {
     const askedAt = performance.now();
     const token = await this.#store.acquire(name, owner ?? `${hostname()}:${process.pid}`, ttl);
-    return token === null ? null : new HeldLock(this.#store, name, token, ttl, askedAt);
+    if (token === null) return null;
+    const lock = new HeldLock(this.#store, name, token, ttl, askedAt);
+    if (performance.now() - askedAt > ttl / 2) await lock.confirm();
+    return lock;
   }
 }

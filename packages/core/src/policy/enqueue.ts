@@ -149,11 +149,20 @@ export function planEnqueue(jobs: NewJob[], { now, twins, loads }: EnqueueFacts)
     return true;
   }
 
+  function expire(twin: Job) {
+    changes.set(twin.id, expireJob(twin, now));
+    queued.delete(twin.singleton);
+    const load = twin.concurrencyKey === null ? undefined : loadOf.get(twin.concurrencyKey);
+    if (!load) return;
+    load.waiting--;
+    load.unfinished--;
+  }
+
   const verdicts = jobs.map((job): number | EnqueueResult | { row: number; outcome: "updated" | "dropped" } => {
     const twin = job.singleton === null ? undefined : queued.get(job.singleton);
     if (typeof twin === "object" && hasExpired(twin, now)) {
       // It will never run, so it must not stand in for this job.
-      changes.set(twin.id, expireJob(twin, now));
+      expire(twin);
     } else if (twin !== undefined) {
       const outcome = absorb(job, twin) ? "updated" : "dropped";
       return typeof twin === "number" ? { row: twin, outcome } : { id: twin.id, outcome };

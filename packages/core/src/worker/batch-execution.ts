@@ -1,12 +1,13 @@
-import type { AbortCode } from "../errors.js";
+import { type AbortCode, ValidationError } from "../errors.js";
 import type { BatchItem } from "../job/context.js";
 import { Execution, type Report } from "./execution.js";
 import { type Holding, recordStart } from "./shift.js";
-import { failed } from "./verdict.js";
+import { failed, failedAttempt, type Verdict } from "./verdict.js";
 
 interface Entry extends Report {
   holding: Holding;
-  said?: "complete" | "fail";
+  /** `interrupted`: it was failed after an abort, which may be the only reason. */
+  said?: "complete" | "fail" | "interrupted";
 }
 
 export class BatchExecution extends Execution {
@@ -19,7 +20,13 @@ export class BatchExecution extends Execution {
       try {
         this.#entries.push({ holding, payload: await task.payload(holding.claim) });
       } catch (error) {
-        this.settle(holding, failed(holding.claim, error), { error });
+        const { claim } = holding;
+        const report = { error };
+        this.settle(
+          holding,
+          error instanceof ValidationError ? failed(claim, error) : this.unsuccessful(claim, report),
+          report,
+        );
       }
     }
     if (this.abortCode || !this.#entries.length) return this.abandon();
@@ -35,8 +42,8 @@ export class BatchExecution extends Execution {
 
   /** One cancelled job is no reason to disturb the rest of its batch. */
   override interrupt(holding: Holding, code: AbortCode): void {
-    if (code === "cancelled" && this.#cancelled.add(holding).size < this.holdings.length) return;
-    this.abort(code);
+    if (code === "cancelled") this.#cancelled.add(holding);
+    if (code !== "cancelled" || this.#unsettled().every((one) => this.#cancelled.has(one))) this.abort(code);
   }
 
   protected abandon(): void {
@@ -52,7 +59,7 @@ export class BatchExecution extends Execution {
         attempt: entry.holding.claim.attempts + 1,
         payload: entry.payload,
         complete: (result) => void Object.assign(entry, { said: "complete", result }),
-        fail: (error) => void Object.assign(entry, { said: "fail", error }),
+        fail: (error) => void Object.assign(entry, { said: this.cutShort ? "interrupted" : "fail", error }),
       }),
     );
     const context = {
@@ -66,22 +73,24 @@ export class BatchExecution extends Execution {
     return this.throughMiddleware(jobs, () => spec.runBatch?.(items, context));
   }
 
+  #unsettled(): Holding[] {
+    return this.holdings.filter((holding) => holding.execution === this && this.shift.holdings.has(holding));
+  }
+
+  #verdict(entry: Entry, failure: { error: unknown } | undefined): Verdict | Promise<Verdict> {
+    const { claim } = entry.holding;
+    if (entry.said === "complete" || !(entry.said ?? failure)) return this.completed(claim, entry);
+    if (!entry.said) entry.error = failure?.error;
+    if (entry.said !== "fail") return this.unsuccessful(claim, entry);
+    const onError = (error: unknown) => this.shift.events.report(error, "A backoff function failed");
+    return failedAttempt(claim, this.task.spec, entry.error, onError);
+  }
+
   /** `failure` is what becomes of the items that the handler said nothing about. */
   async #conclude(failure: { error: unknown } | undefined) {
-    for (const entry of this.#entries) {
-      const { holding, said } = entry;
-      const succeeded = said ? said === "complete" : !failure;
-      if (!said && failure) entry.error = failure.error;
-      this.settle(
-        holding,
-        succeeded ? await this.completed(holding.claim, entry) : this.unsuccessful(holding.claim, entry),
-        entry,
-      );
-    }
+    for (const entry of this.#entries) this.settle(entry.holding, await this.#verdict(entry, failure), entry);
     // Abandoned before its handler was called.
-    this.shift.settler.giveBack(
-      this.holdings.filter((holding) => holding.execution === this && this.shift.holdings.has(holding)),
-    );
+    this.shift.settler.giveBack(this.#unsettled());
     this.end();
   }
 }

@@ -1,32 +1,47 @@
 import type { KeyUsage } from "../../backend/gate-store.js";
-import type { Change, Job, Nudge } from "../../backend/job.js";
+import type { Change, Job, Stage } from "../../backend/job.js";
 import { groupBy } from "../../support/collections.js";
 import { type Flow, wait } from "../../support/flow.js";
 import { moved } from "../stages.js";
 import { type Pass, passSize } from "./pass.js";
 
-function* moveAll(pass: Pass, ids: string[], from: Job["stage"], to: Job["stage"], again: Nudge): Flow<void> {
-  const locked = yield* pass.lock(ids);
+function* moveAll(pass: Pass, locked: Map<string, Job>, from: Stage, to: Stage): Flow<void> {
   const jobs = [...locked.values()].filter((job) => job.stage === from);
   yield* pass.write(jobs.map((job) => ({ before: job, after: moved(job, to) })));
-  if (locked.size < ids.length || ids.length >= passSize) pass.nudges.addAll([again]);
+}
+
+function* isOverLimit(pass: Pass, key: string, jobs: Job[]): Flow<boolean> {
+  const [override] = yield* wait(pass.store.limits([key]));
+  const [usage] = yield* wait(pass.store.usage([key]));
+  const taken = usage ? usage.admitted + usage.running : 0;
+  return jobs.some((job) => taken > (override?.limit ?? job.settings.performLimit ?? Infinity));
+}
+
+function* recallKey(pass: Pass, key: string): Flow<void> {
+  const ids = (yield* wait(pass.store.jobsOfKeys([key], "ready", passSize))).map((job) => job.id);
+  const locked = yield* pass.lock(ids);
+  const busy = locked.size < ids.length;
+  const full = ids.length >= passSize;
+  pass.nudges.add("concurrency", key);
+  if (busy) pass.nudges.add("limit", key);
+  // A recall that takes several passes must come to rest, and not take back what the pass before gave out again.
+  if ((busy || full) && !(yield* isOverLimit(pass, key, [...locked.values()]))) return;
+  yield* moveAll(pass, locked, "ready", "concurrency");
+  if (!full) return;
+  pass.nudges.add("limit", key);
+  pass.recalling.add(key);
 }
 
 /** Takes back slots that were given before a limit changed or a queue was paused, and undoes a pause. */
 export function* recallSlots(pass: Pass): Flow<void> {
-  for (const key of pass.nudges.take("limit")) {
-    const admitted = yield* wait(pass.store.jobsOfKeys([key], "ready", passSize));
-    const ids = admitted.map((job) => job.id);
-    yield* moveAll(pass, ids, "ready", "concurrency", { kind: "limit", key });
-    // While slots are still being taken back, giving any out again would never end.
-    if (ids.length >= passSize) pass.recalling.add(key);
-    pass.nudges.add("concurrency", key);
-  }
+  for (const key of pass.nudges.take("limit")) yield* recallKey(pass, key);
   for (const queue of pass.nudges.take("queue")) {
     const paused = (yield* pass.pausedQueues()).has(queue);
     const [from, to] = paused ? (["ready", "paused"] as const) : (["paused", "concurrency"] as const);
     const ids = yield* wait(pass.store.keyedJobsOfQueue(queue, from, passSize));
-    yield* moveAll(pass, ids, from, to, { kind: "queue", key: queue });
+    const locked = yield* pass.lock(ids);
+    yield* moveAll(pass, locked, from, to);
+    if (locked.size < ids.length || ids.length >= passSize) pass.nudges.add("queue", queue);
   }
 }
 
