@@ -1,3 +1,27 @@
 import type { Case } from "../../case.js";
+import { administrationCases } from "./administration.js";
+import { batchCases } from "./batches.js";
+import { contentionCases, longStrandCase } from "./contention.js";
+import { enqueueLimitCases } from "./enqueue-limits.js";
+import { limitCases } from "./limits.js";
+import { lockCases } from "./locks.js";
+import { modelCase } from "./model.js";
+import { singletonCases } from "./singletons.js";
+import { strandCases } from "./strands.js";
+import { transactionCases } from "./transactions.js";
+import { waitingCases } from "./waiting.js";
 
-export const keyCases: Case[] = [];
+export const keyCases: Case[] = [
+  ...strandCases,
+  ...singletonCases,
+  ...limitCases,
+  ...enqueueLimitCases,
+  ...transactionCases,
+  ...administrationCases,
+  ...waitingCases,
+  ...lockCases,
+  ...batchCases,
+  modelCase(1, 15),
+  ...contentionCases,
+  longStrandCase,
+];

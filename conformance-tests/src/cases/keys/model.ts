@@ -1,0 +1,198 @@
+import assert from "node:assert/strict";
+import type { JobOptions } from "@strandwork/core";
+import type { Claim } from "@strandwork/core/backend";
+import fc from "fast-check";
+import type { Case } from "../../case.js";
+import type { Trial } from "../../trial.js";
+import { type Draft, type Step, steps } from "./model-steps.js";
+import { type Entry, isTaken, maxCrashes, Reference, type Spec, window } from "./reference.js";
+import { assertNoKeyRows, hour, job } from "./rig.js";
+
+const queues = ["default", "other"];
+const throttleOf = (limit: number | undefined) => (limit ? { limit, per: window * hour } : undefined);
+const picked = <T>(list: T[], pick: number) => list[pick % list.length];
+
+function optionsOf(spec: Spec, now: number): JobOptions {
+  const { queue, priority, strand, singleton, onConflict, key, performLimit, enqueueLimit, totalLimit } = spec;
+  const throttles = {
+    performThrottle: throttleOf(spec.startsPerWindow),
+    enqueueThrottle: throttleOf(spec.enqueuesPerWindow),
+  };
+  return {
+    ...{ queue, priority, strand, singleton, maxCrashes },
+    delay: spec.delay * hour,
+    expiresAt: spec.expiresIn ? new Date(now + spec.expiresIn * hour) : undefined,
+    onConflict: singleton ? onConflict : undefined,
+    concurrency: key ? { key, performLimit, enqueueLimit, totalLimit, ...throttles } : undefined,
+  };
+}
+
+/** Takes each step in the store and in the reference. Hours are so long that the real time of a run never counts. */
+class Comparison {
+  readonly #model = new Reference();
+  readonly #ids = new Map<string, string>();
+  readonly #claims = new Map<Entry, Claim & { owner: string }>();
+  readonly #stale: Claim[] = [];
+  #serial = 0;
+
+  constructor(private readonly trial: Trial) {}
+
+  async run(all: Step[]): Promise<void> {
+    await this.#reset();
+    for (const step of all) {
+      if ((await this.#take(step)) === false) continue;
+      this.#model.admit();
+      await this.trial.admit();
+      await this.#compare();
+    }
+    await this.#reset();
+    await assertNoKeyRows(this.trial);
+  }
+
+  async #reset() {
+    const { backend, client } = this.trial;
+    await backend.recover();
+    await client.jobs.destroy({ all: true });
+    for (const queue of await backend.pausedQueues()) await client.queues.resume(queue);
+    for (const { key } of await client.limits.list()) await client.limits.clear(key);
+    await this.trial.advance(window * hour);
+  }
+
+  #idOf = (entry: Entry) => this.#ids.get(entry.spec.label) as string;
+
+  async #compare() {
+    const stored = await this.trial.client.jobs.list({}, { limit: 1000 });
+    const expected = this.#model.jobs.map((entry) => {
+      const { payload, attempts, crashes, heir } = entry;
+      const state = this.#model.stateOf(entry);
+      const running = state === "running" ? 1 : 0;
+      return [this.#idOf(entry), [payload, state, attempts + running, crashes, heir ? this.#idOf(heir) : null]];
+    });
+    assert.deepEqual(
+      Object.fromEntries(
+        stored.map((one) => [one.id, [one.payload, one.state, one.attempts, one.crashes, one.supersededBy]]),
+      ),
+      Object.fromEntries(expected),
+    );
+  }
+
+  /** Gives `false` if there was nothing to take the step on. */
+  async #take(step: Step): Promise<unknown> {
+    const model = this.#model;
+    const { backend, client } = this.trial;
+    switch (step.kind) {
+      case "enqueue":
+        return this.#enqueue(step.drafts);
+      case "claim":
+        return this.#claim(step);
+      case "work":
+        return this.#work(step);
+      case "lose": {
+        const lost = model.jobs.filter((entry) => isTaken(entry) && this.#claims.get(entry)?.owner === step.owner);
+        for (const entry of lost) this.#end(entry, step.how);
+        return assert.equal(await backend[step.how === "crash" ? "recover" : "clearLocks"](step.owner), lost.length);
+      }
+      case "stale": {
+        const claim = picked(this.#stale, step.pick);
+        return !!claim && assert.deepEqual(await this.trial.complete([claim]), [false]);
+      }
+      case "act": {
+        const likely = { unhold: ["held"], retry: ["failed", "cancelled"] }[step.action as string];
+        const candidates = model.jobs.filter(({ status }) => !likely || step.pick === 0 || likely.includes(status));
+        const entry = picked(candidates, step.pick);
+        if (!entry) return false;
+        return assert.equal(
+          await client.jobs[step.action]({ ids: [this.#idOf(entry)] }),
+          Number(model.act(entry, step.action)),
+        );
+      }
+      case "pause":
+        model.paused[step.paused ? "add" : "delete"](step.queue);
+        return client.queues[step.paused ? "pause" : "resume"](step.queue);
+      case "limit":
+        model.setLimit(step.key, step.limit);
+        return step.limit === undefined ? client.limits.clear(step.key) : client.limits.set(step.key, step.limit);
+      case "advance":
+        model.now += step.hours;
+        return this.trial.advance(step.hours * hour);
+    }
+  }
+
+  #specOf({ rank, concurrency, ...draft }: Draft): Spec {
+    const serial = ++this.#serial;
+    const spec: Spec = { ...draft, ...concurrency, label: `j${serial}`, priority: rank * 1000 + serial };
+    const twin = spec.onConflict === "overwrite" ? this.#model.queuedTwin(spec) : undefined;
+    // An overwrite may not change the other keys.
+    if (twin) Object.assign(spec, { strand: twin.spec.strand, key: twin.spec.key });
+    if (spec.key !== "throttled") spec.startsPerWindow = undefined;
+    return spec;
+  }
+
+  async #enqueue(drafts: Draft[]) {
+    const now = await this.trial.backend.now();
+    const planned = drafts.map((draft) => {
+      const spec = this.#specOf(draft);
+      return { spec, ...this.#model.enqueue(spec) };
+    });
+    const results = await this.trial.client.enqueueMany(
+      planned.map(({ spec }) => ({ job, payload: spec.label, options: optionsOf(spec, now) })),
+    );
+    for (const [i, { spec, outcome, job: entry }] of planned.entries()) {
+      const result = results[i] ?? assert.fail();
+      if (result.outcome === "inserted") this.#ids.set(spec.label, result.id);
+      assert.deepEqual([result.limit ?? result.outcome, result.id], [outcome, entry ? this.#idOf(entry) : null]);
+    }
+  }
+
+  async #claim({ limit, prefetch, owner }: Extract<Step, { kind: "claim" }>) {
+    const claims = await this.trial.backend.getAndLockNextAvailable({ owner, queues, names: ["job"], limit, prefetch });
+    const entries = this.#model.claim(limit);
+    assert.deepEqual(
+      claims.map(({ id, payload }) => [id, JSON.parse(payload)]),
+      entries.map((entry) => [this.#idOf(entry), entry.payload]),
+    );
+    for (const [i, entry] of entries.entries()) {
+      const claim = claims[i] as Claim;
+      assert.ok(claim.careful || (!entry.spec.startsPerWindow && entry.expiresAt === Infinity && !entry.crashes));
+      this.#claims.set(entry, { ...claim, owner });
+      if (!prefetch && !claim.careful) this.#model.start(entry, false);
+    }
+    return entries.length > 0;
+  }
+
+  /** What a worker does next with one of its claims: start it if it has yet to, or else end it. */
+  async #work({ pick, how, delay }: Extract<Step, { kind: "work" }>) {
+    const { backend } = this.trial;
+    const entry = picked(this.#model.jobs.filter(isTaken), pick);
+    const claim = entry && this.#claims.get(entry);
+    if (!entry || !claim) return false;
+    const ref = { id: claim.id, token: claim.token };
+    if (entry.status === "claimed" && how !== "unlock" && how !== "crash") {
+      const expected = this.#model.start(entry, claim.careful) ? claim.token : null;
+      return assert.deepEqual(await backend.transferLock([ref], claim.owner), [expected]);
+    }
+    this.#end(entry, how, delay);
+    const outcome = { ...ref, kind: how, delay: delay * hour, error: { name: "Error", message: "It went wrong" } };
+    assert.deepEqual(await (how === "unlock" ? backend.unlock([ref]) : backend.settle([{ ...outcome, kind: how }])), [
+      true,
+    ]);
+  }
+
+  #end(entry: Entry, how: Parameters<Reference["end"]>[1], delay = 0) {
+    this.#stale.push(this.#claims.get(entry) as Claim);
+    this.#model.end(entry, how, delay);
+  }
+}
+
+export const modelCase = (seed: number, numRuns: number): Case => ({
+  promise: "keys",
+  name: "random enqueues, claims, settlements, crashes, administration and time agree with a plain model",
+  needs: ["advance", "createSingleton"],
+  timeout: 240_000,
+  run: (trial) =>
+    fc.assert(
+      fc.asyncProperty(steps, (all) => new Comparison(trial).run(all)),
+      // The limit cuts a slow shrink short, so that the counterexample so far is still shown.
+      { seed, numRuns, unbiased: true, interruptAfterTimeLimit: 220_000, markInterruptAsFailure: true },
+    ),
+});

@@ -1,0 +1,220 @@
+import type { JobState, OnConflict } from "@strandwork/core";
+
+/** Times are whole hours, counted from the enqueue. No two jobs share a priority. */
+export interface Spec {
+  label: string;
+  queue: string;
+  priority: number;
+  delay: number;
+  expiresIn?: number;
+  strand?: string;
+  singleton?: string;
+  onConflict?: OnConflict;
+  key?: string;
+  performLimit?: number;
+  startsPerWindow?: number;
+  enqueueLimit?: number;
+  totalLimit?: number;
+  enqueuesPerWindow?: number;
+}
+
+export interface Entry {
+  spec: Spec;
+  /** The label of the enqueue whose payload it has. */
+  payload: string;
+  status: "waiting" | "claimed" | "running" | "held" | "failed" | "cancelled";
+  runAt: number;
+  expiresAt: number;
+  attempts: number;
+  crashes: number;
+  everClaimed: boolean;
+  doomed: boolean;
+  hasStrand: boolean;
+  hasSingleton: boolean;
+  hasSlot: boolean;
+  heir?: Entry;
+}
+
+export const window = 2;
+export const maxCrashes = 2;
+
+const isLive = ({ status }: Entry) => status !== "failed" && status !== "cancelled";
+export const isTaken = ({ status }: Entry) => status === "claimed" || status === "running";
+
+/** The rules about keys as plainly as they can be put: one list, looked through whole after every change. */
+export class Reference {
+  now = 0;
+  /** In enqueue order. */
+  jobs: Entry[] = [];
+  readonly paused = new Set<string>();
+  readonly limits = new Map<string, number>();
+  readonly #log: { what: "start" | "enqueue"; key: string | undefined; at: number }[] = [];
+
+  stateOf(job: Entry): JobState {
+    if (job.status !== "waiting") return job.status === "claimed" ? "running" : job.status;
+    if (job.hasStrand && job.runAt > this.now) return "scheduled";
+    return job.hasSlot ? "ready" : "blocked";
+  }
+
+  queuedTwin({ singleton }: Spec): Entry | undefined {
+    return this.#live((job) => !!singleton && job.spec.singleton === singleton && !job.everClaimed)[0];
+  }
+
+  enqueue(spec: Spec): { outcome: string; job?: Entry } {
+    const runAt = this.now + spec.delay;
+    const twin = this.queuedTwin(spec);
+    if (twin) {
+      const updates = spec.onConflict === "overwrite" || (spec.onConflict === "useEarliest" && runAt < twin.runAt);
+      if (updates) this.#setTime(twin, runAt);
+      if (spec.onConflict === "overwrite") twin.payload = spec.label;
+      return { outcome: updates ? "updated" : "dropped", job: twin };
+    }
+    const others = this.#live((job) => job.spec.key === spec.key);
+    if (others.filter((job) => !isTaken(job)).length >= (spec.enqueueLimit ?? Infinity))
+      return { outcome: "enqueueLimit" };
+    if (others.length >= (spec.totalLimit ?? Infinity)) return { outcome: "totalLimit" };
+    if (this.#recent("enqueue", spec.key) >= (spec.enqueuesPerWindow ?? Infinity))
+      return { outcome: "enqueueThrottle" };
+    if (spec.enqueuesPerWindow) this.#log.push({ what: "enqueue", key: spec.key, at: this.now });
+    const job: Entry = {
+      spec,
+      payload: spec.label,
+      status: "waiting",
+      runAt,
+      expiresAt: this.now + (spec.expiresIn ?? Infinity),
+      attempts: 0,
+      crashes: 0,
+      everClaimed: false,
+      doomed: false,
+      hasStrand: !spec.strand,
+      hasSingleton: false,
+      hasSlot: false,
+    };
+    this.jobs.push(job);
+    return { outcome: "inserted", job };
+  }
+
+  claim(limit: number): Entry[] {
+    const ready = this.#waiting((job) => job.hasSlot && !this.paused.has(job.spec.queue)).slice(0, limit);
+    for (const job of ready) Object.assign(job, { status: "claimed", everClaimed: true });
+    return ready;
+  }
+
+  /** `checked`: the store is asked before the handler is called, and may refuse. */
+  start(job: Entry, checked: boolean): boolean {
+    if (checked && job.doomed) job.status = "cancelled";
+    else if (checked && job.expiresAt <= this.now) job.status = "failed";
+    else job.status = "running";
+    if (job.status === "running" && job.spec.startsPerWindow)
+      this.#log.push({ what: "start", key: job.spec.key, at: this.now });
+    return job.status === "running";
+  }
+
+  end(job: Entry, how: "complete" | "retry" | "snooze" | "fail" | "crash" | "unlock", delay = 0): void {
+    if (how === "retry" || how === "fail") job.attempts++;
+    if (how === "retry" || how === "snooze") job.runAt = this.now + delay;
+    if (how === "crash" && job.status === "running") job.crashes++;
+    if (how === "complete") this.#remove(job);
+    else if (how === "fail") job.status = "failed";
+    else if (job.doomed) job.status = "cancelled";
+    else this.#restart(job, job.crashes >= maxCrashes ? "failed" : "waiting");
+  }
+
+  /** Says whether the action applied. */
+  act(job: Entry, action: "hold" | "unhold" | "cancel" | "destroy" | "retry"): boolean {
+    if (action === "hold" && job.status === "waiting") this.#restart(job, "held");
+    else if (action === "unhold" && job.status === "held")
+      Object.assign(job, { status: "waiting", attempts: 0, crashes: 0 });
+    else if (action === "cancel" && isTaken(job) && !job.doomed) job.doomed = true;
+    else if (action === "cancel" && isLive(job) && !isTaken(job)) job.status = "cancelled";
+    else if (action === "destroy" && !isTaken(job)) this.#remove(job);
+    else return action === "retry" && !isLive(job) && this.#revive(job);
+    return true;
+  }
+
+  setLimit(key: string, limit: number | undefined): void {
+    if (limit === undefined) this.limits.delete(key);
+    else this.limits.set(key, limit);
+    for (const job of this.#waiting((job) => job.spec.key === key)) job.hasSlot = false;
+  }
+
+  /** Opens gates, in their fixed order, until none is left to open. */
+  admit(): void {
+    const snapshot = () => JSON.stringify(this.jobs, (field, value) => (field === "heir" ? undefined : value));
+    for (let before = ""; before !== snapshot(); ) {
+      before = snapshot();
+      for (const job of this.#live((job) => !isTaken(job) && job.expiresAt <= this.now)) job.status = "failed";
+      this.#openStrands();
+      this.#openSingletons();
+      this.#giveSlots();
+    }
+  }
+
+  #openStrands() {
+    for (const job of this.#waiting((job) => !job.hasStrand)) {
+      job.hasStrand = this.#live((other) => other.spec.strand === job.spec.strand)[0] === job;
+    }
+  }
+
+  #openSingletons() {
+    for (const job of this.#waiting((job) => job.hasStrand && job.runAt <= this.now)) {
+      const { singleton } = job.spec;
+      job.hasSingleton ||= !singleton || this.#live((other) => other.spec.singleton === singleton).length === 1;
+    }
+    for (const job of this.#live((job) => job.everClaimed && !isTaken(job))) {
+      const heir = this.queuedTwin(job.spec);
+      if (!heir) continue;
+      Object.assign(job, { status: "cancelled", heir });
+      Object.assign(heir, { attempts: job.attempts, crashes: job.crashes, runAt: Math.min(heir.runAt, job.runAt) });
+    }
+  }
+
+  #giveSlots() {
+    for (const job of this.#waiting(({ spec }) => !!spec.key && this.paused.has(spec.queue))) job.hasSlot = false;
+    const full = new Set<string>();
+    for (const job of this.#waiting((job) => job.hasSingleton && !job.hasSlot)) {
+      const { key, queue, performLimit = Infinity, startsPerWindow = Infinity } = job.spec;
+      if (key && (full.has(key) || this.paused.has(queue))) continue;
+      const holders = this.#live((other) => other.spec.key === key && other.hasSlot);
+      const starts = this.#recent("start", key) + holders.filter((other) => other.status !== "running").length;
+      if (key && (holders.length >= (this.limits.get(key) ?? performLimit) || starts >= startsPerWindow)) full.add(key);
+      else job.hasSlot = true;
+    }
+  }
+
+  #revive(job: Entry): boolean {
+    const expiresIn = job.expiresAt > this.now ? job.expiresAt - this.now : undefined;
+    const { outcome, job: fresh } = this.enqueue({ ...job.spec, delay: 0, expiresIn, onConflict: "patient" });
+    if (outcome !== "inserted" || !fresh) return false;
+    fresh.payload = job.payload;
+    this.#remove(job);
+    return true;
+  }
+
+  #setTime(job: Entry, runAt: number) {
+    job.runAt = runAt;
+    if (runAt > this.now) this.#restart(job, job.status);
+  }
+
+  #restart(job: Entry, status: Entry["status"]) {
+    Object.assign(job, { status, hasSingleton: false, hasSlot: false });
+  }
+
+  #remove(job: Entry) {
+    this.jobs = this.jobs.filter((other) => other !== job);
+  }
+
+  #recent(what: "start" | "enqueue", key: string | undefined) {
+    return this.#log.filter((one) => one.what === what && one.key === key && one.at + window > this.now).length;
+  }
+
+  #live(test: (job: Entry) => boolean) {
+    return this.jobs.filter((job) => isLive(job) && test(job));
+  }
+
+  #waiting(test: (job: Entry) => boolean) {
+    return this.jobs
+      .filter((job) => job.status === "waiting" && test(job))
+      .sort((a, b) => a.spec.priority - b.spec.priority);
+  }
+}

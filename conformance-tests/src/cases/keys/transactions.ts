@@ -1,0 +1,298 @@
+import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
+import { ConflictError } from "@strandwork/core";
+import type { Trial } from "../../trial.js";
+import { enqueueLimitsOf } from "./enqueue-limits.js";
+import { assertNoKeyRows, casesOf, drained, hour, job, labels } from "./rig.js";
+import { modes } from "./singletons.js";
+
+const rule = casesOf("keys", "begin", "createSingleton");
+const overlapping = casesOf("keys", "begin", "createSingleton", "manyWriters");
+const unstalled = casesOf("transactions", "begin", "createSingleton", "manyWriters");
+
+const levelsOf = (trial: Trial) => trial.subject.isolationLevels ?? [undefined];
+
+/** Enough for a call to reach the lock that it waits for. If it has not, the case still holds but proves less. */
+const toReachLock = () => sleep(30);
+
+/** Runs `work` as an application would: again from the start, if it is told of a conflict. */
+async function committed<T>(trial: Trial, level: string | undefined, work: (tx: object) => Promise<T>): Promise<T> {
+  for (let tries = 1; ; tries++) {
+    const open = await trial.begin(level);
+    try {
+      const result = await work(open.tx);
+      await open.commit();
+      return result;
+    } catch (error) {
+      await open.rollback();
+      if (!(error instanceof ConflictError) || tries === 5) throw error;
+    }
+  }
+}
+
+export const transactionCases = [
+  rule(
+    "a job with every key takes effect if and only if its transaction commits, at each level",
+    async (rig, trial) => {
+      for (const level of levelsOf(trial)) {
+        const key = `k ${level}`;
+        const options = {
+          strand: key,
+          singleton: key,
+          onConflict: "overwrite" as const,
+          concurrency: { key, performLimit: 1, totalLimit: 2, enqueueThrottle: { limit: 2, per: hour } },
+        };
+        for (const end of ["rollback", "commit"] as const) {
+          const { tx, ...open } = await trial.begin(level);
+          assert.equal(await rig.put("A", { ...options, tx }), "inserted");
+          assert.equal(await rig.put("B", { ...options, tx }), "updated");
+          const outcomes = await rig.putAll(["C", "D"], { strand: key, concurrency: options.concurrency }, tx);
+          assert.deepEqual(outcomes, ["inserted", "totalLimit"]);
+          await open[end]();
+        }
+        const open = await trial.begin(level);
+        assert.equal(await rig.put("undone", { ...options, delay: hour, tx: open.tx }), "updated");
+        await open.rollback();
+        await rig.runsInTurn("B", "C");
+      }
+    },
+  ),
+
+  overlapping(
+    "two open transactions enqueue one singleton: one job exists, however the first ends",
+    async (rig, trial) => {
+      for (const level of levelsOf(trial)) {
+        for (const [i, end] of (["rollback", "commit", "commit", "rollback"] as const).entries()) {
+          const options = { singleton: `${level} ${i}`, onConflict: modes[i] };
+          const first = await trial.begin(level);
+          await rig.put("first", { ...options, tx: first.tx });
+          const second = committed(trial, level, (tx) => rig.put("second", { ...options, tx }));
+          const [outcome] = await Promise.all([second, toReachLock().then(first[end])]);
+          assert.equal(outcome === "inserted", end === "rollback");
+          assert.equal(await rig.client.jobs.count({ key: options.singleton }), 1);
+        }
+      }
+    },
+  ),
+
+  overlapping("the enqueue limits count a job whose transaction is still open", async (rig, trial) => {
+    for (const level of levelsOf(trial)) {
+      for (const [name, limits] of Object.entries(enqueueLimitsOf(1))) {
+        const concurrency = { key: `${level} ${name}`, ...limits };
+        const first = await trial.begin(level);
+        await rig.put("first", { concurrency, tx: first.tx });
+        const second = committed(trial, level, (tx) => rig.put("second", { concurrency, tx }));
+        assert.equal((await Promise.all([second, toReachLock().then(first.commit)]))[0], name);
+      }
+    }
+  }),
+
+  overlapping(
+    "an old snapshot gives the right outcome or a ConflictError, never a wrong outcome",
+    async (rig, trial) => {
+      for (const level of levelsOf(trial)) {
+        const key = (name: string) => `${level} ${name}`;
+        const limited = { concurrency: { key: key("limited"), totalLimit: 1 }, delay: hour };
+        const arrived = { singleton: key("arrived"), delay: hour };
+        const unlimited = { concurrency: { key: key("unlimited") }, delay: hour };
+        const left = async (singleton: string, onConflict: "loose" | "patient", tx: object, finish: boolean) => {
+          await rig.runs(singleton);
+          if (finish) await rig.complete(singleton);
+          return rig.put("late", { singleton, onConflict, delay: hour, tx });
+        };
+        const scenes: [string, string | null, (tx: object, key: string) => Promise<string>][] = [
+          ["dropped", null, (tx) => rig.put("x", arrived).then(() => rig.put("x", { ...arrived, tx }))],
+          ["totalLimit", null, (tx) => rig.put("x", limited).then(() => rig.put("x", { ...limited, tx }))],
+          ["inserted", key("started"), (tx, key) => left(key, "patient", tx, false)],
+          ["inserted", key("finished"), (tx, key) => left(key, "patient", tx, true)],
+        ];
+        await rig.put("x", unlimited);
+        for (const [expected, queued, scene] of scenes) {
+          if (queued) await rig.put(queued, { singleton: queued });
+          const open = await trial.begin(level);
+          // An enqueue that reads, so that the snapshot is taken now.
+          await rig.put("x", { concurrency: { key: key("unlimited"), totalLimit: 9 }, delay: hour, tx: open.tx });
+          const outcome = await scene(open.tx, queued ?? "").catch((error) => {
+            if (error instanceof ConflictError) return expected;
+            throw error;
+          });
+          assert.equal(outcome, expected, `at ${level}`);
+          await open.rollback();
+        }
+      }
+    },
+  ),
+
+  overlapping("transactions that deadlock over two singletons: one gets a ConflictError", async (rig, trial) => {
+    const both = [await trial.begin(), await trial.begin()];
+    for (const [i, { tx }] of both.entries()) await rig.put("x", { singleton: `k${i}`, tx });
+    const results = await Promise.allSettled(
+      both.map((open, i) =>
+        rig.put("x", { singleton: `k${1 - i}`, tx: open.tx }).then(open.commit, async (error) => {
+          await open.rollback();
+          throw error;
+        }),
+      ),
+    );
+    const errors = results.flatMap((result) => (result.status === "rejected" ? [result.reason] : []));
+    assert.equal(errors.length, 1);
+    assert.ok(errors[0] instanceof ConflictError, errors[0]);
+    assert.equal(await rig.client.jobs.count(), 2);
+  }),
+
+  overlapping("every mode but loose keeps the queued job from starting until the commit", async (rig, trial) => {
+    for (const level of levelsOf(trial)) {
+      for (const onConflict of modes) {
+        await rig.put("A", { singleton: "k" });
+        await trial.admit();
+        const open = await trial.begin(level);
+        await rig.put("A", { singleton: "k", onConflict, tx: open.tx });
+        // At the strictest level a store may lock whatever is read.
+        if (onConflict !== "loose") await rig.runs();
+        else if (!/serializable/i.test(level ?? "")) await rig.runsInTurn("A");
+        await open.commit();
+        if (await rig.client.jobs.count()) await rig.runsInTurn("A");
+        else assert.equal(onConflict, "loose");
+      }
+    }
+  }),
+
+  overlapping("loose does not wait for a twin that another transaction holds", async (rig, trial) => {
+    await rig.put("A", { singleton: "k" });
+    const open = await trial.begin();
+    await rig.put("B", { singleton: "k", tx: open.tx });
+    assert.equal(await rig.put("C", { singleton: "k", onConflict: "loose" }), "dropped");
+  }),
+
+  overlapping(
+    "a job that commits after its key's holder has finished runs with no further event",
+    async (rig, trial) => {
+      for (const level of levelsOf(trial)) {
+        for (const options of [{ strand: "k" }, { singleton: "k" }, { concurrency: { key: "k", performLimit: 1 } }]) {
+          await rig.put("A", options);
+          await rig.runs("A");
+          const open = await trial.begin(level);
+          await rig.put("B", { ...options, tx: open.tx });
+          await rig.complete("A");
+          await rig.runs();
+          await open.commit();
+          await rig.runsInTurn("B");
+        }
+      }
+    },
+  ),
+
+  overlapping("a strand's jobs from overlapping transactions never run together", async (rig, trial) => {
+    const open = await trial.begin();
+    await rig.put("earlier", { strand: "s", tx: open.tx });
+    await rig.put("later", { strand: "s" });
+    await rig.runs("later");
+    await open.commit();
+    await rig.runs();
+    await rig.end("later", "retry");
+    await rig.runsInTurn("later", "earlier");
+  }),
+
+  unstalled("an enqueue that waits for its key holds up no other enqueue of its client", async (rig, trial) => {
+    const open = await trial.begin();
+    const limited = { concurrency: { key: "c", totalLimit: 1 }, delay: hour };
+    await rig.put("A", { singleton: "k", ...limited, tx: open.tx });
+    const waiting = Promise.all([rig.put("B", { singleton: "k", delay: hour }), rig.put("C", limited)]);
+    await Promise.all([rig.put("free"), rig.put("j", { singleton: "j" }), rig.put("l", { singleton: "l" })]);
+    assert.deepEqual((await rig.claim()).sort(), ["free", "j", "l"]);
+    await open.commit();
+    assert.deepEqual(await waiting, ["dropped", "totalLimit"]);
+  }),
+
+  unstalled("a waiter that a transaction holds is passed over, and gets a slot afterwards", async (rig, trial) => {
+    const concurrency = { key: "c", performLimit: 1 };
+    await rig.put("first", { concurrency });
+    await rig.runs("first");
+    await rig.put("touched", { concurrency, singleton: "k" });
+    await rig.putAll(["B", "C"], { concurrency });
+    await trial.admit();
+    const open = await trial.begin();
+    await rig.put("touched", { concurrency, singleton: "k", tx: open.tx });
+    await rig.complete("first");
+    await rig.runsInTurn("B", "C");
+    await open.rollback();
+    await rig.runsInTurn("touched");
+  }),
+
+  unstalled(
+    "a held singleton keeps a slot that it has, and a changed limit still comes to rest",
+    async (rig, trial) => {
+      const concurrency = { key: "c", performLimit: 3 };
+      await rig.put("touched", { concurrency, singleton: "k" });
+      await rig.putAll(["B", "C"], { concurrency });
+      await trial.admit();
+      const open = await trial.begin();
+      await rig.put("touched", { concurrency, singleton: "k", tx: open.tx });
+      await rig.client.limits.set("c", 2);
+      await rig.runsInTurn("B", "C");
+      await rig.client.limits.set("c", 0);
+      await open.commit();
+      await rig.runs();
+      await rig.client.limits.clear("c");
+      await rig.runsInTurn("touched");
+    },
+  ),
+
+  unstalled("a started singleton settles while a transaction holds its twin", async (rig, trial) => {
+    await rig.put("A", { singleton: "k" });
+    await rig.runs("A");
+    await rig.put("B", { singleton: "k" });
+    const open = await trial.begin();
+    await rig.put("C", { singleton: "k", onConflict: "overwrite", tx: open.tx });
+    await rig.end("A", "retry");
+    await rig.put("free");
+    await rig.runsInTurn("free");
+    await open.commit();
+    await rig.runsInTurn("C");
+    await rig.shows("A", { state: "cancelled", supersededBy: rig.id("B") });
+  }),
+
+  unstalled("workers keep draining busy keys while a transaction that touched them stays open", async (rig, trial) => {
+    const ran: string[] = [];
+    const jobs = [job.withHandler((label) => void ran.push(label))];
+    await Promise.all([trial.worker({ jobs }), trial.worker({ jobs })]);
+    const kinds = [
+      { strand: "s" },
+      { strand: "t", concurrency: { key: "c", performLimit: 2 } },
+      { concurrency: { key: "c", performLimit: 2 } },
+      { concurrency: { key: "limited", performLimit: 2, totalLimit: 1000 } },
+      { concurrency: { key: "fast", performThrottle: { limit: 5, per: 10 } } },
+      {},
+    ];
+    const optionsOf = (i: number) => kinds[i % kinds.length] ?? {};
+    const backlog = labels("backlog", 8 * kinds.length);
+    const mine = labels("mine", kinds.length);
+    for (const level of levelsOf(trial)) {
+      ran.length = 0;
+      await rig.client.queues.pause("default");
+      await rig.putAll(backlog, optionsOf);
+      await rig.put("touched", { singleton: "k" });
+      await rig.putAll(["before", "after"], (i) => ({ singleton: i ? "k0" : "j" }));
+      await trial.admit();
+      const open = await trial.begin(level);
+      await rig.putAll(mine, optionsOf, open.tx);
+      await rig.put("touched", { singleton: "k", tx: open.tx });
+      await rig.client.queues.resume("default");
+      await rig.putAll(["late0", "late1", "late2"], optionsOf);
+      const expected = [...backlog, "before", "after", "late0", "late1", "late2"];
+      await trial.until(`the backlog is done at ${level}`, async () => (await rig.client.jobs.count()) === 1);
+      assert.deepEqual(ran.toSorted(), expected.toSorted());
+      const onStrand = [...backlog.filter((_, i) => i % kinds.length === 0), "late0"];
+      assert.deepEqual(
+        ran.filter((label) => onStrand.includes(label)),
+        onStrand,
+      );
+      await open.commit();
+      await drained(trial);
+      assert.deepEqual(ran.slice(expected.length).sort(), [...mine, "touched"]);
+    }
+    assert.deepEqual(trial.errors, []);
+    await sleep(15);
+    await assertNoKeyRows(trial);
+  }),
+];
