@@ -9,9 +9,9 @@ import {
   type Tracer,
   trace,
 } from "@opentelemetry/api";
+import type { Telemetry } from "../client/runtime.js";
 import { AbortedError, StrandworkError } from "../errors.js";
-import type { JobSummary, Middleware, MiddlewareContext } from "../job/context.js";
-import type { Worker } from "../worker/worker.js";
+import type { JobSummary, MiddlewareContext } from "../job/context.js";
 import { describeOperation, destination, errorType, jobName, markFailed, seconds, system } from "./conventions.js";
 
 type Job = MiddlewareContext["jobs"][number];
@@ -33,7 +33,7 @@ export function consumerTelemetry(
   tracer: Tracer,
   meter: Meter,
   continueTrace: boolean,
-): { middleware: Middleware; watch(worker: Worker): void } {
+): Pick<Telemetry, "middleware" | "watch"> {
   const duration = seconds(meter, "messaging.process.duration", "How long each handler ran", [30, 60, 300, 900, 3600]);
   const consumed = meter.createCounter("messaging.client.consumed.messages", {
     description: "Jobs handed to a handler",
