@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-await import(new URL("bin.js", import.meta.resolve("@strandwork/cli")).href);
+import "@strandwork/cli";

@@ -78,11 +78,13 @@ function runJobs(folder) {
     jobs.map((job) => job.result),
     [42, 42],
   );
+  run(folder, tool("strandwork-conformance", folder), "sqlite:conformance.db", "--only", "a stale token");
   run(folder, tool("tsc"), "--noEmit", "--strict", "--module", "nodenext", "--types", "node", "types.mts");
 }
 
 function loadEveryEntry(folder) {
-  for (const entry of Object.keys(manifest.exports)) {
+  // The conformance entry needs vitest, so its command stands in for it.
+  for (const entry of Object.keys(manifest.exports).filter((entry) => entry !== "./conformance")) {
     const name = JSON.stringify(`strandwork${entry.slice(1)}`);
     assert(Number(run(folder, "node", "-p", `String(Object.keys(require(${name})).length)`)) > 0, `${name} is empty`);
   }
@@ -116,11 +118,11 @@ const packed = step("install the packed workspaces", () =>
     (_, adapter) => `@strandwork/${adapter ? `adapter-${adapter.slice(1)}` : "core"}`,
   ),
 );
-step("  ESM, CommonJS, the command and the types", () => runJobs(packed));
+step("  ESM, CommonJS, the commands and the types", () => runJobs(packed));
 step("  a minified bundle", () => runBundle(packed, servers));
 
 const fromGit = step("install from a git URL", () => createApplication("from-git", [`git+${pathToFileURL(root)}`]));
-step("  ESM, CommonJS, the command and the types, with one driver", () => {
+step("  ESM, CommonJS, the commands and the types, with one driver", () => {
   for (const driver of ["pg", "mysql2"])
     assert(!existsSync(join(fromGit, "node_modules", driver)), `${driver} came too`);
   runJobs(fromGit);
