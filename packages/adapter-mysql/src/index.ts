@@ -1,1 +1,21 @@
-export {};
+import type { Backend } from "@strandwork/core";
+import { sqlBackend } from "@strandwork/sql";
+import { mysqlDriver } from "./driver.js";
+
+export { fromDrizzle, fromKysely, type QueryTransaction } from "@strandwork/sql";
+
+/** Give one of `url`, `pool` and `knex`. */
+export interface MysqlOptions {
+  url?: string;
+  /** The application's mysql2 pool, with callbacks or promises. Closing the client leaves it open. */
+  pool?: { getConnection(...args: never[]): unknown };
+  /** The application's knex instance, on mysql2. Closing the client leaves it open. */
+  knex?: { client: unknown };
+  /** Default `"strandwork_"`. */
+  tablePrefix?: string;
+  /** The most connections in the pool that is opened for `url`. Default 10. */
+  poolSize?: number;
+}
+
+/** For MySQL and MariaDB. */
+export const mysql = (options: MysqlOptions): Backend => sqlBackend(mysqlDriver(options));

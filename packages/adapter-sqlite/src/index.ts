@@ -1,1 +1,22 @@
-export {};
+import type { Backend } from "@strandwork/core";
+import { sqlBackend } from "@strandwork/sql";
+import { sqliteDriver } from "./open.js";
+
+export { fromDrizzle, fromKysely, type QueryTransaction } from "@strandwork/sql";
+
+/** Give one of `filename`, `database` and `knex`. The file is put in WAL mode. */
+export interface SqliteOptions {
+  filename?: string;
+  /** The application's better-sqlite3 `Database`. Closing the client leaves it open. */
+  database?: { readonly name: string; readonly inTransaction: boolean };
+  /** The application's knex instance, on better-sqlite3. Closing the client leaves it open. */
+  knex?: { client: unknown };
+  /** Default `"strandwork_"`. */
+  tablePrefix?: string;
+  /** `"normal"` is faster, and can lose the latest commits in a power cut. Default `"full"`. */
+  synchronous?: "full" | "normal";
+  /** How many milliseconds an enqueue waits for the write lock. Default 30,000. */
+  busyTimeout?: number;
+}
+
+export const sqlite = (options: SqliteOptions): Backend => sqlBackend(sqliteDriver(options));

@@ -1,1 +1,17 @@
-export {};
+// For Strandwork's own adapters, which are released together with it. This is no public API.
+export { sqlBackend } from "./backend.js";
+export type { Batch, Cell, Column } from "./batch.js";
+export * from "./ddl.js";
+export type * from "./dialect.js";
+export * from "./driver/callers.js";
+export type * from "./driver/driver.js";
+export { answered, type Link, type LinkSource } from "./driver/link.js";
+export { Semaphore } from "./driver/semaphore.js";
+export { type Engine, type Purpose, ServerDriver, type Trouble } from "./driver/server-driver.js";
+export { settingsOf, stageCodes } from "./job-rows.js";
+export { schemaError } from "./migrations.js";
+export * from "./options.js";
+export { type ColumnType, type TableDefinition, type TableName, tableNames, workersTable } from "./schema.js";
+export { type Connection, type Result, type Row, type Script, Session } from "./session.js";
+export * from "./sql.js";
+export { sqlSubject, temporaryName } from "./subject.js";

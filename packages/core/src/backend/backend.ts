@@ -1,7 +1,7 @@
 import type { Awaitable } from "../support/flow.js";
 import type { GateStore } from "./gate-store.js";
 import type { Inspection } from "./inspection.js";
-import type { AttemptError, Claim, ClaimRef, EnqueueResult, NewJob, OnConflict } from "./job.js";
+import type { AttemptError, Claim, ClaimRef, EnqueueResult, NewJob, OnConflict, Stage } from "./job.js";
 import type { LockStore, PipelineStore, ScheduleStore, Sequel } from "./optional.js";
 
 /**
@@ -137,8 +137,11 @@ export interface Leasing {
   recover(owner?: string): Promise<number>;
 }
 
-export type Action =
-  { kind: "hold" | "unhold" | "cancel" | "destroy" } | { kind: "throttle"; key: string; maxConcurrent: number };
+/** With `stages`, it applies only to a job that is in one of them once it is locked. */
+export type Action = { stages?: Stage[] } & (
+  | { kind: "hold" | "unhold" | "cancel" | "destroy" }
+  | { kind: "throttle"; key: string; maxConcurrent: number }
+);
 
 export interface Administering {
   /** Writes `administerJob` for each job, live or finished. `busy` are those it could not lock without waiting. */

@@ -34,7 +34,7 @@ export interface GateStore {
     limit: number,
   ): Awaitable<Pick<Job, "id" | "concurrencyKey">[]>;
   /** Ids of the queue's jobs in that stage that have a concurrency key, in claim order. */
-  keyedJobsOfQueue(queue: string, stage: "paused" | "ready", limit: number): Awaitable<string[]>;
+  keyedJobsOfQueue(queue: string, stage: "concurrency" | "paused" | "ready", limit: number): Awaitable<string[]>;
   /** Each key's numbers are as of one moment. */
   usage(keys: string[]): Awaitable<KeyUsage[]>;
   limits(keys: string[]): Awaitable<{ key: string; limit: number }[]>;

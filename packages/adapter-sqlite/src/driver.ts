@@ -1,0 +1,241 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { ConflictError, StrandworkError, UnavailableError, ValidationError } from "@strandwork/core";
+import { type Awaitable, drive, type Flow } from "@strandwork/core/backend";
+import {
+  asQueryTransaction,
+  type Connection,
+  checkKnex,
+  connectionOfKnex,
+  type Dialect,
+  type Driver,
+  isKnex,
+  type Mode,
+  notATransaction,
+  raw,
+  resultOf,
+  type Script,
+  Semaphore,
+  Session,
+  schemaError,
+  sql,
+} from "@strandwork/sql";
+import type { Database } from "better-sqlite3";
+import { SqliteConnection } from "./connection.js";
+import { type Files, isBusy } from "./files.js";
+
+const isDatabase = (tx: unknown): tx is Database =>
+  typeof (tx as Database).prepare === "function" && "inTransaction" in (tx as object);
+const busy = () => Object.assign(new Error("The database is in a transaction"), { code: "SQLITE_BUSY" });
+const writes: Mode[] = ["transaction", "guarded", "admission", "migration"];
+
+/** How many milliseconds an enqueue waits for a transaction of this same process, which may be waiting for it. */
+const ownTransactionWait = 5000;
+
+export interface Waiting {
+  /** How long an enqueue waits for the write lock. */
+  busyTimeout: number;
+  /** Whether the application's own connection is in a transaction. */
+  applicationWriting(): boolean;
+}
+
+/** Runs each script from `begin immediate` to `commit` without once giving way, and waits for the lock between tries. */
+export class SqliteDriver implements Driver {
+  readonly #users = new Semaphore(1);
+  readonly #joined = new WeakMap<object, Semaphore>();
+  #userWriting = false;
+  #lastYield = 0;
+
+  constructor(
+    readonly dialect: Dialect,
+    readonly store: unknown,
+    private readonly files: Files,
+    private readonly waiting: Waiting,
+  ) {}
+
+  noteLease() {}
+
+  async run<T>(mode: Mode, script: Script<T>, producing = false): Promise<T> {
+    // A loop of awaited calls would otherwise never let a timer fire.
+    if (performance.now() - this.#lastYield > 10) {
+      await nextTurn();
+      this.#lastYield = performance.now();
+    }
+    return this.#whenFree(
+      () => this.#runNow(this.files.get(mode === "aside" ? "leases" : "main"), writes.includes(mode), script),
+      producing,
+    );
+  }
+
+  join<T>(tx: unknown, script: Script<T>): Awaitable<T> {
+    if (isDatabase(tx)) {
+      if (!tx.inTransaction)
+        throw notATransaction(
+          "this database is in no transaction (a synchronous one cannot wait for an asynchronous schema)",
+        );
+      return this.#inCallers(SqliteConnection.of(tx), script);
+    }
+    if (isKnex(tx)) {
+      checkKnex(tx, "tx", "better-sqlite3");
+      return connectionOfKnex<Database>(tx).then((database) => this.join(database, script));
+    }
+    const caller = asQueryTransaction(tx, "a better-sqlite3 database");
+    const turns = this.#joined.get(caller) ?? new Semaphore(1);
+    this.#joined.set(caller, turns);
+    return turns.with(async () =>
+      this.#inCallers({ query: (text, values) => resultOf(caller.query(text, [...values])) }, script),
+    );
+  }
+
+  runSync<T>(tx: unknown, script: Script<T>): T {
+    if (tx !== undefined && !isDatabase(tx))
+      throw new ValidationError("tx", "enqueueSync needs a better-sqlite3 database");
+    if (tx?.inTransaction) return this.join(tx, script) as T;
+    if (!tx && (this.#userWriting || this.waiting.applicationWriting())) {
+      throw new ValidationError(
+        "tx",
+        "enqueueSync was called while a transaction is open; pass that database as { tx }",
+      );
+    }
+    const connection = tx ? SqliteConnection.of(tx) : this.files.get("main");
+    // The caller has asked for a call that blocks.
+    if (!tx) connection.database.pragma(`busy_timeout = ${Math.min(this.waiting.busyTimeout, ownTransactionWait)}`);
+    try {
+      return this.#runNow(connection, true, script);
+    } catch (error) {
+      throw this.#explain(error);
+    } finally {
+      if (!tx) connection.database.pragma("busy_timeout = 0");
+    }
+  }
+
+  transact<T>(
+    work: (tx: unknown) => Awaitable<T>,
+    finish: (result: T) => Script<boolean>,
+    lease: number,
+  ): Promise<boolean> {
+    return this.#users.with(async () => {
+      await nextTurn();
+      // Boxed, so that an error of the user's is not taken for a busy database, and synchronous work commits at once.
+      const [outcome] = await this.#whenFree(() => {
+        const connection = this.files.get("user");
+        this.#begin(connection);
+        return [this.#runUser(connection, work, finish, lease / 3)];
+      }, false);
+      return outcome as Promise<boolean>;
+    });
+  }
+
+  async close(): Promise<void> {
+    this.files.close();
+  }
+
+  async #runUser<T>(
+    connection: SqliteConnection,
+    work: (tx: unknown) => Awaitable<T>,
+    finish: (result: T) => Script<boolean>,
+    limit: number,
+  ) {
+    let timer: NodeJS.Timeout | undefined;
+    this.#userWriting = true;
+    try {
+      let result = work(connection.database);
+      if (result instanceof Promise) {
+        const overdue = new Promise<never>((_, reject) => {
+          timer = setTimeout(() => {
+            this.files.discard("user");
+            reject(
+              new StrandworkError(
+                "timeout",
+                `ctx.transaction held SQLite's only write lock for ${Math.round(limit)} ms, and was rolled back`,
+              ),
+            );
+          }, limit);
+        });
+        result = await Promise.race([result, overdue]);
+      }
+      if (!connection.database.inTransaction)
+        throw new StrandworkError("invalid", "The transaction was ended inside ctx.transaction");
+      const accepted = drive(finish(result as T)(new Session(this.dialect, connection))) as boolean;
+      if (accepted) connection.query("commit");
+      return accepted;
+    } finally {
+      clearTimeout(timer);
+      connection.rollBack();
+      this.#userWriting = false;
+    }
+  }
+
+  #begin(connection: SqliteConnection) {
+    // A database in memory has only the one connection, which the application shares.
+    if (connection.database.inTransaction) throw busy();
+    connection.query("begin immediate");
+  }
+
+  #runNow<T>(connection: SqliteConnection, inTransaction: boolean, script: Script<T>): T {
+    if (inTransaction) this.#begin(connection);
+    else if (connection.database.inTransaction) throw busy();
+    try {
+      const step = script(new Session(this.dialect, connection)).next();
+      if (!step.done) throw new TypeError("A transaction on SQLite cannot wait for a promise");
+      if (inTransaction) connection.query("commit");
+      return step.value;
+    } finally {
+      connection.rollBack();
+    }
+  }
+
+  #inCallers<T>(connection: Connection, script: Script<T>): Awaitable<T> {
+    const db = new Session(this.dialect, connection);
+    const explain = (error: unknown) => this.#explain(error);
+    function* atomically(): Flow<T> {
+      yield* db.query(raw("savepoint strandwork_enqueue"));
+      try {
+        // A deferred transaction waits for the write lock only if it asks before its first read.
+        yield* db.query(sql`delete from ${db.t.tickets} where 0`);
+        return yield* script(db);
+      } catch (error) {
+        yield* db.query(raw("rollback to strandwork_enqueue"));
+        throw explain(error);
+      } finally {
+        yield* db.query(raw("release strandwork_enqueue"));
+      }
+    }
+    return drive(atomically());
+  }
+
+  async #whenFree<T>(attempt: () => T, producing: boolean): Promise<T> {
+    const began = performance.now();
+    let ownSince = began;
+    for (let tries = 1; ; tries++) {
+      try {
+        return attempt();
+      } catch (cause) {
+        if (!isBusy(cause)) throw this.#explain(cause);
+        const now = performance.now();
+        if (!this.#userWriting && !this.waiting.applicationWriting()) ownSince = now;
+        if (producing && (now - began > this.waiting.busyTimeout || now - ownSince > ownTransactionWait)) {
+          const advice = "If this call was made inside a transaction, pass that as { tx }.";
+          throw new ConflictError(
+            `Another transaction held SQLite's write lock for ${Math.round(now - began)} ms. ${advice}`,
+            { cause },
+          );
+        }
+      }
+      await sleep(1 + Math.random() * Math.min(tries, 10));
+    }
+  }
+
+  #explain(cause: unknown): unknown {
+    const { code = "", message = "" } = Object(cause) as { code?: string; message?: string };
+    if (isBusy(cause)) {
+      return new ConflictError(
+        "Another connection is writing, or has written since this transaction read. Run it again, begun as immediate.",
+        { cause },
+      );
+    }
+    if (code === "SQLITE_ERROR" && message.startsWith("no such table")) return schemaError(this.dialect, 0, { cause });
+    return /^SQLITE_(FULL|IOERR|READONLY)/.test(code)
+      ? new UnavailableError(`The database is unavailable: ${message}`, { cause })
+      : cause;
+  }
+}

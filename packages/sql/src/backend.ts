@@ -1,0 +1,167 @@
+import { UnsupportedError } from "@strandwork/core";
+import {
+  type Backend,
+  type ClaimRef,
+  claimedRow,
+  type EnqueueResult,
+  type Finding,
+  type Hint,
+  type NewJob,
+  releaseJob,
+  startJob,
+} from "@strandwork/core/backend";
+import { Claimer } from "./claimer.js";
+import type { Driver } from "./driver/driver.js";
+import { currentVersion, latestVersion, migrate, migrationSql, schemaError, verify } from "./migrations.js";
+import { Runner } from "./runner.js";
+import { sql } from "./sql.js";
+import { inspection } from "./stores/inspection.js";
+import { leasing } from "./stores/leases.js";
+import { lockStore } from "./stores/locks.js";
+import { pipelineStore } from "./stores/pipelines.js";
+import { scheduleStore } from "./stores/schedules.js";
+import { administer, retry } from "./verbs/administer.js";
+import { nudge } from "./verbs/changes.js";
+import { creationOf, Insertion } from "./verbs/create.js";
+import { admit, peek } from "./verbs/gates.js";
+import { prunable, prune } from "./verbs/prune.js";
+import { claimsOf, fenced, onlyDeletes, settle } from "./verbs/settle.js";
+
+async function diagnose(driver: Driver): Promise<Finding[]> {
+  const { dialect } = driver;
+  try {
+    return await driver.run("report", function* (db) {
+      const server = yield* dialect.checkServer(db);
+      const version = yield* currentVersion(db);
+      const schema: Finding =
+        version === latestVersion
+          ? { check: "schema", level: "ok", message: `Format ${version}` }
+          : { check: "schema", level: "error", message: schemaError(dialect, version).message };
+      return [{ check: "version", level: "ok", message: server }, schema, ...(yield* dialect.diagnose(db))];
+    });
+  } catch (error) {
+    if (error instanceof UnsupportedError) return [{ check: "version", level: "error", message: error.message }];
+    throw error;
+  }
+}
+
+/** The backend that every SQL adapter is, given its driver. */
+export function sqlBackend(driver: Driver): Backend {
+  const { dialect } = driver;
+  const runner = new Runner(driver);
+  const { run, hints } = runner;
+  const claimer = new Claimer(dialect, run, () => hints.send(["ready"]));
+  const { runSync } = driver;
+
+  async function create(jobs: NewJob[], tx?: unknown): Promise<EnqueueResult[]> {
+    const { kind, script } = creationOf(dialect, jobs);
+    return jobs.length ? runner.produce(tx, kind, script) : [];
+  }
+
+  async function unlock(claims: ClaimRef[]): Promise<boolean[]> {
+    if (!claims.length) return [];
+    return (await run("transaction", (db) => fenced(db, claims, (job, _, now) => releaseJob(job, now)))).map(Boolean);
+  }
+
+  const ownedBy = (owner: string) => run("lookup", (db) => claimsOf(db, owner));
+
+  return {
+    name: dialect.name,
+    async migrate() {
+      // A process that only needs to know that the tables are there should need no right to create them.
+      await driver.run("read", verify).catch((error) => {
+        if (error?.code !== "schema") throw error;
+        return driver.run("migration", migrate);
+      });
+    },
+    migrationStatus: async () => ({ current: await driver.run("read", currentVersion), latest: latestVersion }),
+    migrationSql: (from) => migrationSql(dialect, from),
+    diagnose: () => diagnose(driver),
+    close: () => driver.close(),
+    now: () => run("read", (db) => db.now()),
+    subscribe(listener) {
+      const endings = [hints.subscribe(listener), driver.listen?.(listener)];
+      return () => {
+        for (const end of endings) end?.();
+      };
+    },
+
+    create,
+    createSingleton: async (job, onConflict, tx) =>
+      (await create([{ ...job, settings: { ...job.settings, onConflict } }], tx))[0] as EnqueueResult,
+    createSync:
+      runSync &&
+      ((jobs, tx) => runSync.call(driver, tx, runner.forCaller(creationOf(dialect, jobs).script)) as EnqueueResult[]),
+    createAndLock: (job, owner) =>
+      run("transaction", function* (db) {
+        const row = claimedRow(job, owner, yield* db.now());
+        return { ...row, id: (yield* new Insertion([row], []).run(db))[0] as string };
+      }),
+    async transact(work, lease) {
+      let pending: Iterable<Hint> = [];
+      const committed = await driver.transact(
+        work,
+        (outcome) =>
+          function* (db) {
+            pending = db.hints;
+            return (yield* settle(db, [outcome]))[0] === true;
+          },
+        lease,
+      );
+      if (committed) hints.send(pending);
+      return committed;
+    },
+
+    getAndLockNextAvailable: (request) => claimer.claim(request),
+    async transferLock(claims, owner) {
+      const changes = await run("transaction", (db) => fenced(db, claims, (job, _, now) => startJob(job, owner, now)));
+      return changes.map((change) => change?.after?.token ?? null);
+    },
+    settle: (outcomes) =>
+      run(dialect.complete && onlyDeletes(outcomes) ? "statement" : "transaction", (db) => settle(db, outcomes)),
+    unlock,
+    clearLocks: async (owner) => (await unlock(await ownedBy(owner))).filter(Boolean).length,
+    setProgress: ({ id, token }, progress) =>
+      run("statement", function* (db) {
+        return (
+          (yield* db.run(
+            sql`update ${db.t.jobs} set progress = ${progress} where id = ${BigInt(id)} and token = ${BigInt(token)}`,
+          )) > 0
+        );
+      }),
+    claimsOf: ownedBy,
+
+    peek: () => run("read", peek),
+    admit: (routine) => run("admission", (db) => admit(db, routine)),
+
+    administer: (ids, action) => run("transaction", (db) => administer(db, ids, action)),
+    retry: (ids) => run("guarded", (db) => retry(db, ids, (job) => job.pipelineId === null)),
+    setPaused: (queue, paused) =>
+      run("transaction", function* (db) {
+        yield* paused
+          ? db.upsert("paused_queues", [queue], { name: () => queue })
+          : db.remove("paused_queues", "name", [queue]);
+        yield* nudge(db, [{ kind: "queue", key: queue }]);
+        db.hints.add("ready");
+      }),
+    setLimit: (key, limit) =>
+      run("transaction", function* (db) {
+        yield* limit === null
+          ? db.remove("limits", "name", [key])
+          : db.upsert("limits", [key], { name: () => key, max_running: () => limit });
+        yield* nudge(db, [{ kind: "limit", key }]);
+      }),
+    async prune() {
+      let more = false;
+      for (const table of await run("read", prunable))
+        more = (await run("transaction", (db) => prune(db, table))) || more;
+      return more;
+    },
+
+    ...leasing(run, (lease) => driver.noteLease(lease)),
+    ...inspection(run),
+    locks: lockStore(run),
+    schedules: scheduleStore(run),
+    pipelines: pipelineStore(run, (tx, script) => runner.produce(tx, "transaction", script)),
+  };
+}

@@ -1,0 +1,72 @@
+import type { Claim, ClaimRef, ClaimRequest, Finding, Flow } from "@strandwork/core/backend";
+import type { Batch } from "./batch.js";
+import type { TableDefinition, TableName } from "./schema.js";
+import type { Row, Session } from "./session.js";
+import type { Sql } from "./sql.js";
+
+/** A place in claim order. */
+export interface Bookmark {
+  priority: number;
+  runAt: number;
+  id: string;
+}
+
+export interface Claimed {
+  claims: Claim[];
+  last: Bookmark | undefined;
+}
+
+/** How one database spells, and locks, what the shared verbs ask for. */
+export interface Dialect {
+  readonly name: string;
+  /** Milliseconds since 1970. */
+  readonly now: Sql;
+  /** A job's position in its strand, as the strand index has it. */
+  readonly place: Sql;
+  readonly forUpdate: Sql;
+  readonly skipLocked: Sql;
+  /** Comes before `pick` in a delete. */
+  readonly deleteFrom: Sql;
+  /** Whether `upsert` can be followed by a `returning` clause. */
+  readonly returns: boolean;
+  table(name: TableName): Sql;
+  /** A hint to follow a table's name. */
+  index(table: TableName, name: string): Sql;
+  /** Reads a 64-bit integer as text, whatever the driver's settings. */
+  asText(expression: string): string;
+  /** A condition, for reads that take no lock. */
+  among(column: string, type: "id" | "key", values: readonly string[]): Sql;
+  /** The table as `t`, and a `where`, touching only the rows with these primary keys. */
+  pick(table: TableName, key: "id" | "name", values: readonly string[]): Sql;
+  /** Runs the query once for each key, and gives all the rows. */
+  forEach(db: Session, keys: readonly string[], query: (key: Sql) => Sql): Flow<Row[]>;
+  insert(db: Session, batch: Batch): Flow<void>;
+  /** Inserts a batch of one row, and gives the id that was drawn. */
+  insertOne(db: Session, batch: Batch): Flow<string>;
+  /** Inserts jobs and their nudges, and gives the jobs' ids in order. */
+  insertJobs(db: Session, jobs: Batch, nudges: Batch | undefined): Flow<string[]>;
+  /** Whether `insertJobs` needs no transaction around it. */
+  insertsAtOnce(jobs: Batch, nudges: Batch | undefined): boolean;
+  /** The first column is the id. */
+  update(db: Session, batch: Batch): Flow<void>;
+  /** Inserts in order. A row whose primary key is taken is locked, and has the columns named replaced. */
+  upsert(batch: Batch, primaryKey: string[], replace: string[]): Sql;
+  deleteSome(table: TableName, where: Sql, limit: number): Sql;
+  /** Claims in one statement, if the database can. */
+  claim?(db: Session, request: ClaimRequest, token: string, after: Bookmark | undefined): Flow<Claimed>;
+  /** Deletes completed jobs and nudges their keys in one statement, if the database can. */
+  complete?(db: Session, claims: ClaimRef[]): Flow<boolean[]>;
+  /** Whether deleted rows stay in an index for a while, so that a claim gains by starting beyond them. */
+  readonly keepsDeadRows: boolean;
+
+  /** Statements that can each be run twice. */
+  createTable(table: TableDefinition): string[];
+  /** What format 1 has before and after its tables. */
+  readonly setUp: { before: string[]; after: string[] };
+  tableExists(db: Session, name: TableName): Flow<boolean>;
+  /** Runs `migrate` while no other process does. */
+  migrating(db: Session, migrate: (skipSetUp: boolean) => Flow<void>): Flow<void>;
+  /** Gives the server's name and version. Throws `UnsupportedError` if it is too old. */
+  checkServer(db: Session): Flow<string>;
+  diagnose(db: Session): Flow<Finding[]>;
+}

@@ -1,0 +1,39 @@
+import { ValidationError } from "@strandwork/core";
+import { z } from "zod";
+
+/** It is written into SQL, so it may hold nothing that would need escaping. */
+export const identifier = z
+  .string()
+  .regex(/^[a-z_][a-z0-9_]{0,31}$/, "expected up to 32 lower-case letters, digits and underscores");
+export const poolSize = z.int().min(1).max(1000).optional();
+
+export const shaped = <T>(test: (value: never) => unknown, expected: string) =>
+  z.custom<T>((value) => Object(value) === value && Boolean(test(value as never)), `expected ${expected}`).optional();
+
+/** The message never repeats the value, which may hold a password. */
+export const serverUrl = (...schemes: string[]) =>
+  z
+    .string()
+    .refine(
+      (url) => schemes.some((scheme) => url.startsWith(`${scheme}://`)),
+      `expected a URL that starts with ${schemes[0]}://`,
+    );
+
+/** Checks an adapter's options, of which exactly one of `sources` must be given. */
+export function parseOptions<Schema extends z.ZodObject>(
+  schema: Schema,
+  given: unknown,
+  sources: string[],
+): z.output<Schema> {
+  const result = schema.safeParse(given);
+  const issue = result.error?.issues[0];
+  if (issue?.code === "unrecognized_keys") throw new ValidationError(String(issue.keys[0]), "there is no such option");
+  if (issue)
+    throw new ValidationError(issue.path.join(".") || "options", issue.message.replace(/^Invalid input: /, ""));
+  const options = result.data as z.output<Schema>;
+  const present = sources.filter((source) => options[source] !== undefined);
+  if (present.length === 1) return options;
+  const [unset] = sources.filter((source) => source in (given as object));
+  if (!present.length && unset) throw new ValidationError(unset, "is undefined");
+  throw new ValidationError(present[1] ?? (sources[0] as string), `give exactly one of ${sources.join(", ")}`);
+}

@@ -1,0 +1,128 @@
+import { type Awaitable, drive, type Flow, type Hint, wait } from "@strandwork/core/backend";
+import { batchOf, type Cells, split } from "./batch.js";
+import type { Dialect } from "./dialect.js";
+import { type TableName, tableNames } from "./schema.js";
+import { nothing, raw, type Sql, sql, type Value } from "./sql.js";
+
+export type Row = Record<string, unknown>;
+
+export interface Result {
+  rows: Row[];
+  /** Rows that a write matched. Not known in a caller's transaction. */
+  changes?: number;
+  insertId?: string | number | bigint;
+}
+
+export interface Connection {
+  query(text: string, values: readonly Value[]): Awaitable<Result>;
+}
+
+export type Script<T> = (db: Session) => Flow<T>;
+
+const tablesByDialect = new WeakMap<Dialect, Record<TableName, Sql>>();
+
+/** One connection, for the length of one script. */
+export class Session {
+  readonly t: Record<TableName, Sql>;
+  /** What workers should hear of once this is committed. */
+  readonly hints = new Set<Hint>();
+  /**
+   * Set in a caller's transaction, whose own reads may see an old snapshot or take locks.
+   * Gives a way to read what is committed now, or `undefined` if this session's own reads will do.
+   */
+  committed: (() => Flow<(<T>(script: Script<T>) => Awaitable<T>) | undefined>) | undefined;
+
+  constructor(
+    readonly dialect: Dialect,
+    private readonly connection: Connection,
+  ) {
+    const known = tablesByDialect.get(dialect);
+    this.t =
+      known ?? (Object.fromEntries(tableNames.map((name) => [name, dialect.table(name)])) as Record<TableName, Sql>);
+    if (!known) tablesByDialect.set(dialect, this.t);
+  }
+
+  query({ text, values }: Sql): Flow<Result> {
+    return wait(this.connection.query(text, values));
+  }
+
+  *all(statement: Sql): Flow<Row[]> {
+    return (yield* this.query(statement)).rows;
+  }
+
+  *first(statement: Sql): Flow<Row | undefined> {
+    return (yield* this.query(statement)).rows[0];
+  }
+
+  *run(statement: Sql): Flow<number> {
+    return (yield* this.query(statement)).changes ?? 0;
+  }
+
+  /** The `id` column of each row. */
+  *ids(statement: Sql): Flow<string[]> {
+    return (yield* this.all(statement)).map((row) => String(row.id));
+  }
+
+  *now(): Flow<number> {
+    return Number((yield* this.first(sql`select ${this.dialect.now} as now_ms`))?.now_ms);
+  }
+
+  /** Selects `t.id` without losing digits. Order by `t.id`, since a bare `id` would then mean the text. */
+  get id(): Sql {
+    return raw(`${this.dialect.asText("t.id")} as id`);
+  }
+
+  /** The table as `t`, read through the index named. */
+  via(table: TableName, index: string): Sql {
+    return sql`${this.t[table]} t ${this.dialect.index(table, index)}`;
+  }
+
+  *pick(table: TableName, key: "id" | "name", values: readonly string[], columns: Sql, lock = nothing): Flow<Row[]> {
+    return values.length
+      ? yield* this.all(sql`select ${columns} from ${this.dialect.pick(table, key, values)} ${lock}`)
+      : [];
+  }
+
+  *remove(table: TableName, key: "id" | "name", values: readonly string[], condition = nothing): Flow<void> {
+    if (values.length)
+      yield* this.query(sql`${this.dialect.deleteFrom} ${this.dialect.pick(table, key, values)} ${condition}`);
+  }
+
+  *insert<T>(table: TableName, rows: readonly T[], cells: Cells<T>): Flow<void> {
+    if (rows.length) for (const part of split(batchOf(table, rows, cells))) yield* this.dialect.insert(this, part);
+  }
+
+  /** The first cell is the id. */
+  *update<T>(table: TableName, rows: readonly T[], cells: Cells<T>): Flow<void> {
+    if (rows.length) for (const part of split(batchOf(table, rows, cells))) yield* this.dialect.update(this, part);
+  }
+
+  /** The first cell is the primary key. On a conflict the others are replaced, but for those to `keep`. */
+  *upsert<T>(table: TableName, rows: readonly T[], cells: Cells<T>, keep: string[] = []): Flow<void> {
+    const [key, ...rest] = Object.keys(cells) as [string, ...string[]];
+    const replace = rest.filter((column) => !keep.includes(column));
+    if (!rows.length) return;
+    for (const part of split(batchOf(table, rows, cells))) yield* this.query(this.dialect.upsert(part, [key], replace));
+  }
+
+  /** Locks a row for each key, in order, making any that is missing. Gives the rows' latest values. */
+  *lockOrMake(table: TableName, key: "id" | "name", values: readonly string[], columns: Sql): Flow<Row[]> {
+    const { dialect } = this;
+    if (!values.length) return [];
+    let rows: Row[] = [];
+    for (const part of split(batchOf(table, values, { [key]: (value) => value }))) {
+      const upsert = dialect.upsert(part, [key], []);
+      rows = rows.concat(yield* this.all(dialect.returns ? sql`${upsert} returning ${columns}` : upsert));
+    }
+    return dialect.returns ? rows : yield* this.pick(table, key, values, columns, dialect.forUpdate);
+  }
+}
+
+export const numberOrNull = (value: unknown) => (value === null || value === undefined ? null : Number(value));
+export const textOrNull = (value: unknown) => (value === null || value === undefined ? null : String(value));
+
+/** Turns a generator into a function that is synchronous if the connection is. */
+export const driven =
+  <Args extends unknown[], T>(script: (...args: Args) => Flow<T>) =>
+  (...args: Args) =>
+    drive(script(...args));

@@ -1,0 +1,157 @@
+import {
+  compareIds,
+  type Flow,
+  type Inspection,
+  type JobQuery,
+  liveStages,
+  type Page,
+  type QueueRecord,
+} from "@strandwork/core/backend";
+import type { Run } from "../driver/driver.js";
+import { codes, stageOf, storedColumns, toStoredJob } from "../job-rows.js";
+import type { Row, Session } from "../session.js";
+import { join, raw, sql } from "../sql.js";
+import { pausedQueues, strandHead } from "../verbs/gates.js";
+import { columnOf, overJobs } from "./job-queries.js";
+
+const inOrder =
+  ({ descending }: Page) =>
+  (a: string, b: string) =>
+    compareIds(a, b) * (descending ? -1 : 1);
+
+function* findIds(db: Session, query: JobQuery, page: Page): Flow<string[]> {
+  const { after, descending, limit } = page;
+  const select = overJobs(
+    db,
+    query,
+    () => db.id,
+    (builder) => {
+      if (after !== undefined) builder.whereRaw(`t.id ${descending ? "<" : ">"} ${BigInt(after)}`);
+      builder.orderBy("t.id", descending ? "desc" : "asc").limit(limit);
+    },
+  );
+  return select ? (yield* db.ids(select)).sort(inOrder(page)).slice(0, limit) : [];
+}
+
+/** Hops from each queue's name to the next in the index, and then counts only so far. */
+function* boundedCounts(db: Session, max: number): Flow<Row[]> {
+  const jobs = db.via("jobs", "by_stage");
+  const rows: Row[] = [];
+  let places = liveStages.map((stage) => ({ stage, queue: "" }));
+  while (places.length) {
+    const hops = places.map(
+      ({ stage, queue }) => sql`(select t.queue from ${jobs} where t.stage = ${codes(stage)} and t.queue > ${queue}
+        order by t.queue limit 1) as ${raw(`at_${stage}`)}`,
+    );
+    const next = (yield* db.first(sql`select ${join(hops)}`)) as Row;
+    places = places
+      .map(({ stage }) => ({ stage, queue: next[`at_${stage}`] as string }))
+      .filter(({ queue }) => queue !== null);
+    for (const { stage, queue } of places) {
+      const row = yield* db.first(sql`select count(*) as n, min(run_at) as oldest from (select t.run_at from ${jobs}
+        where t.stage = ${codes(stage)} and t.queue = ${queue} order by t.priority, t.run_at limit ${max}) counted`);
+      rows.push({ ...row, stage: codes(stage).text, queue });
+    }
+  }
+  return rows;
+}
+
+function* listQueues(db: Session, max: number | undefined): Flow<QueueRecord[]> {
+  const rows = yield* max === undefined
+    ? db.all(sql`select stage, queue, count(*) as n, min(run_at) as oldest from ${db.t.jobs} group by stage, queue`)
+    : boundedCounts(db, max);
+  const paused = yield* pausedQueues(db);
+  const names = [...new Set([...paused, ...rows.map((row) => row.queue as string)])];
+  const queues = new Map(
+    names
+      .sort((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b)))
+      .map((name): [string, QueueRecord] => [
+        name,
+        { name, paused: paused.includes(name), counts: {}, oldestReadyAt: null },
+      ]),
+  );
+  for (const row of rows.filter(({ n }) => Number(n) > 0)) {
+    const queue = queues.get(row.queue as string) as QueueRecord;
+    queue.counts[stageOf(row.stage)] = Number(row.n);
+    if (stageOf(row.stage) === "ready") queue.oldestReadyAt = Number(row.oldest);
+  }
+  return [...queues.values()];
+}
+
+export const inspection = (run: Run): Inspection => ({
+  findIds: (query, page) => run("report", (db) => findIds(db, query, page)),
+
+  findJobs: (query, page) =>
+    run("report", function* (db) {
+      // Ids first, so that no payload is read only to be sorted out of the page.
+      const ids = query.ids?.length === 1 && page.after === undefined ? query.ids : yield* findIds(db, query, page);
+      const select = overJobs(db, { ...query, ids }, (table) => storedColumns(db.dialect, table));
+      return select ? (yield* db.all(select)).map(toStoredJob).sort((a, b) => inOrder(page)(a.id, b.id)) : [];
+    }),
+
+  countJobs: (query, max) =>
+    run("report", function* (db) {
+      const select =
+        max === undefined
+          ? overJobs(db, query, () => raw("count(*) as n"))
+          : overJobs(
+              db,
+              query,
+              () => raw("1 as n"),
+              (builder) => builder.limit(max),
+            );
+      const total = select && (yield* db.first(sql`select sum(n) as n from (${select}) counted`));
+      return Math.min(Number(total?.n ?? 0), max ?? Infinity);
+    }),
+
+  groupJobs: (query, by, { limit, sample }) =>
+    run("report", function* (db) {
+      const column = `t.${columnOf[by]}`;
+      const select = overJobs(
+        db,
+        query,
+        () => raw(`${column} as label`),
+        (builder) => {
+          builder.whereNotNull(column);
+          if (sample !== undefined) builder.limit(sample);
+        },
+      );
+      if (!select) return [];
+      const rows = yield* db.all(
+        sql`select label, count(*) as n from (${select}) grouped group by label order by n desc, label limit ${limit}`,
+      );
+      return rows.map((row) => ({ value: String(row.label), count: Number(row.n) }));
+    }),
+
+  strandHead: (strand) =>
+    run("lookup", function* (db) {
+      return (yield* db.ids(strandHead(db, sql`${strand}`)))[0] ?? null;
+    }),
+
+  listQueues: (max) => run(max === undefined ? "report" : "lookup", (db) => listQueues(db, max)),
+  pausedQueues: () => run("read", pausedQueues),
+
+  listLimits: () =>
+    run("read", function* (db) {
+      const rows = yield* db.all(sql`select name, max_running from ${db.t.limits} order by name`);
+      return rows.map((row) => ({ key: row.name as string, limit: Number(row.max_running) }));
+    }),
+
+  recordActivity: ({ completed, failed }) =>
+    run("transaction", function* (db) {
+      const now = yield* db.now();
+      const minute = now - (now % 60_000);
+      yield* db.lockOrMake("activity", "id", [String(minute)], raw("failed"));
+      yield* db.run(
+        sql`update ${db.t.activity} set completed = completed + ${completed}, failed = failed + ${failed} where id = ${minute}`,
+      );
+    }),
+
+  listActivity: (since) =>
+    run("read", function* (db) {
+      const rows = yield* db.all(
+        sql`select id, completed, failed from ${db.t.activity} where id >= ${since} order by id`,
+      );
+      return rows.map((row) => ({ at: Number(row.id), completed: Number(row.completed), failed: Number(row.failed) }));
+    }),
+});

@@ -1,0 +1,63 @@
+import { isFinal, type JobQuery } from "@strandwork/core/backend";
+import type { Knex } from "knex";
+// The builder alone. Importing knex itself would make a bundler look for the driver of every database that it knows.
+// @ts-expect-error knex has no types for its parts
+import KnexClient from "knex/lib/client.js";
+import { codes } from "../job-rows.js";
+import type { Session } from "../session.js";
+import { join, Sql, type Value } from "../sql.js";
+
+const knex: Knex.Client = new KnexClient({ client: "strandwork", wrapIdentifier: (name: string) => name });
+
+export const columnOf = {
+  queue: "queue",
+  name: "name",
+  route: "route",
+  tag: "tag",
+  strand: "strand",
+  singleton: "singleton",
+  concurrencyKey: "concurrency_key",
+  step: "step",
+} as const;
+
+const keyColumns = ["t.strand", "t.singleton", "t.concurrency_key"];
+const toKnex = ({ text, values }: Sql) => knex.raw(text, values as Knex.RawBinding[]) as Knex.Raw;
+
+function matching(db: Session, table: JobTable, query: JobQuery): Knex.QueryBuilder | undefined {
+  const { ids, stages, key, keyed, pipelineId, ...fields } = query;
+  const here = stages?.filter((stage) => isFinal(stage) === (table === "finished_jobs"));
+  if (here?.length === 0 || ids?.length === 0) return undefined;
+  const builder = knex.queryBuilder().from(knex.raw(`${db.t[table].text} t`));
+  if (ids) builder.where(toKnex(db.dialect.among("t.id", "id", ids)));
+  if (here) builder.whereRaw(`t.stage in (${codes(...here).text})`);
+  if (pipelineId !== undefined) builder.where(toKnex(new Sql("t.pipeline_id = ?", [BigInt(pipelineId)])));
+  for (const [field, value] of Object.entries(fields)) {
+    if (value !== undefined) builder.where(`t.${columnOf[field as keyof typeof fields]}`, value);
+  }
+  if (key !== undefined) builder.where((any) => keyColumns.reduce((or, column) => or.orWhere(column, key), any));
+  if (keyed) builder.where((any) => keyColumns.reduce((or, column) => or.orWhereNotNull(column), any));
+  return builder;
+}
+
+export type JobTable = "jobs" | "finished_jobs";
+
+/**
+ * The same select on the live and the finished jobs that match, as one statement, so that a job that moves between
+ * the two is seen exactly once. `undefined` if nothing can match.
+ */
+export function overJobs(
+  db: Session,
+  query: JobQuery,
+  columns: (table: JobTable) => Sql,
+  refine: (builder: Knex.QueryBuilder) => void = () => {},
+): Sql | undefined {
+  const selects = (["finished_jobs", "jobs"] as const).flatMap((table) => {
+    const builder = matching(db, table, query)?.select(toKnex(columns(table)));
+    if (!builder) return [];
+    refine(builder);
+    const { sql, bindings } = builder.toSQL();
+    // Only a select with a limit needs a query around it, and there PostgreSQL would take a bare null for text.
+    return [new Sql(/ limit \?$/.test(sql) ? `select * from (${sql}) ${table}_part` : sql, bindings as Value[])];
+  });
+  return selects.length ? join(selects, " union all ") : undefined;
+}

@@ -1,0 +1,60 @@
+import { crashJob, type Leasing } from "@strandwork/core/backend";
+import type { Run } from "../driver/driver.js";
+import { sql } from "../sql.js";
+import { tryLockJobs } from "../verbs/changes.js";
+import { claimsOf, fenced, owners } from "../verbs/settle.js";
+
+export function leasing(run: Run, onLease: (lease: number) => void): Leasing {
+  const living = () =>
+    run("aside", function* (db) {
+      const rows = yield* db.all(sql`select name, expires_at - ${db.dialect.now} as remaining from ${db.t.workers}`);
+      for (const { name } of rows.filter((row) => Number(row.remaining) <= 0)) {
+        yield* db.run(
+          sql`delete from ${db.t.workers} where name = ${name as string} and expires_at <= ${db.dialect.now}`,
+        );
+      }
+      return new Set(rows.filter((row) => Number(row.remaining) > 0).map((row) => row.name));
+    });
+
+  return {
+    heartbeat(id, lease, details) {
+      onLease(lease);
+      return run("aside", (db) => {
+        const { now } = db.dialect;
+        const times = { started_at: now, seen_at: now, expires_at: sql`${now} + ${lease}` };
+        return db.upsert("workers", [id], { name: () => id, details: () => JSON.stringify(details), ...times }, [
+          "started_at",
+        ]);
+      });
+    },
+
+    removeWorker: (id) => run("aside", (db) => db.remove("workers", "name", [id])),
+
+    listWorkers: () =>
+      run("aside", function* (db) {
+        return (yield* db.all(sql`select * from ${db.t.workers} order by started_at, name`)).map((row) => ({
+          id: row.name as string,
+          details: JSON.parse(row.details as string),
+          startedAt: Number(row.started_at),
+          seenAt: Number(row.seen_at),
+          expiresAt: Number(row.expires_at),
+        }));
+      }),
+
+    async recover(only) {
+      const holders = await run("lookup", (db) => owners(db, only));
+      const alive = await living();
+      let recovered = 0;
+      for (const owner of holders.filter((holder) => !alive.has(holder))) {
+        const claims = await run("lookup", (db) => claimsOf(db, owner));
+        // Dead after the claims were read: it gave them all up, even if it comes back and claims others.
+        if ((await living()).has(owner)) continue;
+        const changes = await run("transaction", (db) =>
+          fenced(db, claims, (job, _, now) => crashJob(job, now), tryLockJobs),
+        );
+        recovered += changes.filter(Boolean).length;
+      }
+      return recovered;
+    },
+  };
+}

@@ -1,0 +1,90 @@
+import {
+  cancelPipeline,
+  type Flow,
+  newPipeline,
+  type Pipeline,
+  type PipelineStore,
+  pipelineNudge,
+  revivePipeline,
+} from "@strandwork/core/backend";
+import { batchOf } from "../batch.js";
+import type { Run } from "../driver/driver.js";
+import { codes } from "../job-rows.js";
+import type { Script, Session } from "../session.js";
+import { nothing, sql } from "../sql.js";
+import { retry } from "../verbs/administer.js";
+import { nudge } from "../verbs/changes.js";
+import { createJobs } from "../verbs/create.js";
+import { pipelineColumns, recordCells, recordsFrom, runCells, toPipeline, writePipeline } from "../verbs/pipelines.js";
+
+function* change(db: Session, id: string, decide: (pipeline: Pipeline, now: number) => Pipeline | null): Flow<boolean> {
+  const [row] = yield* db.pick("pipelines", "id", [id], sql`${pipelineColumns(db)}, '' as input`, db.dialect.forUpdate);
+  const now = yield* db.now();
+  // One that is past its retention may be half deleted already.
+  const changed = row && Number(row.remove_at ?? Infinity) > now && decide(toPipeline(row), now);
+  if (!changed) return false;
+  yield* writePipeline(db, changed);
+  yield* nudge(db, [pipelineNudge(id)]);
+  return true;
+}
+
+export const pipelineStore = (run: Run, produce: <T>(tx: unknown, script: Script<T>) => Promise<T>): PipelineStore => ({
+  start: (start, first, tx) =>
+    produce(tx, function* (db) {
+      const batch = batchOf("pipelines", [newPipeline(start, yield* db.now())], {
+        ...runCells,
+        name: (pipeline) => pipeline.name,
+        created_at: (pipeline) => pipeline.createdAt,
+        plan: (pipeline) => JSON.stringify(pipeline.plan),
+        input: (pipeline) => pipeline.input,
+      });
+      const pipelineId = yield* db.dialect.insertOne(db, batch);
+      yield* createJobs(db, [{ ...first, pipelineId }]);
+      return pipelineId;
+    }),
+
+  list: ({ id, name, status, before, limit }) =>
+    run("report", function* (db) {
+      const rows = yield* db.all(sql`select ${pipelineColumns(db)}, t.input from ${db.t.pipelines} t where 1 = 1
+        ${id === undefined ? nothing : sql`and t.id = ${BigInt(id)}`}
+        ${name === undefined ? nothing : sql`and t.name = ${name}`}
+        ${status === undefined ? nothing : sql`and t.status = ${status}`}
+        ${before === undefined ? nothing : sql`and t.id < ${BigInt(before)}`}
+        order by t.id desc limit ${limit}`);
+      return rows.map(toPipeline);
+    }),
+
+  append: (claim, pipelineId, record) =>
+    run("transaction", function* (db) {
+      const [job] = yield* db.pick("jobs", "id", [claim.id], sql`t.token`, db.dialect.forUpdate);
+      if (String(job?.token) !== claim.token) return false;
+      const batch = batchOf("pipeline_records", [[pipelineId, record] as const], recordCells);
+      yield* db.run(db.dialect.upsert(batch, ["pipeline_id", "topic", "slot"], []));
+      return true;
+    }),
+
+  read: (pipelineId, topic, from, limit) =>
+    run("lookup", function* (db) {
+      return (yield* db.all(sql`select body ${recordsFrom(db, pipelineId, topic, from, limit)}`)).map(
+        (row) => row.body as string,
+      );
+    }),
+
+  countRecords: (pipelineId) =>
+    run("report", function* (db) {
+      const rows = yield* db.all(sql`select step, count(*) as n from ${db.t.pipeline_records}
+        where pipeline_id = ${BigInt(pipelineId)} and step is not null group by step`);
+      return rows.map((row) => ({ step: Number(row.step), count: Number(row.n) }));
+    }),
+
+  cancel: (id) => run("transaction", (db) => change(db, id, cancelPipeline)),
+
+  revive: (id) =>
+    run("transaction", function* (db) {
+      if (!(yield* change(db, id, revivePipeline))) return false;
+      const ids = yield* db.ids(sql`select ${db.id} from ${db.via("finished_jobs", "by_pipeline")}
+        where t.pipeline_id = ${BigInt(id)} and t.stage in (${codes("failed", "cancelled")}) order by t.id`);
+      for (let i = 0; i < ids.length; i += 500) yield* retry(db, ids.slice(i, i + 500), () => true);
+      return true;
+    }),
+});

@@ -1,0 +1,47 @@
+import type { ScheduleStore } from "@strandwork/core/backend";
+import type { Run } from "../driver/driver.js";
+import { numberOrNull, textOrNull } from "../session.js";
+import { nothing, raw, sql } from "../sql.js";
+import { createJobs } from "../verbs/create.js";
+
+export const scheduleStore = (run: Run): ScheduleStore => ({
+  list: ({ name, dueBy }) =>
+    run("read", function* (db) {
+      const rows =
+        yield* db.all(sql`select name, spec, next_at, last_at, revision, ${raw(db.dialect.asText("last_job_id"))} as job_id
+        from ${db.t.schedules} where 1 = 1 ${name === undefined ? nothing : sql`and name = ${name}`}
+        ${dueBy === undefined ? nothing : sql`and next_at <= ${dueBy}`} order by name`);
+      return rows.map((row) => ({
+        name: row.name as string,
+        spec: row.spec as string,
+        nextAt: numberOrNull(row.next_at),
+        lastAt: numberOrNull(row.last_at),
+        lastJobId: textOrNull(row.job_id),
+        revision: row.revision as string,
+      }));
+    }),
+
+  save: (schedule, expected, jobs) =>
+    run("guarded", function* (db) {
+      const [row] = yield* expected === null
+        ? db.lockOrMake("schedules", "name", [schedule.name], raw("revision"))
+        : db.pick("schedules", "name", [schedule.name], sql`t.revision`, db.dialect.forUpdate);
+      if (row?.revision !== expected) return false;
+      const created = jobs.length ? yield* createJobs(db, jobs) : [];
+      yield* db.upsert("schedules", [schedule], {
+        name: () => schedule.name,
+        spec: () => schedule.spec,
+        next_at: () => schedule.nextAt,
+        last_at: () => schedule.lastAt,
+        last_job_id: () => created.findLast((result) => result.id !== null)?.id ?? schedule.lastJobId,
+        revision: () => schedule.revision,
+      });
+      db.hints.add("gates");
+      return true;
+    }),
+
+  remove: (name) =>
+    run("statement", function* (db) {
+      return (yield* db.run(sql`delete from ${db.t.schedules} where name = ${name}`)) > 0;
+    }),
+});

@@ -1,0 +1,75 @@
+import { randomBytes } from "node:crypto";
+import type { Flow } from "@strandwork/core/backend";
+import type { Subject } from "@strandwork/core/testing";
+import { sqlBackend } from "./backend.js";
+import type { Driver } from "./driver/driver.js";
+import { migrate } from "./migrations.js";
+import { type TableName, tableNames } from "./schema.js";
+import type { Session } from "./session.js";
+import { join, raw, sql } from "./sql.js";
+
+export const temporaryName = () => `strandwork_test_${randomBytes(5).toString("hex")}`;
+
+const jobTimes = ["created_at", "run_at", "started_at", "expires_at", "wake_at"];
+const times: Partial<Record<TableName, string[]>> = {
+  jobs: jobTimes,
+  finished_jobs: [...jobTimes, "finished_at", "remove_at"],
+  marks: ["expires_at"],
+  locks: ["acquired_at", "expires_at"],
+  schedules: ["next_at", "last_at"],
+  pipelines: ["created_at", "started_at", "finished_at", "remove_at"],
+};
+const keyTables: TableName[] = [
+  "nudges",
+  "marks",
+  "singletons",
+  "guards",
+  "locks",
+  "tickets",
+  "pipelines",
+  "pipeline_records",
+  "fan_ins",
+];
+const dataTables = tableNames.filter((name) => name !== "migrations" && name !== "admission" && name !== "workers");
+
+interface SubjectParts extends Pick<Subject, "begin" | "isolationLevels" | "singleWriter"> {
+  /** A new driver for the same temporary tables. */
+  open(): Driver;
+  raiseIds(db: Session, id: bigint): Flow<void>;
+  drop(db: Session): Flow<void>;
+}
+
+/** The conformance suite's subject for a SQL adapter. */
+export async function sqlSubject({ open, raiseIds, drop, ...rest }: SubjectParts): Promise<Subject> {
+  const driver = open();
+  const destroy = () => driver.run("migration", drop).finally(() => driver.close());
+  await driver.run("migration", migrate).catch(async (error) => {
+    await destroy().catch(() => {});
+    throw error;
+  });
+  return {
+    ...rest,
+    connect: () => sqlBackend(open()),
+    async clear() {
+      await driver.run("transaction", function* (db) {
+        for (const table of dataTables) yield* db.query(sql`delete from ${db.t[table]}`);
+      });
+      await driver.run("aside", (db) => db.query(sql`delete from ${db.t.workers}`));
+    },
+    destroy,
+    // A server's clock cannot be moved forward, so what is stored is moved back.
+    advance: (ms) =>
+      driver.run("transaction", function* (db) {
+        for (const [table, columns] of Object.entries(times)) {
+          const shifts = columns.map((column) => sql`${raw(column)} = ${raw(column)} - ${ms}`);
+          yield* db.query(sql`update ${db.t[table as TableName]} set ${join(shifts)}`);
+        }
+      }),
+    raiseIds: (id) => driver.run("migration", (db) => raiseIds(db, BigInt(id))),
+    countKeyRows: () =>
+      driver.run("read", function* (db) {
+        const counts = keyTables.map((table) => sql`(select count(*) from ${db.t[table]})`);
+        return Number((yield* db.first(sql`select ${join(counts, " + ")} as n`))?.n);
+      }),
+  };
+}

@@ -1,0 +1,63 @@
+import { type Action, administerJob, compareIds, type Flow, retryOf, type StoredJob } from "@strandwork/core/backend";
+import { codes, jobCells, liveColumns, storedColumns, toJob, toStoredJob } from "../job-rows.js";
+import type { Session } from "../session.js";
+import { sql } from "../sql.js";
+import { applyChanges, tryLockJobs } from "./changes.js";
+import { createJobs } from "./create.js";
+
+/** It waits for no row: an application's transaction may hold one, and workers would then wait for the rest. */
+export function* administer(db: Session, ids: string[], action: Action): Flow<{ changed: number; busy: string[] }> {
+  const { dialect } = db;
+  const live = yield* tryLockJobs(db, ids);
+  const locked = new Set(live.map((job) => job.id));
+  const others = ids.filter((id) => !locked.has(id));
+  const busy = (yield* db.pick("jobs", "id", others, db.id)).map((row) => String(row.id));
+  const finished =
+    action.kind === "destroy"
+      ? yield* db.pick("finished_jobs", "id", others, liveColumns(dialect), dialect.skipLocked)
+      : [];
+  const now = yield* db.now();
+  const changes = [...live, ...finished.map(toJob)].flatMap((job) => administerJob(job, action, now) ?? []);
+  yield* applyChanges(db, changes);
+  return { changed: changes.length, busy };
+}
+
+/** Enqueues failed and cancelled jobs afresh, then gives each new row its old id. Its place stays the new one. */
+export function* retry(db: Session, ids: string[], accept: (job: StoredJob) => boolean): Flow<number> {
+  const { dialect, t } = db;
+  const lock = sql`and t.stage in (${codes("failed", "cancelled")}) ${dialect.forUpdate}`;
+  const rows = yield* db.pick(
+    "finished_jobs",
+    "id",
+    ids.toSorted(compareIds),
+    storedColumns(dialect, "finished_jobs"),
+    lock,
+  );
+  const jobs = rows
+    .map(toStoredJob)
+    .filter(accept)
+    .sort((a, b) => compareIds(a.id, b.id));
+  if (!jobs.length) return 0;
+  const now = yield* db.now();
+  const results = yield* createJobs(
+    db,
+    jobs.map((job) => retryOf(job, now)),
+  );
+  const retried = jobs.flatMap((job, i) => (results[i]?.outcome === "inserted" ? [{ job, drawn: results[i].id }] : []));
+  yield* db.update("jobs", retried, {
+    id: ({ drawn }) => drawn,
+    place: ({ drawn }) => drawn,
+    created_at: ({ job }) => job.createdAt,
+    errors: ({ job }) => jobCells.errors(job),
+  });
+  for (const { job, drawn } of retried)
+    yield* db.run(sql`update ${t.jobs} set id = ${BigInt(job.id)} where id = ${BigInt(drawn)}`);
+  const singletons = retried.map(({ job }) => job).filter((job) => job.singleton !== null);
+  yield* db.upsert("singletons", singletons, { name: (job) => job.singleton, job_id: (job) => job.id });
+  yield* db.remove(
+    "finished_jobs",
+    "id",
+    retried.map(({ job }) => job.id),
+  );
+  return retried.length;
+}

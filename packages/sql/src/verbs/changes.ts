@@ -1,0 +1,140 @@
+import {
+  type Change,
+  compareIds,
+  type Flow,
+  isFinal,
+  isQueuedSingleton,
+  type Job,
+  type Mark,
+  type Nudge,
+  nudgesFor,
+} from "@strandwork/core/backend";
+import { finishedCells, jobCells, liveColumns, toJob } from "../job-rows.js";
+import type { Session } from "../session.js";
+import { sql } from "../sql.js";
+
+export const nudgeCells = { kind: (nudge: Nudge) => nudge.kind, name: (nudge: Nudge) => nudge.key };
+
+export function* nudge(db: Session, nudges: Nudge[]): Flow<void> {
+  if (nudges.length) db.hints.add("gates");
+  yield* db.insert("nudges", nudges, nudgeCells);
+}
+
+export function* mark(db: Session, marks: Mark[]): Flow<void> {
+  if (marks.length) db.hints.add("gates");
+  yield* db.insert("marks", marks, {
+    kind: (one) => one.kind,
+    name: (one) => one.key,
+    expires_at: (one) => one.expiresAt,
+  });
+}
+
+export function hintFor(db: Session, job: Pick<Job, "stage" | "wakeAt">) {
+  if (job.stage === "ready") db.hints.add("ready");
+  if (job.wakeAt !== null) db.hints.add("gates");
+}
+
+/** Locks jobs, waiting for them. In id order, so that two of these cannot deadlock. */
+export function* lockJobs(db: Session, ids: string[]): Flow<Job[]> {
+  const rows = yield* db.pick(
+    "jobs",
+    "id",
+    [...new Set(ids)].sort(compareIds),
+    liveColumns(db.dialect),
+    db.dialect.forUpdate,
+  );
+  return rows.map(toJob);
+}
+
+/**
+ * A queued singleton starts or ends only with its key's row locked. An enqueue that holds that row can therefore
+ * lock the job that it names, knowing that the job is there and is not running.
+ */
+export function* withKeysLocked<T extends Pick<Job, "singleton" | "startedAt" | "stage">>(
+  db: Session,
+  jobs: T[],
+): Flow<T[]> {
+  const keys = jobs.filter(isQueuedSingleton).map((job) => job.singleton as string);
+  if (!keys.length) return jobs;
+  const locked = new Set(
+    (yield* db.pick("singletons", "name", keys, sql`t.name`, db.dialect.skipLocked)).map((row) => row.name),
+  );
+  return jobs.filter((job) => !isQueuedSingleton(job) || locked.has(job.singleton));
+}
+
+/** Locks those of the jobs that no one else has. */
+export function* tryLockJobs(db: Session, ids: string[]): Flow<Job[]> {
+  const rows = yield* db.pick("jobs", "id", ids, liveColumns(db.dialect), db.dialect.skipLocked);
+  return yield* withKeysLocked(db, rows.map(toJob));
+}
+
+type Update = Change & { after: Job };
+
+function* update(db: Session, changes: Update[]): Flow<void> {
+  const changed = Object.entries(jobCells).filter(([, cell]) =>
+    changes.some(({ before, after }) => cell(before) !== cell(after)),
+  );
+  const cells = Object.fromEntries(changed.map(([name, cell]) => [name, (change: Update) => cell(change.after)]));
+  const id = (change: Update) => change.before.id;
+  if (changed.length) yield* db.update("jobs", changes, { id, ...cells });
+  const overwritten = changes.filter((change) => change.payload !== undefined);
+  yield* db.update("jobs", overwritten, { id, payload: (change) => change.payload as string });
+}
+
+function* copyToFinished(db: Session, jobs: Job[]): Flow<void> {
+  for (let i = 0; i < jobs.length; i += 200) {
+    const some = jobs.slice(i, i + 200);
+    const rows = yield* db.pick(
+      "jobs",
+      "id",
+      some.map((job) => job.id),
+      sql`${db.id}, t.payload`,
+    );
+    const payloads = new Map(rows.map((row) => [String(row.id), row.payload as string]));
+    yield* db.insert(
+      "finished_jobs",
+      some.map((job) => ({ ...job, payload: payloads.get(job.id) as string })),
+      finishedCells,
+    );
+  }
+}
+
+/** Writes what core decided for locked jobs, without the nudges. */
+export function* writeChanges(db: Session, changes: Change[]): Flow<void> {
+  const stays = (change: Change): change is Update => change.after !== null && !isFinal(change.after.stage);
+  const staying = changes.filter(stays);
+  const leaving = changes.filter((change) => !stays(change));
+  const gone = leaving.map((change) => change.before);
+  for (const { before, after } of staying) {
+    if (after.stage !== before.stage || after.wakeAt !== before.wakeAt) hintFor(db, after);
+  }
+  if (staying.length) yield* update(db, staying);
+  yield* copyToFinished(
+    db,
+    leaving.flatMap((change) => change.after ?? []),
+  );
+  yield* db.remove(
+    "jobs",
+    "id",
+    gone.filter((job) => !isFinal(job.stage)).map((job) => job.id),
+  );
+  yield* db.remove(
+    "finished_jobs",
+    "id",
+    gone.filter((job) => isFinal(job.stage)).map((job) => job.id),
+  );
+  yield* db.remove(
+    "singletons",
+    "name",
+    gone.filter(isQueuedSingleton).map((job) => job.singleton as string),
+  );
+  yield* mark(
+    db,
+    changes.flatMap((change) => change.mark ?? []),
+  );
+}
+
+export function* applyChanges(db: Session, changes: Change[]): Flow<void> {
+  yield* writeChanges(db, changes);
+  yield* nudge(db, nudgesFor(changes));
+}

@@ -1,0 +1,91 @@
+import { type ClaimRequest, compareClaimOrder, type Flow, isQueuedSingleton } from "@strandwork/core/backend";
+import type { Bookmark, Claimed } from "../dialect.js";
+import { codes, settingsOf, stageCodes } from "../job-rows.js";
+import { numberOrNull, type Session, textOrNull } from "../session.js";
+import { join, nothing, raw, type Sql, sql } from "../sql.js";
+import { withKeysLocked } from "./changes.js";
+
+function claimable(db: Session, request: ClaimRequest, queue: Sql, after?: Bookmark): Sql {
+  const { now, among } = db.dialect;
+  const { minPriority, maxPriority, forcedLatency } = request;
+  const beyond =
+    after &&
+    sql`and (t.priority > ${after.priority} or t.priority = ${after.priority} and t.run_at > ${after.runAt}
+      or t.priority = ${after.priority} and t.run_at = ${after.runAt} and t.id > ${BigInt(after.id)})`;
+  return sql`from ${db.via("jobs", "by_stage")} where t.stage = ${codes("ready")} and t.queue = ${queue} ${beyond ?? nothing}
+    ${minPriority === undefined ? nothing : sql`and t.priority >= ${minPriority}`}
+    ${maxPriority === undefined ? nothing : sql`and t.priority <= ${maxPriority}`}
+    ${forcedLatency ? sql`and t.run_at <= ${now} - ${forcedLatency}` : nothing}
+    and ${among("coalesce(t.route, t.name)", "key", request.names)} and (t.expires_at is null or t.expires_at > ${now})
+    and not exists (select 1 from ${db.t.paused_queues} p where p.name = ${queue})`;
+}
+
+/** A read that takes no lock, so that an idle worker opens no transaction. */
+export function* anyClaimable(db: Session, request: ClaimRequest): Flow<boolean> {
+  const tests = request.queues.map((queue) => sql`exists (select 1 ${claimable(db, request, sql`${queue}`)})`);
+  return Number((yield* db.first(sql`select ${join(tests, " or ")} as found`))?.found) === 1;
+}
+
+/** Run and pipeline rows are shared by every step. They are read first, because even an update that matches nothing can lock. */
+function* markInProgress(db: Session, ids: string[]): Flow<void> {
+  const pending = sql`${db.dialect.among("t.id", "id", ids)} and t.status = 'pending'`;
+  for (const id of yield* db.ids(sql`select ${db.id} from ${db.t.pipelines} t where ${pending} order by t.id`)) {
+    yield* db.run(sql`update ${db.t.pipelines} set status = 'in_progress', started_at = ${db.dialect.now}
+      where id = ${BigInt(id)} and status = 'pending'`);
+  }
+}
+
+/** The claim for a database that cannot lock, update and return in one statement: read, then write by primary key. */
+export function* readThenClaim(
+  db: Session,
+  request: ClaimRequest,
+  token: string,
+  after: Bookmark | undefined,
+): Flow<Claimed> {
+  const { dialect } = db;
+  const columns = sql`${db.id}, t.priority, t.run_at, t.name, t.payload, t.attempts, t.crashes, t.careful, t.settings,
+    ${raw(dialect.asText("t.pipeline_id"))} as pipeline_id, t.step, t.singleton, t.started_at`;
+  const found = [];
+  for (const queue of new Set(request.queues)) {
+    const rows = yield* db.all(sql`select ${columns} ${claimable(db, request, sql`${queue}`, after)}
+      order by t.priority, t.run_at, t.id limit ${request.limit} ${dialect.skipLocked}`);
+    for (const row of rows) {
+      found.push({
+        id: String(row.id),
+        token,
+        name: row.name as string,
+        queue,
+        payload: row.payload as string,
+        attempts: Number(row.attempts),
+        crashes: Number(row.crashes),
+        careful: Number(row.careful) === 1,
+        settings: settingsOf(row.settings),
+        pipelineId: textOrNull(row.pipeline_id),
+        step: numberOrNull(row.step),
+        priority: Number(row.priority),
+        runAt: Number(row.run_at),
+        singleton: row.singleton as string | null,
+        startedAt: numberOrNull(row.started_at),
+        stage: "ready" as const,
+      });
+    }
+  }
+  const first = request.queues.length > 1 ? found.sort(compareClaimOrder).slice(0, request.limit) : found;
+  const claims = yield* withKeysLocked(db, first);
+  yield* db.update("jobs", claims, {
+    id: (claim) => claim.id,
+    stage: (claim) => (request.prefetch || claim.careful ? stageCodes.prefetched : stageCodes.running),
+    owner: () => request.owner,
+    token: () => Number(token),
+    started_at: dialect.now,
+    wake_at: () => null,
+  });
+  yield* db.remove(
+    "singletons",
+    "name",
+    claims.filter(isQueuedSingleton).map((claim) => claim.singleton as string),
+  );
+  const pipelines = new Set(claims.flatMap((claim) => claim.pipelineId ?? []));
+  if (pipelines.size) yield* markInProgress(db, [...pipelines]);
+  return { claims, last: claims.at(-1) };
+}

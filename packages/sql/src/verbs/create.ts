@@ -1,0 +1,172 @@
+import {
+  type EnqueueResult,
+  type Flow,
+  guardsOf,
+  type Job,
+  type JobRow,
+  type KeyLoad,
+  type NewJob,
+  type Nudge,
+  newRow,
+  nudgesOnInsert,
+  planEnqueue,
+  wait,
+} from "@strandwork/core/backend";
+import { type Batch, batchOf, split } from "../batch.js";
+import type { Dialect } from "../dialect.js";
+import { codes, liveColumns, rowCells, toJob } from "../job-rows.js";
+import type { Script, Session } from "../session.js";
+import { raw, sql } from "../sql.js";
+import { hintFor, lockJobs, mark, nudge, nudgeCells, writeChanges } from "./changes.js";
+
+const zeroByDefault = new Set(["priority", "attempts", "crashes", "behind", "careful", "cancelling"]);
+
+function jobBatches(rows: JobRow[], times: object): Batch[] {
+  const batch = batchOf("jobs", rows, { ...rowCells, ...times });
+  const columns = batch.columns.filter(({ name, constant }) => constant !== (zeroByDefault.has(name) ? 0 : null));
+  return split({ ...batch, columns });
+}
+
+/** Jobs to insert with their nudges. `times` replaces the cells that hold the present moment. */
+export class Insertion {
+  readonly #batches: Batch[];
+  readonly #nudges: Batch | undefined;
+
+  constructor(
+    private readonly rows: JobRow[],
+    private readonly nudges: Nudge[],
+    times: object = {},
+  ) {
+    this.#batches = rows.length ? jobBatches(rows, times) : [];
+    const [some, more] = nudges.length ? split(batchOf("nudges", nudges, nudgeCells)) : [];
+    this.#nudges = more || this.#batches.length !== 1 ? undefined : some;
+  }
+
+  get #nudgesApart() {
+    return this.nudges.length > 0 && !this.#nudges;
+  }
+
+  isOneStatement(dialect: Dialect): boolean {
+    return (
+      this.#batches.length === 1 && !this.#nudgesApart && dialect.insertsAtOnce(this.#batches[0] as Batch, this.#nudges)
+    );
+  }
+
+  *run(db: Session): Flow<string[]> {
+    for (const row of this.rows) hintFor(db, row);
+    if (this.nudges.length) db.hints.add("gates");
+    let ids: string[] = [];
+    for (const batch of this.#batches) ids = ids.concat(yield* db.dialect.insertJobs(db, batch, this.#nudges));
+    if (this.#nudgesApart) yield* nudge(db, this.nudges);
+    return ids;
+  }
+}
+
+/** Reads what is committed at this moment, even from inside a caller's old snapshot. */
+function* latest<T>(db: Session, script: Script<T>): Flow<T> {
+  const elsewhere = db.committed && (yield* db.committed());
+  return elsewhere ? yield* wait(elsewhere(script)) : yield* script(db);
+}
+
+function* visibleTwins(db: Session, keys: string[]): Flow<Job[]> {
+  const rows = yield* db.all(sql`select ${liveColumns(db.dialect)} from ${db.t.singletons} s
+    join ${db.t.jobs} t on t.id = s.job_id where ${db.dialect.among("s.name", "key", keys)}
+    and (t.expires_at is null or t.expires_at > ${db.dialect.now})`);
+  return rows.map(toJob);
+}
+
+/** Gives each key's load, and the count of inserts in its guard row. */
+function* lockLoads(db: Session, keys: string[]): Flow<(KeyLoad & { inserted: number })[]> {
+  if (!keys.length) return [];
+  const guards = yield* db.lockOrMake("guards", "name", keys, raw("name, inserted"));
+  const inserted = new Map(guards.map((row) => [row.name, Number(row.inserted)]));
+  const rows = yield* latest(db, (view) =>
+    view.dialect.forEach(
+      view,
+      keys,
+      (key) => sql`select ${key} as name, count(*) as unfinished,
+        count(case when t.stage not in (${codes("prefetched", "running")}) then 1 end) as waiting,
+        (select count(*) from ${view.t.marks} m ${view.dialect.index("marks", "by_key")}
+          where m.name = ${key} and m.kind = 'enqueue' and m.expires_at > ${view.dialect.now}) as enqueues,
+        (select g.inserted from ${view.t.guards} g where g.name = ${key}) as inserted
+        from ${view.via("jobs", "by_key")} where t.concurrency_key = ${key}`,
+    ),
+  );
+  return rows.map((row) => {
+    const total = inserted.get(row.name) as number;
+    // Another connection cannot see this transaction's earlier inserts. They are what its guard row lacks.
+    const own = total - Number(row.inserted ?? 0);
+    const [waiting, unfinished, enqueues] = [row.waiting, row.unfinished, row.enqueues].map(
+      (n) => Number(n) + own,
+    ) as number[];
+    return { key: row.name as string, waiting, unfinished, enqueues, inserted: total } as KeyLoad & {
+      inserted: number;
+    };
+  });
+}
+
+export function* createJobs(db: Session, jobs: NewJob[]): Flow<EnqueueResult[]> {
+  const { singletons, loose, limited } = guardsOf(jobs);
+  const seen = loose.length ? yield* latest(db, (view) => visibleTwins(view, loose)) : [];
+  const settled = new Set(seen.map((twin) => twin.singleton));
+  const keys = singletons.filter((key) => !settled.has(key));
+  const places = yield* db.lockOrMake(
+    "singletons",
+    "name",
+    keys,
+    raw(`name, ${db.dialect.asText("job_id")} as job_id`),
+  );
+  const twins = yield* lockJobs(
+    db,
+    places.map((row) => String(row.job_id)).filter((id) => id !== "0"),
+  );
+  const loads = yield* lockLoads(db, limited);
+  // A twin that was only seen may have started since, so it must not be written to, whatever the time is by now.
+  const unlocked = seen.map((twin) => ({ ...twin, expiresAt: null }));
+  const plan = planEnqueue(jobs, { now: yield* db.now(), twins: [...unlocked, ...twins], loads });
+  // Claims passed over the twins while they were locked.
+  for (const twin of twins) hintFor(db, twin);
+
+  yield* writeChanges(db, plan.changes);
+  const ids = yield* new Insertion(plan.rows, plan.nudges).run(db);
+  yield* mark(db, plan.marks);
+  const queued = plan.rows.flatMap((row, i) =>
+    row.singleton === null ? [] : [{ key: row.singleton, id: ids[i] as string }],
+  );
+  yield* db.upsert("singletons", queued, { name: (place) => place.key, job_id: (place) => place.id });
+  const taken = new Set([...queued.map((place) => place.key), ...twins.map((twin) => twin.singleton)]);
+  yield* db.remove(
+    "singletons",
+    "name",
+    keys.filter((key) => !taken.has(key)),
+    raw("and t.job_id = 0"),
+  );
+  if (db.committed) {
+    const inserted = new Map(loads.map((load) => [load.key as string | null, load.inserted]));
+    for (const { concurrencyKey } of plan.rows) inserted.set(concurrencyKey, (inserted.get(concurrencyKey) ?? 0) + 1);
+    yield* db.upsert("guards", limited, { name: (key) => key, inserted: (key) => inserted.get(key) as number });
+  }
+  return plan.results(ids);
+}
+
+export interface Creation {
+  kind: "statement" | "transaction" | "guarded";
+  script: Script<EnqueueResult[]>;
+}
+
+/** Most enqueues have no guard and no time of their own, and so need no read before the insert. */
+export function creationOf(dialect: Dialect, jobs: NewJob[]): Creation {
+  const { singletons, limited } = guardsOf(jobs);
+  const guarded = singletons.length + limited.length > 0;
+  if (guarded || jobs.some((job) => job.runAt !== null || job.delay > 0)) {
+    return { kind: guarded ? "guarded" : "transaction", script: (db) => createJobs(db, jobs) };
+  }
+  const rows = jobs.map((job) => newRow(job, 0));
+  const insertion = new Insertion(rows, nudgesOnInsert(rows), { created_at: dialect.now, run_at: dialect.now });
+  return {
+    kind: insertion.isOneStatement(dialect) ? "statement" : "transaction",
+    *script(db) {
+      return (yield* insertion.run(db)).map((id) => ({ id, outcome: "inserted" }));
+    },
+  };
+}

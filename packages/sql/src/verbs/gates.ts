@@ -1,0 +1,146 @@
+import {
+  type Agenda,
+  type Awaitable,
+  compareClaimOrder,
+  type Flow,
+  type GateStore,
+  type Nudge,
+  wait,
+} from "@strandwork/core/backend";
+import { codes, liveColumns, toJob } from "../job-rows.js";
+import type { TableName } from "../schema.js";
+import { driven, numberOrNull, type Row, type Session } from "../session.js";
+import { raw, type Sql, sql } from "../sql.js";
+import { nudge, tryLockJobs, withKeysLocked, writeChanges } from "./changes.js";
+import { pipelineGates } from "./pipeline-gates.js";
+
+const claimOrder = raw("order by t.priority, t.run_at, t.id");
+
+function earliest(db: Session, table: TableName, name: string): Sql {
+  const column = raw(`t.${name}`);
+  return sql`(select ${column} from ${db.via(table, "by_time")} where ${column} is not null order by ${column} limit 1)`;
+}
+
+const times = (db: Session) =>
+  sql`${db.dialect.now} as now_ms, ${earliest(db, "jobs", "wake_at")} as wake_at, ${earliest(db, "marks", "expires_at")} as mark_at`;
+
+export function* peek(db: Session): Flow<Agenda> {
+  const row = (yield* db.first(sql`select ${times(db)}, ${earliest(db, "schedules", "next_at")} as schedule_at,
+    (select t.id from ${db.t.nudges} t order by t.id desc limit 1) as nudge`)) as Row;
+  const now = Number(row.now_ms);
+  const wakes = [row.nudge === null ? null : now, row.wake_at, row.mark_at].filter((at) => at !== null).map(Number);
+  return { now, admitAt: wakes.length ? Math.min(...wakes) : null, scheduleAt: numberOrNull(row.schedule_at) };
+}
+
+export function* pausedQueues(db: Session): Flow<string[]> {
+  return (yield* db.all(sql`select name from ${db.t.paused_queues}`)).map((row) => row.name as string);
+}
+
+export const strandHead = (db: Session, strand: Sql) =>
+  sql`select ${db.id}, ${raw(db.dialect.asText(db.dialect.place.text))} as place, t.strand, t.behind
+    from ${db.via("jobs", "by_strand")} where t.strand = ${strand} order by t.behind, ${db.dialect.place} limit 1`;
+
+/** Deletes by id exactly the rows that it read, so one that commits meanwhile is left for the next pass. */
+function* take(db: Session, table: "nudges" | "marks", rest: Sql): Flow<Row[]> {
+  const rows = yield* db.all(sql`select ${db.id}, t.kind, t.name ${rest}`);
+  yield* db.remove(
+    table,
+    "id",
+    rows.map((row) => String(row.id)),
+  );
+  return rows;
+}
+
+function gateStore(db: Session, agenda: Row): GateStore {
+  const { dialect, t } = db;
+  const now = Number(agenda.now_ms);
+  const isDue = (at: unknown) => at !== null && Number(at) <= now;
+  return {
+    now,
+    takeNudges: driven(function* (limit) {
+      const nudges = yield* take(db, "nudges", sql`from ${t.nudges} t order by t.id limit ${limit}`);
+      const expired = sql`from ${db.via("marks", "by_time")} where t.expires_at <= ${now} order by t.expires_at limit ${limit}`;
+      const marks = isDue(agenda.mark_at) ? yield* take(db, "marks", expired) : [];
+      return [...nudges, ...marks.map((row) => ({ ...row, kind: "concurrency" }) as Row)].map(
+        (row) => ({ kind: row.kind, key: row.name }) as Nudge,
+      );
+    }),
+    lockDue: driven(function* (limit) {
+      if (!isDue(agenda.wake_at)) return [];
+      const rows = yield* db.all(sql`select ${liveColumns(dialect)} from ${db.via("jobs", "by_time")}
+        where t.wake_at <= ${now} order by t.wake_at limit ${limit} ${dialect.skipLocked}`);
+      return yield* withKeysLocked(db, rows.map(toJob));
+    }),
+    lock: driven((ids) => tryLockJobs(db, ids)),
+    waitingHeads: driven(function* (strands) {
+      const heads = yield* dialect.forEach(db, strands, (strand) => strandHead(db, strand));
+      return heads
+        .filter((row) => Number(row.behind) === 1)
+        .map((row) => ({ id: String(row.id), position: String(row.place), strand: row.strand as string }));
+    }),
+    singletonJobs: driven(function* (keys) {
+      const rows = yield* db.all(sql`select ${liveColumns(dialect)} from ${db.via("jobs", "by_singleton")}
+        where t.singleton is not null and ${dialect.among("t.singleton", "key", keys)}`);
+      return rows.map(toJob);
+    }),
+    jobsOfKeys: driven(function* (keys, stage, limit) {
+      const rows = yield* dialect.forEach(
+        db,
+        keys,
+        (key) => sql`select ${db.id}, t.concurrency_key, t.priority, t.run_at from ${db.via("jobs", "by_key")}
+          where t.concurrency_key = ${key} and t.stage = ${codes(stage)} ${claimOrder} limit ${limit}`,
+      );
+      // A union promises no order.
+      return rows
+        .map((row) => ({
+          id: String(row.id),
+          concurrencyKey: row.concurrency_key as string,
+          priority: Number(row.priority),
+          runAt: Number(row.run_at),
+        }))
+        .sort(compareClaimOrder);
+    }),
+    keyedJobsOfQueue: driven((queue, stage, limit) =>
+      db.ids(sql`select ${db.id} from ${db.via("jobs", "by_stage")}
+        where t.stage = ${codes(stage)} and t.queue = ${queue} and t.concurrency_key is not null ${claimOrder} limit ${limit}`),
+    ),
+    usage: driven(function* (keys) {
+      const rows = yield* dialect.forEach(
+        db,
+        keys,
+        (
+          key,
+        ) => sql`select ${key} as name, count(*) as holders, count(case when t.stage = ${codes("running")} then 1 end) as running,
+          (select count(*) from ${t.marks} m ${dialect.index("marks", "by_key")}
+            where m.name = ${key} and m.kind = 'start' and m.expires_at > ${now}) as starts
+          from ${db.via("jobs", "by_key")}
+          where t.concurrency_key = ${key} and t.stage between ${codes("ready")} and ${codes("running")}`,
+      );
+      return rows.map((row) => ({
+        key: row.name as string,
+        admitted: Number(row.holders) - Number(row.running),
+        running: Number(row.running),
+        starts: Number(row.starts),
+      }));
+    }),
+    limits: driven(function* (keys) {
+      const rows = yield* db.pick("limits", "name", keys, sql`t.name, t.max_running`);
+      return rows.map((row) => ({ key: row.name as string, limit: Number(row.max_running) }));
+    }),
+    pausedQueues: driven(() => pausedQueues(db)),
+    write: driven((changes) => writeChanges(db, changes)),
+    nudge: driven((nudges) => nudge(db, nudges)),
+    pipelines: pipelineGates(db),
+  };
+}
+
+export function* admit<T>(db: Session, routine: (store: GateStore) => Awaitable<T>): Flow<T | undefined> {
+  const agenda = yield* db.first(
+    sql`select ${times(db)} from ${db.t.admission} a where a.id = 1 ${db.dialect.skipLocked}`,
+  );
+  if (!agenda) return undefined;
+  const result = yield* wait(routine(gateStore(db, agenda)));
+  // The caller goes on until the gates are quiet. Hinting them would have workers wake each other over a locked row.
+  db.hints.delete("gates");
+  return result;
+}

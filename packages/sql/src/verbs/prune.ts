@@ -1,0 +1,66 @@
+import { activityKept, type Flow } from "@strandwork/core/backend";
+import type { TableName } from "../schema.js";
+import type { Session } from "../session.js";
+import { join, raw, type Sql, sql } from "../sql.js";
+
+const batch = 1000;
+
+/** For each table, its key and the rows that have outlived their use. */
+function stale(db: Session) {
+  const { now } = db.dialect;
+  return {
+    finished_jobs: [
+      "id",
+      sql`from ${db.via("finished_jobs", "by_removal")} where t.remove_at <= ${now} order by t.remove_at`,
+    ],
+    // A guard matters only while a transaction holds it.
+    guards: ["name", sql`from ${db.t.guards} t`],
+    locks: ["name", sql`from ${db.t.locks} t where t.expires_at <= ${now}`],
+    activity: ["id", sql`from ${db.t.activity} t where t.id < ${now} - ${activityKept}`],
+    pipelines: ["id", sql`from ${db.via("pipelines", "by_removal")} where t.remove_at <= ${now} order by t.remove_at`],
+  } satisfies Partial<Record<TableName, ["id" | "name", Sql]>>;
+}
+
+type Prunable = keyof ReturnType<typeof stale>;
+
+/** One read, so that a worker with nothing to prune writes nothing. */
+export function* prunable(db: Session): Flow<Prunable[]> {
+  const tests = Object.entries(stale(db)).map(([table, [, rows]]) => sql`(select 1 ${rows} limit 1) as ${raw(table)}`);
+  const found = (yield* db.first(sql`select ${join(tests)}`)) ?? {};
+  return Object.keys(found).filter((table) => found[table] !== null) as Prunable[];
+}
+
+/** Deletes a batch of what belongs to the pipeline. Says whether that was the last of it. */
+function* emptyPipeline(db: Session, id: string): Flow<boolean> {
+  const ofPipeline = sql`pipeline_id = ${BigInt(id)}`;
+  for (const table of ["finished_jobs", "pipeline_records", "fan_ins"] as const) {
+    if ((yield* db.run(db.dialect.deleteSome(table, ofPipeline, 5 * batch))) >= 5 * batch) return false;
+  }
+  return true;
+}
+
+export function* prune(db: Session, table: Prunable): Flow<boolean> {
+  const [key, rows] = stale(db)[table] as ["id" | "name", Sql];
+  const limit = table === "pipelines" ? 50 : batch;
+  const found = yield* db.ids(
+    sql`select ${key === "id" ? db.id : sql`t.name as id`} ${rows} limit ${limit} ${db.dialect.skipLocked}`,
+  );
+  if (table !== "pipelines") {
+    yield* db.remove(table, key, found);
+    return found.length === limit;
+  }
+  let removed = 0;
+  for (const id of found) {
+    // A cancelled pipeline's last steps may still be winding down.
+    if (
+      yield* db.first(
+        sql`select 1 as live from ${db.via("jobs", "by_pipeline")} where t.pipeline_id = ${BigInt(id)} limit 1`,
+      )
+    )
+      continue;
+    if (!(yield* emptyPipeline(db, id))) return true;
+    yield* db.remove("pipelines", "id", [id]);
+    removed++;
+  }
+  return removed === limit;
+}
