@@ -85,8 +85,9 @@ export function mysqlDialect(prefix: string): Dialect {
     // From UTC, since a session's time zone has an ambiguous hour every year.
     now: raw("(timestampdiff(microsecond, '1970-01-01', utc_timestamp(3)) div 1000)"),
     place: raw("t.place"),
-    forUpdate: raw("for update"),
-    skipLocked: raw("for update skip locked"),
+    // MySQL refuses to lock a json_table, so it must be told which table is meant. MariaDB cannot be, and skips the comment.
+    forUpdate: raw("for update /*!80000 of t */"),
+    skipLocked: raw("for update /*!80000 of t */ skip locked"),
     deleteFrom: raw("delete t from"),
     returns: false,
     keepsDeadRows: true,

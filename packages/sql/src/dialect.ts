@@ -23,6 +23,7 @@ export interface Dialect {
   readonly now: Sql;
   /** A job's position in its strand, as the strand index has it. */
   readonly place: Sql;
+  /** These two end a select of the table `t`. */
   readonly forUpdate: Sql;
   readonly skipLocked: Sql;
   /** Comes before `pick` in a delete. */

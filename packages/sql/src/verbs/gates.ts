@@ -136,7 +136,7 @@ function gateStore(db: Session, agenda: Row): GateStore {
 
 export function* admit<T>(db: Session, routine: (store: GateStore) => Awaitable<T>): Flow<T | undefined> {
   const agenda = yield* db.first(
-    sql`select ${times(db)} from ${db.t.admission} a where a.id = 1 ${db.dialect.skipLocked}`,
+    sql`select ${times(db)} from ${db.t.admission} t where t.id = 1 ${db.dialect.skipLocked}`,
   );
   if (!agenda) return undefined;
   const result = yield* wait(routine(gateStore(db, agenda)));
