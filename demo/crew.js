@@ -16,10 +16,10 @@ export class Crew {
     return this.#children.size;
   }
 
-  /** Resolves once the worker takes jobs. With `fatalJob`, it is killed as it starts that many jobs. */
-  async hire({ fatalJob = 0 } = {}) {
+  /** Resolves once the worker takes jobs. The first worker to start `fatalJob` jobs is killed as it does. */
+  async hire({ fatalJob = 0, shortStraw = "" } = {}) {
     const name = `Worker ${++this.#hired}`;
-    const child = fork(new URL("worker.js", import.meta.url), [this.queue, fatalJob], {
+    const child = fork(new URL("worker.js", import.meta.url), [this.queue, fatalJob, shortStraw], {
       env: { ...process.env, DATABASE_URL: databaseUrl },
     });
     const exited = once(child, "exit").then(([, signal]) => {

@@ -39,9 +39,10 @@ async function drain(client, onProgress) {
   }
 }
 
-async function archiveThroughACrash(client, archive) {
+async function archiveThroughACrash(client, archive, output) {
   const jobs = jobsFor(archive, queue);
-  await Promise.all([crew.hire({ fatalJob: Math.ceil(jobs.length / 5) }), crew.hire()]);
+  const fate = { fatalJob: Math.ceil(jobs.length / 5), shortStraw: join(output, "short-straw") };
+  await Promise.all([crew.hire(fate), crew.hire(fate)]);
   await client.enqueueMany(jobs);
   say(`Enqueued ${jobs.length} jobs. The checksums are on ${archive.manifests.length} strand(s), one per directory.`);
   await drain(client, (left) => showProgress(jobs.length - left, jobs.length));
@@ -87,7 +88,7 @@ async function main() {
       dashboard = await serveDashboard({ client, port: Number(values.port) });
       say(`Dashboard: ${dashboard.url}`);
     }
-    await archiveThroughACrash(client, await plan(output));
+    await archiveThroughACrash(client, await plan(output), output);
     if (dashboard) {
       say(`Jobs keep coming until Ctrl-C. Watch them at ${dashboard.url}`);
       await keepBusy(client, plan, output).catch((error) => {

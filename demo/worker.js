@@ -1,7 +1,19 @@
+import { writeFileSync } from "node:fs";
 import { connect } from "../examples/connect.js";
 import { checksum, compress } from "./jobs.js";
 
-const [queue, fatalJob] = process.argv.slice(2);
+const [queue, fatalJob, shortStraw] = process.argv.slice(2);
+
+/** Only one process can create the file. */
+function drawsShortStraw() {
+  try {
+    writeFileSync(shortStraw, "", { flag: "wx" });
+    return true;
+  } catch (error) {
+    if (error.code === "EEXIST") return false;
+    throw error;
+  }
+}
 
 const client = await connect();
 const worker = await client.startWorker({ jobs: [compress, checksum], queues: [queue], concurrency: 4, lease: "3s" });
@@ -9,7 +21,7 @@ const worker = await client.startWorker({ jobs: [compress, checksum], queues: [q
 let started = 0;
 worker.on("started", () => {
   // Sent from here, so that the worker is sure to be holding a job when it dies.
-  if (++started === Number(fatalJob)) process.kill(process.pid, "SIGKILL");
+  if (++started === Number(fatalJob) && drawsShortStraw()) process.kill(process.pid, "SIGKILL");
 });
 worker.on("recovered", ({ count }) => process.send({ recovered: count }));
 

@@ -14,7 +14,7 @@ const demo = ["demo/index.js", "packages/core/src/policy"];
 test.each(databases)("the demo loses no file to a killed worker on $name", async (database) => {
   const { code, output } = await runScript(demo, database);
   expect(code, output).toBe(0);
-  expect(output).toMatch(/Worker 1 was killed by SIGKILL.*Worker 2 recovered [1-9].*None was lost.*in enqueue order/s);
+  expect(output).toMatch(/was killed by SIGKILL.*recovered [1-9].*None was lost.*in enqueue order/s);
 });
 
 test("with --dashboard it serves the dashboard until it is interrupted", async () => {
