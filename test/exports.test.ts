@@ -1,0 +1,48 @@
+import { readFileSync } from "node:fs";
+import { createClient } from "strandwork";
+import { memory } from "strandwork/testing";
+import { expect, test } from "vitest";
+
+const reference = readFileSync(new URL("../docs/api.md", import.meta.url), "utf8");
+const wrappers = ["fromDrizzle", "fromKysely"];
+
+// Applications depend on these. Add to them with care, and remove none.
+const exported = {
+  strandwork: [
+    "AbortedError",
+    "ConflictError",
+    "LockHeldError",
+    "PermanentError",
+    "SchemaError",
+    "StrandworkError",
+    "UnavailableError",
+    "UnknownOutcomeError",
+    "UnsupportedError",
+    "ValidationError",
+    "createClient",
+    "defineJob",
+    "definePipeline",
+    "jobStates",
+  ],
+  "strandwork/postgres": [...wrappers, "postgres"],
+  "strandwork/mysql": [...wrappers, "mysql"],
+  "strandwork/sqlite": [...wrappers, "sqlite"],
+  "strandwork/testing": ["createTestClient", "memory"],
+  "strandwork/otel": ["openTelemetry"],
+  "strandwork/dashboard": ["createDashboard", "serveDashboard"],
+  "strandwork/conformance": ["defineConformanceSuite"],
+};
+
+test.each(Object.entries(exported))("%s exports what the reference lists, and no more", async (entry, names) => {
+  expect(Object.keys(await import(entry)).sort()).toEqual(names);
+  expect(names.filter((name) => !reference.includes(`\`${name}\``))).toEqual([]);
+});
+
+test.each(["jobs", "queues", "workers", "limits", "locks", "schedules", "pipelines"])(
+  "the reference has every method of client.%s",
+  (name) => {
+    const section = reference.split(`### client.${name}\n`)[1].split("\n#")[0];
+    const methods = Object.getOwnPropertyNames(Object.getPrototypeOf(createClient({ backend: memory() })[name]));
+    expect(methods.filter((method) => !section.includes(`\`${method}(`))).toEqual(["constructor"]);
+  },
+);
