@@ -12,6 +12,8 @@ export interface Application {
   pipelines?: AnyPipeline[];
   schedules?: ScheduleOptions[];
   worker?: WorkerOptions;
+  /** Awaited once the client is closed, before the process ends. */
+  onExit?: () => unknown;
 }
 
 async function importFile(path: string) {
@@ -37,7 +39,7 @@ async function importFile(path: string) {
 export async function loadApplication(path: string): Promise<Application> {
   const module = await importFile(path);
   // CommonJS exports arrive as the default one.
-  const { client, jobs, pipelines, schedules, worker } = { ...module.default, ...module };
+  const { client, jobs, pipelines, schedules, worker, onExit } = { ...module.default, ...module };
   const wrong = (name: string, expected: string) => new Failure(`The "${name}" export of ${path} must be ${expected}`);
   for (const [name, list] of Object.entries({ jobs, pipelines, schedules })) {
     if (list !== undefined && !Array.isArray(list)) throw wrong(name, "an array");
@@ -46,5 +48,6 @@ export async function loadApplication(path: string): Promise<Application> {
   if (worker !== undefined && (Object(worker) !== worker || "stop" in worker)) {
     throw wrong("worker", "the options of a worker, such as { concurrency: 5 }");
   }
-  return { client, jobs, pipelines, schedules, worker };
+  if (onExit !== undefined && typeof onExit !== "function") throw wrong("onExit", "a function");
+  return { client, jobs, pipelines, schedules, worker, onExit };
 }

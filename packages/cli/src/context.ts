@@ -51,7 +51,7 @@ export async function withContext(
   try {
     await run({ client, application, json, report, list });
   } finally {
-    await client.close();
+    await client.close().finally(application.onExit);
   }
 }
 

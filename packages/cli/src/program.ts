@@ -19,6 +19,14 @@ import { note } from "./terminal/output.js";
 
 const { version } = createRequire(import.meta.url)("../package.json");
 
+/** Commander would hand a mistyped word to the default command, and complain of too many arguments. */
+function refuseUnknownCommand(parent: Command) {
+  const [word] = parent.args;
+  const names = parent.commands.map((command) => command.name());
+  if (word === undefined || word.startsWith("-") || word === "help" || names.includes(word)) return;
+  parent.error(`error: unknown command '${word}'. The commands of '${parent.name()}' are ${names.join(", ")}.`);
+}
+
 export function createProgram(): Command {
   const program = new Command("strandwork")
     .description('Run and inspect a Strandwork job queue. To see what is stuck and why, start with "stats".')
@@ -51,5 +59,6 @@ export function createProgram(): Command {
     program.commandsGroup(heading);
     for (const add of commands) add(program);
   }
+  for (const command of program.commands) command.hook("preSubcommand", refuseUnknownCommand);
   return program;
 }

@@ -16,7 +16,11 @@ function work(config: string, _: unknown, command: Command): Promise<void> {
   const options = { ...command.optsWithGlobals<GlobalOptions & WorkOptions>(), config };
   const stops = new StopRequests();
   return withContext(options, (context) => {
-    onStopSignal((again) => stops.request(again ? 0 : options.grace));
+    onStopSignal((again) => {
+      // Still waiting for the database, so it holds no job.
+      if (again && !stops.heard) process.exit(1);
+      stops.request(again ? 0 : options.grace);
+    });
     if ((options.processes ?? options.maxJobs ?? options.maxMemory) === undefined)
       return runWorker(context, options, stops);
     return new Supervisor(context.client, options, stops).run();

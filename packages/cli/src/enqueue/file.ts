@@ -56,6 +56,7 @@ export async function enqueueFile(client: Client, path: string, template: Templa
   let inFlight = fromLine;
   try {
     const total = await check(client, file, template, fromLine);
+    if (!total) note(`The input is empty${fromLine > 1 ? ` from line ${fromLine} on` : ""}.`);
     let stored = 0;
     let interrupted = false;
     // The batch in flight is seen through, so that the line to go on from is known.

@@ -8,7 +8,7 @@ export function parsePayload(text: string): unknown {
   try {
     payload = JSON.parse(text);
   } catch (error) {
-    throw new Error(`is not JSON: ${messageOf(error)}`);
+    throw new Error(`is not one whole JSON value: ${messageOf(error)}`);
   }
   // JSON.parse rounds a long id to a neighbouring one without a word.
   for (const [token] of /\d{16}/.test(text) ? text.matchAll(stringOrNumber) : []) {

@@ -24,6 +24,10 @@ export class StopRequests {
   grace: number | undefined;
   #listener: ((grace: number) => void) | undefined;
 
+  get heard(): boolean {
+    return this.#listener !== undefined;
+  }
+
   request(grace: number) {
     if (grace >= (this.grace ?? Infinity)) return;
     this.grace = grace;
