@@ -5,6 +5,7 @@ import type { Execution } from "./execution.js";
 import { JobExecution } from "./job-execution.js";
 import type { Lane } from "./lane.js";
 import { Pace } from "./pace.js";
+import { Quarantine } from "./quarantine.js";
 import { claim, type Holding, type Shift } from "./shift.js";
 import type { Task } from "./task.js";
 
@@ -17,6 +18,7 @@ const longestTurn = 10;
 export class JobLane implements Lane {
   readonly #fetcher: Loop;
   readonly #pace: Pace;
+  readonly #quarantine: Quarantine;
   #buffer: Holding[] = [];
   #next = 0;
   #running = 0;
@@ -27,10 +29,6 @@ export class JobLane implements Lane {
   #filling = false;
   #turnBegan: number | undefined;
   #bufferTimer: NodeJS.Timeout | undefined;
-  /** Jobs that may be what kills the process, waiting for the one of their kind that is running. */
-  #suspects: Holding[] = [];
-  #suspect: Execution | undefined;
-  #suspectTimer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly shift: Shift,
@@ -39,6 +37,11 @@ export class JobLane implements Lane {
   ) {
     const { config, events } = shift;
     this.#pace = new Pace(config.concurrency, config.prefetch);
+    this.#quarantine = new Quarantine(
+      config.lease,
+      (holdings) => shift.settler.giveBack(holdings),
+      () => this.#fill(),
+    );
     this.#fetcher = new Loop(
       () => this.#fetch(),
       (error) => events.report(error, "Could not claim jobs"),
@@ -65,7 +68,7 @@ export class JobLane implements Lane {
 
   shed() {
     this.#shedBuffer();
-    this.#shedSuspects();
+    this.#quarantine.shed();
   }
 
   stop(): Promise<void> {
@@ -80,7 +83,7 @@ export class JobLane implements Lane {
     const { ahead } = this.#pace;
     const room = config.concurrency + ahead;
     // Running on while outcomes pile up unstored would only add to what a crash repeats.
-    if (this.#buffered > ahead / 2 || settler.backlog > 2 * room) return 0;
+    if (this.#buffered > ahead / 2 || settler.backlog > 2 * room || this.#quarantine.exclusive) return 0;
     return Math.min(room - this.#running - this.#buffered, 10_000);
   }
 
@@ -130,21 +133,19 @@ export class JobLane implements Lane {
     this.shift.settler.giveBack(this.#buffer.splice(this.#next));
   }
 
-  #shedSuspects() {
-    clearTimeout(this.#suspectTimer);
-    this.#suspectTimer = undefined;
-    this.shift.settler.giveBack(this.#suspects.splice(0));
-  }
-
   #fill() {
     if (this.#filling) return;
     this.#filling = true;
     const { config, lease } = this.shift;
-    while (this.#running < config.concurrency && (this.#buffered || (this.#suspects.length && !this.#suspect))) {
+    const quarantine = this.#quarantine;
+    while (this.#running < config.concurrency) {
+      const suspectNext = quarantine.hasNext(this.#running);
+      if (!suspectNext && (!this.#buffered || quarantine.exclusive)) break;
       const now = performance.now();
       if (!lease.holds(now) || this.#turnIsOver(now)) break;
-      const holding = (this.#suspect ? undefined : this.#suspects.shift()) ?? (this.#buffer[this.#next++] as Holding);
-      this.#start(holding, now);
+      const holding = suspectNext ? quarantine.next() : (this.#buffer[this.#next++] as Holding);
+      if (!suspectNext && holding.claim.crashes > 0 && isSuspect(holding.claim)) quarantine.add(holding);
+      else this.#start(holding, now);
     }
     this.#filling = false;
     this.#refill();
@@ -161,22 +162,17 @@ export class JobLane implements Lane {
   }
 
   #start(holding: Holding, now: number) {
-    if (holding.withdrawn) return this.shift.settler.giveBack([holding]);
-    const suspect = holding.claim.crashes > 0 && isSuspect(holding.claim);
-    if (suspect && this.#suspect) {
-      this.#suspects.push(holding);
-      this.#suspectTimer ??= setTimeout(() => this.#shedSuspects(), this.shift.config.lease);
-      return;
+    if (holding.withdrawn) {
+      this.#quarantine.ended(holding);
+      return this.shift.settler.giveBack([holding]);
     }
-    const execution = new JobExecution(this.shift, this.taskFor(holding.claim), [holding], now, this.#onEnd);
-    if (suspect) this.#suspect = execution;
     this.#running++;
-    void execution.run();
+    void new JobExecution(this.shift, this.taskFor(holding.claim), [holding], now, this.#onEnd).run();
   }
 
   readonly #onEnd = (execution: Execution) => {
     this.#running--;
-    if (execution === this.#suspect) this.#suspect = undefined;
+    this.#quarantine.ended(execution.holdings[0]);
     this.#pace.ran(performance.now() - execution.startedAt);
     this.#fill();
   };
