@@ -90,6 +90,15 @@ export const limitCases = [
     await rig.runsInTurn("A", "B");
   }),
 
+  rule("a waiter that does not fit holds up no one once its queue is paused", async (rig) => {
+    await rig.put("holder", limit(1));
+    await rig.put("narrow", { ...limit(1), queue: "other" });
+    await rig.put("wide", limit(2));
+    await rig.runs("holder");
+    await rig.client.queues.pause("other");
+    await rig.runs("wide");
+  }),
+
   rule("limits.set overrides the perform limit both ways, and limits.clear restores it", async (rig) => {
     const { limits } = rig.client;
     await rig.putAll(labels("j", 8), limit(1));

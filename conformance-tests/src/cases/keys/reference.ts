@@ -65,7 +65,7 @@ export class Reference {
     const twin = this.queuedTwin(spec);
     if (twin) {
       const updates = spec.onConflict === "overwrite" || (spec.onConflict === "useEarliest" && runAt < twin.runAt);
-      if (updates) this.#setTime(twin, runAt);
+      if (updates) twin.runAt = runAt;
       if (spec.onConflict === "overwrite") twin.payload = spec.label;
       return { outcome: updates ? "updated" : "dropped", job: twin };
     }
@@ -144,6 +144,7 @@ export class Reference {
     for (let before = ""; before !== snapshot(); ) {
       before = snapshot();
       for (const job of this.#live((job) => !isTaken(job) && job.expiresAt <= this.now)) job.status = "failed";
+      for (const job of this.#waiting((job) => job.runAt > this.now)) this.#restart(job, "waiting");
       this.#openStrands();
       this.#openSingletons();
       this.#giveSlots();
@@ -189,11 +190,6 @@ export class Reference {
     fresh.payload = job.payload;
     this.#remove(job);
     return true;
-  }
-
-  #setTime(job: Entry, runAt: number) {
-    job.runAt = runAt;
-    if (runAt > this.now) this.#restart(job, job.status);
   }
 
   #restart(job: Entry, status: Entry["status"]) {

@@ -4,7 +4,6 @@ import type { Action, Backend } from "../backend/backend.js";
 import type { GroupField, JobQuery } from "../backend/inspection.js";
 import type { Stage } from "../backend/job.js";
 import { ConflictError, StrandworkError, ValidationError } from "../errors.js";
-import type { FilteredAction } from "../policy/administration.js";
 import { compareIds, isClaimed, isFinal, liveStages } from "../policy/stages.js";
 import { count, id as idSchema, parse } from "../support/input.js";
 import { poll, type WaitOptions, waitOptions, waitTimedOut } from "../support/time.js";
@@ -175,10 +174,9 @@ export class Jobs {
     let total = 0;
     const stuck: string[] = [];
     const query = actionQueryOf(filter, stages);
-    const filtered: FilteredAction = { ...action, stages: query.stages };
     for await (let ids of this.#chunks(query)) {
       const attempt = async () => {
-        const { changed, busy } = await this.#backend.administer(ids, filtered);
+        const { changed, busy } = await this.#backend.administer(ids, { ...action, stages: query.stages });
         total += changed;
         ids = busy;
         return busy.length ? null : true;

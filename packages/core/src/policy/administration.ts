@@ -1,5 +1,5 @@
 import type { Action } from "../backend/backend.js";
-import type { Change, Job, NewJob, Stage, StoredJob } from "../backend/job.js";
+import type { Change, Job, NewJob, StoredJob } from "../backend/job.js";
 import { isClaimed, isFinal, moved, requeued } from "./stages.js";
 import { ended, hasExpired } from "./transitions.js";
 
@@ -11,11 +11,8 @@ function throttled(job: Job, key: string, maxConcurrent: number, now: number): J
   return job.stage === "held" ? moved(job, "held", fields) : requeued(job, now, fields);
 }
 
-/** `stages` are those that the operator's filter asked for. A job may have left them since it was found. */
-export type FilteredAction = Action & { stages?: Stage[] };
-
 /** What an operator's action does to a job, or `null` if it does not apply. */
-export function administerJob(job: Job, action: FilteredAction, now: number): Change | null {
+export function administerJob(job: Job, action: Action, now: number): Change | null {
   if (action.stages && !action.stages.includes(job.stage)) return null;
   const to = (after: Job | null) => ({ before: job, after });
   if (isClaimed(job.stage)) {

@@ -32,16 +32,22 @@ function* recallKey(pass: Pass, key: string): Flow<void> {
   pass.recalling.add(key);
 }
 
+function* moveQueue(pass: Pass, queue: string, from: "ready" | "concurrency" | "paused"): Flow<void> {
+  const ids = yield* wait(pass.store.keyedJobsOfQueue(queue, from, passSize));
+  const locked = yield* pass.lock(ids);
+  yield* moveAll(pass, locked, from, from === "paused" ? "concurrency" : "paused");
+  if (locked.size < ids.length || ids.length >= passSize) pass.nudges.add("queue", queue);
+}
+
 /** Takes back slots that were given before a limit changed or a queue was paused, and undoes a pause. */
 export function* recallSlots(pass: Pass): Flow<void> {
   for (const key of pass.nudges.take("limit")) yield* recallKey(pass, key);
   for (const queue of pass.nudges.take("queue")) {
-    const paused = (yield* pass.pausedQueues()).has(queue);
-    const [from, to] = paused ? (["ready", "paused"] as const) : (["paused", "concurrency"] as const);
-    const ids = yield* wait(pass.store.keyedJobsOfQueue(queue, from, passSize));
-    const locked = yield* pass.lock(ids);
-    yield* moveAll(pass, locked, from, to);
-    if (locked.size < ids.length || ids.length >= passSize) pass.nudges.add("queue", queue);
+    // Its waiters step aside too, or one that does not fit would hold up those of other queues.
+    const stages = (yield* pass.pausedQueues()).has(queue)
+      ? (["ready", "concurrency"] as const)
+      : (["paused"] as const);
+    for (const stage of stages) yield* moveQueue(pass, queue, stage);
   }
 }
 
