@@ -12,7 +12,7 @@ import type { Rendered } from "./view.js";
 
 interface Env {
   Bindings: { base: string; incoming: IncomingMessage | undefined };
-  Variables: { readOnly?: boolean };
+  Variables: { readOnly: boolean };
 }
 
 const outside = "/(outside)";
@@ -30,7 +30,7 @@ function pathWithin(base: string, url: string): string {
 }
 
 function show(c: Context<Env>, page: Rendered) {
-  const view = { base: c.env.base, readOnly: c.var.readOnly !== false };
+  const view = { base: c.env.base, readOnly: c.var.readOnly };
   return c.html(renderPage(page, view, c.req.path, c.req.header("x-strandwork") === "refresh"), page.status);
 }
 
@@ -39,7 +39,10 @@ export function createApp({ client, authorize, readOnly = false }: DashboardOpti
   const app = new Hono<Env>({ getPath: (request, options) => pathWithin(options?.env?.base ?? "", request.url) });
 
   app.use(async (c, next) => {
-    const verdict = await authorize(c.req.raw, c.env.incoming);
+    const verdict = await (async () => authorize(c.req.raw, c.env.incoming))().catch((error) => {
+      console.error("strandwork: the dashboard's authorize function threw:", error);
+      return c.text("The request could not be authorized.", 500);
+    });
     if (verdict instanceof Response) return verdict;
     for (const [name, value] of Object.entries(securityHeaders)) c.header(name, value);
     if (verdict !== true && verdict !== "read-only") return c.text("You may not use this dashboard.", 403);
@@ -70,7 +73,6 @@ export function createApp({ client, authorize, readOnly = false }: DashboardOpti
     if (!known) console.error("strandwork: the dashboard could not answer a request:", error);
     const message = known ? error.message : "Something went wrong. The server's log has the cause.";
     const status = (known && statusOf[error.code]) || 500;
-    if (c.var.readOnly === undefined) return c.text("The request could not be authorized.", 500);
     if (c.req.method === "POST") return c.text(message, status);
     return show(c, problem(status, "This page cannot be shown", message));
   });

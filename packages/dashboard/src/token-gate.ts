@@ -5,7 +5,7 @@ import { securityHeaders } from "./security.js";
 
 const digest = (text: string) => createHash("sha256").update(text).digest();
 const same = (given: string | null | undefined, secret: string) => timingSafeEqual(digest(given ?? ""), digest(secret));
-const tokenIn = (url: string) => new URLSearchParams(url.split("?")[1]).get("token");
+const tokenIn = (url: string) => new URLSearchParams(url.replace(/^[^?]*/, "")).get("token");
 
 /** Lets in whoever shows the token: in the address, as a bearer token, or by the cookie that the address earns. */
 export class TokenGate {

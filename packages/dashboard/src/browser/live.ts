@@ -1,15 +1,24 @@
+import { freshFor } from "../shared-reads.js";
+
 /** Asks for the page again every few seconds, while it can be seen. */
 export const live = `
-const interval = 3000;
+const interval = ${freshFor};
 let paused = sessionStorage.getItem("strandwork-paused") === "true";
 let latest = 0;
 let pressing = false;
 let timer;
 
+const isSelecting = () => !getSelection().isCollapsed;
+
 function showLive(trouble = "") {
   $("#live").hidden = false;
-  $("#live").textContent = paused ? "Paused" : trouble ? "Offline" : "Live";
-  $("#live").className = paused ? "" : trouble ? "failed" : "alive";
+  const [word, tone] =
+    paused ? ["Paused", ""]
+    : trouble ? ["Offline", "failed"]
+    : isSelecting() ? ["Paused: text selected", "paused"]
+    : ["Live", "alive"];
+  $("#live").textContent = word;
+  $("#live").className = tone;
   $("#stale").hidden = !trouble;
   const text = trouble && "This page is out of date. " + trouble;
   if ($("#stale").textContent !== text) $("#stale").textContent = text;
@@ -29,7 +38,7 @@ async function load() {
   return { trouble: main?.querySelector("#problem")?.textContent ?? "The server answered " + response.status + "." };
 }
 
-const isBusy = () => pressing || $("#confirm").open || !getSelection().isCollapsed;
+const isBusy = () => pressing || $("#confirm").open || isSelecting();
 
 async function refresh(afterAction = false) {
   clearTimeout(timer);
@@ -42,7 +51,10 @@ async function refresh(afterAction = false) {
       const focused = document.activeElement;
       // A page that has become a "not found" would otherwise be shown beside the remains of the old one.
       const mayPin = !afterAction && !main.querySelector("#problem") && focused.matches(":focus-visible");
-      morph($("#main"), main, { frozen: ticked().length ? $("#list") : null, pinned: mayPin ? focused : null });
+      const keep = { frozen: ticked().length ? $("#list") : null, pinned: mayPin ? focused : null };
+      // Ticked rows hold still, but the count that an action on all matching jobs asks about must not.
+      if (keep.frozen && main.querySelector(".bulk")) morph($(".bulk"), main.querySelector(".bulk"), keep);
+      morph($("#main"), main, keep);
       showTicks();
       if (!focused.isConnected) $("#main").focus({ preventScroll: true });
     }

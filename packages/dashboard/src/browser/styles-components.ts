@@ -62,7 +62,8 @@ tr > :first-child { padding-left: 16px; }
 tr > :last-child { padding-right: 16px; }
 tr:has(:checked) { background: color-mix(in srgb, var(--accent) 7%, transparent); }
 td input, td a { scroll-margin-top: 64px; }
-td.main { width: 42%; max-width: 0; }
+td.main { width: 28%; max-width: 0; }
+td.main:has(a.title), .halves td.main { width: 42%; }
 td.main > .value { color: var(--text); font-weight: 600; }
 .number, .action { text-align: right; white-space: nowrap; }
 .number { font-variant-numeric: tabular-nums; }
@@ -87,7 +88,7 @@ code.line { color: var(--faint); }
 .facts { padding: 10px 16px; }
 .facts div { display: grid; grid-template-columns: 116px minmax(0, 1fr); gap: 8px; padding: 5px 0; overflow-wrap: anywhere; }
 .facts dt { color: var(--faint); }
-.facts .faint { font-size: 12px; }
+.facts .faint { float: right; font-size: 12px; line-height: 20px; }
 .attempts { padding: 4px 16px; list-style: none; }
 .attempts li { display: grid; gap: 4px; margin: 12px 0; padding-left: 12px; border-left: 3px solid var(--tone); }
 .attempts pre { margin-top: 6px; border-radius: 7px; background: var(--sunken); }
@@ -95,7 +96,7 @@ code.line { color: var(--faint); }
 
 .graph { padding: 20px 8px; overflow-x: auto; }
 .graph ol { min-width: min-content; list-style: none; }
-.graph svg { display: block; width: 100%; height: 32px; fill: none; stroke: var(--faint); stroke-width: 1.5; }
+.graph svg { display: block; width: 100%; height: 36px; fill: none; stroke: var(--faint); stroke-width: 1.5; }
 .graph path { vector-effect: non-scaling-stroke; }
 .graph path.unreached { stroke: var(--edge); stroke-dasharray: 4 4; }
 .level { display: grid; grid-auto-columns: minmax(150px, 1fr); grid-auto-flow: column; justify-items: center; }

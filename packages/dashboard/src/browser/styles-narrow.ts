@@ -30,6 +30,14 @@ export const narrowStyles = `
   td:not(.main, .tick, .action)::before { content: attr(data-label); display: block; color: var(--faint); font-size: 11px; }
   td.tick { position: absolute; top: 13px; left: 16px; }
   td.action { align-self: end; margin-left: auto; }
+  tr > td:has(> .none:only-child) { display: none; }
   td button { padding-block: 6px; }
+}
+@media (max-width: 660px) {
+  .top nav { display: grid; grid-template-columns: repeat(4, 1fr); text-align: center; }
+  .top nav a { padding: 8px 4px; }
+  .level { grid-auto-columns: minmax(102px, 1fr); }
+  .step { width: calc(100% - 6px); padding-inline: 3px; font-size: 13px; }
+  .step .badge { padding-inline: 5px; font-size: 11px; white-space: normal; }
 }
 `;

@@ -35,7 +35,7 @@ export const CountLink = ({ count, query }: { count: number; query: Query }) =>
     <span class="faint">0</span>
   );
 
-export const None = () => <span class="faint">–</span>;
+export const None = () => <span class="faint none">–</span>;
 
 export const Badge = ({ state }: { state: string }) => <span class={`badge ${state}`}>{label(state)}</span>;
 

@@ -35,11 +35,32 @@ export function ActionButton({ action, query, label, subject, warning, primary, 
   );
 }
 
-export const Field = ({ name, title, value }: { name: string; title: string; value?: string }) => (
-  <label>
-    {title}
-    <input name={name} value={value} autocomplete="off" autocapitalize="off" spellcheck={false} />
-  </label>
+interface FieldProps {
+  name: string;
+  title: string;
+  value?: string;
+  suggestions: string[];
+}
+
+export const Field = ({ name, title, value, suggestions }: FieldProps) => (
+  <>
+    <label>
+      {title}
+      <input
+        name={name}
+        value={value}
+        list={`${name}-list`}
+        autocomplete="off"
+        autocapitalize="off"
+        spellcheck={false}
+      />
+    </label>
+    <datalist id={`${name}-list`}>
+      {[...new Set(suggestions)].sort().map((one) => (
+        <option value={one} />
+      ))}
+    </datalist>
+  </>
 );
 
 /** Each of `pages` is the query that leads there. */

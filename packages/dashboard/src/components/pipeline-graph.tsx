@@ -15,9 +15,13 @@ function Step({ step, pipelineId }: { step: StepInfo; pipelineId: string }) {
         {step.kind}
         {step.kind === "divert" && <bdi>: {step.route ?? "otherwise"}</bdi>}
       </span>
-      <Link to="/jobs" query={{ pipelineId, name: step.name }} class="title">
-        {step.name}
-      </Link>
+      {statuses.some((status) => status !== "completed") ? (
+        <Link to="/jobs" query={{ pipelineId, name: step.name }} class="title">
+          {step.name}
+        </Link>
+      ) : (
+        <span class="title">{step.name}</span>
+      )}
       <span class="counts">
         {statuses.map((status) => (
           <span class={`badge ${status}`}>

@@ -84,7 +84,16 @@ function Progress({ value }: { value: unknown }) {
   const { done, total } = Object(value);
   const measurable = typeof done === "number" && typeof total === "number" && total > 0;
   return (
-    <Card title="Progress" aside={measurable && <Meter fraction={done / total} name="Progress" />}>
+    <Card
+      title="Progress"
+      aside={
+        measurable && (
+          <>
+            <Meter fraction={done / total} name="Progress" /> {Math.floor((done / total) * 100)}%
+          </>
+        )
+      }
+    >
       <Json value={value} />
     </Card>
   );

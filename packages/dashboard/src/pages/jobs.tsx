@@ -1,4 +1,4 @@
-import { type JobState, jobStates } from "@strandwork/core";
+import { type JobInfo, type JobState, jobStates } from "@strandwork/core";
 import { Heading, Link } from "../components/basics.js";
 import { Field, Pager } from "../components/controls.js";
 import { JobTable } from "../components/job-table.js";
@@ -26,13 +26,21 @@ const Tabs = ({ filter, counts }: Props) => (
   </nav>
 );
 
-const Filters = ({ filter }: { filter: PageFilter }) => (
+const valuesOf = (job: JobInfo, field: keyof typeof titles) =>
+  (field === "key" ? [job.strand, job.singleton, job.concurrencyKey] : [job[field]]).filter((value) => value !== null);
+
+const Filters = ({ filter, jobs }: { filter: PageFilter; jobs: JobInfo[] }) => (
   <form class="fields" action={useHref("/jobs")} aria-label="Filters">
     {filter.state && <input type="hidden" name="state" value={filter.state} />}
     {filterFields
       .filter((field) => filter[field] || (field !== "strand" && field !== "pipelineId"))
       .map((field) => (
-        <Field name={field} title={titles[field]} value={filter[field]} />
+        <Field
+          name={field}
+          title={titles[field]}
+          value={filter[field]}
+          suggestions={jobs.flatMap((job) => valuesOf(job, field))}
+        />
       ))}
     <button type="submit">Filter</button>
     {filterFields.some((field) => filter[field]) && (
@@ -139,7 +147,7 @@ export const jobs: Page = async (read, query) => {
           <GoToJob />
         </Heading>
         <Tabs filter={filter} counts={counts} />
-        <Filters filter={filter} />
+        <Filters filter={filter} jobs={page.jobs} />
         <List filter={filter} counts={counts} {...page} />
       </>
     ),

@@ -1,55 +1,38 @@
-import { Card, CountLink, FilterLink, Heading, Link, Meter } from "../components/basics.js";
+import type { JobDetails } from "@strandwork/core";
+import { Badge, Card, CountLink, FilterLink, Heading, JobLink, None } from "../components/basics.js";
 import { ActionButton, Field } from "../components/controls.js";
 import { Table } from "../components/table.js";
-import { number } from "../format.js";
-import { countLimit, unfinished } from "../reader.js";
+import { number, plural } from "../format.js";
+import { countLimit, type Reader, unfinished } from "../reader.js";
 import { type Page, useHref, useReadOnly } from "../view.js";
 
-const shown = 20;
+const shown = 10;
 
-function Busiest({
-  title,
-  field,
-  groups,
-}: {
-  title: string;
-  field: string;
-  groups: { value: string; count: number }[];
-}) {
-  const most = groups[0]?.count ?? 1;
-  return (
-    <Table
-      rows={groups}
-      keyOf={(group) => group.value}
-      empty={`No unfinished job has a ${title.toLowerCase()}.`}
-      columns={[
-        { title, kind: "main", cell: ({ value }) => <FilterLink field={field} value={value} /> },
-        { title: "Share", cell: ({ count }) => <Meter fraction={count / most} name="Compared with the busiest" /> },
-        {
-          title: "Jobs",
-          kind: "number",
-          cell: ({ value, count }) => <CountLink count={count} query={{ [field]: value }} />,
-        },
-        {
-          title: "Front of the line",
-          kind: "action",
-          cell: ({ value }) => (
-            <Link to="/jobs" query={{ [field]: value, state: "blocked", after: "0" }}>
-              Blocked
-            </Link>
-          ),
-        },
-      ]}
-    />
-  );
+/** The oldest job is the head, unless it was retried by hand; then it names the head as what it waits for. */
+async function headOf(read: Reader, strand: string): Promise<JobDetails | null> {
+  const [oldest] = await read.jobs({ strand, state: unfinished }, { limit: 1 });
+  const job = oldest ? await read.job(oldest.id) : null;
+  return job?.waitingOn?.reason === "strand" ? read.job(job.waitingOn.jobId) : job;
 }
 
-function LimitForm() {
+async function busiestStrands(read: Reader) {
+  const groups = await read.groups("strand", { state: unfinished }, shown);
+  return Promise.all(groups.map(async (group) => ({ ...group, head: await headOf(read, group.value) })));
+}
+
+const Head = ({ job }: { job: JobDetails }) => (
+  <>
+    <JobLink id={job.id} /> <Badge state={job.state} />{" "}
+    {job.errors.length > 0 && <span class="error nowrap">{plural(job.errors.length, "error")}</span>}
+  </>
+);
+
+function LimitForm({ keys }: { keys: string[] }) {
   const action = useHref("/actions/limits/set");
   if (useReadOnly()) return null;
   return (
     <form class="fields" data-action={action} aria-label="Set a limit">
-      <Field name="key" title="Concurrency key" />
+      <Field name="key" title="Concurrency key" suggestions={keys} />
       <label>
         Jobs at once
         <input name="limit" type="number" min={0} required />
@@ -60,11 +43,13 @@ function LimitForm() {
 }
 
 export const keys: Page = async (read) => {
-  const [strands, concurrencyKeys, limits] = await Promise.all([
-    read.groups("strand", { state: unfinished }, shown),
+  const [strands, concurrencyKeys, running, limits] = await Promise.all([
+    busiestStrands(read),
     read.groups("concurrencyKey", { state: unfinished }, shown),
+    read.groups("concurrencyKey", { state: "running" }, countLimit),
     read.limits(),
   ]);
+  const runningOf = new Map(running.map(({ value, count }) => [value, count]));
   return {
     title: "Keys",
     body: (
@@ -72,10 +57,42 @@ export const keys: Page = async (read) => {
         <Heading title="Keys" note={`Counted among up to ${number(countLimit)} unfinished jobs.`} />
         <div class="halves">
           <Card title="Busiest strands">
-            <Busiest title="Strand" field="strand" groups={strands} />
+            <Table
+              rows={strands}
+              keyOf={({ value }) => value}
+              empty="No unfinished job has a strand."
+              columns={[
+                { title: "Strand", kind: "main", cell: ({ value }) => <FilterLink field="strand" value={value} /> },
+                { title: "Head", cell: ({ head }) => (head ? <Head job={head} /> : <None />) },
+                {
+                  title: "Jobs",
+                  kind: "number",
+                  cell: ({ value, count }) => <CountLink count={count} query={{ strand: value }} />,
+                },
+              ]}
+            />
           </Card>
           <Card title="Busiest concurrency keys">
-            <Busiest title="Concurrency key" field="key" groups={concurrencyKeys} />
+            <Table
+              rows={concurrencyKeys}
+              keyOf={({ value }) => value}
+              empty="No unfinished job has a concurrency key."
+              columns={[
+                { title: "Key", kind: "main", cell: ({ value }) => <FilterLink field="key" value={value} /> },
+                {
+                  title: "Running",
+                  kind: "number",
+                  cell: ({ value }) => (
+                    <CountLink count={runningOf.get(value) ?? 0} query={{ key: value, state: "running" }} />
+                  ),
+                },
+                {
+                  title: "Jobs",
+                  kind: "number",
+                  cell: ({ value, count }) => <CountLink count={count} query={{ key: value }} />,
+                },
+              ]}
+            />
           </Card>
         </div>
         <Card title="Limits" aside="A limit overrides the performLimit of a key's jobs; 0 stops them.">
@@ -95,7 +112,7 @@ export const keys: Page = async (read) => {
               },
             ]}
           />
-          <LimitForm />
+          <LimitForm keys={concurrencyKeys.map(({ value }) => value)} />
         </Card>
       </>
     ),

@@ -15,7 +15,10 @@ export const workers: Page = async (read) => ({
   title: "Workers",
   body: (
     <>
-      <Heading title="Workers" note="A silent worker's lease has run out. Live workers take over its jobs." />
+      <Heading
+        title="Workers"
+        note="A worker is silent once its lease has run out. The others then take over its jobs."
+      />
       <div class="card">
         <Table
           rows={await read.workers()}

@@ -1,0 +1,156 @@
+// Fills a database with jobs in mixed states, then prints how long each page of the dashboard takes.
+import { parseArgs } from "node:util";
+import { createClient, defineJob, definePipeline, PermanentError } from "@strandwork/core";
+import { serveDashboard } from "@strandwork/dashboard";
+import { backendFor } from "../examples/backend.js";
+
+const usage = `Usage: node bench/dashboard.js DATABASE_URL [--jobs 1000000] [--runs 5] [--reuse]
+
+The database must hold no jobs, and is left full. --reuse measures one that an earlier run filled.`;
+
+const queues = ["default", "mail", "payments", "reports", "webhooks"];
+const define = (name, options) => defineJob({ name: `bench-${name}`, keepCompleted: true, ...options });
+const succeeding = define("succeeding", { run() {} });
+const failing = define("failing", {
+  run() {
+    throw new PermanentError("The card was declined");
+  },
+});
+const waiting = define("waiting");
+const rare = define("rare");
+
+/** Each kind's share of the jobs in percent, its definition, and the options of its nth job. */
+const kinds = {
+  completed: [25, succeeding, () => ({})],
+  failed: [3, failing, () => ({})],
+  ready: [35, waiting, () => ({})],
+  scheduled: [15, waiting, (n) => ({ delay: `${1000 + (n % 1000)}h` })],
+  stranded: [13, waiting, (n) => ({ strand: `account:${n % 2 ? 0 : n % 2000}` })],
+  limited: [5, waiting, (n) => ({ concurrency: { key: `host:${n % 50}`, performLimit: 5 } })],
+  held: [2, waiting, () => ({ tag: "to-hold" })],
+  cancelled: [2, waiting, () => ({ tag: "to-cancel" })],
+};
+
+async function enqueueShare(client, total, [percent, job, optionsOf]) {
+  const count = Math.ceil((total * percent) / 100);
+  for (let from = 0; from < count; from += 5000) {
+    const batch = Array.from({ length: Math.min(5000, count - from) }, (_, i) => from + i).map((n) => ({
+      job,
+      payload: { orderId: n, email: `customer${n}@example.com`, note: "x".repeat(80) },
+      options: { queue: queues[n % queues.length], tag: `tag-${n % 40}`, ...optionsOf(n) },
+    }));
+    await client.enqueueMany(batch);
+  }
+}
+
+async function fill(client, total) {
+  // The oldest job is the hardest to find for a list that starts from the newest.
+  await client.enqueue(rare, {}, { tag: "rare", singleton: "rare" });
+  const fanOut = definePipeline("bench-fan-out")
+    .start(define("split", { run: (length) => Array.from({ length }, (_, i) => i) }))
+    .expand(define("branch", { queue: "unserved", run() {} }))
+    .collapse(define("join", { run() {} }));
+  await client.pipelines.start(fanOut, Math.min(50_000, Math.ceil(total / 100)));
+  for (const [name, kind] of Object.entries(kinds)) {
+    console.error(`Enqueuing ${name} jobs`);
+    await enqueueShare(client, total, kind);
+  }
+  console.error("Running, holding and cancelling");
+  const worker = await client.startWorker({
+    jobs: [succeeding, failing],
+    pipelines: [fanOut],
+    queues,
+    concurrency: 500,
+  });
+  await worker.idle();
+  await worker.stop();
+  await client.jobs.hold({ tag: "to-hold" });
+  await client.jobs.cancel({ tag: "to-cancel" });
+}
+
+async function pathsFor(client) {
+  const newest = async (filter) => (await client.jobs.list(filter, { limit: 1, order: "desc" }))[0].id;
+  const [pipeline] = await client.pipelines.list();
+  const states = ["scheduled", "blocked", "ready", "running", "held", "completed", "failed", "cancelled"];
+  return [
+    "/",
+    "/?period=24h",
+    "/jobs",
+    ...states.map((state) => `/jobs?state=${state}`),
+    `/jobs?before=${await newest({ state: "completed" })}`,
+    "/jobs?state=ready&after=0",
+    "/jobs?queue=mail",
+    "/jobs?queue=mail&state=failed",
+    "/jobs?name=bench-waiting",
+    "/jobs?name=bench-rare",
+    "/jobs?tag=tag-7",
+    "/jobs?tag=rare",
+    "/jobs?strand=account:0",
+    "/jobs?key=account:2",
+    "/jobs?key=host:3",
+    `/jobs?pipelineId=${pipeline.id}`,
+    `/jobs/${await newest({ strand: "account:0" })}`,
+    `/jobs/${await newest({ key: "host:3" })}`,
+    "/keys",
+    "/tags",
+    "/tags?state=failed",
+    "/pipelines",
+    `/pipelines/${pipeline.id}`,
+    "/schedules",
+    "/workers",
+    "/locks",
+  ];
+}
+
+/** A new dashboard for each request, so that no answer comes from its cache. */
+async function timePage(client, path) {
+  const dashboard = await serveDashboard({ client, token: "bench" });
+  try {
+    const began = performance.now();
+    const response = await fetch(new URL(path, dashboard.url), { headers: { authorization: "Bearer bench" } });
+    await response.text();
+    if (!response.ok) throw new Error(`${path} answered ${response.status}`);
+    return performance.now() - began;
+  } finally {
+    await dashboard.close();
+  }
+}
+
+async function main() {
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: {
+      jobs: { type: "string", default: "1000000" },
+      runs: { type: "string", default: "5" },
+      reuse: { type: "boolean" },
+    },
+  });
+  if (positionals.length !== 1 || ![values.jobs, values.runs].every((n) => /^[1-9]\d*$/.test(n)))
+    throw new Error(usage);
+  if (Number(values.jobs) < 1000) throw new Error("--jobs must be at least 1000");
+  const client = createClient({ backend: backendFor(positionals[0]) });
+  try {
+    await client.migrate();
+    if (!values.reuse) {
+      if (await client.jobs.count({}, { max: 1 })) throw new Error(`The database already holds jobs.\n\n${usage}`);
+      await fill(client, Number(values.jobs));
+    }
+    console.log(`${client.backend.name}: ${await client.jobs.count()} jobs, ${values.runs} uncached request(s) a page`);
+    console.log("median ms  slowest ms  page");
+    for (const path of await pathsFor(client)) {
+      const times = [];
+      while (times.length < Number(values.runs)) times.push(await timePage(client, path));
+      times.sort((a, b) => a - b);
+      console.log(
+        `${times[times.length >> 1].toFixed(0).padStart(9)}  ${times.at(-1).toFixed(0).padStart(10)}  ${path}`,
+      );
+    }
+  } finally {
+    await client.close();
+  }
+}
+
+await main().catch((error) => {
+  console.error(error.message);
+  process.exitCode = 1;
+});

@@ -1,0 +1,87 @@
+import { setImmediate as turn } from "node:timers/promises";
+import { defineJob, UnavailableError } from "@strandwork/core";
+import { memory } from "@strandwork/core/testing";
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { direct, memoryClient } from "./support/dashboard.js";
+
+const report = defineJob({ name: "report" });
+
+beforeEach(() => vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] }));
+afterEach(() => vi.useRealTimers());
+
+test("twenty tabs cost what one does", async () => {
+  const backend = memory();
+  const reads = ["countJobs", "findJobs", "listQueues", "listWorkers"].map((verb) => vi.spyOn(backend, verb));
+  const calls = () => reads.map((read) => read.mock.calls.length);
+  const dashboard = direct(memoryClient(backend));
+  await dashboard.get("/");
+  const once = calls();
+  expect(once).toEqual([8, 1, 1, 1]);
+
+  await vi.advanceTimersByTimeAsync(3000);
+  await Promise.all(Array.from({ length: 10 }, () => dashboard.get("/")));
+  for (let tab = 0; tab < 10; tab++) {
+    await vi.advanceTimersByTimeAsync(290);
+    await dashboard.get("/");
+  }
+  expect(calls()).toEqual(once.map((n) => n * 2));
+});
+
+test("a slow query is repeated less often", async () => {
+  const backend = memory();
+  const read = vi.spyOn(backend, "listWorkers").mockImplementation(async () => {
+    vi.advanceTimersByTime(1000);
+    return [];
+  });
+  const dashboard = direct(memoryClient(backend));
+  await dashboard.get("/workers");
+  await vi.advanceTimersByTimeAsync(9000);
+  await dashboard.get("/workers");
+  expect(read).toHaveBeenCalledTimes(1);
+  await vi.advanceTimersByTimeAsync(1000);
+  await dashboard.get("/workers");
+  expect(read).toHaveBeenCalledTimes(2);
+});
+
+test("no more than three reads run at once, and every count and grouping is bounded", async () => {
+  const backend = memory();
+  let running = 0;
+  let most = 0;
+  const count = vi.spyOn(backend, "countJobs").mockImplementation(async (_, max) => {
+    most = Math.max(most, ++running);
+    await turn();
+    running--;
+    return max;
+  });
+  const group = vi.spyOn(backend, "groupJobs");
+  const dashboard = direct(memoryClient(backend));
+  const [overview] = await Promise.all(
+    ["/", "/jobs?queue=a", "/jobs?tag=b", "/keys", "/tags"].map((p) => dashboard.get(p)),
+  );
+  expect(most).toBe(3);
+  expect(overview.words).toContain("Ready 10,000+");
+  expect(new Set(count.mock.calls.map(([, max]) => max))).toEqual(new Set([10_001]));
+  expect(new Set(group.mock.calls.map(([, , { sample }]) => sample))).toEqual(new Set([10_000]));
+});
+
+test("an action shows at once", async () => {
+  const client = memoryClient();
+  const { id } = await client.enqueue(report);
+  const dashboard = direct(client);
+  expect((await dashboard.get("/jobs")).words).toContain("Held 0");
+  await dashboard.act(`jobs/hold?ids=${id}`);
+  expect((await dashboard.get("/jobs")).words).toContain("Held 1");
+});
+
+test("an outage is named, and the pages come back after it", async () => {
+  const backend = memory();
+  const count = vi.spyOn(backend, "countJobs").mockRejectedValue(new UnavailableError("The database is away"));
+  const dashboard = direct(memoryClient(backend));
+  expect(await dashboard.get("/")).toMatchObject({
+    status: 503,
+    words: expect.stringContaining("The database is away"),
+  });
+  count.mockRestore();
+  await vi.advanceTimersByTimeAsync(3000);
+  expect((await dashboard.get("/")).status).toBe(200);
+});
