@@ -1,0 +1,66 @@
+import { createClient } from "@strandwork/core";
+import { backendFor } from "../../examples/backend.js";
+import { createEffects, fileOf } from "./effects.js";
+import { openJournal } from "./journal.js";
+import { startProxy } from "./proxy.js";
+import { until } from "./time.js";
+import { WorkerProcess } from "./worker-process.js";
+
+/** Worker processes and a producer, each behind a proxy of its own, and an observer that connects directly. */
+export class Cluster {
+  /** `{ queue, proxy, worker }`. Only that place's worker serves its `queue`. */
+  places = [];
+  #closers = [];
+
+  constructor({ url, folder, lease, patience }) {
+    Object.assign(this, { url, folder, lease, patience });
+    this.record = openJournal(folder, "suite");
+  }
+
+  async start(size) {
+    this.observer = this.#connect(this.url);
+    await this.observer.migrate();
+    await createEffects(this.url);
+    this.producerProxy = await this.#proxy();
+    this.producer = this.#connect(this.producerProxy?.url ?? this.url);
+    for (let i = 0; i < size; i++) this.places.push({ queue: `place-${i}`, proxy: await this.#proxy() });
+    await Promise.all(this.places.map((place) => this.fill(place)));
+  }
+
+  async fill(place) {
+    const options = { lease: this.lease, concurrency: 20, pollInterval: 100, queues: ["default", place.queue] };
+    const worker = new WorkerProcess(place.proxy?.url ?? this.url, this.folder, options);
+    place.worker = worker;
+    if (!(await worker.ready)) throw new Error(`A worker did not start:\n${worker.stderr}`);
+    void worker.exited.then((status) => {
+      if (!worker.doomed) this.record({ type: "died", status, stderr: worker.stderr });
+    });
+  }
+
+  until(condition) {
+    return until(condition, this.patience);
+  }
+
+  /** Counts no further than `max`. */
+  unfinished(max) {
+    return this.observer.jobs.count({ state: ["scheduled", "blocked", "ready", "running", "held"] }, { max });
+  }
+
+  async close() {
+    await Promise.all(this.places.map((place) => place.worker?.kill()));
+    for (const close of this.#closers.reverse()) await close();
+  }
+
+  #connect(url) {
+    const client = createClient({ backend: backendFor(url) });
+    this.#closers.unshift(() => client.close());
+    return client;
+  }
+
+  async #proxy() {
+    if (fileOf(this.url)) return undefined;
+    const proxy = await startProxy(this.url);
+    this.#closers.push(proxy.close);
+    return proxy;
+  }
+}

@@ -1,0 +1,102 @@
+import { defineJobs } from "./jobs.js";
+import { now, sleep } from "./time.js";
+
+const { jobs, squares } = defineJobs();
+const roundLength = 100;
+const largestRound = 1000;
+const mostUnfinished = 3000;
+
+/** Enqueues, and records each job with what its producer was told: "acknowledged", "unknown" or "refused". */
+export class Load {
+  acknowledged = 0;
+  #serial = 0;
+
+  constructor(cluster, random) {
+    this.cluster = cluster;
+    this.random = random;
+  }
+
+  /** Keeps to `rate` jobs a second, or to what the workers can take, until `signal` is aborted. */
+  async run(rate, signal) {
+    const hasRoom = async () => signal.aborted || (await this.cluster.unfinished(mostUnfinished)) < mostUnfinished;
+    for (let round = 0, last = now(); !signal.aborted; round++) {
+      await sleep(Math.max(0, last + roundLength - now()));
+      await this.cluster.until(hasRoom);
+      const size = Math.min(largestRound, Math.ceil((rate * (now() - last)) / 1000));
+      last = now();
+      const items = Array.from({ length: size }, () => this.#draw());
+      await this.#round(items, round % 2 === 0);
+    }
+  }
+
+  /** Says whether an urgent job on a strand of its own, which must pass admission, is enqueued and runs in `queue`. */
+  async probe(queue) {
+    const { observer } = this.cluster;
+    let id;
+    return this.cluster.until(async () => {
+      if (!id) {
+        const n = ++this.#serial;
+        const options = { queue, priority: -1, strand: `probe-${n}`, keepCompleted: true };
+        const item = { job: jobs.plain, payload: { n }, options };
+        [id] = await this.#tell([item], async () => [await observer.enqueue(item.job, item.payload, options)]);
+      }
+      return id && (await observer.jobs.get(id)).finishedAt !== null;
+    });
+  }
+
+  #draw() {
+    const { below, chance } = this.random;
+    const payload = { n: ++this.#serial, fails: chance(0.01) ? 1 : undefined };
+    const options = { keepCompleted: chance(0.2) };
+    const keyed = (keys) => ({
+      job: jobs.keyed,
+      payload: { ...payload, ms: chance(0.005) ? 300 : below(8) },
+      options: { ...options, ...keys },
+    });
+    const lot = below(1000);
+    if (lot < 60) return keyed({ strand: `strand-${below(40)}` });
+    if (lot < 100) {
+      const key = below(12);
+      return keyed({ concurrency: { key: `limit-${key}`, performLimit: 1 + (key % 3) } });
+    }
+    if (lot < 110) return keyed({ singleton: `singleton-${below(4)}` });
+    if (lot < 150) return { job: jobs.payment, payload, options };
+    if (lot < 155) return { job: squares, payload: { n: payload.n, width: 1 + below(6) }, options: {} };
+    if (lot < 157) return { job: jobs.plain, payload: { ...payload, fails: 2 }, options: { maxAttempts: 2 } };
+    if (lot < 177) return { job: jobs.plain, payload: { ...payload, ms: 50 + below(300) }, options };
+    return { job: jobs.plain, payload, options: chance(0.02) ? { ...options, delay: below(500) } : options };
+  }
+
+  async #round(items, inBulk) {
+    const { producer } = this.cluster;
+    const goesInBulk = ({ job }) => inBulk && job !== squares;
+    const bulk = items.filter(goesInBulk);
+    const single = ({ job, payload, options }) =>
+      job === squares ? producer.pipelines.start(job, payload) : producer.enqueue(job, payload, options);
+    await Promise.all([
+      this.#tell(bulk, () => producer.enqueueMany(bulk)),
+      ...items.filter((item) => !goesInBulk(item)).map((item) => this.#tell([item], async () => [await single(item)])),
+    ]);
+  }
+
+  async #tell(items, enqueue) {
+    const sent = now();
+    let results = [];
+    let answer = "acknowledged";
+    try {
+      results = await enqueue();
+    } catch (error) {
+      if (error.code !== "unknown_outcome" && !error.retryable) throw error;
+      answer = error.retryable ? "refused" : "unknown";
+    }
+    for (const [i, { job, payload, options }] of items.entries()) {
+      const { id, outcome = "inserted" } = results[i] ?? {};
+      const { strand, singleton, concurrency, keepCompleted } = options;
+      const keys = { strand, singleton, limitKey: concurrency?.key, limit: concurrency?.performLimit };
+      const { n, width } = payload;
+      this.cluster.record({ type: "enqueued", sent, answer, id, name: job.name, n, width, keepCompleted, ...keys });
+      if (id && outcome === "inserted") this.acknowledged++;
+    }
+    return results.map((result) => result.id);
+  }
+}

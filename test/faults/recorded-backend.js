@@ -1,0 +1,64 @@
+import { now } from "./time.js";
+
+/**
+ * Records every claim and fenced write of `backend`, with when the call was sent and when its answer came.
+ * `tokens` gets each job's latest token, and `reach` is called while the admission lock is held.
+ */
+export function recorded(backend, { record, tokens, reach }) {
+  const wrote = (sent, claims, kindOf, accepted) =>
+    record({ type: "wrote", sent, writes: claims.map((c, i) => [c.id, c.token, kindOf(c), Boolean(accepted[i])]) });
+
+  const fenced =
+    (verb, kindOf) =>
+    async (claims, ...rest) => {
+      const sent = now();
+      const answers = await backend[verb](claims, ...rest);
+      wrote(sent, claims, kindOf, answers);
+      return answers;
+    };
+
+  const verbs = {
+    async getAndLockNextAvailable(request) {
+      const sent = now();
+      const claims = await backend.getAndLockNextAvailable(request);
+      if (!claims.length) return claims;
+      record({ type: "claimed", sent, received: now(), claims: claims.map(({ id, token }) => [id, token]) });
+      for (const { id, token } of claims) tokens.set(id, token);
+      return claims;
+    },
+    settle: fenced("settle", (outcome) => outcome.kind),
+    unlock: fenced("unlock", () => "release"),
+    transferLock: fenced("transferLock", () => "start"),
+    async setProgress(claim, progress) {
+      const sent = now();
+      const accepted = await backend.setProgress(claim, progress);
+      wrote(sent, [claim], () => "progress", [accepted]);
+      return accepted;
+    },
+    async transact(work, lease) {
+      let last;
+      const note = (outcome) => {
+        last = { outcome, sent: now() };
+        return outcome;
+      };
+      const accepted = await backend.transact((tx) => after(work(tx), note), lease);
+      wrote(last.sent, [last.outcome], () => "complete", [accepted]);
+      return accepted;
+    },
+    admit: (routine) =>
+      backend.admit((store) =>
+        after(routine(store), (result) => {
+          reach("admission");
+          return result;
+        }),
+      ),
+  };
+
+  return new Proxy(backend, {
+    get: (_, name) =>
+      verbs[name] ?? (typeof backend[name] === "function" ? backend[name].bind(backend) : backend[name]),
+  });
+}
+
+/** Stays synchronous where SQLite is. */
+const after = (value, next) => (value?.then ? value.then(next) : next(value));

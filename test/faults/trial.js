@@ -1,0 +1,73 @@
+import { join } from "node:path";
+import { startServer } from "../../scripts/servers/index.js";
+import { Cluster } from "./cluster.js";
+import { faultsFor, inflict } from "./faults.js";
+import { readHistory } from "./history.js";
+import { Load } from "./load.js";
+import { seeded } from "./random.js";
+import { sleep } from "./time.js";
+
+/** Every kind of fault once, in a seeded order, again and again. */
+function* deal(faults, random) {
+  for (;;) yield* random.shuffled(faults);
+}
+
+async function torment(cluster, server, { database, seed, jobs, faults, rate, only, onFault }) {
+  const load = new Load(cluster, seeded(seed, "load"));
+  const random = seeded(seed, "faults");
+  const kinds = Object.entries(faultsFor(database)).filter(([name]) => only?.includes(name) ?? true);
+  const done = new AbortController();
+
+  async function strike() {
+    let count = 0;
+    for (const [name, fault] of deal(kinds, random)) {
+      if (done.signal.aborted || (count >= faults && load.acknowledged >= jobs)) return;
+      await sleep(100 + random.below(300));
+      const entry = await inflict(name, fault, { cluster, load, server, random, place: random.pick(cluster.places) });
+      cluster.record(entry);
+      count++;
+      onFault?.(entry, count, load.acknowledged);
+      if (entry.unresolved) return;
+    }
+  }
+
+  const ends = await Promise.allSettled(
+    [load.run(rate, done.signal), strike()].map((p) => p.finally(() => done.abort())),
+  );
+  for (const { reason } of ends) if (reason) throw reason;
+}
+
+/** Waits for as long as the queue is shrinking. */
+async function drain(cluster) {
+  for (let left = Infinity; left > 0; ) {
+    const shrank = await cluster.until(async () => {
+      const before = left;
+      left = Math.min(left, await cluster.unfinished());
+      return left < before;
+    });
+    if (!shrank) return;
+  }
+}
+
+/**
+ * Runs the load against a new durable database until there have been both `jobs` jobs and `faults` faults, lets the
+ * workers finish, and gives the history. Journals, and a SQLite database, go into `folder`.
+ */
+export async function runTrial(options) {
+  const { database, folder, lease, workers = 3, patience = 90_000 } = options;
+  const server = database === "sqlite" ? undefined : await startServer(database, { durable: true });
+  const url = server?.url ?? `sqlite:${join(folder, "jobs.db")}`;
+  const cluster = new Cluster({ url, folder, lease, patience });
+  try {
+    await cluster.start(workers);
+    await torment(cluster, server, options);
+    await drain(cluster);
+    // The end of a pipeline is admission's work, and comes after that of its last job.
+    await cluster.until(async () => (await cluster.observer.backend.peek()).admitAt === null);
+    await Promise.all(cluster.places.map((place) => place.worker.kill()));
+    return { ...(await readHistory(cluster.observer, url, folder)), version: server?.version };
+  } finally {
+    await cluster.close();
+    await server?.stop();
+  }
+}

@@ -1,0 +1,35 @@
+import { readSync, writeSync } from "node:fs";
+import { createClient } from "@strandwork/core";
+import { backendFor } from "../../examples/backend.js";
+import { defineJobs } from "./jobs.js";
+import { openJournal } from "./journal.js";
+import { recorded } from "./recorded-backend.js";
+import { now } from "./time.js";
+
+const { url, folder, name, options } = JSON.parse(process.argv[2]);
+const record = openJournal(folder, name);
+let trap;
+
+/** At the point that the parent asked for, says so and blocks the event loop until the parent sends a byte. */
+function reach(point) {
+  if (point !== trap) return;
+  trap = undefined;
+  writeSync(1, "\n");
+  readSync(0, Buffer.alloc(1));
+}
+
+const host = { url, record, reach, tokens: new Map() };
+const { jobs, squares } = defineJobs(host);
+const client = createClient({ backend: recorded(backendFor(url), host) });
+const worker = await client.startWorker({ jobs: Object.values(jobs), pipelines: [squares], ...options });
+worker.on("error", ({ error }) => record({ type: "error", at: now(), code: error.code, message: error.message }));
+
+process.on("disconnect", () => process.exit());
+process.on("message", async (message) => {
+  trap = message.trap;
+  if (!message.stop) return;
+  await worker.stop({ grace: 100 });
+  await client.close();
+  process.disconnect();
+});
+process.send({ id: worker.id });
