@@ -1,3 +1,4 @@
+import { isPromise } from "node:util/types";
 import { z } from "zod";
 import type { EnqueueResult, NewJob } from "../backend/job.js";
 import { StrandworkError, ValidationError } from "../errors.js";
@@ -11,7 +12,10 @@ import { EnqueueBatcher } from "./enqueue-batcher.js";
 import { type Runtime, requireFeature } from "./runtime.js";
 
 // A null here is a transaction that was never opened, and the job would silently escape it.
-const tx = z.custom<object>((value) => Object(value) === value, "expected a transaction").optional();
+const tx = z
+  .custom<object>((value) => Object(value) === value, "expected a transaction")
+  .refine((value) => !isPromise(value), "is a promise of a transaction; await it first")
+  .optional();
 export const txOptions = z.strictObject({ tx });
 const enqueueOptions = jobOptions.extend({ tx });
 const noOptions: z.output<typeof enqueueOptions> = {};

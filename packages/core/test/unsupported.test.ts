@@ -1,0 +1,49 @@
+import { createClient, defineJob, definePipeline, UnsupportedError } from "@strandwork/core";
+import { memory } from "@strandwork/core/testing";
+import { expect, test } from "vitest";
+
+const job = defineJob({ name: "job", run() {} });
+const pipeline = definePipeline("pipeline").start(job);
+const exclusive = defineJob({ name: "batch", batch: { size: 2, exclusive: true }, runBatch() {} });
+const limits = "singletons and enqueue limits";
+
+const without = (member) => createClient({ backend: { ...memory(), name: "small", [member]: undefined } });
+
+test.each([
+  ["createSingleton", limits, (client) => client.enqueue(job, 0, { singleton: "key" })],
+  [
+    "createSingleton",
+    limits,
+    (client) => client.enqueueMany([{ job }, { job, options: { concurrency: { totalLimit: 1 } } }]),
+  ],
+  [
+    "createSingleton",
+    limits,
+    (client) =>
+      client.schedules.set({ name: "s", cron: "* * * * *", job: defineJob({ name: "one", singleton: "key" }) }),
+  ],
+  ["createSync", "enqueueSync", (client) => client.enqueueSync(job)],
+  ["transact", "transactions", (client) => client.enqueue(job, 0, { tx: {} })],
+  ["transact", "transactions", (client) => client.enqueueMany([{ job }], { tx: {} })],
+  ["transact", "transactions", (client) => client.pipelines.start(pipeline, 0, { tx: {} })],
+  ["locks", "locks", (client) => client.locks.tryAcquire("lock", { ttl: "1m" })],
+  ["locks", "locks", (client) => client.startWorker({ jobs: [exclusive] })],
+  ["schedules", "schedules", (client) => client.schedules.list()],
+  ["schedules", "schedules", (client) => client.startWorker({ schedules: [{ name: "s", cron: "* * * * *", job }] })],
+  ["pipelines", "pipelines", (client) => client.pipelines.start(pipeline, 0)],
+  ["pipelines", "pipelines", (client) => client.startWorker({ pipelines: [pipeline] })],
+])("without %s, the client refuses %s by name (%#)", async (member, feature, act) => {
+  const client = without(member);
+  const error = await (async () => act(client))().catch((thrown) => thrown);
+  expect(error).toBeInstanceOf(UnsupportedError);
+  expect(error).toMatchObject({ feature, message: `The small backend does not support ${feature}` });
+  expect([await client.jobs.count(), await client.workers.list()]).toEqual([0, []]);
+});
+
+test("without transact, ctx.transaction fails the attempt by name", async () => {
+  const client = without("transact");
+  const { id } = await client.enqueue(job, 0, { keepCompleted: true, maxAttempts: 1 });
+  await client.startWorker({ jobs: [job.withHandler((_, ctx) => ctx.transaction(() => {}))] });
+  const { errors } = await client.jobs.wait(id).finally(() => client.close());
+  expect(errors).toMatchObject([{ name: "UnsupportedError", message: expect.stringContaining("transactions") }]);
+});
