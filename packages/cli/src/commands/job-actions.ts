@@ -12,24 +12,37 @@ interface Verb {
   name: "hold" | "unhold" | "cancel" | "retry" | "destroy";
   done: string;
   description: string;
+  appliesTo: string;
   /** For the count that a destructive action shows before it asks. */
   destroys?: JobState[];
 }
 
 const verbs: Verb[] = [
-  { name: "hold", done: "Held", description: "keep waiting jobs from running" },
-  { name: "unhold", done: "Let go of", description: "let held jobs go, with their attempts reset" },
+  { name: "hold", done: "Held", description: "keep waiting jobs from running", appliesTo: "waiting jobs" },
+  {
+    name: "unhold",
+    done: "Let go of",
+    description: "let held jobs go, with their attempts reset",
+    appliesTo: "held jobs",
+  },
   {
     name: "cancel",
     done: "Cancelled",
     description: "cancel unfinished jobs, aborting those that run",
+    appliesTo: "unfinished jobs",
     destroys: ["scheduled", "blocked", "ready", "running", "held"],
   },
-  { name: "retry", done: "Retried", description: "enqueue failed and cancelled jobs afresh, but no pipeline's steps" },
+  {
+    name: "retry",
+    done: "Retried",
+    description: "enqueue failed and cancelled jobs afresh",
+    appliesTo: "failed and cancelled jobs; a pipeline's steps take pipelines revive",
+  },
   {
     name: "destroy",
     done: "Destroyed",
     description: "delete jobs, but none that is running or is a pipeline's step",
+    appliesTo: "jobs that are neither running nor steps of a pipeline",
     destroys: ["scheduled", "blocked", "ready", "held", "completed", "failed", "cancelled"],
   },
 ];
@@ -75,7 +88,7 @@ async function act({ client, report }: Context, verb: Verb, given: string[], opt
   if (changed && changed >= ids.length) return;
   if (!changed) note(...(ids.length ? await statesOf(client, ids.slice(0, 20)) : []));
   else note(`${plural(ids.length - changed, "job")} did not change.`);
-  note(`"${verb.name}" is to ${verb.description}.`);
+  note(`This command applies to ${verb.appliesTo}.`);
   if (ids.length) process.exitCode = 1;
 }
 
