@@ -1,0 +1,25 @@
+// One measurement. This process is the producer; it forks the workers and checks what they did.
+import { once } from "node:events";
+import { openQueue } from "../peers/index.js";
+import { workloads } from "../workloads/index.js";
+import { Bench } from "./bench.js";
+import { stores } from "./stores.js";
+
+const [{ serverUrl, ...spec }] = await once(process, "message");
+const workload = workloads[spec.workload];
+const store = await stores[spec.database](serverUrl);
+const result = { version: store.version, problems: [] };
+let bench;
+try {
+  const context = { ...spec, url: store.url, keyed: workload.keyed };
+  bench = new Bench(context, store, await openQueue({ ...context, role: "producer" }));
+  result.metrics = await workload.run(bench);
+  result.capped = bench.capped;
+  result.problems = await bench.verify();
+} catch (error) {
+  result.problems.push(String(error.stack ?? error).slice(0, 600));
+} finally {
+  await bench?.close();
+  await store.drop();
+}
+process.send(result, () => process.exit());

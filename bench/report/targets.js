@@ -1,0 +1,70 @@
+const row = (title, workload, metric, targets = {}, unit = "jobs/s") => ({ title, workload, metric, targets, unit });
+
+/** A target is how many times better than the best other queue Strandwork is to be. */
+export const comparisons = [
+  row("Drain", "drain", "drain", { postgres: 2, mysql: 30, sqlite: 10 }),
+  row("Bulk enqueue", "drain", "bulk", { postgres: 1.5 }),
+  row("Single enqueues, 50 callers", "enqueue", "fiftyCallers", { postgres: 10 }),
+  row("Single enqueues, 1 caller", "enqueue", "oneCaller", { postgres: 1 }),
+  row("1,000 strands, interleaved", "interleaved", "drain", { postgres: 1.5 }),
+  row("1,000 strands, adjacent", "adjacent", "drain", { postgres: 1.5 }),
+  row("Behind 200,000 blocked jobs", "blocked", "drain", { postgres: 3 }),
+  row("Enqueue to start, p50", "latency", "p50", { postgres: 1 }, "ms"),
+  row("Drain, 1 ms of round trip added", "network", "drain"),
+  row("Drain, 10 KB payloads", "payload", "drain"),
+  row("Bulk enqueue, 10 KB payloads", "payload", "bulk"),
+];
+
+const backlog = (kind) => ({
+  title: `1,000,000 ${kind} jobs`,
+  workload: `backlog-${kind}`,
+  lines: [
+    { what: "drain, jobs/s: none, stale, fresh", shows: ["drainEmpty", "drainStale", "drainFresh"], least: 1 / 1.25 },
+    { what: "claim of 100, ms: none, stale, fresh", shows: ["claimEmpty", "claimStale", "claimFresh"], most: 1.25 },
+  ],
+});
+const hot = (title, workload) => ({
+  title,
+  workload,
+  lines: [{ what: "jobs/s: 2,000 behind, 200,000 behind", shows: ["few", "many"], least: 1 / 1.25 }],
+});
+const pipeline = (title, workload) => ({
+  title,
+  workload,
+  lines: [{ what: "seconds, branches/s, peak MB", shows: ["seconds", "rate", "peakMb"] }],
+});
+
+/** `least` and `most` bound each later figure as a share of the first. `under` bounds the figures themselves. */
+export const costs = [
+  ...["blocked", "scheduled", "held", "failed", "kept"].map(backlog),
+  hot("One strand", "hot-strand"),
+  hot("One concurrency key", "hot-key"),
+  {
+    title: "500,000 jobs under an old snapshot",
+    workload: "snapshot",
+    lines: [{ what: "jobs/s: without, with, last fifth", shows: ["usual", "whole", "lastFifth"], least: 0.5 }],
+  },
+  {
+    title: "Worker processes",
+    workload: "processes",
+    lines: [{ what: "jobs/s: 2, 16", shows: ["two", "sixteen"], least: 2 / 3 }],
+  },
+  {
+    title: "Idle worker",
+    workload: "idle",
+    lines: [
+      { what: "queries/s", shows: ["queries"], under: 10 },
+      { what: "enqueue to start in one process, ms: p50, p99", shows: ["p50", "p99"], under: 100 },
+    ],
+  },
+  {
+    title: "Worker over 1,000,000 jobs",
+    workload: "memory",
+    lines: [
+      { what: "peak MB", shows: ["peakMb"], under: 150 },
+      { what: "MB: second quarter, last quarter", shows: ["secondQuarterMb", "lastQuarterMb"], most: 1.1 },
+    ],
+  },
+  pipeline("Pipeline 100,000 wide", "pipeline-100k"),
+  pipeline("Pipeline 1,000,000 wide", "pipeline-1m"),
+];
