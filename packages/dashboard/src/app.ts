@@ -29,9 +29,11 @@ function pathWithin(base: string, url: string): string {
   return path.startsWith(`${base}/`) ? path.slice(base.length).replace(/(?<=.)\/{1,2}$/, "") : outside;
 }
 
+const isRefresh = (c: Context<Env>) => c.req.header("x-strandwork") === "refresh";
+
 function show(c: Context<Env>, page: Rendered) {
   const view = { base: c.env.base, readOnly: c.var.readOnly };
-  return c.html(renderPage(page, view, c.req.path, c.req.header("x-strandwork") === "refresh"), page.status);
+  return c.html(renderPage(page, view, c.req.path, isRefresh(c)), page.status);
 }
 
 export function createApp({ client, authorize, readOnly = false }: DashboardOptions) {
@@ -51,7 +53,7 @@ export function createApp({ client, authorize, readOnly = false }: DashboardOpti
   });
 
   for (const [path, page] of Object.entries(pages)) {
-    app.get(path, async (c) => show(c, await page(read, { ...c.req.query(), ...c.req.param() })));
+    app.get(path, async (c) => show(c, await page(read, { ...c.req.query(), ...c.req.param() }, isRefresh(c))));
   }
 
   // Arguments are in the address and there is no body, so whatever body parser the application has is no concern.

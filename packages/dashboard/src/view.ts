@@ -18,5 +18,5 @@ export interface Rendered {
   status?: 400 | 404 | 409 | 500 | 501 | 503;
 }
 
-/** `query` also holds the path's parameters. */
-export type Page = (read: Reader, query: Query) => Promise<Rendered>;
+/** `query` also holds the path's parameters. `refresh` is a live update, which nobody is waiting for. */
+export type Page = (read: Reader, query: Query, refresh: boolean) => Promise<Rendered>;

@@ -2,7 +2,7 @@ import { setImmediate as turn } from "node:timers/promises";
 import { defineJob, UnavailableError } from "@strandwork/core";
 import { memory } from "@strandwork/core/testing";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { direct, memoryClient } from "./support/dashboard.js";
+import { direct, memoryClient, refresh } from "./support/dashboard.js";
 
 const report = defineJob({ name: "report" });
 
@@ -62,6 +62,24 @@ test("no more than three reads run at once, and every count and grouping is boun
   expect(overview.words).toContain("Ready 10,000+");
   expect(new Set(count.mock.calls.map(([, max]) => max))).toEqual(new Set([10_001]));
   expect(new Set(group.mock.calls.map(([, , { sample }]) => sample))).toEqual(new Set([10_000]));
+});
+
+test("slow counts do not hold up the list of jobs, and come with the next update", async () => {
+  vi.useRealTimers();
+  const backend = memory();
+  let finish = null;
+  const slow = new Promise((resolve) => {
+    finish = resolve;
+  });
+  const count = vi.spyOn(backend, "countJobs").mockReturnValue(slow);
+  const client = memoryClient(backend);
+  const { id } = await client.enqueue(report);
+  const dashboard = direct(client);
+  expect((await dashboard.get("/jobs?name=report")).words).toMatch(new RegExp(`Ready ….*report #${id}`));
+  const update = dashboard.get("/jobs?name=report", refresh);
+  finish(7);
+  expect((await update).words).toContain("Ready 7");
+  expect(count).toHaveBeenCalledTimes(8);
 });
 
 test("an action shows at once", async () => {

@@ -2,7 +2,7 @@ import { createClient, defineJob } from "@strandwork/core";
 import { memory } from "@strandwork/core/testing";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { databases, freshStore } from "../../../test/support/databases.js";
-import { direct, memoryClient } from "./support/dashboard.js";
+import { direct, memoryClient, refresh } from "./support/dashboard.js";
 import { openShop, until } from "./support/shop.js";
 
 const report = defineJob({ name: "report" });
@@ -14,7 +14,7 @@ describe.each([{ name: "memory" }, ...databases])("on $name", (database) => {
   let client = null;
   let shop = null;
   // A dashboard of its own for each request, so that nothing comes from a cache.
-  const get = (path) => direct(client).get(path);
+  const get = (path) => direct(client).get(path, refresh);
   const words = async (path) => (await get(path)).words;
   const act = async (path) => (await direct(client).act(path)).body;
 

@@ -81,9 +81,10 @@ code.line { color: var(--faint); }
 .chart path { stroke: var(--line); vector-effect: non-scaling-stroke; }
 .chart .slot { fill: transparent; }
 .chart g:hover .slot { fill: var(--line); }
-.chart .x, .chart .y { display: flex; justify-content: space-between; }
-.chart .x { grid-column: 2; }
-.chart .y { flex-direction: column; margin: -8px 0; text-align: right; }
+.chart .x { display: flex; grid-column: 2; }
+.chart .x span { flex: 0 0 25%; }
+.chart .x :last-child { margin-left: -25%; text-align: right; }
+.chart .y { display: flex; flex-direction: column; justify-content: space-between; margin: -8px 0; text-align: right; }
 
 .facts { padding: 10px 16px; }
 .facts div { display: grid; grid-template-columns: 116px minmax(0, 1fr); gap: 8px; padding: 5px 0; overflow-wrap: anywhere; }

@@ -87,7 +87,7 @@ export function Chart({ title, series, buckets, summary }: ChartProps) {
             .map(({ at }) => (
               <span>{clock(at)}</span>
             ))}
-          <span>now (UTC)</span>
+          <span>UTC</span>
         </div>
       </div>
     </Card>

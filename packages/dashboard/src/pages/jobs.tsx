@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { type JobInfo, type JobState, jobStates } from "@strandwork/core";
 import { Heading, Link } from "../components/basics.js";
 import { Field, Pager } from "../components/controls.js";
@@ -9,18 +10,21 @@ import type { Reader } from "../reader.js";
 import { type Page, useHref, useReadOnly } from "../view.js";
 
 const pageSize = 25;
+/** A filter that no index serves makes counting slow. The list is then shown first, and a live update brings the counts. */
+const patienceForCounts = 150;
 const titles = { queue: "Queue", name: "Name", tag: "Tag", key: "Key", strand: "Strand", pipelineId: "Pipeline" };
 
 interface Props {
   filter: PageFilter;
-  counts: Record<JobState, number>;
+  counts: Record<JobState, number> | undefined;
 }
 
 const Tabs = ({ filter, counts }: Props) => (
   <nav class="tabs" aria-label="States">
     {[undefined, ...jobStates].map((state) => (
       <Link to="/jobs" query={{ ...filter, state }} current={state === filter.state}>
-        {label(state ?? "all")} <span class="count">{bounded(state ? counts[state] : sum(Object.values(counts)))}</span>
+        {label(state ?? "all")}{" "}
+        <span class="count">{counts ? bounded(state ? counts[state] : sum(Object.values(counts))) : "…"}</span>
       </Link>
     ))}
   </nav>
@@ -60,13 +64,13 @@ const GoToJob = () => (
 
 function BulkBar({ filter, counts, paged }: Props & { paged: boolean }) {
   const matching = (states: readonly JobState[]) =>
-    sum(states.filter((state) => state === (filter.state ?? state)).map((state) => counts[state]));
+    sum(states.filter((state) => state === (filter.state ?? state)).map((state) => counts?.[state] ?? 0));
   return (
     <div class="bulk" data-key="bulk">
       <label>
         <input type="checkbox" id="tick-page" /> This page
       </label>
-      {paged && (
+      {paged && counts && (
         <label>
           <input type="checkbox" id="tick-all" /> All {bounded(matching(jobStates))} matching
         </label>
@@ -136,9 +140,14 @@ async function pageOf(read: Reader, filter: PageFilter, { before, after }: Query
     : { jobs, newer: Boolean(before), older: more };
 }
 
-export const jobs: Page = async (read, query) => {
+export const jobs: Page = async (read, query, refresh) => {
   const filter = filterOf(query);
-  const [counts, page] = await Promise.all([read.stateCounts(filter), pageOf(read, filter, query)]);
+  const listed = pageOf(read, filter, query);
+  const counted = read.stateCounts(filter);
+  const [page, counts] = await Promise.all([
+    listed,
+    refresh ? counted : Promise.race([counted, sleep(patienceForCounts, undefined)]),
+  ]);
   return {
     title: filter.state ? `${label(filter.state)} jobs` : "Jobs",
     body: (

@@ -18,6 +18,7 @@ export async function listen(listener) {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
+export const refresh = { headers: { "x-strandwork": "refresh" } };
 export const action = { method: "POST", headers: { "x-strandwork": "action" } };
 
 /** The words of a page, without its markup. */
