@@ -1,3 +1,4 @@
+import type { Socket } from "node:net";
 import { wait } from "@strandwork/core/backend";
 import {
   asQueryTransaction,
@@ -10,7 +11,7 @@ import {
   resultOf,
   type Trouble,
 } from "@strandwork/sql";
-import { type Core, decoded, query } from "./connections.js";
+import { type Core, callersConnection, decoded, query } from "./connections.js";
 import { inline } from "./literals.js";
 
 const troubles: Record<number, Trouble> = {
@@ -61,20 +62,23 @@ export const mysqlEngine: Engine = {
   },
   commit: () => "commit",
   restore: `set ${limits.map((name) => `session ${name} = @strandwork_${name}`).join(", ")}`,
+  chains: false,
+  socketOf: (handle) => (handle as { connection: { stream: Socket } }).connection.stream,
   classify,
 
   adopt(tx) {
     const given = tx as { connection?: unknown; getConnection?: unknown };
-    const on = (core: Core | Promise<Core>) => ({
-      query: async (text: string, values: never) => query(await core, inline(text, values)),
-    });
     if (isKnex(tx)) {
       checkKnex(tx, "tx", "mysql2");
-      return { identity: given, connection: on(connectionOfKnex<Core>(tx)) };
+      const pending = connectionOfKnex<Core>(tx);
+      return {
+        identity: given,
+        connection: { query: async (text, values) => query(await pending, inline(text, values)) },
+      };
     }
     if (given.getConnection) throw notATransaction("this is a pool");
     const core = [given, given.connection].find(isCore);
-    if (core) return { identity: core, connection: on(core) };
+    if (core) return { identity: core, connection: callersConnection(core) };
     const caller = asQueryTransaction(tx, "a mysql2 connection");
     return {
       identity: caller,

@@ -116,6 +116,7 @@ export function postgresDialect(schemaName: string): PostgresDialect {
     upsert: (batch, primaryKey, replace) => sql`${insertion(batch)} ${raw(onConflict(primaryKey, replace))}`,
     deleteSome: (name, where, limit) =>
       sql`delete from ${table(name)} where ctid = any(array(select ctid from ${table(name)} where ${where} limit ${limit}))`,
+    deleteFirst: (name, ids) => sql`delete from ${table(name)} where id = any(array(${ids}))`,
     claim: (db, request, token, after) => claim(schema, db, request, token, after),
     complete: (db, claims) => complete(schema, db, claims),
 

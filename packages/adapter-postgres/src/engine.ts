@@ -1,3 +1,4 @@
+import type { Socket } from "node:net";
 import {
   asQueryTransaction,
   checkKnex,
@@ -10,7 +11,7 @@ import {
   type Trouble,
 } from "@strandwork/sql";
 import type pg from "pg";
-import { connectionOf, driverErrors, numbered } from "./connections.js";
+import { callersConnection, connectionOf, driverErrors, numbered } from "./connections.js";
 import type { PostgresDialect } from "./dialect.js";
 import { plannerSettings } from "./functions.js";
 
@@ -52,6 +53,8 @@ export const postgresEngine = (dialect: PostgresDialect): Engine => ({
     return signal ? `select ${signal}; commit` : "commit";
   },
   restore: undefined,
+  chains: true,
+  socketOf: (handle) => (handle as { connection: { stream: Socket } }).connection.stream,
   classify,
 
   adopt(tx) {
@@ -61,6 +64,7 @@ export const postgresEngine = (dialect: PostgresDialect): Engine => ({
       return { identity, connection: connectionOf(connectionOfKnex<pg.ClientBase>(tx)) };
     }
     if ("idleCount" in identity) throw notATransaction("this is a pool");
+    if ("escapeIdentifier" in identity) return { identity, connection: callersConnection(identity as pg.Client) };
     const caller = asQueryTransaction(tx, "a pg client");
     return { identity, connection: { query: (text, values) => resultOf(caller.query(...numbered(text, values))) } };
   },

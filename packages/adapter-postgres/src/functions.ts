@@ -66,18 +66,17 @@ begin
     where p.id = any(v_pipelines) and p.status || '' = 'pending';
   end if;
 
-  return query with claimed as (
+  return query
     update ${schema}.jobs t
     set stage = case when p_prefetch or t.careful = 1 then ${stageCodes.prefetched} else ${stageCodes.running} end,
       owner = p_owner, token = p_token, started_at = v_now, wake_at = null
     where t.ctid = any(v_rows) and (t.singleton is null or t.started_at is not null or t.singleton = any(v_freed))
-    returning t.*)
-  -- All but the payload in one column, which costs the driver far less than a column each.
-  select concat_ws(',', c.id, c.priority, c.run_at, array_position(p_queues, c.queue), array_position(p_names, coalesce(c.route, c.name)),
-      case when c.attempts > 0 or c.crashes > 0 or c.careful > 0 or c.settings is not null or c.route is not null or c.pipeline_id is not null
-        then json_build_array(c.name, c.attempts, c.crashes, c.careful, c.settings, c.pipeline_id::text, c.step)::text end),
-    c.payload
-  from claimed c;
+    -- All but the payload in one column, which costs the driver far less than a column each.
+    returning t.id::text || ',' || t.priority::text || ',' || t.run_at::text || ',' || array_position(p_queues, t.queue)::text
+      || ',' || array_position(p_names, coalesce(t.route, t.name))::text
+      || case when t.attempts > 0 or t.crashes > 0 or t.careful > 0 or t.settings is not null or t.route is not null or t.pipeline_id is not null
+        then ',' || json_build_array(t.name, t.attempts, t.crashes, t.careful, t.settings, t.pipeline_id::text, t.step)::text else '' end,
+      t.payload;
 end $$`,
 
   `create or replace function ${schema}.complete(p_ids bigint[], p_tokens bigint[], out accepted text, out nudged int)

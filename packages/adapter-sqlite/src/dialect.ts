@@ -151,6 +151,7 @@ export function sqliteDialect(prefix: string): Dialect {
     },
     deleteSome: (name, where, limit) =>
       sql`delete from ${table(name)} where rowid in (select rowid from ${table(name)} where ${where} limit ${limit})`,
+    deleteFirst: (name, ids) => sql`delete from ${table(name)} where id in (${ids})`,
 
     createTable(definition) {
       const { text } = table(definition.name);

@@ -53,6 +53,8 @@ export interface Dialect {
   /** Inserts in order. A row whose primary key is taken is locked, and has the columns named replaced. */
   upsert(batch: Batch, primaryKey: string[], replace: string[]): Sql;
   deleteSome(table: TableName, where: Sql, limit: number): Sql;
+  /** Deletes the ids that a query gives, if the database can then return the rows. */
+  deleteFirst?(table: TableName, ids: Sql): Sql;
   /** Claims in one statement, if the database can. */
   claim?(db: Session, request: ClaimRequest, token: string, after: Bookmark | undefined): Flow<Claimed>;
   /** Deletes completed jobs and nudges their keys in one statement, if the database can. */

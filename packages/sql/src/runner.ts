@@ -16,7 +16,7 @@ export class Runner {
   }
 
   readonly run = async <T>(mode: Mode, script: Script<T>, producing?: boolean): Promise<T> => {
-    if (!this.#verified) await this.#verify();
+    if (!this.#verified) await this.#verify(producing);
     let hints: Iterable<Hint> = [];
     const noting: Script<T> = (db) => {
       hints = db.hints;
@@ -45,8 +45,8 @@ export class Runner {
     };
   }
 
-  async #verify() {
-    this.#verifying ??= this.driver.run("read", verify).finally(() => {
+  async #verify(producing: boolean | undefined) {
+    this.#verifying ??= this.driver.run("read", verify, producing).finally(() => {
       this.#verifying = undefined;
     });
     await this.#verifying;

@@ -24,6 +24,7 @@ export class JobLane implements Lane {
   #running = 0;
   /** The last claim came back short, so only a hint or a poll is worth another. */
   #dry = false;
+  #waking = false;
   #fetching = false;
   #stopped = false;
   #filling = false;
@@ -50,7 +51,9 @@ export class JobLane implements Lane {
   }
 
   get idle() {
-    return this.#dry && !this.#fetching && !this.#fetcher.woken && this.#running + this.#buffered === 0;
+    return (
+      this.#dry && !this.#waking && !this.#fetching && !this.#fetcher.woken && this.#running + this.#buffered === 0
+    );
   }
 
   get #buffered() {
@@ -59,7 +62,13 @@ export class JobLane implements Lane {
 
   wake() {
     this.#dry = false;
-    this.#fetcher.wake();
+    if (this.#waking) return;
+    this.#waking = true;
+    // One commit can give several hints, and each would otherwise cost a claim.
+    process.nextTick(() => {
+      this.#waking = false;
+      this.#fetcher.wake();
+    });
   }
 
   onStored() {
@@ -84,7 +93,7 @@ export class JobLane implements Lane {
     const room = config.concurrency + ahead;
     // Running on while outcomes pile up unstored would only add to what a crash repeats.
     if (this.#buffered > ahead / 2 || settler.backlog > 2 * room || this.#quarantine.exclusive) return 0;
-    return Math.min(room - this.#running - this.#buffered, 10_000);
+    return Math.min(room - this.#running - this.#buffered, Math.max(config.concurrency, Math.floor(ahead / 2)), 10_000);
   }
 
   #refill() {
@@ -111,9 +120,16 @@ export class JobLane implements Lane {
     this.#buffer = this.#buffer.slice(this.#next).concat(claimed);
     this.#next = 0;
     if (this.#stopped) this.shed();
-    else if (claimed.length) this.#fill();
+    else if (claimed.length) this.#fillSoon();
     this.#watchBuffer();
     return pollInterval;
+  }
+
+  /** With a backlog the next claim goes out first, so that the database works on it while these jobs run. */
+  #fillSoon() {
+    if (this.#dry || this.#buffered < 100 || this.#wanted() <= 0) return this.#fill();
+    this.#fetcher.wake();
+    setImmediate(() => setImmediate(() => this.#fill()));
   }
 
   #watchBuffer() {

@@ -1,13 +1,13 @@
 /** Jobs are fetched ahead only if they will start within about this many milliseconds. */
 const horizon = 50;
-const mostJobs = 2000;
+const mostJobs = 3000;
 const mostBytes = 8 * 2 ** 20;
 
 /** Works out how far to fetch ahead, from how long jobs have been taking. */
 export class Pace {
   #meanDuration = Infinity;
   #meanBytes = 0;
-  /** Doubles with each full claim, so that a few short jobs cannot make a worker take a queue of long ones. */
+  /** Grows with each full claim, so that a few short jobs cannot make a worker take a queue of long ones. */
   #ceiling = 0;
 
   constructor(
@@ -29,7 +29,7 @@ export class Pace {
 
   claimed(count: number, asked: number, bytes: number) {
     if (count > 0) this.#meanBytes = bytes / count;
-    if (count === asked) this.#ceiling = Math.min(mostJobs, Math.max(this.#ceiling, count * 2));
+    if (count === asked) this.#ceiling = Math.min(mostJobs, Math.max(this.#ceiling, count * 4));
   }
 
   /** Jobs that were fetched ahead had to be given back. */

@@ -1,3 +1,4 @@
+import type { Socket } from "node:net";
 import { UnavailableError } from "@strandwork/core";
 import type { Result } from "../session.js";
 import type { Value } from "../sql.js";
@@ -33,6 +34,26 @@ export function answered<T>(promise: Promise<T>, ms: number): Promise<T> {
     const timer = setTimeout(() => setTimeout(() => reject(new SilenceError(ms)), 20), ms);
     promise.then(resolve, reject).finally(() => clearTimeout(timer));
   });
+}
+
+/**
+ * The statements of a user's `work` have no time limit of ours, so on a connection that has gone silent it would wait
+ * for ever, under a lease that is still renewed. Destroying the socket fails its statement.
+ */
+export async function whileAnswering<T>(socket: Socket, ms: number, work: () => T): Promise<Awaited<T>> {
+  let seen = -1;
+  let quiet = 0;
+  const watch = setInterval(() => {
+    const traffic = socket.bytesRead + socket.bytesWritten;
+    quiet = traffic === seen ? quiet + 1 : 0;
+    seen = traffic;
+    if (quiet >= 4) socket.destroy(new SilenceError(ms));
+  }, ms / 4).unref();
+  try {
+    return await work();
+  } finally {
+    clearInterval(watch);
+  }
 }
 
 const poolAdvice =

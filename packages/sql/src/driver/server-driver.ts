@@ -1,3 +1,4 @@
+import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ConflictError, StrandworkError, UnavailableError, UnknownOutcomeError } from "@strandwork/core";
 import { type Awaitable, drive, type Flow } from "@strandwork/core/backend";
@@ -6,7 +7,7 @@ import { schemaError } from "../migrations.js";
 import { type Connection, type Script, Session } from "../session.js";
 import { raw } from "../sql.js";
 import type { Driver, Mode } from "./driver.js";
-import { answered, borrow, type Link, type LinkSource, SideLine, SilenceError } from "./link.js";
+import { answered, borrow, type Link, type LinkSource, SideLine, SilenceError, whileAnswering } from "./link.js";
 import { Semaphore } from "./semaphore.js";
 
 /** `conflict`: a deadlock or a stale snapshot. `locked`: a lock wait timed out. `unavailable`: it cannot write for now. */
@@ -23,6 +24,9 @@ export interface Engine {
   commit(db: Session): string;
   /** Undoes what `begin` set on the connection. */
   readonly restore: string | undefined;
+  /** Whether statements that have no values can go as one text. */
+  readonly chains: boolean;
+  socketOf(handle: object): Socket;
   classify(error: unknown): Trouble | undefined;
   /** Recognises a caller's transaction. `identity` is the same for every wrapper of one. */
   adopt(tx: unknown): { connection: Connection; identity: object };
@@ -50,6 +54,9 @@ export class ServerDriver implements Driver {
   readonly #guarded: Semaphore;
   readonly #users: Semaphore;
   readonly #joined = new WeakMap<object, Promise<unknown>>();
+  /** When each pooled connection last answered, and when one was last found to be silent. */
+  readonly #answeredAt = new WeakMap<Socket, number>();
+  #silentSince = 0;
   #lease = 30_000;
   #closed = false;
 
@@ -109,7 +116,9 @@ export class ServerDriver implements Driver {
         this.#onLink("user", undefined, lease, async (db, link) => {
           reached = true;
           try {
-            const result = await work(link.handle);
+            const result = await whileAnswering(this.engine.socketOf(link.handle), Math.max(5000, lease), () =>
+              work(link.handle),
+            );
             return { commit: await drive(finish(result)(db)), value: undefined };
           } catch (error) {
             failure = { error };
@@ -192,8 +201,21 @@ export class ServerDriver implements Driver {
 
   #patience(purpose: Purpose): number {
     if (purpose === "migration") return Infinity;
-    if (purpose === "aside") return Math.max(1000, this.#lease / 4);
+    if (purpose === "aside") return Math.max(3000, this.#lease / 4);
     return purpose === "report" ? 300_000 : Math.max(5000, this.#lease);
+  }
+
+  /** Whatever silenced one connection has probably silenced those that were idle, and each would cost a timeout. */
+  async #borrow(): Promise<Link> {
+    for (;;) {
+      const link = await borrow(this.source.pooled(), 10_000);
+      if (
+        !this.#silentSince ||
+        (this.#answeredAt.get(this.engine.socketOf(link.handle)) ?? Infinity) > this.#silentSince
+      )
+        return link;
+      link.release(true);
+    }
   }
 
   async #onLink<R extends { commit: boolean }>(
@@ -205,14 +227,22 @@ export class ServerDriver implements Driver {
     if (this.#closed) throw new StrandworkError("closed", "The client is closed");
     const { engine } = this;
     const patience = this.#patience(purpose);
-    const link = await (line ? line.borrow(Math.max(patience, 3000)) : borrow(this.source.pooled(), 10_000));
+    const link = await (line ? line.borrow(patience) : this.#borrow());
     const query: Link["query"] = (text, values) => answered(link.query(text, values), patience);
-    const db = new Session(this.dialect, { query });
     const opening = engine.begin(purpose, stall);
+    // Admission's first statement has no values, and a strand's every hand-over waits for it.
+    let unsent = engine.chains && purpose === "admission" ? `${opening?.join("; ")}; ` : "";
+    const db = new Session(this.dialect, {
+      query(text, values) {
+        const chained = unsent + text;
+        unsent = "";
+        return query(chained, values);
+      },
+    });
     let inDoubt = false;
     let broken = false;
     try {
-      for (const statement of opening ?? []) await query(statement, []);
+      for (const statement of unsent ? [] : (opening ?? [])) await query(statement, []);
       inDoubt = purpose === "statement";
       const result = await body(db, link);
       inDoubt ||= result.commit && purpose !== "lookup";
@@ -220,6 +250,7 @@ export class ServerDriver implements Driver {
       else if (opening) broken = !(await succeeds(query("rollback", [])));
       return result;
     } catch (cause) {
+      if (cause instanceof SilenceError) this.#silentSince = performance.now() - patience;
       broken =
         cause instanceof SilenceError ||
         (!(cause instanceof StrandworkError) && engine.classify(cause) === "connection");
@@ -231,6 +262,7 @@ export class ServerDriver implements Driver {
         engine.classify(cause) === "unavailable" || (opening !== undefined && !(await succeeds(query("rollback", []))));
       throw cause;
     } finally {
+      if (!broken) this.#answeredAt.set(engine.socketOf(link.handle), performance.now());
       if (broken || !opening || !engine.restore) link.release(broken);
       else void succeeds(query(engine.restore, [])).then((restored) => link.release(!restored));
     }

@@ -76,6 +76,8 @@ function* update(db: Session, changes: Update[]): Flow<void> {
   );
   const cells = Object.fromEntries(changed.map(([name, cell]) => [name, (change: Update) => cell(change.after)]));
   const id = (change: Update) => change.before.id;
+  // MySQL has a place written out only for a job that was inserted with its strand.
+  if ("strand" in cells) cells.place = (change) => change.after.position;
   if (changed.length) yield* db.update("jobs", changes, { id, ...cells });
   const overwritten = changes.filter((change) => change.payload !== undefined);
   yield* db.update("jobs", overwritten, { id, payload: (change) => change.payload as string });

@@ -1,4 +1,11 @@
-import { type ClaimRequest, compareClaimOrder, type Flow, isQueuedSingleton } from "@strandwork/core/backend";
+import {
+  type Claim,
+  type ClaimRequest,
+  compareClaimOrder,
+  type Flow,
+  isQueuedSingleton,
+  type Job,
+} from "@strandwork/core/backend";
 import type { Bookmark, Claimed } from "../dialect.js";
 import { codes, settingsOf, stageCodes } from "../job-rows.js";
 import { numberOrNull, type Session, textOrNull } from "../session.js";
@@ -35,6 +42,29 @@ function* markInProgress(db: Session, ids: string[]): Flow<void> {
   }
 }
 
+/** Most jobs have nothing in these columns, and every column read costs the driver. */
+const unusual = raw(`(t.attempts > 0 or t.crashes > 0 or t.careful > 0 or t.settings is not null
+  or t.pipeline_id is not null or t.singleton is not null)`);
+
+type Candidate = Claim & Bookmark & Pick<Job, "singleton" | "startedAt" | "stage">;
+
+function* readRest(db: Session, jobs: Map<string, Candidate>): Flow<void> {
+  const columns = sql`${db.id}, t.attempts, t.crashes, t.careful, t.settings, t.step, t.singleton, t.started_at,
+    ${raw(db.dialect.asText("t.pipeline_id"))} as pipeline_id`;
+  for (const row of yield* db.pick("jobs", "id", [...jobs.keys()], columns)) {
+    Object.assign(jobs.get(String(row.id)) as Candidate, {
+      attempts: Number(row.attempts),
+      crashes: Number(row.crashes),
+      careful: Number(row.careful) === 1,
+      settings: settingsOf(row.settings),
+      pipelineId: textOrNull(row.pipeline_id),
+      step: numberOrNull(row.step),
+      singleton: row.singleton,
+      startedAt: numberOrNull(row.started_at),
+    });
+  }
+}
+
 /** The claim for a database that cannot lock, update and return in one statement: read, then write by primary key. */
 export function* readThenClaim(
   db: Session,
@@ -43,33 +73,36 @@ export function* readThenClaim(
   after: Bookmark | undefined,
 ): Flow<Claimed> {
   const { dialect } = db;
-  const columns = sql`${db.id}, t.priority, t.run_at, t.name, t.payload, t.attempts, t.crashes, t.careful, t.settings,
-    ${raw(dialect.asText("t.pipeline_id"))} as pipeline_id, t.step, t.singleton, t.started_at`;
-  const found = [];
+  const found: Candidate[] = [];
+  const incomplete = new Map<string, Candidate>();
   for (const queue of new Set(request.queues)) {
-    const rows = yield* db.all(sql`select ${columns} ${claimable(db, request, sql`${queue}`, after)}
+    const rows = yield* db.all(sql`select ${db.id}, t.priority, t.run_at, t.name, t.payload, ${unusual} as unusual
+      ${claimable(db, request, sql`${queue}`, after)}
       order by t.priority, t.run_at, t.id limit ${request.limit} ${dialect.skipLocked}`);
     for (const row of rows) {
-      found.push({
+      const job: Candidate = {
         id: String(row.id),
         token,
         name: row.name as string,
         queue,
         payload: row.payload as string,
-        attempts: Number(row.attempts),
-        crashes: Number(row.crashes),
-        careful: Number(row.careful) === 1,
-        settings: settingsOf(row.settings),
-        pipelineId: textOrNull(row.pipeline_id),
-        step: numberOrNull(row.step),
+        attempts: 0,
+        crashes: 0,
+        careful: false,
+        settings: {},
+        pipelineId: null,
+        step: null,
         priority: Number(row.priority),
         runAt: Number(row.run_at),
-        singleton: row.singleton as string | null,
-        startedAt: numberOrNull(row.started_at),
-        stage: "ready" as const,
-      });
+        singleton: null,
+        startedAt: null,
+        stage: "ready",
+      };
+      found.push(job);
+      if (Number(row.unusual) === 1) incomplete.set(job.id, job);
     }
   }
+  yield* readRest(db, incomplete);
   const first = request.queues.length > 1 ? found.sort(compareClaimOrder).slice(0, request.limit) : found;
   const claims = yield* withKeysLocked(db, first);
   yield* db.update("jobs", claims, {

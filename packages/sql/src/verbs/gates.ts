@@ -42,6 +42,8 @@ export const strandHead = (db: Session, strand: Sql) =>
 
 /** Deletes by id exactly the rows that it read, so one that commits meanwhile is left for the next pass. */
 function* take(db: Session, table: "nudges" | "marks", rest: Sql): Flow<Row[]> {
+  if (db.dialect.deleteFirst)
+    return yield* db.all(sql`${db.dialect.deleteFirst(table, sql`select t.id ${rest}`)} returning kind, name`);
   const rows = yield* db.all(sql`select ${db.id}, t.kind, t.name ${rest}`);
   yield* db.remove(
     table,

@@ -13,6 +13,7 @@ import {
   sequelNudges,
   settleJob,
 } from "@strandwork/core/backend";
+import type { Dialect } from "../dialect.js";
 import { codes } from "../job-rows.js";
 import { type Session, textOrNull } from "../session.js";
 import { nothing, raw, sql } from "../sql.js";
@@ -44,10 +45,32 @@ export function* fenced<Ref extends ClaimRef>(
   return changes;
 }
 
+/**
+ * Deletes a large batch of unkeyed jobs without reading them first. If any turns out to be stale or keyed there is
+ * no telling which, so the deletion is undone.
+ */
+function* deletedBlindly(db: Session, claims: ClaimRef[]): Flow<boolean> {
+  const idsOf = new Map<string, string[]>();
+  for (const { id, token } of claims) idsOf.get(token)?.push(id) ?? idsOf.set(token, [id]);
+  if (claims.length < 50 * idsOf.size || keyedLately.has(db.dialect)) return false;
+  yield* db.query(raw("savepoint blind"));
+  let deleted = 0;
+  for (const [token, ids] of idsOf) {
+    deleted += yield* db.run(sql`${db.dialect.deleteFrom} ${db.dialect.pick("jobs", "id", ids.sort(compareIds))}
+      and t.token = ${BigInt(token)} and coalesce(t.strand, t.singleton, t.concurrency_key) is null and t.pipeline_id is null`);
+  }
+  if (deleted < claims.length) yield* db.query(raw("rollback to savepoint blind"));
+  return deleted === claims.length;
+}
+
+/** The backends whose last batch of completions had a keyed job, as the next then probably has. */
+const keyedLately = new WeakSet<Dialect>();
+
 /** A completion that is not kept, which is nearly every outcome, needs only the job's token and keys. */
 function* deleteCompleted(db: Session, claims: ClaimRef[]): Flow<boolean[]> {
   const { dialect } = db;
   if (dialect.complete) return yield* dialect.complete(db, claims);
+  if (yield* deletedBlindly(db, claims)) return claims.map(() => true);
   const columns = sql`${db.id}, t.token, t.strand, t.singleton, t.concurrency_key, ${raw(dialect.asText("t.pipeline_id"))} as pipeline_id`;
   const rows = yield* db.pick(
     "jobs",
@@ -75,6 +98,8 @@ function* deleteCompleted(db: Session, claims: ClaimRef[]): Flow<boolean[]> {
     }
     return true;
   });
+  if (keyed.length) keyedLately.add(dialect);
+  else keyedLately.delete(dialect);
   yield* db.remove("jobs", "id", ids);
   yield* nudge(db, nudgesOnEnding(keyed));
   return accepted;
