@@ -113,7 +113,8 @@ export function toJob(row: Row): Job {
     attempts: Number(row.attempts),
     crashes: Number(row.crashes),
     owner: row.owner as string | null,
-    token: textOrNull(row.token),
+    // MySQL marks the rows of one insert in this column.
+    token: row.owner === null ? null : textOrNull(row.token),
     strand: row.strand as string | null,
     singleton: row.singleton as string | null,
     concurrencyKey: row.concurrency_key as string | null,
