@@ -4,7 +4,9 @@ import { type Session, sql } from "@strandwork/sql";
 
 export function checkVersion(version: string): string {
   const maria = version.includes("MariaDB");
-  const [number = "0", major = 0, minor = 0, patch = 0] = /(\d+)\.(\d+)\.(\d+)/.exec(version) ?? [];
+  // For the sake of old clients, MariaDB may put "5.5.5-" before its real version.
+  const [number = "0", major = 0, minor = 0, patch = 0] =
+    /(\d+)\.(\d+)\.(\d+)/.exec(version.replace(/^5\.5\.5-(?=\d)/, "")) ?? [];
   const server = `${maria ? "MariaDB" : "MySQL"} ${number}`;
   if (Number(major) * 10_000 + Number(minor) * 100 + Number(patch) >= (maria ? 100_600 : 80_019)) return server;
   throw new UnsupportedError(

@@ -27,7 +27,7 @@ const options = z.strictObject({
 
 /** The driver's own error for a bad URL would repeat it, password and all. */
 function checkUrl(url: string) {
-  if (!URL.canParse(url))
+  if (!URL.canParse(url) || /%(?![0-9a-f]{2})/i.test(url))
     throw new ValidationError("url", "cannot be parsed; percent-encode any special character in the password");
   if (new URL(url).pathname.length < 2) throw new ValidationError("url", "names no database");
 }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { KnexLike, Link, LinkSource, Result, Value } from "@strandwork/sql";
+import { type KnexLike, type Link, type LinkSource, notATransaction, type Result, type Value } from "@strandwork/sql";
 import pg from "pg";
 
 export function numbered(text: string, values: readonly Value[]): [text: string, values: unknown[]] {
@@ -116,3 +116,16 @@ export function knexSource({ client: knex }: KnexLike): LinkSource {
 export const connectionOf = (client: pg.ClientBase | Promise<pg.ClientBase>) => ({
   query: async (text: string, values: readonly Value[]) => query(await client, text, values),
 });
+
+/** Refuses to write through a client that is in no transaction, where each statement would commit at once. */
+export function callersConnection(client: pg.ClientBase) {
+  const idle = () => client.getTransactionStatus?.() === "I";
+  return {
+    async query(text: string, values: readonly Value[]) {
+      // The status is that of the last reply, and a `begin` may still be on its way.
+      if (idle()) await query(client, "select 1", []);
+      if (idle()) throw notATransaction("this connection is in no transaction");
+      return query(client, text, values);
+    },
+  };
+}

@@ -50,7 +50,12 @@ export class Listener {
   }
 
   async #listen(closed: AbortSignal) {
-    const link = await this.connect();
+    // An application's pool may set no limit on connecting.
+    const connecting = this.connect();
+    const link = await answered(connecting, 2 * pingInterval).catch((error) => {
+      connecting.then((late) => late.release(true)).catch(() => {});
+      throw error;
+    });
     const over = new AbortController();
     const end = () => over.abort();
     closed.addEventListener("abort", end);

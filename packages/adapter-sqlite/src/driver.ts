@@ -192,12 +192,17 @@ export class SqliteDriver implements Driver {
       try {
         // A deferred transaction waits for the write lock only if it asks before its first read.
         yield* db.query(sql`delete from ${db.t.tickets} where 0`);
-        return yield* script(db);
-      } catch (error) {
-        yield* db.query(raw("rollback to strandwork_enqueue"));
-        throw explain(error);
-      } finally {
+        const result = yield* script(db);
         yield* db.query(raw("release strandwork_enqueue"));
+        return result;
+      } catch (error) {
+        try {
+          yield* db.query(raw("rollback to strandwork_enqueue"));
+          yield* db.query(raw("release strandwork_enqueue"));
+        } catch {
+          // A full disk can end the whole transaction, savepoint and all. The first error is the one that says so.
+        }
+        throw explain(error);
       }
     }
     return drive(atomically());

@@ -23,6 +23,14 @@ function fileOf(knex: KnexLike): string {
   throw new ValidationError("knex", "needs connection.filename to name a file");
 }
 
+/** Its `name` may be relative to a folder that the process has since left. */
+function pathOf(database: Sqlite.Database): string {
+  if (!database.open) throw new ValidationError("database", "is closed");
+  if (database.readonly) throw new ValidationError("database", "is read-only");
+  const [main] = database.pragma("database_list") as [{ file: string }];
+  return main.file;
+}
+
 export function sqliteDriver(given: unknown): Driver {
   const { filename, database, knex, tablePrefix, synchronous, busyTimeout } = parseOptions(options, given, [
     "filename",
@@ -31,7 +39,7 @@ export function sqliteDriver(given: unknown): Driver {
   ]);
   // The application's own class, since two copies of SQLite in one process undo each other's file locks.
   const Database = (database?.constructor ?? knex?.client.driver ?? Sqlite) as typeof Sqlite;
-  const name = knex ? fileOf(knex) : (filename ?? (database as Sqlite.Database).name);
+  const name = knex ? fileOf(knex) : (filename ?? pathOf(database as Sqlite.Database));
   const target = database?.memory ? database : name === ":memory:" ? new Database(name) : resolve(name);
   const dialect = sqliteDialect(tablePrefix);
   const files = new Files(dialect, { Database, target, owned: !database, synchronous });

@@ -10,6 +10,15 @@ export const poolSize = z.int().min(1).max(1000).optional();
 export const shaped = <T>(test: (value: never) => unknown, expected: string) =>
   z.custom<T>((value) => Object(value) === value && Boolean(test(value as never)), `expected ${expected}`).optional();
 
+/** An unescaped `/`, `?` or `#` in a password ends the host early, and the rest would show in the driver's errors. */
+function isWellFormed(url: string): boolean {
+  // pg lets the host be left out, for a socket that is named in the query.
+  const whole = url.replace("@/", "@localhost/");
+  if (!URL.canParse(whole)) return false;
+  const { pathname, search, hash, port } = new URL(whole);
+  return !`${pathname}${hash}${port && !pathname ? search : ""}`.includes("@");
+}
+
 /** The message never repeats the value, which may hold a password. */
 export const serverUrl = (...schemes: string[]) =>
   z
@@ -17,7 +26,8 @@ export const serverUrl = (...schemes: string[]) =>
     .refine(
       (url) => schemes.some((scheme) => url.startsWith(`${scheme}://`)),
       `expected a URL that starts with ${schemes[0]}://`,
-    );
+    )
+    .refine(isWellFormed, "cannot be parsed; percent-encode any special character in the password");
 
 /** Checks an adapter's options, of which exactly one of `sources` must be given. */
 export function parseOptions<Schema extends z.ZodObject>(
@@ -32,6 +42,8 @@ export function parseOptions<Schema extends z.ZodObject>(
     throw new ValidationError(issue.path.join(".") || "options", issue.message.replace(/^Invalid input: /, ""));
   const options = result.data as z.output<Schema>;
   const present = sources.filter((source) => options[source] !== undefined);
+  if (present.length === 1 && options.poolSize !== undefined && options.url === undefined)
+    throw new ValidationError("poolSize", `applies only to url; size your own ${present[0]} where you create it`);
   if (present.length === 1) return options;
   const [unset] = sources.filter((source) => source in (given as object));
   if (!present.length && unset) throw new ValidationError(unset, "is undefined");

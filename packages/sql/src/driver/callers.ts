@@ -19,6 +19,8 @@ export const isKnex = (value: unknown): value is KnexLike =>
 
 export function checkKnex(knex: KnexLike, field: string, ...drivers: string[]): void {
   const { driverName } = knex.client;
+  if (field !== "tx" && knex.isTransaction)
+    throw new ValidationError(field, "is a transaction; give the knex instance, and pass transactions as { tx }");
   if (!drivers.includes(driverName))
     throw new ValidationError(field, `this knex uses ${driverName}, and the adapter needs ${drivers[0]}`);
 }
@@ -37,6 +39,10 @@ export function asQueryTransaction(tx: unknown, expected: string): QueryTransact
   const candidate = tx as Partial<QueryTransaction> & { executeQuery?: unknown; session?: unknown };
   if (candidate.executeQuery) throw new ValidationError("tx", "wrap a Kysely transaction with fromKysely(trx)");
   if (candidate.session) throw new ValidationError("tx", "wrap a Drizzle transaction with fromDrizzle(tx)");
+  // These have a `query` too, which would send this adapter's SQL to another kind of server.
+  const foreign = "escapeId" in candidate ? "mysql2" : "escapeIdentifier" in candidate ? "pg" : undefined;
+  if (foreign && !expected.includes(foreign))
+    throw new ValidationError("tx", `this belongs to ${foreign}, and the adapter needs ${expected}`);
   if (typeof candidate.query === "function") return candidate as QueryTransaction;
   throw new ValidationError("tx", `expected ${expected}, a knex transaction, or an object with query(text, values)`);
 }
