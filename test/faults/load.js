@@ -40,7 +40,7 @@ export class Load {
         const item = { job: jobs.plain, payload: { n }, options };
         [id] = await this.#tell([item], async () => [await observer.enqueue(item.job, item.payload, options)]);
       }
-      return id && (await observer.jobs.get(id)).finishedAt !== null;
+      return id && (await observer.jobs.count({ ids: [id], state: ["completed", "failed"] })) > 0;
     });
   }
 

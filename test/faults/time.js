@@ -7,7 +7,7 @@ export const now = () => Number(process.hrtime.bigint() / 1000n) / 1000;
 
 /** Waits until `condition` is true, and says whether it was within `patience`. A database that is away counts as false. */
 export async function until(condition, patience) {
-  for (const deadline = now() + patience; now() < deadline; await sleep(25)) {
+  for (const deadline = now() + patience; now() < deadline; await sleep(50)) {
     try {
       if (await condition()) return true;
     } catch (error) {

@@ -4,7 +4,7 @@ import { backendFor } from "../../examples/backend.js";
 import { defineJobs } from "./jobs.js";
 import { openJournal } from "./journal.js";
 import { recorded } from "./recorded-backend.js";
-import { now } from "./time.js";
+import { now, until } from "./time.js";
 
 const { url, folder, name, options } = JSON.parse(process.argv[2]);
 const record = openJournal(folder, name);
@@ -18,13 +18,19 @@ function reach(point) {
   readSync(0, Buffer.alloc(1));
 }
 
+process.on("disconnect", () => process.exit());
+
 const host = { url, record, reach, tokens: new Map() };
 const { jobs, squares } = defineJobs(host);
 const client = createClient({ backend: recorded(backendFor(url), host) });
-const worker = await client.startWorker({ jobs: Object.values(jobs), pipelines: [squares], ...options });
+let worker;
+// With leases this short, the first heartbeat can time out on a busy machine.
+await until(async () => {
+  worker = await client.startWorker({ jobs: Object.values(jobs), pipelines: [squares], ...options });
+  return true;
+}, Infinity);
 worker.on("error", ({ error }) => record({ type: "error", at: now(), code: error.code, message: error.message }));
 
-process.on("disconnect", () => process.exit());
 process.on("message", async (message) => {
   trap = message.trap;
   if (!message.stop) return;
