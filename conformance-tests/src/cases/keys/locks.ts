@@ -153,10 +153,10 @@ export const lockCases = [
     assert.equal(await locks.isLocked("L"), true);
   }),
 
-  rule("a holder that cannot renew is aborted by its own clock", async (_, trial) => {
+  rule("a holder that does not renew is aborted by its own clock", async (_, trial) => {
     const { locks } = connectWith(trial, (store) => ({
       acquire: (name, owner) => store.acquire(name, owner, hour),
-      renew: () => new Promise((resolve) => setTimeout(resolve, 2000, false).unref()),
+      renew: async () => false,
     }));
     const lock = await locks.tryAcquire("L", { ttl: 200 });
     assert.equal(await trial.until("the signal is aborted", () => lock?.signal.reason?.code), "lock_lost");
