@@ -72,7 +72,8 @@ export class JobLane implements Lane {
   }
 
   onStored() {
-    this.#refill();
+    if (this.#quarantine.review(this.shift.holdings)) this.#fill();
+    else this.#refill();
   }
 
   shed() {
@@ -178,17 +179,14 @@ export class JobLane implements Lane {
   }
 
   #start(holding: Holding, now: number) {
-    if (holding.withdrawn) {
-      this.#quarantine.ended(holding);
-      return this.shift.settler.giveBack([holding]);
-    }
+    if (holding.withdrawn) return this.shift.settler.giveBack([holding]);
     this.#running++;
     void new JobExecution(this.shift, this.taskFor(holding.claim), [holding], now, this.#onEnd).run();
   }
 
   readonly #onEnd = (execution: Execution) => {
     this.#running--;
-    this.#quarantine.ended(execution.holdings[0]);
+    this.#quarantine.review(this.shift.holdings);
     this.#pace.ran(performance.now() - execution.startedAt);
     this.#fill();
   };

@@ -41,10 +41,12 @@ export class Quarantine {
     return this.#running;
   }
 
-  ended(holding: Holding | undefined) {
-    if (!this.#running || holding !== this.#running) return;
+  /** A job's turn lasts until its outcome is stored, since until then a crash would still be blamed on it. */
+  review(held: Set<Holding>): boolean {
+    if (!this.#running || held.has(this.#running)) return false;
     this.#running = undefined;
     this.#watch(true);
+    return true;
   }
 
   shed() {
