@@ -22,7 +22,7 @@ import { gateStore } from "./gates.js";
 import { inspection } from "./inspection.js";
 import { lockStore, scheduleStore } from "./optional.js";
 import { markInProgress, pipelineStore, prunePipelines, storeSequel } from "./pipelines.js";
-import { Tables } from "./tables.js";
+import { inClaimOrder, Tables } from "./tables.js";
 
 export interface MemoryOptions {
   /** Milliseconds since 1970. Default: the real time. */
@@ -33,7 +33,6 @@ function claimJobs(tables: Tables, request: ClaimRequest): Claim[] {
   const { owner, queues, names, minPriority = -Infinity, maxPriority = Infinity, forcedLatency, prefetch } = request;
   const now = tables.now();
   const claimable = (job: StoredJob) =>
-    job.stage === "ready" &&
     queues.includes(job.queue) &&
     !tables.paused.has(job.queue) &&
     names.includes(job.route ?? job.name) &&
@@ -41,10 +40,10 @@ function claimJobs(tables: Tables, request: ClaimRequest): Claim[] {
     job.priority <= maxPriority &&
     (!forcedLatency || job.runAt <= now - forcedLatency) &&
     (job.expiresAt ?? Infinity) > now;
-  return tables.inClaimOrder(claimable, request.limit).map((job) => {
+  return inClaimOrder(tables.jobs.live("stage", "ready").filter(claimable), request.limit).map((job) => {
     const stage = prefetch || job.careful ? ("prefetched" as const) : ("running" as const);
     const claimed = { ...job, stage, owner, token: newToken(), startedAt: now, wakeAt: null };
-    tables.jobs.set(job.id, claimed);
+    tables.jobs.put(claimed);
     if (job.pipelineId !== null) markInProgress(tables, job.pipelineId);
     return { ...claimed };
   });
@@ -108,21 +107,15 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
       fenced(claims, (job) => startJob(job, owner, now())).map((change) => change?.after?.token ?? null),
     settle: async (outcomes) => settle(outcomes),
     unlock: async (claims) => fenced(claims, (job) => releaseJob(job, now())).map(Boolean),
-    clearLocks: async (owner) =>
-      changeAll(
-        tables.where((job) => job.owner === owner),
-        (job) => releaseJob(job, now()),
-      ),
+    clearLocks: async (owner) => changeAll(tables.jobs.live("owner", owner), (job) => releaseJob(job, now())),
     setProgress: async (claim, progress) =>
       fenced([claim], (job) => ({ before: job, after: { ...job, progress } }))[0] !== undefined,
     claimsOf: async (owner) =>
-      tables
-        .where((job) => job.owner === owner)
-        .map(({ id, token, cancelling }) => ({ id, token: token as string, cancelling })),
+      tables.jobs.live("owner", owner).map(({ id, token, cancelling }) => ({ id, token: token as string, cancelling })),
 
     async peek() {
       const wakes = [
-        ...tables.live(() => true).map((job) => job.wakeAt),
+        ...tables.jobs.live("waking").map((job) => job.wakeAt),
         ...tables.marks.map((mark) => mark.expiresAt),
       ];
       const scheduleAt = earliest([...schedules.values()].map((schedule) => schedule.nextAt));
@@ -142,7 +135,9 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
       })),
     async recover(only) {
       for (const { id, deadline } of workers.values()) if (deadline <= performance.now()) workers.delete(id);
-      const orphans = tables.where(({ owner }) => owner !== null && (only ?? owner) === owner && !workers.has(owner));
+      const orphans = tables.jobs.where(
+        ({ owner }) => owner !== null && (only ?? owner) === owner && !workers.has(owner),
+      );
       return changeAll(orphans, (job) => crashJob(job, now()));
     },
 
@@ -165,7 +160,7 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
       tables.announce([{ kind: "limit", key }]);
     },
     async prune() {
-      for (const job of tables.where(({ removeAt }) => removeAt !== null && removeAt <= now()))
+      for (const job of tables.jobs.where(({ removeAt }) => removeAt !== null && removeAt <= now()))
         tables.jobs.delete(job.id);
       prunePipelines(tables);
       return false;

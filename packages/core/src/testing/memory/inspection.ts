@@ -3,12 +3,12 @@ import {
   activityKept,
   compareIds,
   type Inspection,
+  isFinal,
   type JobQuery,
   type Page,
   type QueueRecord,
   type StoredJob,
 } from "@strandwork/core/backend";
-import { headOf } from "./gates.js";
 import type { Tables } from "./tables.js";
 
 export const compareBytes = (a: string, b: string) => Buffer.compare(Buffer.from(a), Buffer.from(b));
@@ -26,7 +26,7 @@ function matches(job: StoredJob, { ids, stages, key, keyed, ...fields }: JobQuer
 
 export function inspection(tables: Tables): Inspection {
   const activity = new Map<number, Activity>();
-  const matching = (query: JobQuery) => tables.where((job) => matches(job, query));
+  const matching = (query: JobQuery) => tables.jobs.where((job) => matches(job, query));
 
   function find(query: JobQuery, { limit, after, descending }: Page) {
     const direction = descending ? -1 : 1;
@@ -50,9 +50,9 @@ export function inspection(tables: Tables): Inspection {
       const groups = [...counts].map(([value, count]) => ({ value, count }));
       return groups.sort((a, b) => b.count - a.count || compareBytes(a.value, b.value)).slice(0, limit);
     },
-    strandHead: async (strand) => headOf(tables, strand)?.id ?? null,
+    strandHead: async (strand) => tables.jobs.headOf(strand)?.id ?? null,
     async listQueues(max = Infinity) {
-      const live = tables.live(() => true);
+      const live = tables.jobs.where((job) => !isFinal(job.stage));
       return [...new Set([...tables.paused, ...live.map((job) => job.queue)])].sort(compareBytes).map((name) => {
         const queue: QueueRecord = { name, paused: tables.paused.has(name), counts: {}, oldestReadyAt: null };
         for (const { stage, runAt } of live.filter((job) => job.queue === name)) {

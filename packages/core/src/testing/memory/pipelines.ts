@@ -28,7 +28,7 @@ function recordsFrom(tables: Tables, pipelineId: string, topic: string, from: nu
 }
 
 const failuresOf = (tables: Tables, id: string) =>
-  tables
+  tables.jobs
     .where((job) => job.pipelineId === id && (job.stage === "failed" || job.stage === "cancelled"))
     .sort((a, b) => compareIds(a.id, b.id));
 
@@ -47,8 +47,8 @@ export function markInProgress(tables: Tables, pipelineId: string) {
 
 export function prunePipelines(tables: Tables) {
   for (const { id, removeAt } of tables.pipelines.values()) {
-    if (removeAt === null || removeAt > tables.now() || tables.live((job) => job.pipelineId === id).length) continue;
-    for (const job of tables.where((job) => job.pipelineId === id)) tables.jobs.delete(job.id);
+    if (removeAt === null || removeAt > tables.now() || tables.jobs.live("pipelineId", id).length) continue;
+    for (const job of tables.jobs.where((job) => job.pipelineId === id)) tables.jobs.delete(job.id);
     for (const [key, fanIn] of tables.fanIns) if (fanIn.pipelineId === id) tables.fanIns.delete(key);
     tables.records.delete(id);
     tables.pipelines.delete(id);
@@ -114,8 +114,8 @@ export const pipelineGates = (tables: Tables): PipelineGateStore => ({
   },
   firstValue: (pipelineId, topic) => tables.records.get(pipelineId)?.get(topic)?.get("0")?.value ?? null,
   liveJobs: (pipelineId, limit) =>
-    tables
-      .live((job) => job.pipelineId === pipelineId)
+    tables.jobs
+      .live("pipelineId", pipelineId)
       .slice(0, limit)
       .map((job) => job.id),
   isNudged: (prefix) => tables.nudges.some(({ kind, key }) => kind === "pipeline" && key.startsWith(prefix)),

@@ -7,7 +7,6 @@ import {
   guardsOf,
   type Hint,
   isClaimed,
-  isFinal,
   isQueuedSingleton,
   type Job,
   type JobRow,
@@ -21,10 +20,13 @@ import {
   retryOf,
   type StoredJob,
 } from "@strandwork/core/backend";
+import { JobTable } from "./job-table.js";
+
+export const inClaimOrder = (jobs: StoredJob[], limit: number) => jobs.sort(compareClaimOrder).slice(0, limit);
 
 /** All that the in-memory backend stores. Each verb is atomic because it never waits between a read and a write. */
 export class Tables {
-  readonly jobs = new Map<string, StoredJob>();
+  readonly jobs = new JobTable();
   readonly listeners = new Set<(hint: Hint) => void>();
   readonly paused = new Set<string>();
   readonly limits = new Map<string, number>();
@@ -40,18 +42,6 @@ export class Tables {
 
   drawId(): string {
     return String(this.nextId++);
-  }
-
-  where(test: (job: StoredJob) => boolean): StoredJob[] {
-    return [...this.jobs.values()].filter(test);
-  }
-
-  live(test: (job: StoredJob) => boolean): StoredJob[] {
-    return this.where((job) => !isFinal(job.stage) && test(job));
-  }
-
-  inClaimOrder(test: (job: StoredJob) => boolean, limit: number): StoredJob[] {
-    return this.where(test).sort(compareClaimOrder).slice(0, limit);
   }
 
   /** The job, if this claim on it is still good. */
@@ -101,11 +91,9 @@ export class Tables {
 
   create(jobs: NewJob[]): EnqueueResult[] {
     const { singletons, limited } = guardsOf(jobs);
-    const twins = singletons.length
-      ? this.live((job) => isQueuedSingleton(job) && singletons.includes(job.singleton ?? ""))
-      : [];
+    const twins = singletons.flatMap((key) => this.jobs.live("singleton", key)).filter(isQueuedSingleton);
     const loads = limited.map((key) => {
-      const unfinished = this.live((job) => job.concurrencyKey === key);
+      const unfinished = this.jobs.live("concurrencyKey", key);
       const waiting = unfinished.filter((job) => !isClaimed(job.stage)).length;
       return { key, waiting, unfinished: unfinished.length, enqueues: this.countMarks("enqueue", key) };
     });
@@ -123,12 +111,12 @@ export class Tables {
     if (result?.outcome !== "inserted") return false;
     const fresh = this.jobs.get(result.id) as StoredJob;
     this.jobs.delete(fresh.id);
-    this.jobs.set(job.id, { ...fresh, id: job.id, errors: job.errors, createdAt: job.createdAt });
+    this.jobs.put({ ...fresh, id: job.id, errors: job.errors, createdAt: job.createdAt });
     return true;
   }
 
   #put(job: Job & { payload: string }) {
-    this.jobs.set(job.id, job);
+    this.jobs.put(job);
     if (job.stage === "ready") this.hint("ready");
     if (job.wakeAt !== null) this.hint("gates");
   }
