@@ -44,7 +44,7 @@ export const pipelineStore = (run: Run, produce: <T>(tx: unknown, script: Script
     }),
 
   list: ({ id, name, status, before, limit }) =>
-    run("report", function* (db) {
+    run(id === undefined ? "report" : "read", function* (db) {
       const rows = yield* db.all(sql`select ${pipelineColumns(db)}, t.input from ${db.t.pipelines} t where 1 = 1
         ${id === undefined ? nothing : sql`and t.id = ${BigInt(id)}`}
         ${name === undefined ? nothing : sql`and t.name = ${name}`}
