@@ -190,4 +190,29 @@ export const brokenBackends = [
       findJobs: (query, page) => backend.findJobs({ ...query, ids: query.ids?.length ? query.ids : undefined }, page),
     }),
   },
+  {
+    fault: "folds the case of keys",
+    caughtBy: "keys that differ only in case",
+    break: creating(({ strand }) => ({ strand: strand?.toLowerCase() ?? null })),
+  },
+  {
+    fault: "trims trailing spaces from keys, as a padded collation does",
+    caughtBy: "trailing space or emoji are distinct at every gate",
+    break: creating(({ singleton }) => ({ singleton: singleton?.trimEnd() ?? null })),
+  },
+  {
+    fault: "overruns a limit by not counting running jobs",
+    caughtBy: "performLimit holds across job names",
+    break: admitting((store) => ({ usage: (keys) => store.usage(keys).map((usage) => ({ ...usage, running: 0 })) })),
+  },
+  {
+    fault: "forgets the starts under a throttle",
+    caughtBy: "performThrottle allows N starts in any window",
+    break: admitting((store) => ({ usage: (keys) => store.usage(keys).map((usage) => ({ ...usage, starts: 0 })) })),
+  },
+  {
+    fault: "lets an expired holder release its successor's lock",
+    caughtBy: "an expired holder can neither renew nor release",
+    break: ({ locks }) => ({ locks: { ...locks, release: (name) => locks.release(name, null) } }),
+  },
 ];

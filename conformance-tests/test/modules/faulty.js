@@ -1,0 +1,8 @@
+import { memory } from "@strandwork/core/testing";
+
+export const backend = () => ({
+  ...memory(),
+  name: "faulty",
+  setProgress: async () => true,
+  clearLocks: () => new Promise(() => setImmediate(() => Promise.reject(new Error("Nobody catches \x1b[2Jthis")))),
+});
