@@ -1,0 +1,146 @@
+import { fromDrizzle, fromKysely } from "@strandwork/adapter-postgres";
+import { createClient, defineJob, definePipeline } from "@strandwork/core";
+import { drizzle } from "drizzle-orm/node-postgres";
+import { Kysely, PostgresDialect } from "kysely";
+import mysql from "mysql2";
+import pg from "pg";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { databases, freshStore } from "../support/databases.js";
+import { libraries, openKnex } from "./libraries.js";
+import { awkwardText, clientOn, note, run, until } from "./support.js";
+
+const step = defineJob({ name: "step", run: (input) => input });
+const flow = definePipeline("flow").start(step);
+const payload = { text: awkwardText };
+
+async function enqueueEveryKind(client, tx) {
+  const limited = { concurrency: { key: awkwardText, enqueueLimit: 1 } };
+  const results = [
+    await client.enqueue(note, payload, { tx }),
+    ...(await client.enqueueMany(Array(3).fill({ job: note, payload }), { tx })),
+    // At once, so that their statements would interleave if nothing kept them apart.
+    ...(await Promise.all([1, 2].map(() => client.enqueue(note, payload, { tx, strand: awkwardText })))),
+    await client.enqueue(note, payload, { tx, singleton: awkwardText }),
+    await client.enqueue(note, payload, { tx, ...limited }),
+  ];
+  expect(await client.enqueue(note, payload, { tx, singleton: awkwardText, onConflict: "patient" })).toMatchObject({
+    id: results[6].id,
+    outcome: "dropped",
+  });
+  expect(await client.enqueue(note, payload, { tx, ...limited })).toMatchObject({ outcome: "rejected" });
+  return { ids: results.map(({ id }) => id), pipeline: await client.pipelines.start(flow, payload, { tx }) };
+}
+
+describe.for(databases)("$name", (database) => {
+  let store: Awaited<ReturnType<typeof freshStore>>;
+  beforeAll(async () => {
+    store = await freshStore(database);
+    const client = createClient({ backend: store.backend() });
+    await client.migrate().finally(() => client.close());
+    await run(store.url, "create table orders (id int)");
+  });
+  afterAll(() => store?.destroy());
+
+  async function open(library) {
+    const opened = await libraries[database.name][library](store.url);
+    onTestFinished(opened.close);
+    return opened;
+  }
+
+  test.for(Object.keys(libraries[database.name]))("with %s, jobs exist if and only if it commits", async (library) => {
+    const client = clientOn(store.backend());
+    const { transaction } = await open(library);
+    await run(store.url, "delete from orders");
+    const pipelinesBefore = await client.pipelines.list();
+
+    const undone = transaction(async (tx, execute) => {
+      await execute("insert into orders values (1)");
+      await enqueueEveryKind(client, tx);
+      throw new Error("changed my mind");
+    });
+    await expect(undone).rejects.toThrow("changed my mind");
+    expect(await client.jobs.count({ name: "note" })).toBe(0);
+    expect(await client.pipelines.list()).toEqual(pipelinesBefore);
+
+    const { ids, pipeline } = await transaction(async (tx, execute) => {
+      const written = await enqueueEveryKind(client, tx);
+      await execute("insert into orders values (2)");
+      expect(await client.jobs.count({ name: "note" })).toBe(0);
+      return written;
+    });
+    expect(await run(store.url, "select id from orders")).toEqual([{ id: 2 }]);
+
+    const ran = {};
+    const record = note.withHandler((given, ctx) => {
+      ran[ctx.id] = given;
+    });
+    await client.startWorker({ jobs: [record], pipelines: [flow], pollInterval: 20 });
+    expect(await client.pipelines.wait(pipeline.id)).toMatchObject({ status: "completed", output: payload });
+    await until(async () => expect(await client.jobs.count({ name: "note" })).toBe(0));
+    expect(ran).toEqual(Object.fromEntries(ids.map((id) => [id, payload])));
+  });
+
+  async function expectRefused(tx, message) {
+    const client = clientOn(store.backend());
+    const refusal = { name: "ValidationError", field: "tx", message: expect.stringMatching(message) };
+    await expect(client.enqueue(note, 1, { tx })).rejects.toMatchObject(refusal);
+    await expect(client.enqueue(note, 1, { tx, singleton: "a" })).rejects.toMatchObject(refusal);
+    await expect(client.pipelines.start(flow, 1, { tx })).rejects.toMatchObject(refusal);
+    expect(await client.jobs.count({ name: "note" })).toBe(0);
+  }
+
+  test("what is no transaction is refused as tx", async () => {
+    await expectRefused(null, /expected a transaction/);
+    await expectRefused({}, /or an object with query\(text, values\)/);
+    await expectRefused({ query: async () => [] }, /must resolve to \{ rows \}/);
+    await expectRefused(new Kysely({ dialect: new PostgresDialect({}) }), /fromKysely/);
+    await expectRefused(drizzle.mock(), /fromDrizzle/);
+  });
+
+  test("a knex instance, and a knex transaction that has ended, are refused as tx", async () => {
+    const db = openKnex(database.name, store.url);
+    onTestFinished(() => db.destroy());
+    await expectRefused(db, /knex instance and not a transaction/);
+    const trx = await db.transaction();
+    await trx.commit();
+    await expectRefused(trx, /has already ended/);
+  });
+
+  test("the driver's connection is refused once its transaction has ended", async () => {
+    const { transaction } = await open(Object.keys(libraries[database.name])[0]);
+    await expectRefused(await transaction((tx) => tx), /in no transaction/);
+  });
+
+  test("another driver's connection is refused", async () => {
+    if (database.name !== "postgres") await expectRefused(new pg.Client(), /belongs to pg/);
+    else await expectRefused(mysql.createPool({}), /belongs to mysql2/);
+  });
+
+  if (database.name === "sqlite") return;
+
+  test("a pool is refused as tx", async () => {
+    const pool =
+      database.name === "postgres"
+        ? new pg.Pool({ connectionString: store.url })
+        : mysql.createPool(store.url).promise();
+    onTestFinished(() => pool.end());
+    await expectRefused(pool, /this is a pool/);
+  });
+
+  test("an enqueue inside a transaction, without tx, is committed on its own", async () => {
+    const client = clientOn(store.backend());
+    const { transaction } = await open("knex");
+    const undone = transaction(async (_, execute) => {
+      await execute("insert into orders values (3)");
+      await client.enqueue(note, 1);
+      throw new Error("changed my mind");
+    });
+    await expect(undone).rejects.toThrow("changed my mind");
+    expect(await client.jobs.destroy({ name: "note" })).toBe(1);
+  });
+});
+
+test("the wrappers refuse a database in place of its transaction", () => {
+  expect(() => fromKysely(new Kysely({ dialect: new PostgresDialect({}) }))).toThrow("not a Kysely transaction");
+  expect(() => fromDrizzle(drizzle.mock())).toThrow("not a Drizzle transaction");
+});
