@@ -80,7 +80,9 @@ export class Bench {
       const at = now();
       const left = (await this.queue.unfinished()) - this.leaves;
       this.capped = left > 0;
-      if (left <= 0 || !inTime()) return perSecond(wanted - left, at - start);
+      // A queue that has yet to complete a job has no rate to compare with.
+      assert.ok(left < wanted || now() - start < 60_000, "No job was completed within a minute");
+      if (left <= 0 || (left < wanted && !inTime())) return perSecond(wanted - left, at - start);
       await sleep(5);
     }
   }

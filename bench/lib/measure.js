@@ -5,6 +5,7 @@ import { workloads } from "../workloads/index.js";
 import { Bench } from "./bench.js";
 import { stores } from "./stores.js";
 
+process.on("disconnect", () => process.exit());
 const [{ serverUrl, ...spec }] = await once(process, "message");
 const workload = workloads[spec.workload];
 const store = await stores[spec.database](serverUrl);
