@@ -189,6 +189,11 @@ export const singletonCases = [
     "advance",
   ),
 
+  rule("a job that is enqueued already expired does not absorb a twin of the same call", async (rig) => {
+    await rig.putAll(["old", "new"], (i) => ({ singleton, expiresAt: i === 0 ? new Date(1) : undefined }));
+    await rig.runs("new");
+  }),
+
   rule("a retry by hand never overwrites a queued twin, and waits for a started one", async (rig) => {
     const options = { singleton, onConflict: "overwrite" as const };
     await rig.put("A", options);

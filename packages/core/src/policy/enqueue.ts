@@ -137,7 +137,8 @@ export function planEnqueue(jobs: NewJob[], { now, twins, loads }: EnqueueFacts)
   function absorb(job: NewJob, twin: Job | number): boolean {
     if (typeof twin === "number") {
       const row = rows[twin] as JobRow;
-      const update = merge(job, row, now);
+      // A row that is born expired will never run, so it gives its place to this job.
+      const update = hasExpired(row, now) ? { ...job, runAt: job.runAt ?? now + job.delay } : merge(job, row, now);
       if (update) rows[twin] = newRow({ ...row, ...update, delay: 0 }, now);
       return update !== undefined;
     }

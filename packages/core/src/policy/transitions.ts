@@ -24,7 +24,7 @@ export function ended(job: Job, stage: Exclude<FinalStage, "completed">, now: nu
   return { before: job, after: moved(job, stage, { ...fields, finishedAt: now, removeAt, cancelling: false }) };
 }
 
-export const hasExpired = (job: Job, now: number) => job.expiresAt !== null && job.expiresAt <= now;
+export const hasExpired = (job: Pick<Job, "expiresAt">, now: number) => job.expiresAt !== null && job.expiresAt <= now;
 
 export function expireJob(job: Job, now: number): Change {
   const error = { name: "ExpiredError", message: "The job expired before it could run" };
