@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { dirname } from "node:path";
+import { promisify } from "node:util";
 import { createClient, defineJob } from "@strandwork/core";
 import Sqlite from "better-sqlite3";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
@@ -8,12 +9,11 @@ import { query } from "../../scripts/servers/query.js";
 import { databases, freshStore } from "../../test/support/databases.js";
 
 function start(...args) {
-  let child;
-  const ended = new Promise((resolve) => {
-    child = execFile(process.execPath, ["../bin.js", ...args], { cwd: import.meta.dirname }, (error, stdout, stderr) =>
-      resolve({ status: error ? error.code : 0, stdout, stderr }),
-    );
-  });
+  const running = promisify(execFile)(process.execPath, ["../bin.js", ...args], { cwd: import.meta.dirname });
+  const { child } = running;
+  const ended = running
+    .catch((error) => error)
+    .then(({ code = 0, stdout, stderr }) => ({ status: code, stdout, stderr }));
   onTestFinished(() => void child.kill("SIGKILL"));
   return { child, ended };
 }

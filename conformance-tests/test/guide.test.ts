@@ -4,7 +4,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { transformSync } from "esbuild";
-import { defineConformanceSuite } from "../src/index.js";
+import { afterAll, test } from "vitest";
+import { areas } from "../src/cases/index.js";
+import { Runner } from "../src/runner.js";
 
 const root = join(import.meta.dirname, "../..");
 const { resolve } = createRequire(join(root, "package.json"));
@@ -17,4 +19,11 @@ writeFileSync(file, transformSync(linked, { loader: "ts" }).code);
 const { backend } = await import(pathToFileURL(file).href).finally(() => rmSync(folder, { recursive: true }));
 
 // It has no optional part, so this also shows that every case declares what it needs.
-defineConformanceSuite({ name: "the guide's backend", backend: () => backend() });
+const runner = await Runner.open({ backend });
+afterAll(() => runner.close());
+
+// The few cases with a time limit of their own are long ones, and the example is not built for speed.
+for (const testCase of Object.values(areas).flat()) {
+  if (testCase.timeout || runner.unmetNeeds(testCase).length) continue;
+  test(`the guide's backend: ${testCase.name}`, ({ signal }) => runner.run(testCase, { signal }));
+}

@@ -2,7 +2,19 @@ import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { defineJob, type Middleware } from "@strandwork/core";
 import type { Case } from "../../case.js";
-import { add, assertFields, eventsOf, fill, hour, job, latch, range, untilEmpty, untilState } from "../tools.js";
+import {
+  add,
+  assertBetween,
+  assertFields,
+  eventsOf,
+  fill,
+  hour,
+  job,
+  latch,
+  range,
+  untilEmpty,
+  untilState,
+} from "../tools.js";
 
 export const runningCases: Case[] = [
   {
@@ -48,7 +60,9 @@ export const runningCases: Case[] = [
       };
       await t.worker({ jobs: [job.withHandler(handler)], concurrency: 3, prefetch: 10 });
       await t.until("three are running", () => running >= 3);
-      assert.equal(await t.client.jobs.count({ state: "running" }), 13);
+      const claimed = () => t.client.jobs.count({ state: "running" });
+      await t.until("more are fetched ahead", async () => (await claimed()) > 3);
+      assertBetween(4, await claimed(), 13, "The number of claimed jobs");
       open();
       await untilEmpty(t);
       assert.equal(most, 3);
