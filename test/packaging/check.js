@@ -52,6 +52,9 @@ function lint({ name, tarball, files }) {
   for (const peer of Object.keys(manifest.peerDependencies)) {
     assert(!paths.some((path) => path.includes(`node_modules/${peer}/`)), `${name} bundles ${peer}`);
   }
+  // npm bundles a dependency that is nested in a workspace at that path, where nothing would find it.
+  const stray = paths.find((path) => path.includes("/node_modules/") && !path.startsWith("node_modules/"));
+  assert(!stray, `${name} has ${stray}: hoist that package by adding it to the root's devDependencies`);
   run(root, tool("publint"), "run", tarball, "--strict");
   run(root, tool("attw"), tarball, "--profile", "esm-only", "--no-definitely-typed");
 }
