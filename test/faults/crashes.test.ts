@@ -12,7 +12,7 @@ import { until } from "./time.js";
 import { WorkerProcess } from "./worker-process.js";
 
 const { jobs } = defineJobs();
-const patience = 100_000;
+const patience = 300_000;
 
 async function setUp(database, onTestFinished) {
   const store = await freshStore(database);

@@ -45,7 +45,9 @@ describe.each(databases.filter(({ name }) => name !== "sqlite"))("on $name", (da
   });
 
   test.each(["reply", "request"])("a payment is made once when its commit's %s is lost", async (what) => {
-    const { store, proxy, client } = await setUp(database);
+    const { store, proxy, observer, client: proxied } = await setUp(database);
+    // Only the payment goes through the proxy, so the commit that is struck is no one else's.
+    const client = createClient({ backend: { ...observer.backend, transact: proxied.backend.transact } });
     await createEffects(store.url);
     const answers = [];
     const pay = defineJob({
@@ -61,8 +63,7 @@ describe.each(databases.filter(({ name }) => name !== "sqlite"))("on $name", (da
       },
     });
     await client.enqueue(pay);
-    // With nothing else to commit for a minute, the commit that is struck is the payment's.
-    const worker = await client.startWorker({ jobs: [pay], concurrency: 1, prefetch: 0, lease: "5m" });
+    const worker = await client.startWorker({ jobs: [pay] });
     worker.on("error", () => {});
     await new Promise((resolve) => worker.on("completed", resolve));
     await worker.stop();

@@ -98,7 +98,7 @@ export async function startProxy(url) {
      * Loses the next `"request"` that matches, or the `"reply"` to it, after letting `skip` of them pass. That
      * connection is then cut, or with `silently` silenced. Resolves to true once it has, or false after `disarm`.
      */
-    lose(what, { matching = /commit/i, skip = 0, silently = false } = {}) {
+    lose(what, { matching = /\bcommit\b/i, skip = 0, silently = false } = {}) {
       proxy.disarm();
       return new Promise((resolve) => {
         trap = { what, matching, skip, silently, resolve };
