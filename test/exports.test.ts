@@ -13,6 +13,7 @@ const exported = {
     "ConflictError",
     "LockHeldError",
     "PermanentError",
+    "RefusedError",
     "SchemaError",
     "StrandworkError",
     "UnavailableError",

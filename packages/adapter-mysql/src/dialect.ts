@@ -93,6 +93,7 @@ export function mysqlDialect(prefix: string): Dialect {
     keepsDeadRows: true,
     table,
     index: (_, name) => raw(`force index (${name})`),
+    unindexed: (column) => column,
     asText: (expression) => `cast(${expression} as char)`,
     among: (column, type, values) => raw(`${column} in (${values.map(type === "id" ? digits : literal).join(",")})`),
     pick: (name, key, values) => raw(`${byKeys(name, key, values)} where true`),

@@ -20,6 +20,7 @@ const troubles: Record<number, Trouble> = {
   1205: "locked",
   1146: "schema",
   1053: "connection", // shutting down
+  1180: "connection", // a commit that failed part of the way
   1927: "connection", // MariaDB: killed
   4031: "connection", // idle for too long
   1114: "unavailable", // full

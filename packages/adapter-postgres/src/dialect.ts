@@ -83,6 +83,7 @@ export function postgresDialect(schemaName: string): PostgresDialect {
     keepsDeadRows: true,
     table,
     index: () => nothing,
+    unindexed: (column) => column,
     asText: (expression) => `${expression}::text`,
     among,
     pick: (name, key, values) => sql`${table(name)} t where ${among(`t.${key}`, key === "id" ? "id" : "key", values)}`,

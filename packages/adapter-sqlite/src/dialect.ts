@@ -100,6 +100,7 @@ export function sqliteDialect(prefix: string): Dialect {
     keepsDeadRows: false,
     table,
     index: (name, index) => raw(`indexed by ${prefix}${name}_${index}`),
+    unindexed: (column) => `+${column}`,
     asText: (expression) => `cast(${expression} as text)`,
     among,
     pick: (name, key, values) =>

@@ -39,6 +39,14 @@ export class UnavailableError extends StrandworkError {
   }
 }
 
+/** The database refused a write for a reason of its own, which is the `cause`. Nothing was stored. */
+export class RefusedError extends StrandworkError {
+  override name = "RefusedError";
+  constructor(cause: unknown) {
+    super("refused", `The database refused the write: ${(cause as Error | null)?.message}`, { cause });
+  }
+}
+
 /** The connection broke while a write was being committed, so it may or may not be stored. */
 export class UnknownOutcomeError extends StrandworkError {
   override name = "UnknownOutcomeError";

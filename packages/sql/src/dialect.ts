@@ -33,6 +33,8 @@ export interface Dialect {
   table(name: TableName): Sql;
   /** A hint to follow a table's name. */
   index(table: TableName, name: string): Sql;
+  /** The column, in a form for which a planner without statistics will not choose an index. */
+  unindexed(column: string): string;
   /** Reads a 64-bit integer as text, whatever the driver's settings. */
   asText(expression: string): string;
   /** A condition, for reads that take no lock. */

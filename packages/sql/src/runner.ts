@@ -1,3 +1,4 @@
+import { RefusedError, StrandworkError } from "@strandwork/core";
 import type { Hint } from "@strandwork/core/backend";
 import type { Driver, Mode } from "./driver/driver.js";
 import { LocalHints } from "./hints.js";
@@ -29,7 +30,12 @@ export class Runner {
 
   /** Not `async`, so that a synchronous driver has written in the caller's transaction by the time that this returns. */
   produce<T>(tx: unknown, kind: Creation["kind"], script: Script<T>): Promise<T> {
-    if (tx === undefined) return this.run(kind, script, true);
+    if (tx === undefined) {
+      // The drivers give every error of a connection, and every doubt about a commit, a class of ours.
+      return this.run(kind, script, true).catch((error) => {
+        throw error instanceof StrandworkError ? error : new RefusedError(error);
+      });
+    }
     return Promise.resolve(this.driver.join(tx, this.forCaller(script), kind !== "statement"));
   }
 

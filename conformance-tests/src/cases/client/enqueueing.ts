@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { defineJob, UnknownOutcomeError } from "@strandwork/core";
+import { defineJob, RefusedError, UnknownOutcomeError } from "@strandwork/core";
 import { compareIds } from "@strandwork/core/backend";
 import type { Case } from "../../case.js";
 import { payloadsOf } from "../../trial.js";
@@ -105,7 +105,7 @@ export const enqueueingCases: Case[] = [
       const client = t.connect({}, (backend) => ({
         ...backend,
         async create(jobs, tx) {
-          if (jobs.some((one) => one.payload === "13")) throw new Error("The store refuses this row");
+          if (jobs.some((one) => one.payload === "13")) throw new RefusedError(new Error("Not this row"));
           return backend.create(jobs, tx);
         },
       }));
@@ -124,11 +124,19 @@ export const enqueueingCases: Case[] = [
     promise: "lost",
     name: "an enqueue whose reply is lost is reported, and is not doubled",
     async run(t) {
+      // An error that a backend has not classified may just as well have come after the commit.
+      const lost = [new UnknownOutcomeError(), Object.assign(new Error("socket hang up"), { code: "unknown_outcome" })];
       const client = t.connect({}, (backend) => ({
         ...backend,
-        create: (jobs, tx) => backend.create(jobs, tx).then(() => Promise.reject(new UnknownOutcomeError())),
+        create: (jobs, tx) =>
+          backend.create(jobs, tx).then(() => Promise.reject(lost.at(jobs[0]?.payload === "0" ? 0 : 1))),
       }));
-      await Promise.all(range(4).map((i) => assert.rejects(client.enqueue(job, i), { code: "unknown_outcome" })));
+      for (const pair of [
+        [0, 1],
+        [2, 3],
+      ]) {
+        await Promise.all(pair.map((i) => assert.rejects(client.enqueue(job, i), { code: "unknown_outcome" })));
+      }
       assert.deepEqual(payloadsOf(await t.claim()), range(4));
     },
   },

@@ -1,5 +1,5 @@
 import type { EnqueueResult, NewJob } from "../backend/job.js";
-import { StrandworkError, ValidationError } from "../errors.js";
+import { RefusedError, ValidationError } from "../errors.js";
 
 interface Request {
   job: NewJob;
@@ -46,8 +46,8 @@ export class EnqueueBatcher {
       const results = await this.store(batch.map((request) => request.job));
       for (const [i, request] of batch.entries()) request.resolve(results[i] as EnqueueResult);
     } catch (error) {
-      // Our other errors are about the database and not about one job. After some, the batch may even be stored.
-      const oneMayBeBad = error instanceof ValidationError || !(error instanceof StrandworkError);
+      // Only these say that nothing was stored. After any other, writing the batch again might double it.
+      const oneMayBeBad = error instanceof ValidationError || error instanceof RefusedError;
       if (batch.length === 1 || !oneMayBeBad) {
         for (const request of batch) request.reject(error);
         return;

@@ -21,7 +21,7 @@ export interface WorkerOptions {
   maxPriority?: number;
   /** Leaves alone the jobs that became due more recently than this, so that a spare host takes only the overflow. */
   forcedLatency?: Duration;
-  /** How many jobs to claim beyond the free slots. Default: as many as will start within about 50 ms. */
+  /** The most jobs to claim beyond the free slots. Default: as many as will start within about 50 ms. */
   prefetch?: number;
   /** How long after its last heartbeat its jobs go to other workers. Default 30 s. */
   lease?: Duration;

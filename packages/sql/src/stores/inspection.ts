@@ -9,7 +9,7 @@ import {
 } from "@strandwork/core/backend";
 import type { Run } from "../driver/driver.js";
 import { codes, stageOf, storedColumns, toStoredJob } from "../job-rows.js";
-import type { Row, Session } from "../session.js";
+import { numberOrNull, type Row, type Session } from "../session.js";
 import { join, raw, sql } from "../sql.js";
 import { pausedQueues, strandHead } from "../verbs/gates.js";
 import { columnOf, overJobs } from "./job-queries.js";
@@ -33,6 +33,19 @@ function* findIds(db: Session, query: JobQuery, page: Page): Flow<string[]> {
   return select ? (yield* db.ids(select)).sort(inOrder(page)).slice(0, limit) : [];
 }
 
+/** The job that has waited longest may be far back in claim order, starved by those of lower priority numbers. */
+function* oldestReady(db: Session, queue: string): Flow<number | null> {
+  let oldest = Infinity;
+  for (let above = -(2 ** 31), hops = 0; hops < 100 && above < 2 ** 31; hops++) {
+    const first = yield* db.first(sql`select t.priority, t.run_at from ${db.via("jobs", "by_stage")}
+      where t.stage = ${codes("ready")} and t.queue = ${queue} and t.priority >= ${above} order by t.priority, t.run_at limit 1`);
+    if (!first) break;
+    oldest = Math.min(oldest, Number(first.run_at));
+    above = Number(first.priority) + 1;
+  }
+  return oldest === Infinity ? null : oldest;
+}
+
 /** Hops from each queue's name to the next in the index, and then counts only so far. */
 function* boundedCounts(db: Session, max: number): Flow<Row[]> {
   const jobs = db.via("jobs", "by_stage");
@@ -50,6 +63,7 @@ function* boundedCounts(db: Session, max: number): Flow<Row[]> {
     for (const { stage, queue } of places) {
       const row = yield* db.first(sql`select count(*) as n, min(run_at) as oldest from (select t.run_at from ${jobs}
         where t.stage = ${codes(stage)} and t.queue = ${queue} order by t.priority, t.run_at limit ${max}) counted`);
+      if (row && stage === "ready" && Number(row.n) >= max) row.oldest = yield* oldestReady(db, queue);
       rows.push({ ...row, stage: codes(stage).text, queue });
     }
   }
@@ -73,7 +87,7 @@ function* listQueues(db: Session, max: number | undefined): Flow<QueueRecord[]> 
   for (const row of rows.filter(({ n }) => Number(n) > 0)) {
     const queue = queues.get(row.queue as string) as QueueRecord;
     queue.counts[stageOf(row.stage)] = Number(row.n);
-    if (stageOf(row.stage) === "ready") queue.oldestReadyAt = Number(row.oldest);
+    if (stageOf(row.stage) === "ready") queue.oldestReadyAt = numberOrNull(row.oldest);
   }
   return [...queues.values()];
 }
@@ -109,7 +123,7 @@ export const inspection = (run: Run): Inspection => ({
       const column = `t.${columnOf[by]}`;
       const select = overJobs(
         db,
-        query,
+        by === "strand" || by === "concurrencyKey" ? { ...query, keyed: true } : query,
         () => raw(`${column} as label`),
         (builder) => {
           builder.whereNotNull(column);

@@ -29,7 +29,8 @@ function matching(db: Session, table: JobTable, query: JobQuery): Knex.QueryBuil
   if (here?.length === 0 || ids?.length === 0) return undefined;
   const builder = knex.queryBuilder().from(knex.raw(`${db.t[table].text} t`));
   if (ids) builder.where(toKnex(db.dialect.among("t.id", "id", ids)));
-  if (here) builder.whereRaw(`t.stage in (${codes(...here).text})`);
+  const byKey = table === "jobs" && Boolean(key ?? keyed ?? pipelineId ?? fields.strand ?? fields.singleton);
+  if (here) builder.whereRaw(`${byKey ? db.dialect.unindexed("t.stage") : "t.stage"} in (${codes(...here).text})`);
   if (pipelineId !== undefined) builder.where(toKnex(new Sql("t.pipeline_id = ?", [BigInt(pipelineId)])));
   for (const [field, value] of Object.entries(fields)) {
     if (value !== undefined) builder.where(`t.${columnOf[field as keyof typeof fields]}`, value);
