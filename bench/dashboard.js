@@ -48,7 +48,7 @@ async function fill(client, total) {
   await client.enqueue(rare, {}, { tag: "rare", singleton: "rare" });
   const fanOut = definePipeline("bench-fan-out")
     .start(define("split", { run: (length) => Array.from({ length }, (_, i) => i) }))
-    .expand(define("branch", { queue: "unserved", run() {} }))
+    .expand(define("branch", { run: (n, ctx) => (n % 2 ? ctx.snooze("1000h") : n) }))
     .collapse(define("join", { run() {} }));
   await client.pipelines.start(fanOut, Math.min(50_000, Math.ceil(total / 100)));
   for (const [name, kind] of Object.entries(kinds)) {

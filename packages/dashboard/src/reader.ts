@@ -7,7 +7,7 @@ export const unfinished: JobState[] = ["scheduled", "blocked", "ready", "running
 
 const max = countLimit + 1;
 
-/** Every question that a page may ask. Each is bounded, whatever the number of jobs stored. */
+/** Every question that a page may ask. */
 export function createReader(client: Client) {
   const reads = new SharedReads();
   const shared =
@@ -28,6 +28,7 @@ export function createReader(client: Client) {
     groups: shared("groups", (field: "tag" | "strand" | "concurrencyKey", filter: JobFilter, limit: number) =>
       client.jobs.countBy(field, filter, { limit, sample: countLimit }),
     ),
+    strandHead: shared("strandHead", (strand: string) => client.backend.strandHead(strand)),
     queues: shared("queues", () => client.queues.stats({ max })),
     activity: shared("activity", (period: number) => client.queues.activity({ period })),
     workers: shared("workers", () => client.workers.list()),

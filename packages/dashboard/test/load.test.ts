@@ -82,6 +82,16 @@ test("slow counts do not hold up the list of jobs, and come with the next update
   expect(count).toHaveBeenCalledTimes(8);
 });
 
+test("a count taken from a sample does not pass for exact", async () => {
+  const backend = memory();
+  const client = memoryClient(backend);
+  await client.enqueue(report, undefined, { strand: "account" });
+  expect((await direct(client).get("/tags")).words).toMatch(/among all unfinished jobs.*report 1 /);
+  vi.spyOn(backend, "countJobs").mockResolvedValue(10_001);
+  expect((await direct(client).get("/tags")).words).toMatch(/among a sample.*report 1\+/);
+  expect((await direct(client).get("/keys")).words).toMatch(/among a sample.*account .* 1\+/);
+});
+
 test("an action shows at once", async () => {
   const client = memoryClient();
   const { id } = await client.enqueue(report);

@@ -41,7 +41,7 @@ progress::-moz-progress-bar { background: var(--accent); }
 .switch { display: flex; padding: 2px; border-radius: 8px; background: var(--line); }
 .switch a { padding: 3px 12px; border-radius: 6px; color: var(--text); font-size: 13px; }
 .switch [aria-current] { background: var(--card); font-weight: 600; }
-.tabs { box-shadow: inset 0 -1px var(--line); }
+.tabs { flex-wrap: wrap; box-shadow: inset 0 -1px var(--line); }
 .tabs a { padding: 8px 12px; }
 .count { margin-left: 2px; padding: 1px 6px; border-radius: 99px; background: var(--line); color: var(--text); font-size: 12px; }
 .fields { display: flex; flex-wrap: wrap; align-items: end; gap: 8px; }

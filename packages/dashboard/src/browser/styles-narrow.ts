@@ -36,6 +36,7 @@ export const narrowStyles = `
 @media (max-width: 660px) {
   .top nav { display: grid; grid-template-columns: repeat(4, 1fr); text-align: center; }
   .top nav a { padding: 8px 4px; }
+  .tabs { flex-wrap: nowrap; }
   .level { grid-auto-columns: minmax(102px, 1fr); }
   .step { width: calc(100% - 6px); padding-inline: 3px; font-size: 13px; }
   .step .badge { padding-inline: 5px; font-size: 11px; white-space: normal; }

@@ -1,5 +1,5 @@
 import type { Child } from "hono/jsx";
-import { bounded, clip, label, relative, utc } from "../format.js";
+import { bounded, clip, label, number, relative, utc } from "../format.js";
 import type { Query } from "../query.js";
 import { useHref } from "../view.js";
 
@@ -26,10 +26,11 @@ export const FilterLink = ({ field, value }: { field: string; value: string }) =
   </Link>
 );
 
-export const CountLink = ({ count, query }: { count: number; query: Query }) =>
+/** `atLeast` is for a count that was taken from a sample. */
+export const CountLink = ({ count, query, atLeast }: { count: number; query: Query; atLeast?: boolean }) =>
   count ? (
     <Link to="/jobs" query={query}>
-      {bounded(count)}
+      {atLeast ? `${number(count)}+` : bounded(count)}
     </Link>
   ) : (
     <span class="faint">0</span>

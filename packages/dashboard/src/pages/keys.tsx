@@ -8,11 +8,9 @@ import { type Page, useHref, useReadOnly } from "../view.js";
 
 const shown = 10;
 
-/** The oldest job is the head, unless it was retried by hand; then it names the head as what it waits for. */
 async function headOf(read: Reader, strand: string): Promise<JobDetails | null> {
-  const [oldest] = await read.jobs({ strand, state: unfinished }, { limit: 1 });
-  const job = oldest ? await read.job(oldest.id) : null;
-  return job?.waitingOn?.reason === "strand" ? read.job(job.waitingOn.jobId) : job;
+  const id = await read.strandHead(strand);
+  return id === null ? null : read.job(id);
 }
 
 async function busiestStrands(read: Reader) {
@@ -43,18 +41,23 @@ function LimitForm({ keys }: { keys: string[] }) {
 }
 
 export const keys: Page = async (read) => {
-  const [strands, concurrencyKeys, running, limits] = await Promise.all([
+  const [strands, concurrencyKeys, running, limits, total] = await Promise.all([
     busiestStrands(read),
     read.groups("concurrencyKey", { state: unfinished }, shown),
     read.groups("concurrencyKey", { state: "running" }, countLimit),
     read.limits(),
+    read.count({ state: unfinished }),
   ]);
+  const sampled = total > countLimit;
   const runningOf = new Map(running.map(({ value, count }) => [value, count]));
   return {
     title: "Keys",
     body: (
       <>
-        <Heading title="Keys" note={`Counted among up to ${number(countLimit)} unfinished jobs.`} />
+        <Heading
+          title="Keys"
+          note={`Counted among ${sampled ? `a sample of up to ${number(countLimit)}` : "all"} unfinished jobs.`}
+        />
         <div class="halves">
           <Card title="Busiest strands">
             <Table
@@ -67,7 +70,7 @@ export const keys: Page = async (read) => {
                 {
                   title: "Jobs",
                   kind: "number",
-                  cell: ({ value, count }) => <CountLink count={count} query={{ strand: value }} />,
+                  cell: ({ value, count }) => <CountLink count={count} query={{ strand: value }} atLeast={sampled} />,
                 },
               ]}
             />
@@ -89,7 +92,7 @@ export const keys: Page = async (read) => {
                 {
                   title: "Jobs",
                   kind: "number",
-                  cell: ({ value, count }) => <CountLink count={count} query={{ key: value }} />,
+                  cell: ({ value, count }) => <CountLink count={count} query={{ key: value }} atLeast={sampled} />,
                 },
               ]}
             />

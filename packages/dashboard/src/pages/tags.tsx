@@ -8,14 +8,19 @@ import type { Page } from "../view.js";
 
 export const tags: Page = async (read, query) => {
   const state = choice(query, "state", jobStates);
-  const groups = await read.groups("tag", { state: state ?? unfinished }, 100);
+  const filter = { state: state ?? unfinished };
+  const [groups, total] = await Promise.all([read.groups("tag", filter, 100), read.count(filter)]);
+  const sampled = total > countLimit;
   const most = groups[0]?.count ?? 1;
   const kind = state ?? "unfinished";
   return {
     title: "Tags",
     body: (
       <>
-        <Heading title="Tags" note={`The commonest among up to ${number(countLimit)} ${kind} jobs.`} />
+        <Heading
+          title="Tags"
+          note={`The commonest among ${sampled ? `a sample of ${number(countLimit)}` : "all"} ${kind} jobs.`}
+        />
         <nav class="tabs" aria-label="States">
           {[undefined, ...jobStates].map((one) => (
             <Link to="/tags" query={{ state: one }} current={one === state}>
@@ -45,7 +50,7 @@ export const tags: Page = async (read, query) => {
               {
                 title: "Jobs",
                 kind: "number",
-                cell: ({ value, count }) => <CountLink count={count} query={{ tag: value, state }} />,
+                cell: ({ value, count }) => <CountLink count={count} atLeast={sampled} query={{ tag: value, state }} />,
               },
             ]}
           />
