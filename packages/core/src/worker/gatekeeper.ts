@@ -65,6 +65,8 @@ export class Gatekeeper {
     this.#hinted = (this.#hinted || admission?.more === true) && ++this.#sinceAgenda % 8 !== 0;
     // On a busy strand the next hint comes within this pause, and saves the look.
     if (admission?.changed && !admission.more) return Math.min(config.pollInterval, 5);
+    // The next due time can wait a moment, by when a busy strand has usually hinted again and saved the look.
+    if (admission?.changed && !admission.more) return Math.min(config.pollInterval, 5);
     // Someone else has the lock, or the rows that are left. The first look again is at once, for the next due time.
     return Math.min(config.pollInterval, 2 ** this.#fruitless++ - 1);
   }
