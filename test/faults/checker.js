@@ -175,8 +175,8 @@ const properties = {
 };
 
 /** Gives the violations of each property that has any. */
-export function check(history, { longestDelay = Infinity } = {}) {
+export function check(history, { longestDelay = Infinity, only = Object.keys(properties) } = {}) {
   const context = { spans: liveSpans(history), longestDelay };
-  const found = Object.entries(properties).map(([name, property]) => [name, [...property(history, context)]]);
+  const found = only.map((name) => [name, [...properties[name](history, context)]]);
   return Object.fromEntries(found.filter(([, violations]) => violations.length));
 }

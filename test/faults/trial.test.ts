@@ -41,10 +41,11 @@ describe.each(databases)("under every kind of fault, on $name", ({ name }) => {
   });
 
   test("the checker notices each falsification of the history", () => {
+    const text = JSON.stringify(history);
     for (const [what, property, message, doctor] of doctors) {
-      const doctored = structuredClone(history);
+      const doctored = JSON.parse(text);
       doctor(doctored);
-      const violations = check(doctored, { longestDelay: 1e6 })[property] ?? [];
+      const violations = check(doctored, { longestDelay: 1e6, only: [property] })[property] ?? [];
       expect.soft(violations, what).toContainEqual(expect.stringMatching(message));
     }
   });
