@@ -6,12 +6,12 @@ import { expect, onTestFinished, test } from "vitest";
 import { listFiles, planArchive, verifyArchive } from "../demo/archive.js";
 import { checksum, compress } from "../demo/jobs.js";
 import { createTestClient } from "../entries/testing.js";
-import { databases } from "./support/databases.js";
+import { onePerAdapter } from "./support/databases.js";
 import { runScript, startScript } from "./support/run-script.js";
 
 const demo = ["demo/index.js", "packages/core/src/policy"];
 
-test.each(databases)("the demo loses no file to a killed worker on $name", async (database) => {
+test.each(onePerAdapter)("the demo loses no file to a killed worker on $name", async (database) => {
   const { code, output } = await runScript(demo, database);
   expect(code, output).toBe(0);
   expect(output).toMatch(/was killed by SIGKILL.*recovered [1-9].*None was lost.*in enqueue order/s);

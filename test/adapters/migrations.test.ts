@@ -1,9 +1,9 @@
 import { describe, expect, onTestFinished, test } from "vitest";
-import { databases } from "../support/databases.js";
+import { onePerAdapter } from "../support/databases.js";
 import { openKnex } from "./libraries.js";
 import { clientOn, exercise, migrated, note, run, startProgram, storeFor, until } from "./support.js";
 
-describe.for(databases)("$name", (database) => {
+describe.for(onePerAdapter)("$name", (database) => {
   const versions = database.name === "postgres" ? "strandwork.migrations" : "strandwork_migrations";
 
   async function expectEveryCallRefused(store, advice) {

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { databases } from "../support/databases.js";
+import { onePerAdapter } from "../support/databases.js";
 import { migrated, run, startProgram, storeFor, until } from "./support.js";
 
-test.for(databases)("$name, a producer and a worker are in three time zones", async (database) => {
+test.for(onePerAdapter)("$name, a producer and a worker are in three time zones", async (database) => {
   const store = await storeFor(database);
   if (database.name === "postgres")
     await run(store.url, `alter database ${new URL(store.url).pathname.slice(1)} set timezone = 'Asia/Kathmandu'`);

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createClient } from "@strandwork/core";
 import { describe, test } from "vitest";
-import { databases, freshStore } from "../support/databases.js";
+import { freshStore, onePerAdapter } from "../support/databases.js";
 import { check } from "./checker.js";
 import { createEffects } from "./effects.js";
 import { readHistory } from "./history.js";
@@ -38,7 +38,7 @@ async function setUp(database, onTestFinished) {
   };
 }
 
-describe.concurrent.each(databases)("on $name", { timeout: 2 * patience }, (database) => {
+describe.concurrent.each(onePerAdapter)("on $name", { timeout: 2 * patience }, (database) => {
   test("a job that kills its process ends failed, and its neighbours complete", async ({ expect, onTestFinished }) => {
     const { client, startWorker, drained } = await setUp(database, onTestFinished);
     const options = { keepCompleted: true };

@@ -6,6 +6,9 @@ import { startProxy } from "./proxy.js";
 
 const note = defineJob({ name: "note" });
 
+// MySQL's settings are restored after an enqueue has returned, so that statement would shift the count at random.
+const awaited = /^(?!.*set session wait_timeout = @)/s;
+
 async function setUp(database) {
   const store = await freshStore(database);
   const proxy = await startProxy(store.url);
@@ -31,7 +34,7 @@ describe.each(databases.filter(({ name }) => name !== "sqlite"))("on $name", (da
     for (let skip = 0, struck = true; struck; skip++) {
       await client.enqueue(note, null, keysFor("warm"));
       const tag = `lost-${skip}`;
-      const lost = proxy.lose("reply", { matching: /./s, skip });
+      const lost = proxy.lose("reply", { matching: awaited, skip });
       const answer = await client.enqueue(note, null, { tag, ...keysFor(tag) }).catch((error) => error);
       proxy.disarm();
       struck = await lost;

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { UnavailableError } from "../../scripts/servers/index.js";
-import { databases } from "../support/databases.js";
+import { onePerAdapter } from "../support/databases.js";
 import { check } from "./checker.js";
 import { doctors } from "./doctors.js";
 import { faultsFor } from "./faults.js";
@@ -20,11 +20,11 @@ async function shortTrial(database) {
 
 // All at once, because a trial mostly waits for leases to lapse.
 beforeAll(async () => {
-  for (const { name } of databases) trials.set(name, shortTrial(name));
+  for (const { name } of onePerAdapter) trials.set(name, shortTrial(name));
   await Promise.allSettled(trials.values());
 }, 600_000);
 
-describe.each(databases)("under every kind of fault, on $name", ({ name }) => {
+describe.each(onePerAdapter)("under every kind of fault, on $name", ({ name }) => {
   let history = null;
 
   beforeEach(async ({ skip }) => {

@@ -13,6 +13,14 @@ export interface Database {
 /** The databases of this run. */
 export const databases: Database[] = inject("databases");
 
+/**
+ * One database for each adapter, for tests that start many processes: MariaDB stands aside for MySQL unless
+ * `DATABASES` names it.
+ */
+export const onePerAdapter = databases.filter(
+  ({ name }) => name !== "mariadb" || process.env.DATABASES || !databases.some((other) => other.name === "mysql"),
+);
+
 async function create({ name, url }: Database) {
   if (name === "sqlite") {
     const folder = await mkdtemp(join(dirname(url.slice("sqlite:".length)), "store-"));

@@ -1,11 +1,11 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { databases } from "../../../test/support/databases.js";
+import { onePerAdapter } from "../../../test/support/databases.js";
 import { gated } from "./fixtures/app.js";
 import { app, setUp, strandwork, until } from "./support.js";
 
-describe.each(databases)("$name", (database) => {
+describe.each(onePerAdapter)("$name", (database) => {
   test("from an empty database to a finished job, under a schema or prefix of the user's", async () => {
     const { env, start } = await setUp(database, { migrate: false });
     const [flag, variable] =

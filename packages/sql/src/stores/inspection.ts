@@ -9,10 +9,10 @@ import {
 } from "@strandwork/core/backend";
 import type { Run } from "../driver/driver.js";
 import { codes, stageOf, storedColumns, toStoredJob } from "../job-rows.js";
-import { numberOrNull, type Row, type Session } from "../session.js";
+import { numberOrNull, type Row, type Script, type Session } from "../session.js";
 import { join, raw, sql } from "../sql.js";
 import { pausedQueues, strandHead } from "../verbs/gates.js";
-import { columnOf, overJobs } from "./job-queries.js";
+import { columnOf, loadBuilder, overJobs } from "./job-queries.js";
 
 const inOrder =
   ({ descending }: Page) =>
@@ -92,11 +92,13 @@ function* listQueues(db: Session, max: number | undefined): Flow<QueueRecord[]> 
   return [...queues.values()];
 }
 
+const onJobs = <T>(run: Run, script: Script<T>) => loadBuilder().then(() => run("report", script));
+
 export const inspection = (run: Run): Inspection => ({
-  findIds: (query, page) => run("report", (db) => findIds(db, query, page)),
+  findIds: (query, page) => onJobs(run, (db) => findIds(db, query, page)),
 
   findJobs: (query, page) =>
-    run("report", function* (db) {
+    onJobs(run, function* (db) {
       // Ids first, so that no payload is read only to be sorted out of the page.
       const ids = query.ids?.length === 1 && page.after === undefined ? query.ids : yield* findIds(db, query, page);
       const select = overJobs(db, { ...query, ids }, (table) => storedColumns(db.dialect, table));
@@ -104,7 +106,7 @@ export const inspection = (run: Run): Inspection => ({
     }),
 
   countJobs: (query, max) =>
-    run("report", function* (db) {
+    onJobs(run, function* (db) {
       const select =
         max === undefined
           ? overJobs(db, query, () => raw("count(*) as n"))
@@ -119,7 +121,7 @@ export const inspection = (run: Run): Inspection => ({
     }),
 
   groupJobs: (query, by, { limit, sample }) =>
-    run("report", function* (db) {
+    onJobs(run, function* (db) {
       const column = `t.${columnOf[by]}`;
       const select = overJobs(
         db,

@@ -1,13 +1,18 @@
 import { isFinal, type JobQuery } from "@strandwork/core/backend";
 import type { Knex } from "knex";
-// The builder alone. Importing knex itself would make a bundler look for the driver of every database that it knows.
-// @ts-expect-error knex has no types for its parts
-import KnexClient from "knex/lib/client.js";
 import { codes } from "../job-rows.js";
 import type { Session } from "../session.js";
 import { join, Sql, type Value } from "../sql.js";
 
-const knex: Knex.Client = new KnexClient({ client: "strandwork", wrapIdentifier: (name: string) => name });
+let knex: Knex.Client;
+
+/** To be awaited before `overJobs`. Most workers never list a job, and knex is a quarter of their time to start. */
+export async function loadBuilder(): Promise<void> {
+  // The builder alone. Importing knex itself would make a bundler look for the driver of every database that it knows.
+  // @ts-expect-error knex has no types for its parts
+  const { default: KnexClient } = knex ? {} : await import("knex/lib/client.js");
+  knex ??= new KnexClient({ client: "strandwork", wrapIdentifier: (name: string) => name });
+}
 
 export const columnOf = {
   queue: "queue",
