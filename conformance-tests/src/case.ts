@@ -21,6 +21,8 @@ export interface Case {
   /** Says what must hold, so that a failure points at the fault. */
   name: string;
   needs?: Need[];
+  /** It takes a minute or more on a database server. */
+  long?: boolean;
   /** Milliseconds. Default 60,000. */
   timeout?: number;
   run(trial: Trial): Promise<void>;

@@ -5,7 +5,11 @@ import type { Source } from "./subjects.js";
 
 export type { OpenTransaction, Subject } from "@strandwork/core/testing";
 
-export type SuiteOptions = { name: string } & Source;
+export type SuiteOptions = {
+  name: string;
+  /** Skips the cases that take a minute or more on a database server. Each has a smaller twin. */
+  quick?: boolean;
+} & Source;
 
 const timeToOpenOrClose = 120_000;
 
@@ -24,6 +28,7 @@ export function defineConformanceSuite(options: SuiteOptions): void {
           test(testCase.name, { timeout: timeoutOf(testCase) + timeToOpenOrClose }, async ({ skip, signal }) => {
             const unmet = runner.unmetNeeds(testCase);
             if (unmet.length) skip(`unsupported: needs ${unmet.join(", ")}`);
+            if (options.quick && testCase.long) skip("long, and this is a quick run");
             await runner.run(testCase, { signal });
           });
         }

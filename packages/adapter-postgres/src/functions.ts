@@ -79,6 +79,25 @@ begin
       t.payload;
 end $$`,
 
+  `create or replace function ${schema}.ready_plain_heads(p_strands text[], p_now bigint, out readied int, out waiting text)
+${planned} as $$
+begin
+  with heads as materialized (
+    select h.* from unnest(p_strands) k(name) cross join lateral (
+      select t.ctid, t.strand, t.behind,
+        t.stage = ${stageCodes.strand} and t.run_at <= p_now and t.singleton is null and t.concurrency_key is null as plain
+      from ${schema}.jobs t where t.strand = k.name order by t.behind, coalesce(t.place, t.id) limit 1
+    ) h where h.behind = 1
+  ), moved as (
+    -- By the row's address, which any write since the read has changed, so only what was read is moved.
+    update ${schema}.jobs t set stage = ${stageCodes.ready}, behind = 0 where t.ctid = any(array(
+      select l.ctid from ${schema}.jobs l where l.ctid = any(array(select heads.ctid from heads where heads.plain))
+      for update skip locked))
+    returning t.strand)
+  select (select count(*) from moved), to_json(array(select strand from heads except select strand from moved))::text
+  into readied, waiting;
+end $$`,
+
   `create or replace function ${schema}.complete(p_ids bigint[], p_tokens bigint[], out accepted text, out nudged int)
 ${planned} as $$
 begin

@@ -70,3 +70,15 @@ export function* complete(schema: Sql, db: Session, claims: ClaimRef[]): Flow<bo
   );
   return claims.map((claim) => accepted.delete(claim));
 }
+
+export function* readyPlainHeads(
+  schema: Sql,
+  db: Session,
+  strands: string[],
+  now: number,
+): Flow<{ count: number; left: string[] }> {
+  const row = yield* db.first(sql`select readied, waiting from ${schema}.ready_plain_heads(${strands}, ${now})`);
+  const count = Number(row?.readied);
+  if (count) db.hints.add("ready");
+  return { count, left: JSON.parse(row?.waiting as string) };
+}

@@ -38,17 +38,23 @@ export class Claimer {
       request.maxPriority,
     ]);
     const place = this.#places.get(key);
-    this.#places.delete(key);
     if (place?.bookmark && request.prefetch && performance.now() < place.resumeUntil) {
       const { claims, last } = await this.#claim(request, place.bookmark);
-      if (claims.length === request.limit) this.#remember(key, { ...place, bookmark: last });
-      // Coming back short tells the worker that there is no more, so what lies ahead of the bookmark is announced.
-      else this.onPassedOver();
+      if (claims.length === request.limit) {
+        place.bookmark = last;
+      } else {
+        this.#places.delete(key);
+        // Coming back short tells the worker that there is no more, so what lies ahead of the bookmark is announced.
+        this.onPassedOver();
+      }
       if (claims.length) return claims;
     }
     if (!this.dialect.claim && !place && !(await this.run("read", (db) => anyClaimable(db, request)))) return [];
     const began = performance.now();
+    // A claim that overlaps this one need not look from the start as well.
+    if (place) place.resumeUntil = began + longestResumed;
     const { claims, last } = await this.#claim(request, undefined);
+    this.#places.delete(key);
     if (claims.length === request.limit) {
       const now = performance.now();
       const bookmark = this.dialect.keepsDeadRows && claims.length >= draining ? last : undefined;

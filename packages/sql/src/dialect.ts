@@ -57,6 +57,8 @@ export interface Dialect {
   deleteSome(table: TableName, where: Sql, limit: number): Sql;
   /** Deletes the ids that a query gives, if the database can then return the rows. */
   deleteFirst?(table: TableName, ids: Sql): Sql;
+  /** `GateStore.readyPlainHeads` in one statement, if the database can. */
+  readyPlainHeads?(db: Session, strands: string[], now: number): Flow<{ count: number; left: string[] }>;
   /** Claims in one statement, if the database can. */
   claim?(db: Session, request: ClaimRequest, token: string, after: Bookmark | undefined): Flow<Claimed>;
   /** Deletes completed jobs and nudges their keys in one statement, if the database can. */

@@ -166,12 +166,12 @@ export const contentionCases = [
   }),
 ];
 
-export const longStrandCase: Case = {
+export const longStrandCase = (total: number): Case => ({
   promise: "keys",
-  name: "10,000 jobs on one strand, with scrambled past runAt values, come out of several workers in enqueue order",
+  name: `${total.toLocaleString("en")} jobs on one strand, with scrambled past runAt values, come out of several workers in enqueue order`,
+  long: total > 1000,
   timeout: 900_000,
   async run(trial) {
-    const total = 10_000;
     const ran: number[] = [];
     const numbered = defineJob<number>({ name: "job", strand: "s", run: (n) => void ran.push(n) });
     const expected = Array.from({ length: total }, (_, n) => n);
@@ -191,4 +191,4 @@ export const longStrandCase: Case = {
     await drained(trial);
     assert.deepEqual([ran, trial.errors], [expected, []]);
   },
-};
+});

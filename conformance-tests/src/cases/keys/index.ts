@@ -23,5 +23,6 @@ export const keyCases: Case[] = [
   ...batchCases,
   modelCase(1, 15),
   ...contentionCases,
-  longStrandCase,
+  longStrandCase(300),
+  longStrandCase(10_000),
 ];

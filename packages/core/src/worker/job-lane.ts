@@ -14,9 +14,14 @@ const longestBuffered = 500;
 /** Handlers that never wait for I/O get this many milliseconds before timers and sockets have their turn. */
 const longestTurn = 10;
 
+/** Fetching this many ahead means a backlog of short jobs. */
+const backlogged = 1000;
+
 /** Claims single jobs into a buffer, and starts them from it as slots come free. */
 export class JobLane implements Lane {
   readonly #fetcher: Loop;
+  /** In a backlog of short jobs it claims too, so that the database is not idle while a reply is being read. */
+  readonly #second: Loop;
   readonly #pace: Pace;
   readonly #quarantine: Quarantine;
   #buffer: Holding[] = [];
@@ -24,8 +29,10 @@ export class JobLane implements Lane {
   #running = 0;
   /** The last claim came back short, so only a hint or a poll is worth another. */
   #dry = false;
+  #wakes = 0;
   #waking = false;
-  #fetching = false;
+  /** How many jobs the claims in flight have asked for. */
+  #asked = 0;
   #stopped = false;
   #filling = false;
   #turnBegan: number | undefined;
@@ -43,17 +50,13 @@ export class JobLane implements Lane {
       (holdings) => shift.settler.giveBack(holdings),
       () => this.#fill(),
     );
-    this.#fetcher = new Loop(
-      () => this.#fetch(),
-      (error) => events.report(error, "Could not claim jobs"),
-      1000,
-    );
+    const onError = (error: unknown) => events.report(error, "Could not claim jobs");
+    this.#fetcher = new Loop(() => this.#fetch().then(() => config.pollInterval), onError, 1000);
+    this.#second = new Loop(() => this.#fetch().then(() => Infinity), onError, 1000);
   }
 
   get idle() {
-    return (
-      this.#dry && !this.#waking && !this.#fetching && !this.#fetcher.woken && this.#running + this.#buffered === 0
-    );
+    return this.#dry && !this.#waking && !this.#asked && !this.#fetcher.woken && this.#running + this.#buffered === 0;
   }
 
   get #buffered() {
@@ -61,6 +64,7 @@ export class JobLane implements Lane {
   }
 
   wake() {
+    this.#wakes++;
     this.#dry = false;
     if (this.#waking) return;
     this.#waking = true;
@@ -81,55 +85,60 @@ export class JobLane implements Lane {
     this.#quarantine.shed();
   }
 
-  stop(): Promise<void> {
+  async stop(): Promise<void> {
     this.#stopped = true;
     this.shed();
-    return this.#fetcher.stop();
+    await Promise.all([this.#fetcher.stop(), this.#second.stop()]);
   }
 
-  /** How many jobs to claim now. It waits until half the buffer is gone, so that claims stay large. */
+  /** How many jobs to claim now. It waits until a third of the buffer is gone, so that claims stay large. */
   #wanted(): number {
     const { config, settler } = this.shift;
     const { ahead } = this.#pace;
     const room = config.concurrency + ahead;
     // Running on while outcomes pile up unstored would only add to what a crash repeats.
-    if (this.#buffered > ahead / 2 || settler.backlog > 2 * room || this.#quarantine.exclusive) return 0;
-    return Math.min(room - this.#running - this.#buffered, Math.max(config.concurrency, Math.floor(ahead / 2)), 10_000);
+    if (settler.backlog > 2 * room || this.#quarantine.exclusive) return 0;
+    const coming = this.#buffered + this.#asked;
+    if (coming > ahead * (2 / 3)) return 0;
+    return Math.min(room - this.#running - coming, Math.max(config.concurrency, Math.floor(ahead / 3)), 10_000);
   }
 
   #refill() {
-    if (!this.#dry && !this.#fetcher.woken && this.#wanted() > 0) this.#fetcher.wake();
+    if (this.#dry || this.#wanted() <= 0) return;
+    if (!this.#fetcher.woken) this.#fetcher.wake();
+    if (this.#pace.ahead >= backlogged && !this.#second.woken) this.#second.wake();
   }
 
-  async #fetch(): Promise<number> {
+  async #fetch(): Promise<void> {
     const { shift } = this;
-    const { concurrency, pollInterval } = shift.config;
+    const { concurrency } = shift.config;
     const limit = this.#wanted();
     this.#dry = false;
-    if (limit <= 0 || !shift.lease.holds()) return pollInterval;
-    this.#fetching = true;
-    const prefetch = limit + this.#buffered > concurrency - this.#running;
+    if (limit <= 0 || !shift.lease.holds()) return;
+    const prefetch = limit + this.#buffered + this.#asked > concurrency - this.#running;
+    const wakes = this.#wakes;
+    this.#asked += limit;
     const claimed = await claim(shift, { names: this.names, limit, prefetch }).finally(() => {
-      this.#fetching = false;
+      this.#asked -= limit;
     });
     this.#pace.claimed(
       claimed.length,
       limit,
       claimed.reduce((sum, { claim }) => sum + claim.payload.length, 0),
     );
-    this.#dry = claimed.length < limit;
+    // A hint that came meanwhile may be about a job that this claim could not see.
+    this.#dry = claimed.length < limit && wakes === this.#wakes;
     this.#buffer = this.#buffer.slice(this.#next).concat(claimed);
     this.#next = 0;
     if (this.#stopped) this.shed();
     else if (claimed.length) this.#fillSoon();
     this.#watchBuffer();
-    return pollInterval;
   }
 
   /** With a backlog the next claim goes out first, so that the database works on it while these jobs run. */
   #fillSoon() {
     if (this.#dry || this.#buffered < 100 || this.#wanted() <= 0) return this.#fill();
-    this.#fetcher.wake();
+    this.#refill();
     setImmediate(() => setImmediate(() => this.#fill()));
   }
 

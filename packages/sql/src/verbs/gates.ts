@@ -56,6 +56,7 @@ function* take(db: Session, table: "nudges" | "marks", rest: Sql): Flow<Row[]> {
 function gateStore(db: Session, agenda: Row): GateStore {
   const { dialect, t } = db;
   const now = Number(agenda.now_ms);
+  const { readyPlainHeads } = dialect;
   const isDue = (at: unknown) => at !== null && Number(at) <= now;
   return {
     now,
@@ -74,6 +75,7 @@ function gateStore(db: Session, agenda: Row): GateStore {
       return yield* withKeysLocked(db, rows.map(toJob));
     }),
     lock: driven((ids) => tryLockJobs(db, ids)),
+    readyPlainHeads: readyPlainHeads && driven((strands) => readyPlainHeads(db, strands, now)),
     waitingHeads: driven(function* (strands) {
       const heads = yield* dialect.forEach(db, strands, (strand) => strandHead(db, strand));
       return heads
