@@ -11,6 +11,7 @@ import {
   fill,
   hour,
   idsOf,
+  job,
   minute,
   newJob,
   stored,
@@ -102,6 +103,16 @@ export const inspectingCases: Case[] = [
       ]);
       assert.deepEqual(await t.client.jobs.countBy("strand"), [{ value: "strand", count: 2 }]);
       assert.deepEqual(await t.client.jobs.countBy("queue", { tag: "rare" }), [{ value: "default", count: 2 }]);
+    },
+  },
+  {
+    promise: "same",
+    name: "bounded queue statistics still find the oldest ready job behind more urgent ones",
+    async run(t) {
+      const runAt = new Date(1e12);
+      await t.client.enqueue(job, 0, { priority: 9, runAt });
+      await fill(t, 3);
+      assertFields((await t.client.queues.stats({ max: 2 }))[0], { ready: 2, oldestReadyAt: runAt });
     },
   },
   {
