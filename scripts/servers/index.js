@@ -1,4 +1,6 @@
 import { spawn } from "node:child_process";
+import { randomInt } from "node:crypto";
+import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { chownSync, closeSync, mkdtempSync, openSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
@@ -15,12 +17,25 @@ export { UnavailableError } from "./binaries.js";
 
 const startTimeout = 120_000;
 
+/**
+ * A server binds its port seconds after it is chosen, and again after a crash. So the port is below those that the
+ * system gives to outgoing connections, and its UDP twin stays bound, which keeps other test processes from it.
+ */
 export async function freePort() {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address();
-  await once(probe.close(), "close");
-  return port;
+  for (;;) {
+    const port = randomInt(12_000, 32_000);
+    const twin = createSocket("udp4").bind(port, "127.0.0.1").unref();
+    try {
+      await once(twin, "listening");
+      const probe = createServer().listen(port, "127.0.0.1");
+      await once(probe, "listening");
+      await once(probe.close(), "close");
+      return port;
+    } catch (error) {
+      twin.close();
+      if (error.code !== "EADDRINUSE") throw error;
+    }
+  }
 }
 
 /**

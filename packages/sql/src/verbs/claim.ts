@@ -12,6 +12,7 @@ import { numberOrNull, type Session, textOrNull } from "../session.js";
 import { join, nothing, raw, type Sql, sql } from "../sql.js";
 import { withKeysLocked } from "./changes.js";
 
+/** The pause is a scalar subquery, which is evaluated once: `not exists` may become a join over the whole backlog. */
 function claimable(db: Session, request: ClaimRequest, queue: Sql, after?: Bookmark): Sql {
   const { now, among } = db.dialect;
   const { minPriority, maxPriority, forcedLatency } = request;
@@ -24,7 +25,7 @@ function claimable(db: Session, request: ClaimRequest, queue: Sql, after?: Bookm
     ${maxPriority === undefined ? nothing : sql`and t.priority <= ${maxPriority}`}
     ${forcedLatency ? sql`and t.run_at <= ${now} - ${forcedLatency}` : nothing}
     and ${among("coalesce(t.route, t.name)", "key", request.names)} and (t.expires_at is null or t.expires_at > ${now})
-    and not exists (select 1 from ${db.t.paused_queues} p where p.name = ${queue})`;
+    and (select count(*) from ${db.t.paused_queues} p where p.name = ${queue}) = 0`;
 }
 
 /** A read that takes no lock, so that an idle worker opens no transaction. */
