@@ -13,7 +13,8 @@ async function setUp(database) {
   const store = await freshStore(database);
   const proxy = await startProxy(store.url);
   const observer = createClient({ backend: store.backend() });
-  const client = createClient({ backend: store.backend({ url: proxy.url }) });
+  // One connection, so that no handshake of another falls among the requests that are counted.
+  const client = createClient({ backend: store.backend({ url: proxy.url, poolSize: 1 }) });
   onTestFinished(async () => {
     await Promise.all([client.close(), observer.close()]);
     await proxy.close();
