@@ -44,8 +44,8 @@ export class Bench {
   }
 
   /** Resolves once a new process is connected. It takes no job until it is told to `work`. */
-  async spawn(options = {}) {
-    const worker = new WorkerProcess();
+  async spawn(options = {}, execArgv = []) {
+    const worker = new WorkerProcess(execArgv);
     this.workers.push(worker);
     await worker.ask("open", { ...this.context, ...options });
     return worker;

@@ -6,11 +6,12 @@ export class WorkerProcess extends EventEmitter {
   progress = { started: 0, stored: 0, storedAt: 0 };
   /** Every report of progress, with its resident memory. */
   history = [];
-  #child = fork(new URL("worker.js", import.meta.url), { serialization: "advanced" });
+  #child;
   #gone = new AbortController();
 
-  constructor() {
+  constructor(execArgv) {
     super();
+    this.#child = fork(new URL("worker.js", import.meta.url), { serialization: "advanced", execArgv });
     this.#child.on("message", ({ type, value }) => this.emit(type, value));
     this.#child.on("exit", () => this.#gone.abort());
     this.on("progress", (progress) => {

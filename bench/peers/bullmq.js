@@ -15,7 +15,8 @@ export async function open({ url, role, tuning, onError }) {
     unfinished: () => queue.getJobCountByTypes("waiting", "active", "delayed", "failed"),
     async close() {
       await worker?.close();
-      await queue.close();
+      // Its connections outlive `close`, and each would print an error when the database is dropped.
+      await queue.on("error", () => {}).close();
     },
   };
 }

@@ -28,6 +28,14 @@ const hot = (title, workload) => ({
   workload,
   lines: [{ what: "jobs/s: 2,000 behind, 200,000 behind", shows: ["few", "many"], least: 1 / 1.25 }],
 });
+const memory = (title, workload) => ({
+  title,
+  workload,
+  lines: [
+    { what: "peak MB", shows: ["peakMb"], under: 150 },
+    { what: "MB: second quarter, last quarter", shows: ["secondQuarterMb", "lastQuarterMb"], most: 1.1 },
+  ],
+});
 const pipeline = (title, workload) => ({
   title,
   workload,
@@ -47,7 +55,10 @@ export const costs = [
   {
     title: "Worker processes",
     workload: "processes",
-    lines: [{ what: "jobs/s: 2, 16", shows: ["two", "sixteen"], least: 2 / 3 }],
+    lines: [
+      { what: "jobs/s: 2, 16", shows: ["two", "sixteen"], least: 2 / 3 },
+      { what: "jobs/s: 16 that have just started", shows: ["starting"] },
+    ],
   },
   {
     title: "Idle worker",
@@ -57,14 +68,8 @@ export const costs = [
       { what: "enqueue to start in one process, ms: p50, p99", shows: ["p50", "p99"], under: 100 },
     ],
   },
-  {
-    title: "Worker over 1,000,000 jobs",
-    workload: "memory",
-    lines: [
-      { what: "peak MB", shows: ["peakMb"], under: 150 },
-      { what: "MB: second quarter, last quarter", shows: ["secondQuarterMb", "lastQuarterMb"], most: 1.1 },
-    ],
-  },
+  memory("Worker over 1,000,000 jobs, 16 MB semi-space", "memory"),
+  memory("Worker over 1,000,000 jobs, Node's default heap", "memory-default"),
   pipeline("Pipeline 100,000 wide", "pipeline-100k"),
   pipeline("Pipeline 1,000,000 wide", "pipeline-1m"),
 ];

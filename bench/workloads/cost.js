@@ -68,10 +68,12 @@ export const cost = {
     async run(bench) {
       const workers = await repeat(16, () => bench.spawn({ events: true }));
       const rateOf = async (count) => {
-        await bench.load(bench.size(100_000));
+        await bench.load(bench.size(bench.context.database.startsWith("m") ? 50_000 : 200_000));
         return bench.drainByEvents({ workers: workers.slice(-count) });
       };
-      return { two: await rateOf(2), sixteen: await rateOf(16) };
+      // The first drain is mostly 16 processes compiling their code and opening their connections.
+      const starting = await rateOf(16);
+      return { starting, two: await rateOf(2), sixteen: await rateOf(16) };
     },
   },
 };

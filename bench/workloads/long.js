@@ -26,20 +26,24 @@ const pipeline = (fullWidth) => ({
   },
 });
 
-export const long = {
-  memory: {
-    async run(bench) {
-      await bench.load(bench.size(1_000_000));
-      const { history } = await bench.spawn({ events: true });
-      const drain = await bench.drainByEvents();
-      const busy = history.slice(history.findIndex(({ stored }) => stored > 0));
-      const quarter = (n) => {
-        const samples = busy.slice(Math.floor((busy.length * (n - 1)) / 4), Math.ceil((busy.length * n) / 4));
-        return megabytes(median(samples.map(({ rss }) => rss)));
-      };
-      return { drain, peakMb: peakOf(history), secondQuarterMb: quarter(2), lastQuarterMb: quarter(4) };
-    },
+const memory = (execArgv) => ({
+  async run(bench) {
+    await bench.load(bench.size(1_000_000));
+    const { history } = await bench.spawn({ events: true }, execArgv);
+    const drain = await bench.drainByEvents();
+    const busy = history.slice(history.findIndex(({ stored }) => stored > 0));
+    const quarter = (n) => {
+      const samples = busy.slice(Math.floor((busy.length * (n - 1)) / 4), Math.ceil((busy.length * n) / 4));
+      return megabytes(median(samples.map(({ rss }) => rss)));
+    };
+    return { drain, peakMb: peakOf(history), secondQuarterMb: quarter(2), lastQuarterMb: quarter(4) };
   },
+});
+
+export const long = {
+  // The size of the young generation under Node 20 and 22. Node 24 lets it grow with the machine's memory.
+  memory: memory(["--max-semi-space-size=16"]),
+  "memory-default": { ...memory([]), databases: ["postgres"] },
   "pipeline-100k": pipeline(100_000),
   "pipeline-1m": pipeline(1_000_000),
 };

@@ -1,4 +1,4 @@
-import { createClient } from "@strandwork/core";
+import { createClient, defineJob } from "@strandwork/core";
 import { backendFor } from "../../examples/backend.js";
 import { createEffects, fileOf } from "./effects.js";
 import { openJournal } from "./journal.js";
@@ -23,6 +23,10 @@ export class Cluster {
     await createEffects(this.url);
     this.producerProxy = await this.#proxy();
     this.producer = this.#connect(this.producerProxy?.url ?? this.url);
+    // A backend waits on a silent connection for as long as its shortest lease, or else 30 s, in which there is no load.
+    await this.producer
+      .startWorker({ jobs: [defineJob({ name: "none", run() {} })], lease: this.lease })
+      .then((worker) => worker.stop());
     for (let i = 0; i < size; i++) this.places.push({ queue: `place-${i}`, proxy: await this.#proxy() });
     await Promise.all(this.places.map((place) => this.fill(place)));
   }

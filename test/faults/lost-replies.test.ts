@@ -75,4 +75,26 @@ describe.each(databases.filter(({ name }) => name !== "sqlite"))("on $name", (da
     expect(answers).toEqual(what === "reply" ? ["paid"] : ["unknown_outcome", "paid"]);
     expect(await readEffects(store.url)).toEqual([{ n: 1, token: String(answers.length) }]);
   });
+
+  test("a payment whose connection goes silent inside its transaction is tried again, and made once", async () => {
+    const { store, proxy, observer, client: proxied } = await setUp(database);
+    const client = createClient({ backend: { ...observer.backend, transact: proxied.backend.transact } });
+    await createEffects(store.url);
+    const pay = defineJob({
+      name: "pay",
+      backoff: 0,
+      run: (_, ctx) =>
+        ctx.transaction(async (tx) => {
+          if (ctx.attempt === 1) proxy.silence();
+          await addEffect(store.url, tx, 1, String(ctx.attempt));
+        }),
+    });
+    const { id } = await client.enqueue(pay, null, { keepCompleted: true });
+    const worker = await client.startWorker({ jobs: [pay], lease: 5000 });
+    const { state, errors } = await observer.jobs.wait(id);
+    await worker.stop();
+
+    expect({ state, errors }).toMatchObject({ state: "completed", errors: [{ attempt: 1 }] });
+    expect(await readEffects(store.url)).toEqual([{ n: 1, token: "2" }]);
+  });
 });

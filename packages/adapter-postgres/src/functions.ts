@@ -19,6 +19,17 @@ const planned = `language plpgsql ${plannerSettings.map((name) => `set ${name} =
 
 /** Functions rather than prepared statements, so that their plans are kept behind a transaction pooler too. */
 export const functions = (schema: string) => [
+  `create or replace function ${schema}.enqueue(
+  p_queue text, p_name text, p_tag text, p_priority int, p_settings text, p_payload text, out drawn text
+) language plpgsql as $$
+declare
+  v_now bigint := ${now};
+begin
+  insert into ${schema}.jobs (created_at, run_at, stage, queue, name, tag, priority, settings, payload)
+  values (v_now, v_now, ${stageCodes.ready}, p_queue, p_name, p_tag, p_priority, p_settings, p_payload)
+  returning id::text into drawn;
+end $$`,
+
   `create or replace function ${schema}.claim(
   p_owner text, p_token bigint, p_queues text[], p_names text[], p_limit int, p_prefetch boolean, p_latency bigint,
   p_max_priority int, p_after_priority int, p_after_run_at bigint, p_after_id bigint
@@ -79,27 +90,11 @@ begin
       t.payload;
 end $$`,
 
-  `create or replace function ${schema}.ready_plain_heads(p_strands text[], p_now bigint, out readied int, out waiting text)
-${planned} as $$
-begin
-  with heads as materialized (
-    select h.* from unnest(p_strands) k(name) cross join lateral (
-      select t.ctid, t.strand, t.behind,
-        t.stage = ${stageCodes.strand} and t.run_at <= p_now and t.singleton is null and t.concurrency_key is null as plain
-      from ${schema}.jobs t where t.strand = k.name order by t.behind, coalesce(t.place, t.id) limit 1
-    ) h where h.behind = 1
-  ), moved as (
-    -- By the row's address, which any write since the read has changed, so only what was read is moved.
-    update ${schema}.jobs t set stage = ${stageCodes.ready}, behind = 0 where t.ctid = any(array(
-      select l.ctid from ${schema}.jobs l where l.ctid = any(array(select heads.ctid from heads where heads.plain))
-      for update skip locked))
-    returning t.strand)
-  select (select count(*) from moved), to_json(array(select strand from heads except select strand from moved))::text
-  into readied, waiting;
-end $$`,
-
-  `create or replace function ${schema}.complete(p_ids bigint[], p_tokens bigint[], out accepted text, out nudged int)
-${planned} as $$
+  `create or replace function ${schema}.complete(
+  p_ids bigint[], p_tokens bigint[], p_hand_over boolean, out accepted text, out nudged int, out readied int
+) ${planned} as $$
+declare
+  v_strands text[];
 begin
   with gone as (
     delete from ${schema}.jobs t using unnest(p_ids, p_tokens) with ordinality c(id, token, n)
@@ -108,12 +103,35 @@ begin
   ), nudges as (
     insert into ${schema}.nudges (kind, name)
     select distinct k.kind, k.name from gone g, lateral (values
-      ('strand', g.strand), ('singleton', g.singleton), ('concurrency', g.concurrency_key), ('pipeline', g.pipeline_id || '/')
+      ('singleton', g.singleton), ('concurrency', g.concurrency_key), ('pipeline', g.pipeline_id || '/')
     ) k(kind, name)
-    where num_nonnulls(g.strand, g.singleton, g.concurrency_key, g.pipeline_id) > 0 and k.name is not null
+    where num_nonnulls(g.singleton, g.concurrency_key, g.pipeline_id) > 0 and k.name is not null
     returning 1)
   -- Null stands for all of them.
-  select case when count(*) < cardinality(p_ids) then coalesce(string_agg(gone.n::text, ','), '') end, (select count(*) from nudges)
-  into accepted, nudged from gone;
+  select case when count(*) < cardinality(p_ids) then coalesce(string_agg(gone.n::text, ','), '') end,
+    (select count(*) from nudges), array_agg(gone.strand) filter (where gone.strand is not null)
+  into accepted, nudged, v_strands from gone;
+  if v_strands is null then return; end if;
+
+  -- Admission's lock is not needed to pass a strand on: whoever looks sees the old holder until it sees the new one.
+  if p_hand_over then
+    with moved as (
+      -- By the row's address, which any write since the read has changed, so only what was read is moved.
+      update ${schema}.jobs t set stage = ${stageCodes.ready}, behind = 0 where t.ctid = any(array(
+        select l.ctid from ${schema}.jobs l where l.ctid = any(array(
+          select h.ctid from unnest(v_strands) k(name) cross join lateral (
+            select n.ctid, n.stage, n.run_at, n.singleton, n.concurrency_key from ${schema}.jobs n
+            where n.strand = k.name and n.behind = 1 order by coalesce(n.place, n.id) limit 1
+          ) h
+          where h.stage = ${stageCodes.strand} and h.run_at <= (select ${now}) and h.singleton is null and h.concurrency_key is null))
+        for update skip locked))
+      returning t.strand)
+    select (select count(*) from moved), array(select unnest(v_strands) except select strand from moved)
+    into readied, v_strands;
+  end if;
+
+  -- Also a strand that looks empty: admission may have spent a new job's nudge while the old holder was in its way.
+  insert into ${schema}.nudges (kind, name) select 'strand', unnest(v_strands);
+  nudged := nudged + cardinality(v_strands);
 end $$`,
 ];

@@ -5,8 +5,18 @@ import {
   compareClaimOrder,
   compareIds,
   type Flow,
+  type JobRow,
 } from "@strandwork/core/backend";
-import { type Bookmark, type Claimed, type Session, type Sql, settingsOf, sql } from "@strandwork/sql";
+import {
+  type Bookmark,
+  type Claimed,
+  nothing,
+  type Session,
+  Sql,
+  settingsOf,
+  settingsText,
+  sql,
+} from "@strandwork/sql";
 
 const [lowest, highest] = [-(2 ** 31), 2 ** 31 - 1];
 
@@ -19,6 +29,12 @@ type Extras = [
   pipelineId: string | null,
   step: number | null,
 ];
+
+export function* enqueue(schema: Sql, db: Session, row: JobRow, announcement: string | undefined): Flow<string> {
+  const text = `select ${schema.text}.enqueue(?, ?, ?, ?, ?, ?) as id${announcement ? `, ${announcement}::text as notified` : ""}`;
+  const values = [row.queue, row.name, row.tag, row.priority, settingsText(row.settings), row.payload];
+  return (yield* db.first(new Sql(text, values)))?.id as string;
+}
 
 export function* claim(
   schema: Sql,
@@ -56,11 +72,20 @@ export function* claim(
   return { claims: claims.sort(compareClaimOrder), last: claims.at(-1) };
 }
 
-export function* complete(schema: Sql, db: Session, claims: ClaimRef[]): Flow<boolean[]> {
+/** `announcement` is an expression that tells other processes of ready jobs. Without it, no strand is handed over. */
+export function* complete(
+  schema: Sql,
+  db: Session,
+  claims: ClaimRef[],
+  announcement: Sql | undefined,
+): Flow<boolean[]> {
   // In id order, as every other write that waits for its rows is.
   const sorted = claims.toSorted((a, b) => compareIds(a.id, b.id));
   const list = (field: keyof ClaimRef) => `{${sorted.map((claim) => claim[field]).join(",")}}`;
-  const row = yield* db.first(sql`select accepted, nudged from ${schema}.complete(${list("id")}, ${list("token")})`);
+  const row = yield* db.first(sql`select accepted, nudged, readied
+    ${announcement ? sql`, case when readied > 0 then ${announcement}::text end as notified` : nothing}
+    from ${schema}.complete(${list("id")}, ${list("token")}, ${announcement ? "t" : "f"})`);
+  if (Number(row?.readied) > 0) db.hints.add("ready");
   if (Number(row?.nudged) > 0) db.hints.add("gates");
   if (row?.accepted === null) return claims.map(() => true);
   const accepted = new Set(
@@ -69,16 +94,4 @@ export function* complete(schema: Sql, db: Session, claims: ClaimRef[]): Flow<bo
       .map((n) => sorted[Number(n) - 1]),
   );
   return claims.map((claim) => accepted.delete(claim));
-}
-
-export function* readyPlainHeads(
-  schema: Sql,
-  db: Session,
-  strands: string[],
-  now: number,
-): Flow<{ count: number; left: string[] }> {
-  const row = yield* db.first(sql`select readied, waiting from ${schema}.ready_plain_heads(${strands}, ${now})`);
-  const count = Number(row?.readied);
-  if (count) db.hints.add("ready");
-  return { count, left: JSON.parse(row?.waiting as string) };
 }

@@ -1,4 +1,5 @@
 import { postgres } from "@strandwork/adapter-postgres";
+import { admit } from "@strandwork/core/backend";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { migrated, note, on, run, storeFor, until } from "../../../test/adapters/support.js";
 import { startProxy } from "../../../test/faults/proxy.js";
@@ -10,7 +11,8 @@ describe.for(on("postgres"))("the listening connection", (database) => {
     const proxy = await startProxy(store.url);
     onTestFinished(() => proxy.close());
     // A worker has timers of its own, so hints are watched directly.
-    const backend = postgres({ url: store.url, listen: proxy.url });
+    // Under the producer's URL it would count as the same store, and hear of the job without a notification too.
+    const backend = postgres({ url: `${store.url}?application_name=listener`, listen: proxy.url });
     onTestFinished(() => backend.close());
     const hints = [];
     backend.subscribe((hint) => hints.push(hint));
@@ -20,6 +22,29 @@ describe.for(on("postgres"))("the listening connection", (database) => {
     await until(() => expect(hints).toEqual(["ready", "gates", "ready", "gates"]));
     await producer.enqueue(note, 1);
     await until(() => expect(hints.slice(4)).toEqual(["ready"]));
+  });
+
+  test("hears that a completion has handed its strand over, which takes no admission", async () => {
+    const store = await storeFor(database);
+    const client = await migrated(store.backend());
+    const options = { strand: "s" };
+    const [, next] = await client.enqueueMany([
+      { job: note, options },
+      { job: note, options },
+    ]);
+    await admit(client.backend);
+    const request = { owner: "w", queues: ["default"], names: ["note"], limit: 2 };
+    const [{ id, token }] = await client.backend.getAndLockNextAvailable(request);
+    const other = postgres({ url: `${store.url}?application_name=listener` });
+    onTestFinished(() => other.close());
+    const hints = [];
+    other.subscribe((hint) => hints.push(hint));
+    await until(() => expect(hints).toEqual(["ready", "gates"]));
+
+    await client.backend.settle([{ id, token, kind: "complete" }]);
+    await until(() => expect(hints.slice(2)).toEqual(["ready"]));
+    expect((await other.peek()).admitAt).toBe(null);
+    expect(await other.getAndLockNextAvailable(request)).toMatchObject([{ id: next.id }]);
   });
 
   test("wakes a worker that does not poll, also after the server has ended it", async () => {

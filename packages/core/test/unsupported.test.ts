@@ -22,6 +22,7 @@ test.each([
     (client) =>
       client.schedules.set({ name: "s", cron: "* * * * *", job: defineJob({ name: "one", singleton: "key" }) }),
   ],
+  ["activity", "activity counts", (client) => client.queues.activity()],
   ["createSync", "enqueueSync", (client) => client.enqueueSync(job)],
   ["transact", "transactions", (client) => client.enqueue(job, 0, { tx: {} })],
   ["transact", "transactions", (client) => client.enqueueMany([{ job }], { tx: {} })],

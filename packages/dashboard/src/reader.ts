@@ -28,9 +28,12 @@ export function createReader(client: Client) {
     groups: shared("groups", (field: "tag" | "strand" | "concurrencyKey", filter: JobFilter, limit: number) =>
       client.jobs.countBy(field, filter, { limit, sample: countLimit }),
     ),
-    strandHead: shared("strandHead", (strand: string) => client.backend.strandHead(strand)),
+    strandHead: shared("strandHead", (strand: string) => client.jobs.strandHead(strand)),
     queues: shared("queues", () => client.queues.stats({ max })),
-    activity: shared("activity", (period: number) => client.queues.activity({ period })),
+    activity: shared(
+      "activity",
+      async (period: number) => client.backend.activity && client.queues.activity({ period }),
+    ),
     workers: shared("workers", () => client.workers.list()),
     limits: shared("limits", () => client.limits.list()),
     locks: shared("locks", () => client.locks.list()),

@@ -122,7 +122,7 @@ describe.each([{ name: "memory" }, ...databases])("on $name", (database) => {
 test("the charts add up the minutes of their period", async () => {
   let ago = 0;
   const backend = memory({ now: () => Date.now() - ago * 60_000 });
-  for (ago of [600, 120, 30, 0]) await backend.recordActivity({ completed: 900, failed: 100 });
+  for (ago of [600, 120, 30, 0]) await backend.activity.record({ completed: 900, failed: 100 });
   const dashboard = direct(memoryClient(backend));
   expect((await dashboard.get("/")).words).toMatch(/1,800 completed in 1h.*200 failed, 10\.0% of attempts/);
   expect((await dashboard.get("/?period=6h")).words).toContain("2,700 completed in 6h");

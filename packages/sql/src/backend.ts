@@ -15,6 +15,7 @@ import type { Driver } from "./driver/driver.js";
 import { currentVersion, latestVersion, migrate, migrationSql, schemaError, verify } from "./migrations.js";
 import { Runner } from "./runner.js";
 import { sql } from "./sql.js";
+import { activityStore } from "./stores/activity.js";
 import { inspection } from "./stores/inspection.js";
 import { leasing } from "./stores/leases.js";
 import { lockStore } from "./stores/locks.js";
@@ -52,6 +53,7 @@ export function sqlBackend(driver: Driver): Backend {
   const { run, hints } = runner;
   const claimer = new Claimer(dialect, run, () => hints.send(["ready"]));
   const { runSync } = driver;
+  const settling = { keyedLately: false };
 
   async function create(jobs: NewJob[], tx?: unknown): Promise<EnqueueResult[]> {
     const { kind, script } = creationOf(dialect, jobs);
@@ -118,7 +120,9 @@ export function sqlBackend(driver: Driver): Backend {
       return changes.map((change) => change?.after?.token ?? null);
     },
     settle: (outcomes) =>
-      run(dialect.complete && onlyDeletes(outcomes) ? "statement" : "transaction", (db) => settle(db, outcomes)),
+      run(dialect.complete && onlyDeletes(outcomes) ? "statement" : "transaction", (db) =>
+        settle(db, outcomes, settling),
+      ),
     unlock,
     clearLocks: async (owner) => (await unlock(await ownedBy(owner))).filter(Boolean).length,
     setProgress: ({ id, token }, progress) =>
@@ -160,6 +164,7 @@ export function sqlBackend(driver: Driver): Backend {
 
     ...leasing(run, (lease) => driver.noteLease(lease)),
     ...inspection(run),
+    activity: activityStore(run),
     locks: lockStore(run),
     schedules: scheduleStore(run),
     pipelines: pipelineStore(run, (tx, script) => runner.produce(tx, "transaction", script)),

@@ -1,4 +1,4 @@
-import type { Claim, ClaimRef, ClaimRequest, Finding, Flow } from "@strandwork/core/backend";
+import type { Claim, ClaimRef, ClaimRequest, Finding, Flow, JobRow } from "@strandwork/core/backend";
 import type { Batch } from "./batch.js";
 import type { TableDefinition, TableName } from "./schema.js";
 import type { Row, Session } from "./session.js";
@@ -48,6 +48,8 @@ export interface Dialect {
   insertOne(db: Session, batch: Batch): Flow<string>;
   /** Inserts jobs and their nudges, and gives the jobs' ids in order. */
   insertJobs(db: Session, jobs: Batch, nudges: Batch | undefined): Flow<string[]>;
+  /** A quicker way to insert one job that is ready now, and has only a name, queue, tag, priority and settings. */
+  insertReady?(db: Session, row: JobRow): Flow<string>;
   /** Whether `insertJobs` needs no transaction around it. */
   insertsAtOnce(jobs: Batch, nudges: Batch | undefined): boolean;
   /** The first column is the id. */
@@ -57,12 +59,13 @@ export interface Dialect {
   deleteSome(table: TableName, where: Sql, limit: number): Sql;
   /** Deletes the ids that a query gives, if the database can then return the rows. */
   deleteFirst?(table: TableName, ids: Sql): Sql;
-  /** `GateStore.readyPlainHeads` in one statement, if the database can. */
-  readyPlainHeads?(db: Session, strands: string[], now: number): Flow<{ count: number; left: string[] }>;
   /** Claims in one statement, if the database can. */
   claim?(db: Session, request: ClaimRequest, token: string, after: Bookmark | undefined): Flow<Claimed>;
-  /** Deletes completed jobs and nudges their keys in one statement, if the database can. */
-  complete?(db: Session, claims: ClaimRef[]): Flow<boolean[]>;
+  /**
+   * Deletes completed jobs and nudges their keys in one statement, if the database can. With `handOver` it may make
+   * the next job of a strand ready itself, which takes a transaction that sees the latest commits.
+   */
+  complete?(db: Session, claims: ClaimRef[], handOver: boolean): Flow<boolean[]>;
   /** Whether deleted rows stay in an index for a while, so that a claim gains by starting beyond them. */
   readonly keepsDeadRows: boolean;
 

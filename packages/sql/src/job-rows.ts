@@ -26,7 +26,7 @@ export const stageOf = (code: unknown) => stages[Number(code)] as Stage;
 /** Written into the statement, so that the planner knows them. */
 export const codes = (...list: Stage[]) => raw(list.map((stage) => stageCodes[stage]).join(", "));
 
-function settingsText(settings: JobSettings): string | null {
+export function settingsText(settings: JobSettings): string | null {
   for (const _ in settings) return JSON.stringify(settings);
   return null;
 }

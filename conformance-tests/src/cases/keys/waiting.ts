@@ -17,7 +17,10 @@ export const waitingCases = [
       await rig.put("A", { strand: "s", delay: hour, singleton: "k", concurrency });
       await waits(rig, "head", null);
       await waits(rig, "A", { reason: "strand", key: "s", jobId: rig.id("head") });
+      assert.equal((await rig.client.jobs.strandHead("s"))?.id, rig.id("head"));
+      assert.equal(await rig.client.jobs.strandHead("S"), null);
       await rig.complete("head");
+      assert.equal((await rig.client.jobs.strandHead("s"))?.id, rig.id("A"));
       await waits(rig, "A", { reason: "time", until: (await rig.get("A")).runAt });
       await trial.advance(hour);
       await waits(rig, "A", { reason: "singleton", key: "k", jobId: rig.id("started") });

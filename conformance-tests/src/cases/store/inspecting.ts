@@ -136,18 +136,19 @@ export const inspectingCases: Case[] = [
   {
     promise: "same",
     name: "activity from several connections adds up by the minute",
+    needs: ["activity"],
     async run(t) {
       const before = await t.backend.now();
-      await Promise.all([1, 2, 3].map((n) => t.connect().backend.recordActivity({ completed: 10 * n, failed: n })));
+      await Promise.all([1, 2, 3].map((n) => t.connect().backend.activity?.record({ completed: 10 * n, failed: n })));
       await t.backend.prune();
-      const minutes = await t.backend.listActivity(before - minute);
+      const minutes = (await t.backend.activity?.list(before - minute)) ?? [];
       const total = (field: "completed" | "failed") => minutes.reduce((sum, one) => sum + one[field], 0);
       assert.deepEqual([total("completed"), total("failed")], [60, 6]);
       for (const { at } of minutes) {
         assert.equal(at % minute, 0);
         assertBetween(before - minute, at, await t.backend.now(), "The minute");
       }
-      assert.deepEqual(await t.backend.listActivity(before + hour), []);
+      assert.deepEqual(await t.backend.activity?.list(before + hour), []);
     },
   },
   {

@@ -12,14 +12,16 @@ async function stats({ client, report }: Context, { exact }: { exact?: boolean }
     Promise.all(jobStates.map(async (state) => [state, await client.jobs.count({ state }, { max })] as const)),
     client.queues.stats({ max }),
     client.workers.list(),
-    client.queues.activity(),
+    client.backend.activity && client.queues.activity(),
   ]);
   const problems = await findProblems(client, queues);
   const live = workers.filter((worker) => worker.alive);
   const lost = workers.length - live.length;
   const slots = live.reduce((sum, worker) => sum + worker.concurrency, 0);
-  const total = (field: "completed" | "failed") => minutes.reduce((sum, minute) => sum + minute[field], 0);
-  const lastHour = { completed: total("completed"), failed: total("failed") };
+  const lastHour = minutes && {
+    completed: minutes.reduce((sum, minute) => sum + minute.completed, 0),
+    failed: minutes.reduce((sum, minute) => sum + minute.failed, 0),
+  };
   const capped = counts.some(([, n]) => n === max);
   report(
     {
@@ -34,7 +36,8 @@ async function stats({ client, report }: Context, { exact }: { exact?: boolean }
       ...fields({
         Jobs: counts.map(([state, n]) => `${number(n)}${n === max ? "+" : ""} ${state}`).join(", "),
         Workers: `${live.length} alive with ${plural(slots, "slot")}${lost ? `, ${lost} lost` : ""}`,
-        "Last hour": `${number(lastHour.completed)} completed, ${plural(lastHour.failed, "failed attempt")}`,
+        "Last hour":
+          lastHour && `${number(lastHour.completed)} completed, ${plural(lastHour.failed, "failed attempt")}`,
         Note: capped && `Counts stop at ${number(countLimit)}. Pass --exact to count all.`,
       }),
       ...section("Queues", table(queues, queueColumns)),

@@ -2,7 +2,7 @@ import type { Awaitable } from "../support/flow.js";
 import type { GateStore } from "./gate-store.js";
 import type { Inspection } from "./inspection.js";
 import type { AttemptError, Claim, ClaimRef, EnqueueResult, NewJob, OnConflict, Stage } from "./job.js";
-import type { LockStore, PipelineStore, ScheduleStore, Sequel } from "./optional.js";
+import type { ActivityStore, LockStore, PipelineStore, ScheduleStore, Sequel } from "./optional.js";
 
 /**
  * A store for jobs. Every verb is atomic, durable once it resolves, and uses the store's clock.
@@ -18,6 +18,7 @@ export interface Backend extends Producing, Claiming, Admitting, Leasing, Admini
   now(): Promise<number>;
   /** Hints that there may be work. Hints may be lost or spurious. Returns a function that unsubscribes. */
   subscribe?(listener: (hint: Hint) => void): () => void;
+  activity?: ActivityStore;
   locks?: LockStore;
   schedules?: ScheduleStore;
   pipelines?: PipelineStore;
@@ -74,7 +75,7 @@ export type Outcome = ClaimRef &
 /** Each write here is fenced: it changes a job only if the token matches, and says for each claim whether it did. */
 export interface Claiming {
   /**
-   * Claims up to `limit` jobs that are `ready`, unexpired and in no paused queue, by priority, `runAt` and id.
+   * Writes `claimJob` for up to `limit` jobs that are `ready`, unexpired and in no paused queue, by priority, `runAt` and id.
    * Never waits for a job that is locked, and never gives one job to two callers.
    */
   getAndLockNextAvailable(request: ClaimRequest): Promise<Claim[]>;

@@ -25,11 +25,6 @@ export interface GateStore {
   lock(ids: string[]): Awaitable<Job[]>;
   /** The first job of each strand by `behind`, then `position`, where that job is still behind. */
   waitingHeads(strands: string[]): Awaitable<Pick<Job, "id" | "position" | "strand">[]>;
-  /**
-   * A shortcut for the commonest hand-over. Makes `ready`, and no longer `behind`, each waiting head that is at the
-   * `strand` stage, is due and has no other key. Gives how many, and the strands whose head is still behind.
-   */
-  readyPlainHeads?(strands: string[]): Awaitable<{ count: number; left: string[] }>;
   /** Every unfinished job with one of these singleton keys, as of one moment. */
   singletonJobs(keys: string[]): Awaitable<Job[]>;
   /** For each concurrency key, up to `limit` ids of its jobs in that stage, in claim order. */

@@ -1,14 +1,30 @@
 // All that a backend needs: the contract, and the policy that it applies to the rows it has locked.
+export {
+  ConflictError,
+  RefusedError,
+  SchemaError,
+  UnavailableError,
+  UnknownOutcomeError,
+  ValidationError,
+} from "../errors.js";
 export { administerJob, retryOf } from "../policy/administration.js";
 export { admit } from "../policy/admission/admit.js";
 export { claimedRow, type EnqueueFacts, guardsOf, type KeyLoad, newRow, planEnqueue } from "../policy/enqueue.js";
 export { nudgesFor, nudgesOnEnding, nudgesOnInsert } from "../policy/nudges.js";
 export { cancelPipeline, newPipeline, pipelineNudge, revivePipeline, sequelNudges } from "../policy/pipeline.js";
-export { compareClaimOrder, compareIds, isClaimed, isFinal, isQueuedSingleton, liveStages } from "../policy/stages.js";
-export { crashJob, newToken, releaseJob, settleJob, startJob } from "../policy/transitions.js";
+export {
+  compareBytes,
+  compareClaimOrder,
+  compareIds,
+  isClaimed,
+  isFinal,
+  isQueuedSingleton,
+  liveStages,
+} from "../policy/stages.js";
+export { claimJob, crashJob, newToken, releaseJob, settleJob, startJob } from "../policy/transitions.js";
 export { type Awaitable, drive, type Flow, wait } from "../support/flow.js";
 export type * from "./backend.js";
 export type * from "./gate-store.js";
-export * from "./inspection.js";
+export type * from "./inspection.js";
 export type * from "./job.js";
-export type * from "./optional.js";
+export * from "./optional.js";

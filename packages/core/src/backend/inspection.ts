@@ -34,14 +34,7 @@ export interface QueueRecord {
   oldestReadyAt: number | null;
 }
 
-/** Attempts that ended in one minute. `at` is the minute's start. */
-export interface Activity {
-  at: number;
-  completed: number;
-  failed: number;
-}
-
-/** Reads, none of which takes a lock, and the counters behind the charts. */
+/** Reads, none of which takes a lock. */
 export interface Inspection {
   findJobs(query: JobQuery, page: Page): Promise<StoredJob[]>;
   findIds(query: JobQuery, page: Page): Promise<string[]>;
@@ -59,10 +52,6 @@ export interface Inspection {
   listQueues(max?: number): Promise<QueueRecord[]>;
   pausedQueues(): Promise<string[]>;
   listLimits(): Promise<{ key: string; limit: number }[]>;
-  /** Adds to the current minute. `prune` deletes minutes more than `activityKept` old. */
-  recordActivity(counts: Omit<Activity, "at">): Promise<void>;
-  /** Oldest first. */
-  listActivity(since: number): Promise<Activity[]>;
   /** Checks the store's version, format and settings, for `doctor`. */
   diagnose?(): Promise<Finding[]>;
   /** Works whatever state the format is in. */
@@ -82,5 +71,3 @@ export interface MigrationStatus {
   current: number;
   latest: number;
 }
-
-export const activityKept = 25 * 3_600_000;

@@ -5,7 +5,7 @@ import type { GroupField, JobQuery } from "../backend/inspection.js";
 import type { Stage } from "../backend/job.js";
 import { ConflictError, StrandworkError, ValidationError } from "../errors.js";
 import { compareIds, isClaimed, isFinal, liveStages } from "../policy/stages.js";
-import { count, id as idSchema, parse } from "../support/input.js";
+import { checkKey, count, id as idSchema, parse } from "../support/input.js";
 import { poll, type WaitOptions, waitOptions, waitTimedOut } from "../support/time.js";
 import { actionQueryOf, type JobFilter, queryOf } from "./filter.js";
 import { type JobDetails, type JobInfo, jobInfo, waitReason } from "./job-info.js";
@@ -49,6 +49,12 @@ export class Jobs {
   async get(id: string): Promise<JobDetails | null> {
     const job = await this.#find(id);
     return job ? { ...jobInfo(job), waitingOn: await waitReason(this.#backend, job) } : null;
+  }
+
+  /** The job that holds the strand, or else the first in line. `null` if the strand has no unfinished job. */
+  async strandHead(strand: string): Promise<JobDetails | null> {
+    const id = await this.#backend.strandHead(checkKey("strand", strand));
+    return id === null ? null : this.get(id);
   }
 
   /** Resolves once the job is completed, failed or cancelled. It must have been enqueued with `keepCompleted`. */

@@ -5,6 +5,7 @@ import { admit } from "../policy/admission/admit.js";
 import { checkKey, count, type Duration, duration, parse } from "../support/input.js";
 import { dateOf, poll } from "../support/time.js";
 import { stateOf } from "./filter.js";
+import { requireFeature } from "./runtime.js";
 
 export interface QueueStats {
   name: string;
@@ -55,7 +56,9 @@ export class Queues {
   /** Attempts that ended in each minute of the last `period` (default an hour; a day is kept), oldest first. */
   async activity(options: { period?: Duration } = {}): Promise<{ at: Date; completed: number; failed: number }[]> {
     const { period } = parse(z.strictObject({ period: duration.default(3_600_000) }), options);
-    const minutes = await this.#backend.listActivity((await this.#backend.now()) - period);
+    const backend = this.#backend;
+    requireFeature(backend, "activity");
+    const minutes = await backend.activity.list((await backend.now()) - period);
     return minutes.map((minute) => ({ ...minute, at: new Date(minute.at) }));
   }
 }

@@ -48,6 +48,7 @@ export const defaultLogger: Logger = {
 };
 
 const features = {
+  activity: "activity counts",
   createSingleton: "singletons and enqueue limits",
   createSync: "enqueueSync",
   transact: "transactions",

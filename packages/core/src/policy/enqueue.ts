@@ -2,7 +2,7 @@ import type { Change, EnqueueLimit, EnqueueResult, Job, JobRow, Mark, NewJob, Nu
 import { ValidationError } from "../errors.js";
 import { maxCrashesOf } from "./defaults.js";
 import { nudgesFor, nudgesOnInsert } from "./nudges.js";
-import { firstGate, rescheduled, wakeTime } from "./stages.js";
+import { compareBytes, firstGate, rescheduled, wakeTime } from "./stages.js";
 import { expireJob, hasExpired, newToken } from "./transitions.js";
 
 export function newRow(job: NewJob, now: number): JobRow {
@@ -57,9 +57,6 @@ export function claimedRow(job: NewJob, owner: string, now: number): JobRow & { 
 export const isLimited = ({ settings }: NewJob) =>
   (settings.enqueueLimit ?? settings.totalLimit ?? settings.enqueueThrottle) !== undefined;
 
-const inByteOrder = (keys: Iterable<string>) =>
-  [...keys].sort((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b)));
-
 /**
  * The keys to lock until commit, in this order, before `planEnqueue`. Locking a singleton key also locks its queued
  * job against claims. A key that is also in `loose` needs no lock if its queued job can be seen without one.
@@ -73,8 +70,8 @@ export function guardsOf(jobs: NewJob[]): { singletons: string[]; loose: string[
     }
     if (job.concurrencyKey !== null && isLimited(job)) limited.add(job.concurrencyKey);
   }
-  const singletons = inByteOrder(loose.keys());
-  return { singletons, loose: singletons.filter((key) => loose.get(key)), limited: inByteOrder(limited) };
+  const singletons = [...loose.keys()].sort(compareBytes);
+  return { singletons, loose: singletons.filter((key) => loose.get(key)), limited: [...limited].sort(compareBytes) };
 }
 
 export interface KeyLoad {

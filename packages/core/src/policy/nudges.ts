@@ -5,6 +5,10 @@ import { isClaimed, isFinal } from "./stages.js";
 export class NudgeSet {
   readonly #keys = new Map<Nudge["kind"], Set<string>>();
 
+  get size(): number {
+    return [...this.#keys.values()].reduce((sum, keys) => sum + keys.size, 0);
+  }
+
   add(kind: Nudge["kind"], key: string | null) {
     if (key !== null) this.#keys.set(kind, (this.#keys.get(kind) ?? new Set<string>()).add(key));
   }

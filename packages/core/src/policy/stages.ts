@@ -61,6 +61,8 @@ export function rescheduled(job: Job, runAt: number, now: number): Job {
   return stays ? moved(job, job.stage, { runAt }) : requeued(job, now, { runAt });
 }
 
+export const compareBytes = (a: string, b: string) => Buffer.compare(Buffer.from(a), Buffer.from(b));
+
 export const compareIds = (a: string, b: string) => a.length - b.length || (a < b ? -1 : a > b ? 1 : 0);
 
 export const compareClaimOrder = (

@@ -1,5 +1,5 @@
 import { randomInt } from "node:crypto";
-import type { Failure, Outcome } from "../backend/backend.js";
+import type { ClaimRequest, Failure, Outcome } from "../backend/backend.js";
 import type { AttemptError, Change, FinalStage, Job } from "../backend/job.js";
 import { maxCrashesOf } from "./defaults.js";
 import { moved, requeued } from "./stages.js";
@@ -29,6 +29,16 @@ export const hasExpired = (job: Pick<Job, "expiresAt">, now: number) => job.expi
 export function expireJob(job: Job, now: number): Change {
   const error = { name: "ExpiredError", message: "The job expired before it could run" };
   return ended(job, "failed", now, { errors: withError(job, error, now) });
+}
+
+/** The ready job once it is claimed. With its payload, it is also the `Claim` to give. */
+export function claimJob<T extends Job>(
+  job: T,
+  { owner, prefetch }: Pick<ClaimRequest, "owner" | "prefetch">,
+  now: number,
+): T & { token: string } {
+  const stage = prefetch || job.careful ? "prefetched" : "running";
+  return { ...job, stage, owner, token: newToken(), startedAt: now, wakeAt: null };
 }
 
 /** Gives a claimed job back without using an attempt. */

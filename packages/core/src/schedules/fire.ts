@@ -3,7 +3,7 @@ import type { NewJob } from "../backend/job.js";
 import type { Schedule, ScheduleStore } from "../backend/optional.js";
 import { liveStages } from "../policy/stages.js";
 import { newToken } from "../policy/transitions.js";
-import { lastSlots, nextSlot, type Timing } from "./cron.js";
+import type { Timing } from "./cron.js";
 
 export interface ScheduleSpec extends Timing {
   catchUp: "none" | "last" | "all";
@@ -15,7 +15,11 @@ export interface ScheduleSpec extends Timing {
 /** A slot that no worker has fired this long after its time was missed. */
 const lateness = 60_000;
 
-function slotsToFire(spec: ScheduleSpec, first: number, now: number): number[] {
+/** Loaded on first use: the parser takes 9 MB, and most processes have no schedule. */
+export const loadCron = () => import("./cron.js");
+
+async function slotsToFire(spec: ScheduleSpec, first: number, now: number): Promise<number[]> {
+  const { lastSlots } = await loadCron();
   const slots = lastSlots(spec, first, now, spec.catchUp === "all" && !spec.skipIfUnfinished ? spec.maxCatchUp : 1);
   return spec.catchUp === "none" ? slots.filter((slot) => now - slot <= lateness) : slots;
 }
@@ -33,7 +37,8 @@ export async function fireSchedule(
     spec.skipIfUnfinished &&
     lastJobId !== null &&
     (await backend.countJobs({ ids: [lastJobId], stages: liveStages })) > 0;
-  const slots = skip ? [] : slotsToFire(spec, schedule.nextAt as number, now);
+  const slots = skip ? [] : await slotsToFire(spec, schedule.nextAt as number, now);
+  const { nextSlot } = await loadCron();
   const next = {
     ...schedule,
     nextAt: nextSlot(spec, now),

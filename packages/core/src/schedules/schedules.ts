@@ -9,8 +9,7 @@ import { newToken } from "../policy/transitions.js";
 import { checkKey, count, key, parse } from "../support/input.js";
 import { decode } from "../support/json.js";
 import { dateOf } from "../support/time.js";
-import { checkTiming, nextSlot } from "./cron.js";
-import type { ScheduleSpec } from "./fire.js";
+import { loadCron, type ScheduleSpec } from "./fire.js";
 
 export interface ScheduleOptions<Job extends AnyJob = AnyJob> {
   name: string;
@@ -75,6 +74,7 @@ export class Schedules {
     const spec: ScheduleSpec = { ...rest, job };
     const text = JSON.stringify(spec);
     const now = await backend.now();
+    const { checkTiming, nextSlot } = await loadCron();
     checkTiming(spec, now);
     for (;;) {
       const [old] = await this.#store.list({ name });

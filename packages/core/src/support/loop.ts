@@ -7,7 +7,7 @@ export class Loop {
   #failures = 0;
 
   constructor(
-    private readonly task: () => Promise<number>,
+    private readonly task: (woken: boolean) => Promise<number>,
     private readonly onError: (error: unknown) => void,
     private readonly longestRetry: number,
   ) {}
@@ -46,10 +46,11 @@ export class Loop {
   }
 
   async #run() {
+    const woken = this.#woken;
     this.#woken = false;
     let pause: number;
     try {
-      pause = await this.task();
+      pause = await this.task(woken);
       this.#failures = 0;
     } catch (error) {
       pause = Math.min(this.longestRetry, 25 * 2 ** this.#failures++);

@@ -23,6 +23,7 @@ export interface Report {
 
 /** One call of a handler, from the moment that it has a slot until it returns or is abandoned. */
 export abstract class Execution {
+  seat = -1;
   abortCode: AbortCode | undefined;
   protected ended = false;
   #began = false;

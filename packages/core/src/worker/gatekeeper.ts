@@ -63,8 +63,6 @@ export class Gatekeeper {
     if (admission?.changed || admission?.more) this.#fruitless = 0;
     // Under a steady stream of hints the agenda must still be read now and then, for the schedules.
     this.#hinted = (this.#hinted || admission?.more === true) && ++this.#sinceAgenda % 8 !== 0;
-    // On a busy strand the next hint comes within this pause, and saves the look.
-    if (admission?.changed && !admission.more) return Math.min(config.pollInterval, 5);
     // The next due time can wait a moment, by when a busy strand has usually hinted again and saved the look.
     if (admission?.changed && !admission.more) return Math.min(config.pollInterval, 5);
     // Someone else has the lock, or the rows that are left. The first look again is at once, for the next due time.

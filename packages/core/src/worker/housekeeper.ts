@@ -39,7 +39,7 @@ export class Housekeeper {
     if (!counts.completed && !counts.failed) return;
     // Not put back if the write fails: it may have been stored, and these are only for charts.
     this.shift.activity = { completed: 0, failed: 0 };
-    await this.shift.backend.recordActivity(counts);
+    await this.shift.backend.activity?.record(counts);
   }
 
   async #recover(): Promise<number> {

@@ -29,6 +29,8 @@ export class JobLane implements Lane {
   #running = 0;
   /** The last claim came back short, so only a hint or a poll is worth another. */
   #dry = false;
+  /** The last claim got all that it asked for. */
+  #plenty = false;
   #wakes = 0;
   #waking = false;
   /** How many jobs the claims in flight have asked for. */
@@ -51,8 +53,8 @@ export class JobLane implements Lane {
       () => this.#fill(),
     );
     const onError = (error: unknown) => events.report(error, "Could not claim jobs");
-    this.#fetcher = new Loop(() => this.#fetch().then(() => config.pollInterval), onError, 1000);
-    this.#second = new Loop(() => this.#fetch().then(() => Infinity), onError, 1000);
+    this.#fetcher = new Loop((woken) => this.#fetch(!woken).then(() => config.pollInterval), onError, 1000);
+    this.#second = new Loop(() => this.#fetch(false).then(() => Infinity), onError, 1000);
   }
 
   get idle() {
@@ -106,17 +108,19 @@ export class JobLane implements Lane {
   #refill() {
     if (this.#dry || this.#wanted() <= 0) return;
     if (!this.#fetcher.woken) this.#fetcher.wake();
-    if (this.#pace.ahead >= backlogged && !this.#second.woken) this.#second.wake();
+    if (this.#plenty && this.#pace.ahead >= backlogged && !this.#second.woken) this.#second.wake();
   }
 
-  async #fetch(): Promise<void> {
+  async #fetch(polling: boolean): Promise<void> {
     const { shift } = this;
     const { concurrency } = shift.config;
     const limit = this.#wanted();
-    this.#dry = false;
-    if (limit <= 0 || !shift.lease.holds()) return;
+    if (polling) this.#dry = false;
+    // A claim that was in flight when this one was called for may have found that there is no more.
+    if (this.#dry || limit <= 0 || !shift.lease.holds()) return;
     const prefetch = limit + this.#buffered + this.#asked > concurrency - this.#running;
     const wakes = this.#wakes;
+    const began = performance.now();
     this.#asked += limit;
     const claimed = await claim(shift, { names: this.names, limit, prefetch }).finally(() => {
       this.#asked -= limit;
@@ -125,9 +129,11 @@ export class JobLane implements Lane {
       claimed.length,
       limit,
       claimed.reduce((sum, { claim }) => sum + claim.payload.length, 0),
+      performance.now() - began,
     );
     // A hint that came meanwhile may be about a job that this claim could not see.
     this.#dry = claimed.length < limit && wakes === this.#wakes;
+    this.#plenty = claimed.length === limit;
     this.#buffer = this.#buffer.slice(this.#next).concat(claimed);
     this.#next = 0;
     if (this.#stopped) this.shed();

@@ -2,6 +2,8 @@
 const horizon = 50;
 const mostJobs = 3000;
 const mostBytes = 8 * 2 ** 20;
+/** A claim that takes this many milliseconds more than twice the quickest has had to wait its turn. */
+const congested = 100;
 
 /** Works out how far to fetch ahead, from how long jobs have been taking. */
 export class Pace {
@@ -9,6 +11,7 @@ export class Pace {
   #meanBytes = 0;
   /** Grows with each full claim, so that a few short jobs cannot make a worker take a queue of long ones. */
   #ceiling = 0;
+  #quickestClaim = Infinity;
 
   constructor(
     private readonly concurrency: number,
@@ -27,9 +30,12 @@ export class Pace {
       this.#meanDuration === Infinity ? duration + 0.001 : this.#meanDuration * 0.95 + duration * 0.05;
   }
 
-  claimed(count: number, asked: number, bytes: number) {
+  claimed(count: number, asked: number, bytes: number, duration: number) {
     if (count > 0) this.#meanBytes = bytes / count;
-    if (count === asked) this.#ceiling = Math.min(mostJobs, Math.max(this.#ceiling, count * 4));
+    this.#quickestClaim = Math.min(this.#quickestClaim, duration);
+    // A claim has to pass over the rows that others have locked, so on a busy database large ones slow each other.
+    if (duration > congested + 2 * this.#quickestClaim) this.#ceiling = Math.floor(this.#ceiling / 2);
+    else if (count === asked) this.#ceiling = Math.min(mostJobs, Math.max(this.#ceiling, count * 4));
   }
 
   /** Jobs that were fetched ahead had to be given back. */

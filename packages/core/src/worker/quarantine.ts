@@ -1,4 +1,5 @@
 import { maxCrashesOf } from "../policy/defaults.js";
+import type { Roster } from "./roster.js";
 import type { Holding } from "./shift.js";
 
 const onLastCrash = (holding: Holding | undefined) =>
@@ -42,7 +43,7 @@ export class Quarantine {
   }
 
   /** A job's turn lasts until its outcome is stored, since until then a crash would still be blamed on it. */
-  review(held: Set<Holding>): boolean {
+  review(held: Roster<Holding>): boolean {
     if (!this.#running || held.has(this.#running)) return false;
     this.#running = undefined;
     this.#watch(true);

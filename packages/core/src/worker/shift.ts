@@ -6,10 +6,11 @@ import type { Events } from "./events.js";
 import type { Execution } from "./execution.js";
 import type { Lease } from "./lease.js";
 import type { WorkerConfig } from "./options.js";
+import type { Member, Roster } from "./roster.js";
 import type { Settler } from "./settler.js";
 
 /** A claim, from the moment that it arrives until its end is stored. */
-export interface Holding {
+export interface Holding extends Member {
   claim: Claim;
   /** The database has it as `prefetched`. */
   prefetched: boolean;
@@ -28,8 +29,8 @@ export interface Shift extends Runtime {
   events: Events;
   lease: Lease;
   settler: Settler;
-  holdings: Set<Holding>;
-  executions: Set<Execution>;
+  holdings: Roster<Holding>;
+  executions: Roster<Execution>;
   /** Work that a stop waits for: failure hooks, and the release of batch locks. */
   chores: Set<Promise<void>>;
   /** Attempts that have ended since the counts were last stored. */
@@ -57,6 +58,7 @@ export async function claim(
     .then((claims) =>
       claims.map((claim) => {
         const holding: Holding = {
+          seat: -1,
           claim,
           prefetched: claim.careful || request.prefetch === true,
           withdrawn: false,

@@ -19,6 +19,7 @@ import { JobLane } from "./job-lane.js";
 import type { Lane } from "./lane.js";
 import { Lease } from "./lease.js";
 import { type WorkerOptions, workerConfig } from "./options.js";
+import { Roster } from "./roster.js";
 import { Settler } from "./settler.js";
 import type { Holding, Shift } from "./shift.js";
 import { plainTask, type Task } from "./task.js";
@@ -92,8 +93,8 @@ export class Worker {
       events,
       lease,
       settler,
-      holdings: new Set(),
-      executions: new Set(),
+      holdings: new Roster(),
+      executions: new Roster(),
       chores: new Set(),
       claiming: new Set(),
       activity: { completed: 0, failed: 0 },

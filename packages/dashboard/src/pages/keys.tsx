@@ -1,4 +1,4 @@
-import type { JobDetails } from "@strandwork/core";
+import type { JobInfo } from "@strandwork/core";
 import { Badge, Card, CountLink, FilterLink, Heading, JobLink, None } from "../components/basics.js";
 import { ActionButton, Field } from "../components/controls.js";
 import { Table } from "../components/table.js";
@@ -8,17 +8,12 @@ import { type Page, useHref, useReadOnly } from "../view.js";
 
 const shown = 10;
 
-async function headOf(read: Reader, strand: string): Promise<JobDetails | null> {
-  const id = await read.strandHead(strand);
-  return id === null ? null : read.job(id);
-}
-
 async function busiestStrands(read: Reader) {
   const groups = await read.groups("strand", { state: unfinished }, shown);
-  return Promise.all(groups.map(async (group) => ({ ...group, head: await headOf(read, group.value) })));
+  return Promise.all(groups.map(async (group) => ({ ...group, head: await read.strandHead(group.value) })));
 }
 
-const Head = ({ job }: { job: JobDetails }) => (
+const Head = ({ job }: { job: JobInfo }) => (
   <>
     <JobLink id={job.id} /> <Badge state={job.state} />{" "}
     {job.errors.length > 0 && <span class="error nowrap">{plural(job.errors.length, "error")}</span>}

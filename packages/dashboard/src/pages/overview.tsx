@@ -78,7 +78,7 @@ export const overview: Page = async (read, query) => {
     read.schedules().catch(noneIfUnsupported),
     read.pipelines({ status: "halted" }, { limit: 2 }).catch(noneIfUnsupported),
   ]);
-  const buckets = bucketsOf(activity, span);
+  const buckets = bucketsOf(activity ?? [], span);
   const failed = sum(buckets.map((bucket) => bucket.failed));
   const ended = failed + sum(buckets.map((bucket) => bucket.completed));
   const alive = workers.filter((worker) => worker.alive);
@@ -107,15 +107,17 @@ export const overview: Page = async (read, query) => {
             </Link>
           ))}
         </nav>
-        <div class="halves" data-key="charts">
-          <Chart title="Throughput" series="completed" buckets={buckets} summary={`completed in ${period}`} />
-          <Chart
-            title="Failures"
-            series="failed"
-            buckets={buckets}
-            summary={failed ? `failed, ${((failed / ended) * 100).toFixed(1)}% of attempts` : `failed in ${period}`}
-          />
-        </div>
+        {activity && (
+          <div class="halves" data-key="charts">
+            <Chart title="Throughput" series="completed" buckets={buckets} summary={`completed in ${period}`} />
+            <Chart
+              title="Failures"
+              series="failed"
+              buckets={buckets}
+              summary={failed ? `failed, ${((failed / ended) * 100).toFixed(1)}% of attempts` : `failed in ${period}`}
+            />
+          </div>
+        )}
         <div id="queues">
           <Card title="Queues">
             <Queues queues={queues} workers={workers} />

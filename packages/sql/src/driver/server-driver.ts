@@ -1,47 +1,16 @@
 import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ConflictError, StrandworkError, UnavailableError, UnknownOutcomeError } from "@strandwork/core";
-import { type Awaitable, drive, type Flow } from "@strandwork/core/backend";
+import { StrandworkError, UnavailableError, UnknownOutcomeError } from "@strandwork/core";
+import { type Awaitable, drive } from "@strandwork/core/backend";
 import type { Dialect } from "../dialect.js";
-import { schemaError } from "../migrations.js";
-import { type Connection, type Script, Session } from "../session.js";
-import { raw } from "../sql.js";
+import { type Script, Session } from "../session.js";
 import type { Driver, Mode } from "./driver.js";
+import { type Engine, explain, type Purpose } from "./engine.js";
+import { Joiner } from "./joiner.js";
 import { answered, borrow, type Link, type LinkSource, SideLine, SilenceError, whileAnswering } from "./link.js";
 import { Semaphore } from "./semaphore.js";
 
-/** `conflict`: a deadlock or a stale snapshot. `locked`: a lock wait timed out. `unavailable`: it cannot write for now. */
-export type Trouble = "conflict" | "locked" | "connection" | "unavailable" | "schema";
-
-/** `user` is a `ctx.transaction`, which keeps the session's own isolation level and planner. */
-export type Purpose = Mode | "user";
-
-/** How one kind of server opens and ends transactions, and what its errors mean. */
-export interface Engine {
-  /** `undefined` if the purpose needs no transaction. The server must end one that is idle for `stall` milliseconds. */
-  begin(purpose: Purpose, stall: number): string[] | undefined;
-  /** The statement that commits, and passes the session's hints to other processes if the server can. */
-  commit(db: Session): string;
-  /** Undoes what `begin` set on the connection. */
-  readonly restore: string | undefined;
-  /** Whether statements that have no values can go as one text. */
-  readonly chains: boolean;
-  socketOf(handle: object): Socket;
-  classify(error: unknown): Trouble | undefined;
-  /** Recognises a caller's transaction. `identity` is the same for every wrapper of one. */
-  adopt(tx: unknown): { connection: Connection; identity: object };
-  /** Sets the savepoint named, or throws if there is no transaction. */
-  savepoint(db: Session, name: string): Flow<void>;
-  /** Whether plain reads in this caller's transaction see the latest commits, and take no locks. */
-  readsLatest(db: Session): Flow<boolean>;
-  /** Passes on the hints of a script that ran in a caller's transaction. */
-  announce?(db: Session): Flow<void>;
-}
-
 const longestLockWait = 30_000;
-const savepoint = "strandwork_enqueue";
-const keyAdvice =
-  "Another transaction has held this key too long. If this call was made inside a transaction, pass that as { tx }.";
 
 /** The connection failed at a point where the script can safely be run again. */
 class Interrupted extends UnavailableError {}
@@ -53,7 +22,7 @@ export class ServerDriver implements Driver {
   /** Those that can wait for the application may take only part of the pool, so that workers always get a turn. */
   readonly #guarded: Semaphore;
   readonly #users: Semaphore;
-  readonly #joined = new WeakMap<object, Promise<unknown>>();
+  readonly #joiner: Joiner;
   /** When each pooled connection last answered, and when one was last found to be silent. */
   readonly #answeredAt = new WeakMap<Socket, number>();
   #silentSince = 0;
@@ -68,6 +37,7 @@ export class ServerDriver implements Driver {
   ) {
     this.#leases = new SideLine(source);
     this.#fresh = new SideLine(source);
+    this.#joiner = new Joiner(dialect, engine, (read) => this.#persist(() => this.#attempt("read", read, this.#fresh)));
     this.#guarded = new Semaphore(Math.max(1, Math.floor(source.size * 0.3)));
     this.#users = new Semaphore(Math.max(1, Math.floor(source.size * 0.5)));
   }
@@ -82,26 +52,7 @@ export class ServerDriver implements Driver {
   }
 
   join<T>(tx: unknown, script: Script<T>, several: boolean): Promise<T> {
-    const { connection, identity } = this.engine.adopt(tx);
-    const db = new Session(this.dialect, connection);
-    const { engine } = this;
-    const elsewhere = <R>(read: Script<R>) => this.#persist(() => this.#attempt("read", read, this.#fresh));
-    db.committed = function* () {
-      return (yield* engine.readsLatest(db)) ? undefined : elsewhere;
-    };
-    // One at a time, or the savepoints of two enqueues in one transaction would interleave.
-    const start = async () => {
-      try {
-        return await drive(several ? this.#atomically(db, script) : script(db));
-      } catch (error) {
-        throw this.#explain(error);
-      }
-    };
-    const result = this.#joined.get(identity)?.then(start) ?? start();
-    const forget = () => this.#joined.get(identity) === settled && this.#joined.delete(identity);
-    const settled: Promise<unknown> = result.then(forget, forget);
-    this.#joined.set(identity, settled);
-    return result;
+    return this.#joiner.join(tx, script, several);
   }
 
   transact<T>(
@@ -137,41 +88,6 @@ export class ServerDriver implements Driver {
     await Promise.all([this.#leases.close(), this.#fresh.close(), this.source.close()]);
   }
 
-  *#atomically<T>(db: Session, script: Script<T>): Flow<T> {
-    yield* this.engine.savepoint(db, savepoint);
-    try {
-      const result = yield* script(db);
-      if (this.engine.announce) yield* this.engine.announce(db);
-      yield* db.query(raw(`release savepoint ${savepoint}`));
-      return result;
-    } catch (error) {
-      // After a conflict the caller's transaction is over, or must be. It is not made to look usable.
-      if (this.engine.classify(error) !== "conflict")
-        yield Promise.resolve(drive(db.query(raw(`rollback to savepoint ${savepoint}`)))).catch(() => {});
-      throw error;
-    }
-  }
-
-  #explain(cause: unknown): unknown {
-    if (cause instanceof StrandworkError) return cause;
-    const { message } = cause as Error;
-    switch (this.engine.classify(cause)) {
-      case "conflict":
-        return new ConflictError(`The transaction conflicts with another; roll it back and run it again (${message})`, {
-          cause,
-        });
-      case "locked":
-        return new ConflictError(keyAdvice, { cause });
-      case "schema":
-        return schemaError(this.dialect, 0, { cause });
-      case "connection":
-      case "unavailable":
-        return new UnavailableError(`The database is unavailable: ${message}`, { cause });
-      default:
-        return cause;
-    }
-  }
-
   /** Tries again after whatever is known to have stored nothing and may well pass. */
   async #persist<T>(attempt: () => Promise<T>, mayRepeat = () => true): Promise<T> {
     const deadline = performance.now() + longestLockWait;
@@ -184,7 +100,7 @@ export class ServerDriver implements Driver {
         const stale =
           error instanceof Interrupted && !(error.cause instanceof SilenceError) && tries <= this.source.size;
         const contended = (trouble === "conflict" || trouble === "locked") && performance.now() < deadline;
-        if (!(stale || contended) || !mayRepeat()) throw this.#explain(error);
+        if (!(stale || contended) || !mayRepeat()) throw explain(this.engine, this.dialect, error);
         if (contended) await sleep(Math.random() * Math.min(100, 2 ** tries));
       }
     }

@@ -1,4 +1,5 @@
 import {
+  compareBytes,
   compareIds,
   type Flow,
   type Inspection,
@@ -78,7 +79,7 @@ function* listQueues(db: Session, max: number | undefined): Flow<QueueRecord[]> 
   const names = [...new Set([...paused, ...rows.map((row) => row.queue as string)])];
   const queues = new Map(
     names
-      .sort((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b)))
+      .sort(compareBytes)
       .map((name): [string, QueueRecord] => [
         name,
         { name, paused: paused.includes(name), counts: {}, oldestReadyAt: null },
@@ -151,23 +152,5 @@ export const inspection = (run: Run): Inspection => ({
     run("read", function* (db) {
       const rows = yield* db.all(sql`select name, max_running from ${db.t.limits} order by name`);
       return rows.map((row) => ({ key: row.name as string, limit: Number(row.max_running) }));
-    }),
-
-  recordActivity: ({ completed, failed }) =>
-    run("transaction", function* (db) {
-      const now = yield* db.now();
-      const minute = now - (now % 60_000);
-      yield* db.lockOrMake("activity", "id", [String(minute)], raw("failed"));
-      yield* db.run(
-        sql`update ${db.t.activity} set completed = completed + ${completed}, failed = failed + ${failed} where id = ${minute}`,
-      );
-    }),
-
-  listActivity: (since) =>
-    run("read", function* (db) {
-      const rows = yield* db.all(
-        sql`select id, completed, failed from ${db.t.activity} where id >= ${since} order by id`,
-      );
-      return rows.map((row) => ({ at: Number(row.id), completed: Number(row.completed), failed: Number(row.failed) }));
     }),
 });

@@ -154,6 +154,8 @@ export interface Creation {
   script: Script<EnqueueResult[]>;
 }
 
+const isBare = (row: JobRow) => row.stage === "ready" && !row.careful && row.route === null && row.pipelineId === null;
+
 /** Most enqueues have no guard and no time of their own, and so need no read before the insert. */
 export function creationOf(dialect: Dialect, jobs: NewJob[]): Creation {
   const { singletons, limited } = guardsOf(jobs);
@@ -162,6 +164,17 @@ export function creationOf(dialect: Dialect, jobs: NewJob[]): Creation {
     return { kind: guarded ? "guarded" : "transaction", script: (db) => createJobs(db, jobs) };
   }
   const rows = jobs.map((job) => newRow(job, 0));
+  const row = rows[0] as JobRow;
+  const { insertReady } = dialect;
+  if (insertReady && rows.length === 1 && isBare(row)) {
+    return {
+      kind: "statement",
+      *script(db) {
+        hintFor(db, row);
+        return [{ id: yield* insertReady(db, row), outcome: "inserted" }];
+      },
+    };
+  }
   const insertion = new Insertion(rows, nudgesOnInsert(rows), { created_at: dialect.now, run_at: dialect.now });
   return {
     kind: insertion.isOneStatement(dialect) ? "statement" : "transaction",

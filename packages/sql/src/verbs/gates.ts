@@ -56,7 +56,6 @@ function* take(db: Session, table: "nudges" | "marks", rest: Sql): Flow<Row[]> {
 function gateStore(db: Session, agenda: Row): GateStore {
   const { dialect, t } = db;
   const now = Number(agenda.now_ms);
-  const { readyPlainHeads } = dialect;
   const isDue = (at: unknown) => at !== null && Number(at) <= now;
   return {
     now,
@@ -75,12 +74,13 @@ function gateStore(db: Session, agenda: Row): GateStore {
       return yield* withKeysLocked(db, rows.map(toJob));
     }),
     lock: driven((ids) => tryLockJobs(db, ids)),
-    readyPlainHeads: readyPlainHeads && driven((strands) => readyPlainHeads(db, strands, now)),
     waitingHeads: driven(function* (strands) {
-      const heads = yield* dialect.forEach(db, strands, (strand) => strandHead(db, strand));
-      return heads
-        .filter((row) => Number(row.behind) === 1)
-        .map((row) => ({ id: String(row.id), position: String(row.place), strand: row.strand as string }));
+      const heads = yield* dialect.forEach(
+        db,
+        strands,
+        (strand) => sql`select id, place, strand from (${strandHead(db, strand)}) head where behind = 1`,
+      );
+      return heads.map((row) => ({ id: String(row.id), position: String(row.place), strand: row.strand as string }));
     }),
     singletonJobs: driven(function* (keys) {
       const rows = yield* db.all(sql`select ${liveColumns(dialect)} from ${db.via("jobs", "by_singleton")}

@@ -13,7 +13,6 @@ import {
   sequelNudges,
   settleJob,
 } from "@strandwork/core/backend";
-import type { Dialect } from "../dialect.js";
 import { codes } from "../job-rows.js";
 import { type Session, textOrNull } from "../session.js";
 import { nothing, raw, sql } from "../sql.js";
@@ -52,7 +51,7 @@ export function* fenced<Ref extends ClaimRef>(
 function* deletedBlindly(db: Session, claims: ClaimRef[]): Flow<boolean> {
   const idsOf = new Map<string, string[]>();
   for (const { id, token } of claims) idsOf.get(token)?.push(id) ?? idsOf.set(token, [id]);
-  if (claims.length < 50 * idsOf.size || keyedLately.has(db.dialect)) return false;
+  if (claims.length < 50 * idsOf.size) return false;
   yield* db.query(raw("savepoint blind"));
   let deleted = 0;
   for (const [token, ids] of idsOf) {
@@ -63,14 +62,17 @@ function* deletedBlindly(db: Session, claims: ClaimRef[]): Flow<boolean> {
   return deleted === claims.length;
 }
 
-/** The backends whose last batch of completions had a keyed job, as the next then probably has. */
-const keyedLately = new WeakSet<Dialect>();
+/** What a backend remembers from one of its own settlements to the next. An application's transaction has none. */
+export interface Settling {
+  /** The last batch of completions had a keyed job, as the next then probably has. */
+  keyedLately: boolean;
+}
 
 /** A completion that is not kept, which is nearly every outcome, needs only the job's token and keys. */
-function* deleteCompleted(db: Session, claims: ClaimRef[]): Flow<boolean[]> {
+function* deleteCompleted(db: Session, claims: ClaimRef[], own: Settling | undefined): Flow<boolean[]> {
   const { dialect } = db;
-  if (dialect.complete) return yield* dialect.complete(db, claims);
-  if (yield* deletedBlindly(db, claims)) return claims.map(() => true);
+  if (dialect.complete) return yield* dialect.complete(db, claims, own !== undefined);
+  if (own && !own.keyedLately && (yield* deletedBlindly(db, claims))) return claims.map(() => true);
   const columns = sql`${db.id}, t.token, t.strand, t.singleton, t.concurrency_key, ${raw(dialect.asText("t.pipeline_id"))} as pipeline_id`;
   const rows = yield* db.pick(
     "jobs",
@@ -98,8 +100,7 @@ function* deleteCompleted(db: Session, claims: ClaimRef[]): Flow<boolean[]> {
     }
     return true;
   });
-  if (keyed.length) keyedLately.add(dialect);
-  else keyedLately.delete(dialect);
+  if (own) own.keyedLately = keyed.length > 0;
   yield* db.remove("jobs", "id", ids);
   yield* nudge(db, nudgesOnEnding(keyed));
   return accepted;
@@ -128,10 +129,10 @@ const sequelOf = (outcome: Outcome) => (outcome.kind === "complete" ? outcome.se
 
 export const onlyDeletes = (outcomes: Outcome[]) => outcomes.every((outcome) => deletes(outcome) && !sequelOf(outcome));
 
-export function* settle(db: Session, outcomes: Outcome[]): Flow<boolean[]> {
+export function* settle(db: Session, outcomes: Outcome[], own?: Settling): Flow<boolean[]> {
   const deleting = outcomes.filter(deletes);
   const others = outcomes.filter((outcome) => !deletes(outcome));
-  const deleted = deleting.length ? yield* deleteCompleted(db, deleting) : [];
+  const deleted = deleting.length ? yield* deleteCompleted(db, deleting, own) : [];
   const changed = others.length ? yield* fenced(db, others, settleJob) : [];
   let [d, c] = [0, 0];
   const accepted = outcomes.map((outcome) => Boolean(deletes(outcome) ? deleted[d++] : changed[c++]));

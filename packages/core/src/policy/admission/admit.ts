@@ -24,11 +24,24 @@ function* timeGate(pass: Pass): Flow<number> {
   return due.length;
 }
 
+/**
+ * Every enqueue nudges its key, so a backlog of nudges mostly repeats itself. A key is looked at once in a pass,
+ * however many of its nudges were taken. Says whether some may be left.
+ */
+function* takeNudges(pass: Pass): Flow<boolean> {
+  for (let round = 0; round < 20 && pass.nudges.size <= passSize; round++) {
+    const taken = yield* wait(pass.store.takeNudges(passSize));
+    pass.nudges.addAll(taken);
+    if (taken.length < passSize) return false;
+  }
+  return true;
+}
+
 function* runPass(store: GateStore): Flow<Admission> {
   const pass = new Pass(store);
   // Nudges are read before the rows they speak of, so a change that this pass misses keeps its nudge.
-  const taken = yield* wait(store.takeNudges(passSize));
-  pass.nudges.addAll(taken);
+  const someLeft = yield* takeNudges(pass);
+  const keys = pass.nudges.size;
   const due = yield* timeGate(pass);
   yield* recallSlots(pass);
   yield* strandGate(pass);
@@ -37,7 +50,7 @@ function* runPass(store: GateStore): Flow<Admission> {
   yield* pipelineGate(pass);
   const left = pass.nudges.list();
   if (left.length) yield* wait(store.nudge(left));
-  const backlog = taken.length >= passSize && (pass.changed > 0 || left.length < taken.length);
+  const backlog = someLeft && (pass.changed > 0 || left.length < keys || keys <= passSize);
   return { changed: pass.changed, more: backlog || due >= passSize || (left.length > 0 && pass.changed > 0) };
 }
 

@@ -4,12 +4,7 @@ import { requeued } from "../stages.js";
 import type { Pass } from "./pass.js";
 
 export function* strandGate(pass: Pass): Flow<void> {
-  let strands = pass.nudges.take("strand");
-  if (strands.length && pass.store.readyPlainHeads) {
-    const { count, left } = yield* wait(pass.store.readyPlainHeads(strands));
-    pass.changed += count;
-    strands = left;
-  }
+  const strands = pass.nudges.take("strand");
   if (!strands.length) return;
   const heads = yield* wait(pass.store.waitingHeads(strands));
   const locked = yield* pass.lock(heads.map((head) => head.id));

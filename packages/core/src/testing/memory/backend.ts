@@ -6,10 +6,10 @@ import {
   type ClaimRef,
   type ClaimRequest,
   claimedRow,
+  claimJob,
   compareIds,
   crashJob,
   type EnqueueResult,
-  newToken,
   type Outcome,
   releaseJob,
   type Schedule,
@@ -20,7 +20,7 @@ import {
 } from "@strandwork/core/backend";
 import { gateStore } from "./gates.js";
 import { inspection } from "./inspection.js";
-import { lockStore, scheduleStore } from "./optional.js";
+import { activityStore, lockStore, scheduleStore } from "./optional.js";
 import { markInProgress, pipelineStore, prunePipelines, storeSequel } from "./pipelines.js";
 import { inClaimOrder, Tables } from "./tables.js";
 
@@ -30,7 +30,7 @@ export interface MemoryOptions {
 }
 
 function claimJobs(tables: Tables, request: ClaimRequest): Claim[] {
-  const { owner, queues, names, minPriority = -Infinity, maxPriority = Infinity, forcedLatency, prefetch } = request;
+  const { queues, names, minPriority = -Infinity, maxPriority = Infinity, forcedLatency } = request;
   const now = tables.now();
   const claimable = (job: StoredJob) =>
     queues.includes(job.queue) &&
@@ -41,8 +41,7 @@ function claimJobs(tables: Tables, request: ClaimRequest): Claim[] {
     (!forcedLatency || job.runAt <= now - forcedLatency) &&
     (job.expiresAt ?? Infinity) > now;
   return inClaimOrder(tables.jobs.live("stage", "ready").filter(claimable), request.limit).map((job) => {
-    const stage = prefetch || job.careful ? ("prefetched" as const) : ("running" as const);
-    const claimed = { ...job, stage, owner, token: newToken(), startedAt: now, wakeAt: null };
+    const claimed = claimJob(job, request, now);
     tables.jobs.put(claimed);
     if (job.pipelineId !== null) markInProgress(tables, job.pipelineId);
     return { ...claimed };
@@ -167,6 +166,7 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
     },
 
     ...inspection(tables),
+    activity: activityStore(tables),
     locks: lockStore(tables),
     schedules: scheduleStore(tables, schedules),
     pipelines: pipelineStore(tables),

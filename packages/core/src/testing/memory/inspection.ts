@@ -1,6 +1,5 @@
 import {
-  type Activity,
-  activityKept,
+  compareBytes,
   compareIds,
   type Inspection,
   isFinal,
@@ -10,8 +9,6 @@ import {
   type StoredJob,
 } from "@strandwork/core/backend";
 import type { Tables } from "./tables.js";
-
-export const compareBytes = (a: string, b: string) => Buffer.compare(Buffer.from(a), Buffer.from(b));
 
 function matches(job: StoredJob, { ids, stages, key, keyed, ...fields }: JobQuery): boolean {
   const keys = [job.strand, job.singleton, job.concurrencyKey];
@@ -25,7 +22,6 @@ function matches(job: StoredJob, { ids, stages, key, keyed, ...fields }: JobQuer
 }
 
 export function inspection(tables: Tables): Inspection {
-  const activity = new Map<number, Activity>();
   const matching = (query: JobQuery) => tables.jobs.where((job) => matches(job, query));
 
   function find(query: JobQuery, { limit, after, descending }: Page) {
@@ -65,12 +61,5 @@ export function inspection(tables: Tables): Inspection {
     pausedQueues: async () => [...tables.paused],
     listLimits: async () =>
       [...tables.limits].map(([key, limit]) => ({ key, limit })).sort((a, b) => compareBytes(a.key, b.key)),
-    async recordActivity({ completed, failed }) {
-      const at = tables.now() - (tables.now() % 60_000);
-      const sofar = activity.get(at) ?? { completed: 0, failed: 0 };
-      activity.set(at, { at, completed: sofar.completed + completed, failed: sofar.failed + failed });
-      for (const minute of activity.keys()) if (minute < at - activityKept) activity.delete(minute);
-    },
-    listActivity: async (since) => [...activity.values()].filter((minute) => minute.at >= since),
   };
 }

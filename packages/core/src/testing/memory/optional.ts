@@ -1,6 +1,27 @@
-import type { LockRecord, LockStore, Schedule, ScheduleStore } from "@strandwork/core/backend";
-import { compareBytes } from "./inspection.js";
+import {
+  type Activity,
+  type ActivityStore,
+  activityKept,
+  compareBytes,
+  type LockRecord,
+  type LockStore,
+  type Schedule,
+  type ScheduleStore,
+} from "@strandwork/core/backend";
 import type { Tables } from "./tables.js";
+
+export function activityStore({ now }: Tables): ActivityStore {
+  const minutes = new Map<number, Activity>();
+  return {
+    async record({ completed, failed }) {
+      const at = now() - (now() % 60_000);
+      const sofar = minutes.get(at) ?? { completed: 0, failed: 0 };
+      minutes.set(at, { at, completed: sofar.completed + completed, failed: sofar.failed + failed });
+      for (const minute of minutes.keys()) if (minute < at - activityKept) minutes.delete(minute);
+    },
+    list: async (since) => [...minutes.values()].filter((minute) => minute.at >= since),
+  };
+}
 
 export function lockStore({ now }: Tables): LockStore {
   const locks = new Map<string, LockRecord>();

@@ -1,0 +1,90 @@
+import { createClient, defineJob } from "@strandwork/core";
+import { admit } from "@strandwork/core/backend";
+import { memory } from "@strandwork/core/testing";
+import fc from "fast-check";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { Pace } from "../src/worker/pace.js";
+import { Roster } from "../src/worker/roster.js";
+
+const job = defineJob({ name: "job" });
+const until = (check) => vi.waitFor(check, { timeout: 30_000, interval: 5 });
+
+function clientOn(backend) {
+  const client = createClient({ backend });
+  onTestFinished(() => client.close());
+  return client;
+}
+
+test("a roster agrees with a Set", () => {
+  const steps = fc.array(fc.tuple(fc.boolean(), fc.nat(5)), { maxLength: 60 });
+  const property = fc.property(steps, (list) => {
+    const members = Array.from({ length: 6 }, (_, n) => ({ n, seat: -1 }));
+    const [roster, set] = [new Roster(), new Set()];
+    for (const [joins, n] of list) {
+      for (const group of [roster, set]) {
+        if (!joins) group.delete(members[n]);
+        else if (!group.has(members[n])) group.add(members[n]);
+      }
+      expect([new Set(roster), roster.size]).toEqual([set, set.size]);
+    }
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+test("a worker fetches less far ahead while claims are slow, but not for a database that is merely far away", () => {
+  const aheadAfter = (durations) => {
+    const pace = new Pace(100, undefined);
+    pace.ran(0.01);
+    for (const duration of durations) pace.claimed(500, 500, 0, duration);
+    return pace.ahead;
+  };
+  expect(aheadAfter([5, 5, 5])).toBe(2000);
+  expect(aheadAfter([5, 300, 300])).toBe(500);
+  expect(aheadAfter([5, 300, 300, 5])).toBe(2000);
+  expect(aheadAfter([300, 300, 300])).toBe(2000);
+});
+
+test("a worker that has drained a backlog stops claiming", async () => {
+  const backend = memory();
+  const sizes = [];
+  const getAndLockNextAvailable = async (request) => {
+    const claims = await backend.getAndLockNextAvailable(request);
+    sizes.push(claims.length);
+    // As over a network, so that two claims can be in flight.
+    await new Promise((resolve) => setTimeout(resolve, 1));
+    return claims;
+  };
+  const client = clientOn({ ...backend, getAndLockNextAvailable });
+  await client.enqueueMany(Array(6000).fill({ job }));
+  await client.startWorker({ jobs: [job.withHandler(() => {})], concurrency: 100, prefetch: 1500, pollInterval: "1h" });
+  await until(async () => expect(await client.jobs.count()).toBe(0));
+  expect(sizes.filter((size) => size === 0).length).toBeLessThanOrEqual(2);
+});
+
+test("one pass of admission works through many nudges of the same keys", async () => {
+  const client = clientOn(memory());
+  const round = Array.from({ length: 500 }, (_, i) => ({ job, options: { strand: `s${i}` } }));
+  for (let i = 0; i < 10; i++) await client.enqueueMany(round);
+  expect(await admit(client.backend)).toEqual({ changed: 500, more: false });
+  expect((await client.backend.peek()).admitAt).toBe(null);
+});
+
+test("a job that one more crash would fail runs with nothing beside it", async () => {
+  const client = clientOn(memory());
+  const { backend } = client;
+  const ends = new Map();
+  const gated = job.withHandler((name) => new Promise((resolve) => ends.set(name, resolve)));
+  await client.enqueue(job, "suspect", { maxCrashes: 2, priority: 1 });
+  await backend.getAndLockNextAvailable({ owner: "lost", queues: ["default"], names: ["job"], limit: 1 });
+  await backend.recover();
+  await client.enqueue(job, "earlier");
+  await client.enqueue(job, "later", { priority: 2 });
+  await client.startWorker({ jobs: [gated], concurrency: 5, lease: "1h" });
+
+  for (const started of [["earlier"], ["earlier", "suspect"], ["earlier", "suspect", "later"]]) {
+    await until(() => expect(ends.has(started.at(-1))).toBe(true));
+    await new Promise((resolve) => setTimeout(resolve, 20));
+    expect([...ends.keys()]).toEqual(started);
+    ends.get(started.at(-1))();
+  }
+});
