@@ -1,4 +1,8 @@
-// Fills a database with jobs in mixed states, then prints how long each page of the dashboard takes.
+// Fills a database with jobs in mixed states, then prints how long each page of the dashboard takes, and how much
+// open tabs slow a worker.
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { createClient, defineJob, definePipeline, PermanentError } from "@strandwork/core";
 import { serveDashboard } from "@strandwork/dashboard";
@@ -116,6 +120,23 @@ async function timePage(client, path) {
   }
 }
 
+/** Jobs a second that a worker in another process enqueues and runs, while a tab keeps each of `paths` up to date. */
+async function rateBeside(client, url, paths) {
+  const dashboard = await serveDashboard({ client, token: "bench" });
+  const child = fork(new URL("lib/busy-worker.js", import.meta.url), [url]);
+  const headers = { authorization: "Bearer bench", "x-strandwork": "refresh" };
+  const tabs = paths.map(async (path) => {
+    while (child.connected)
+      await fetch(new URL(path, dashboard.url), { headers })
+        .then((page) => page.text())
+        .then(() => sleep(3000));
+  });
+  const [rate] = await once(child, "message");
+  await Promise.all(tabs);
+  await dashboard.close();
+  return rate;
+}
+
 async function main() {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
@@ -144,6 +165,10 @@ async function main() {
       console.log(
         `${times[times.length >> 1].toFixed(0).padStart(9)}  ${times.at(-1).toFixed(0).padStart(10)}  ${path}`,
       );
+    }
+    for (const paths of [[], ["/", "/jobs?state=failed", "/keys"], ["/jobs?tag=rare"], []]) {
+      const rate = await rateBeside(client, positionals[0], paths);
+      console.log(`${rate} jobs/s in a worker beside ${paths.join(" ") || "no tab"}`);
     }
   } finally {
     await client.close();

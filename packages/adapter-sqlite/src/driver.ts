@@ -44,6 +44,8 @@ export class SqliteDriver implements Driver {
   readonly #joined = new WeakMap<object, Semaphore>();
   #userWriting = false;
   #lastYield = 0;
+  /** The pause that this process's workers are all taking, having found the write lock held. */
+  #pause: Promise<void> | undefined;
 
   constructor(
     readonly dialect: Dialect,
@@ -62,7 +64,7 @@ export class SqliteDriver implements Driver {
     }
     return this.#whenFree(
       () => this.#runNow(this.files.get(mode === "aside" ? "leases" : "main"), writes.includes(mode), script),
-      producing,
+      producing ? "enqueue" : writes.includes(mode) ? "worker" : "urgent",
     );
   }
 
@@ -120,7 +122,7 @@ export class SqliteDriver implements Driver {
         const connection = this.files.get("user");
         this.#begin(connection);
         return [this.#runUser(connection, work, finish, lease / 3)];
-      }, false);
+      }, "urgent");
       return outcome as Promise<boolean>;
     });
   }
@@ -208,7 +210,8 @@ export class SqliteDriver implements Driver {
     return drive(atomically());
   }
 
-  async #whenFree<T>(attempt: () => T, producing: boolean): Promise<T> {
+  /** Only an `enqueue` gives up. A `worker`'s writes ask less often, since many processes asking slow the one that writes. */
+  async #whenFree<T>(attempt: () => T, caller: "enqueue" | "worker" | "urgent"): Promise<T> {
     const began = performance.now();
     let ownSince = began;
     for (let tries = 1; ; tries++) {
@@ -218,7 +221,7 @@ export class SqliteDriver implements Driver {
         if (!isBusy(cause)) throw this.#explain(cause);
         const now = performance.now();
         if (!this.#userWriting && !this.waiting.applicationWriting()) ownSince = now;
-        if (producing && (now - began > this.waiting.busyTimeout || now - ownSince > ownTransactionWait)) {
+        if (caller === "enqueue" && (now - began > this.waiting.busyTimeout || now - ownSince > ownTransactionWait)) {
           const advice = "If this call was made inside a transaction, pass that as { tx }.";
           throw new ConflictError(
             `Another transaction held SQLite's write lock for ${Math.round(now - began)} ms. ${advice}`,
@@ -226,7 +229,14 @@ export class SqliteDriver implements Driver {
           );
         }
       }
-      await sleep(1 + Math.random() * Math.min(tries, 10));
+      if (caller !== "worker") await sleep(1 + Math.random() * Math.min(tries, 10));
+      else {
+        this.#pause ??= sleep(1 + Math.random() * Math.min(tries ** 2, 50)).then(() => {
+          this.#pause = undefined;
+        });
+        // Another of this process's writes may wake first, and find the lock still held.
+        while (this.#pause) await this.#pause;
+      }
     }
   }
 

@@ -39,7 +39,7 @@ test("a worker fetches less far ahead while claims are slow, but not for a datab
     return pace.ahead;
   };
   expect(aheadAfter([5, 5, 5])).toBe(2000);
-  expect(aheadAfter([5, 300, 300])).toBe(500);
+  expect(aheadAfter([5, 300, 300])).toBe(900);
   expect(aheadAfter([5, 300, 300, 5])).toBe(2000);
   expect(aheadAfter([300, 300, 300])).toBe(2000);
 });

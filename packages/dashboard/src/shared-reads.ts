@@ -2,7 +2,7 @@
 export const freshFor = 3000;
 const longestFresh = 30_000;
 /** An answer is kept this many times as long as it took, so a slow query is repeated less often. */
-const restRatio = 10;
+const restRatio = 20;
 /** Leaves most of a pool that it may share with workers. */
 const mostAtOnce = 3;
 

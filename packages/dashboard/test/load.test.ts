@@ -35,7 +35,7 @@ test("a slow query is repeated less often", async () => {
   });
   const dashboard = direct(memoryClient(backend));
   await dashboard.get("/workers");
-  await vi.advanceTimersByTimeAsync(9000);
+  await vi.advanceTimersByTimeAsync(19_000);
   await dashboard.get("/workers");
   expect(read).toHaveBeenCalledTimes(1);
   await vi.advanceTimersByTimeAsync(1000);
@@ -64,22 +64,43 @@ test("no more than three reads run at once, and every count and grouping is boun
   expect(new Set(group.mock.calls.map(([, , { sample }]) => sample))).toEqual(new Set([10_000]));
 });
 
-test("slow counts do not hold up the list of jobs, and come with the next update", async () => {
+test("in a large store, slow counts do not hold up the list of jobs, and come with the next update", async () => {
   vi.useRealTimers();
   const backend = memory();
   let finish = null;
   const slow = new Promise((resolve) => {
     finish = resolve;
   });
-  const count = vi.spyOn(backend, "countJobs").mockReturnValue(slow);
+  const count = vi.spyOn(backend, "countJobs").mockImplementation(async ({ queue }) => (queue ? slow : 10_001));
   const client = memoryClient(backend);
   const { id } = await client.enqueue(report);
   const dashboard = direct(client);
-  expect((await dashboard.get("/jobs?name=report")).words).toMatch(new RegExp(`Ready ….*report #${id}`));
-  const update = dashboard.get("/jobs?name=report", refresh);
+  expect((await dashboard.get("/jobs?queue=default")).words).toMatch(new RegExp(`Ready ….*report #${id}`));
+  const update = dashboard.get("/jobs?queue=default", refresh);
   finish(7);
   expect((await update).words).toContain("Ready 7");
-  expect(count).toHaveBeenCalledTimes(8);
+  expect(count).toHaveBeenCalledTimes(9);
+});
+
+test("a slow search does not hold up its page, and a large store is not counted by tag until the update", async () => {
+  vi.useRealTimers();
+  const backend = memory();
+  const client = memoryClient(backend);
+  const { id } = await client.enqueue(report);
+  const found = await backend.findJobs({}, { limit: 1 });
+  let finish = null;
+  vi.spyOn(backend, "findJobs").mockReturnValue(
+    new Promise((resolve) => {
+      finish = resolve;
+    }),
+  );
+  const count = vi.spyOn(backend, "countJobs").mockResolvedValue(10_001);
+  const dashboard = direct(client);
+  expect((await dashboard.get("/jobs?tag=report")).words).toContain("Searching…");
+  finish(found);
+  expect((await dashboard.get("/jobs?tag=report")).words).toMatch(new RegExp(`Ready ….*report #${id}`));
+  expect(count.mock.calls.filter(([query]) => query.tag)).toEqual([]);
+  expect((await dashboard.get("/jobs?tag=report", refresh)).words).toContain("Ready 10,000+");
 });
 
 test("a count taken from a sample does not pass for exact", async () => {

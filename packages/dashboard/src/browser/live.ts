@@ -73,5 +73,6 @@ for (const type of ["pointerdown", "pointerup", "pointercancel", "contextmenu"])
   addEventListener(type, () => (pressing = type === "pointerdown"));
 }
 showLive();
-timer = setTimeout(refresh, interval);
+if ($("#main [aria-busy]")) refresh(true);
+else timer = setTimeout(refresh, interval);
 `;

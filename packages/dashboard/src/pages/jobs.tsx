@@ -6,12 +6,14 @@ import { JobTable } from "../components/job-table.js";
 import { bounded, label, plural, sum } from "../format.js";
 import { jobActions } from "../job-actions.js";
 import { filterFields, filterOf, type PageFilter, type Query } from "../query.js";
-import type { Reader } from "../reader.js";
+import { countLimit, type Reader } from "../reader.js";
 import { type Page, useHref, useReadOnly } from "../view.js";
 
 const pageSize = 25;
-/** A filter that no index serves makes counting slow. The list is then shown first, and a live update brings the counts. */
-const patienceForCounts = 150;
+/** What takes more milliseconds than this is left out of a page, whose first live update then comes at once. */
+const patience = 250;
+/** Jobs have no index by these, since every enqueue and claim would pay for it. */
+const unindexed = ["name", "tag", "key", "strand"] as const;
 const titles = { queue: "Queue", name: "Name", tag: "Tag", key: "Key", strand: "Strand", pipelineId: "Pipeline" };
 
 interface Props {
@@ -20,7 +22,7 @@ interface Props {
 }
 
 const Tabs = ({ filter, counts }: Props) => (
-  <nav class="tabs" aria-label="States">
+  <nav class="tabs" aria-label="States" aria-busy={counts ? undefined : "true"}>
     {[undefined, ...jobStates].map((state) => (
       <Link to="/jobs" query={{ ...filter, state }} current={state === filter.state}>
         {label(state ?? "all")}{" "}
@@ -140,14 +142,20 @@ async function pageOf(read: Reader, filter: PageFilter, { before, after }: Query
     : { jobs, newer: Boolean(before), older: more };
 }
 
+/** Over a large store, a search can take a second, and counting its states several. */
+async function firstView(read: Reader, filter: PageFilter, query: Query) {
+  const late = sleep(patience, undefined, { ref: false });
+  const page = await Promise.race([pageOf(read, filter, query), late]);
+  // Not even begun, because SQLite would finish them before it let this page be sent.
+  const slow = !page || unindexed.some((field) => filter[field]);
+  return [page, slow ? undefined : await Promise.race([read.stateCounts(filter), late])] as const;
+}
+
 export const jobs: Page = async (read, query, refresh) => {
   const filter = filterOf(query);
-  const listed = pageOf(read, filter, query);
-  const counted = read.stateCounts(filter);
-  const [page, counts] = await Promise.all([
-    listed,
-    refresh ? counted : Promise.race([counted, sleep(patienceForCounts, undefined)]),
-  ]);
+  const [page, counts] = await (refresh || (await read.count({})) <= countLimit
+    ? Promise.all([pageOf(read, filter, query), read.stateCounts(filter)])
+    : firstView(read, filter, query));
   return {
     title: filter.state ? `${label(filter.state)} jobs` : "Jobs",
     body: (
@@ -156,8 +164,14 @@ export const jobs: Page = async (read, query, refresh) => {
           <GoToJob />
         </Heading>
         <Tabs filter={filter} counts={counts} />
-        <Filters filter={filter} jobs={page.jobs} />
-        <List filter={filter} counts={counts} {...page} />
+        <Filters filter={filter} jobs={page?.jobs ?? []} />
+        {page ? (
+          <List filter={filter} counts={counts} {...page} />
+        ) : (
+          <section class="card" id="list" aria-label="Jobs">
+            <JobTable jobs={[]} empty="Searching…" />
+          </section>
+        )}
       </>
     ),
   };
