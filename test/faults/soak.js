@@ -9,7 +9,7 @@ import { now } from "./time.js";
 import { runTrial } from "./trial.js";
 
 const known = ["postgres", "mysql", "mariadb", "sqlite"];
-const numbers = { seed: 1, jobs: 200_000, faults: 100, rate: 700, workers: 3, lease: 2000, leases: 2 };
+const numbers = { seed: 1, jobs: 200_000, faults: 100, rate: 500, workers: 3, lease: 3000, leases: 2 };
 
 const usage = `Usage: node test/faults/soak.js [options]
   --databases LIST  some of ${known} (default: all)

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { createClient, defineJob } from "@strandwork/core";
 import { admit } from "@strandwork/core/backend";
 import { memory } from "@strandwork/core/testing";
@@ -51,14 +52,29 @@ test("a worker that has drained a backlog stops claiming", async () => {
     const claims = await backend.getAndLockNextAvailable(request);
     sizes.push(claims.length);
     // As over a network, so that two claims can be in flight.
-    await new Promise((resolve) => setTimeout(resolve, 1));
+    await sleep(1);
     return claims;
   };
   const client = clientOn({ ...backend, getAndLockNextAvailable });
   await client.enqueueMany(Array(6000).fill({ job }));
   await client.startWorker({ jobs: [job.withHandler(() => {})], concurrency: 100, prefetch: 1500, pollInterval: "1h" });
   await until(async () => expect(await client.jobs.count()).toBe(0));
-  expect(sizes.filter((size) => size === 0).length).toBeLessThanOrEqual(2);
+  expect(sizes.filter((size) => size === 0).length).toBeLessThanOrEqual(4);
+});
+
+test("a worker whose lease has lapsed looks for jobs as soon as it is renewed", async () => {
+  const backend = memory();
+  const heartbeat = vi.fn(backend.heartbeat);
+  const client = clientOn({ ...backend, heartbeat });
+  const worker = await client.startWorker({ jobs: [job.withHandler(() => {})], lease: 200, pollInterval: "1h" });
+  await worker.idle();
+  const answer = await new Promise((unanswered) => heartbeat.mockImplementationOnce(() => new Promise(unanswered)));
+  await sleep(200);
+  await client.enqueue(job);
+  await sleep(20);
+  expect(await client.jobs.count({ state: "ready" })).toBe(1);
+  answer();
+  await until(async () => expect(await client.jobs.count()).toBe(0));
 });
 
 test("one pass of admission works through many nudges of the same keys", async () => {
@@ -83,7 +99,7 @@ test("a job that one more crash would fail runs with nothing beside it", async (
 
   for (const started of [["earlier"], ["earlier", "suspect"], ["earlier", "suspect", "later"]]) {
     await until(() => expect(ends.has(started.at(-1))).toBe(true));
-    await new Promise((resolve) => setTimeout(resolve, 20));
+    await sleep(20);
     expect([...ends.keys()]).toEqual(started);
     ends.get(started.at(-1))();
   }

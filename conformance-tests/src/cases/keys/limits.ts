@@ -126,6 +126,17 @@ export const limitCases = [
     await rig.runs("j0");
   }),
 
+  rule("a changed limit reaches every admitted job, and gives the slots out again in order", async (rig, trial) => {
+    await rig.client.limits.set("c", 5000);
+    await rig.putAll(labels("j", 1002), (i) => limit(i < 1000 ? 5000 : 1));
+    await trial.admit();
+    await rig.client.limits.clear("c");
+    assert.deepEqual(
+      (await rig.client.jobs.list({ state: "blocked" })).map((job) => job.payload),
+      ["j1000", "j1001"],
+    );
+  }),
+
   timed("performThrottle allows N starts in any window, whether or not those jobs are finished", async (rig, trial) => {
     await rig.put("A", throttle(2));
     await rig.runsInTurn("A");

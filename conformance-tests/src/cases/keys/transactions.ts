@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ConflictError } from "@strandwork/core";
+import { admit } from "@strandwork/core/backend";
 import type { Trial } from "../../trial.js";
 import { enqueueLimitsOf } from "./enqueue-limits.js";
 import { assertNoKeyRows, casesOf, drained, hour, job, labels } from "./rig.js";
@@ -235,6 +236,24 @@ export const transactionCases = [
       await rig.runs();
       await rig.client.limits.clear("c");
       await rig.runsInTurn("touched");
+    },
+  ),
+
+  unstalled(
+    "admission comes to rest after a limit changes, while a transaction holds an admitted job",
+    async (rig, trial) => {
+      const limit = (performLimit: number) => ({ concurrency: { key: "c", performLimit } });
+      await rig.client.limits.set("c", 9);
+      await rig.put("narrow", limit(2));
+      await rig.put("wide", limit(5));
+      await rig.put("touched", { ...limit(1), singleton: "k" });
+      await trial.admit();
+      const open = await trial.begin();
+      await rig.put("touched", { ...limit(1), singleton: "k", tx: open.tx });
+      await rig.client.limits.clear("c");
+      assert.deepEqual(await admit(trial.backend), { changed: 0, more: false });
+      await open.commit();
+      await rig.runs("narrow", "wide");
     },
   ),
 

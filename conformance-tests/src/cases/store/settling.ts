@@ -129,7 +129,9 @@ export const settlingCases: Case[] = [
         assert.equal(id, ids.shift());
         await t.backend.settle([{ id, token, ...ending }]);
         const { admitAt, now } = await t.backend.peek();
-        assert.ok(admitAt !== null && admitAt <= now, `peek shows no nudge after "${ending.kind}"`);
+        // A backend may hand the strand over itself.
+        const handedOver = (await t.backend.countJobs({ stages: ["ready"] })) > 0;
+        assert.ok(handedOver || (admitAt !== null && admitAt <= now), `peek shows no nudge after "${ending.kind}"`);
       }
       assert.deepEqual(idsOf(await t.claim()), ids);
     },

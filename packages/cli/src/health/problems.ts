@@ -103,6 +103,7 @@ async function* keyProblems(client: Client, now: number): AsyncGenerator<Problem
     ["strand", "strand"],
     ["concurrencyKey", "concurrency key"],
   ] as const) {
+    let found = 0;
     for (const { value: key, count } of await client.jobs.countBy(
       field,
       { state: "blocked" },
@@ -125,6 +126,8 @@ async function* keyProblems(client: Client, now: number): AsyncGenerator<Problem
         message: `${jobs(count)} blocked on ${label} ${quote(key)}. ${describe([cause], now)}`,
         next: stopped ? `strandwork limits clear ${shellWord(reason.key)}` : `strandwork jobs show ${cause.id}`,
       };
+      // When a whole queue is behind, every key is, and a long list of them would bury the cause.
+      if (++found === worst.limit) break;
     }
   }
 }

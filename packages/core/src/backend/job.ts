@@ -119,7 +119,7 @@ export type Claim = ClaimRef &
 
 /** Tells admission to look at a key again. Append-only, so writing one never waits. */
 export interface Nudge {
-  kind: "strand" | "singleton" | "concurrency" | "limit" | "queue" | "pipeline";
+  kind: "strand" | "singleton" | "concurrency" | "limit" | "recall" | "queue" | "pipeline";
   key: string;
 }
 

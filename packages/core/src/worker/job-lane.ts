@@ -131,13 +131,16 @@ export class JobLane implements Lane {
       claimed.reduce((sum, { claim }) => sum + claim.payload.length, 0),
       performance.now() - began,
     );
-    // A hint that came meanwhile may be about a job that this claim could not see.
+    // A hint that came meanwhile may be about a job that this claim could not see. So may a full claim that overlapped
+    // it: one over several queues locks more jobs than it takes.
+    if (claimed.length === limit) this.#wakes++;
     this.#dry = claimed.length < limit && wakes === this.#wakes;
     this.#plenty = claimed.length === limit;
     this.#buffer = this.#buffer.slice(this.#next).concat(claimed);
     this.#next = 0;
     if (this.#stopped) this.shed();
     else if (claimed.length) this.#fillSoon();
+    else this.#refill();
     this.#watchBuffer();
   }
 

@@ -65,6 +65,7 @@ export class Worker {
   #unsubscribe: (() => void) | undefined;
   #starting: Promise<void> | undefined;
   #stopping: Promise<void> | undefined;
+  #lapsed = false;
   #graceEnds = Infinity;
   #grace = 0;
 
@@ -76,7 +77,7 @@ export class Worker {
     const lease = new Lease(config.lease, {
       beat: () => this.#beat(),
       onLapse: () => this.#lapse(),
-      onRenewal: () => this.#housekeeper.onRenewal(),
+      onRenewal: () => this.#renewed(),
       onError: (error) => events.report(error, "Could not renew the worker's lease"),
     });
     const settler = new Settler(backend, {
@@ -127,9 +128,13 @@ export class Worker {
 
   /** Resolves once this worker has nothing running and finds nothing that it could run now. */
   async idle(): Promise<void> {
-    const { holdings, chores } = this.#shift;
+    const { holdings, chores, lease } = this.#shift;
     const quiet = () =>
-      !holdings.size && !chores.size && this.#gatekeeper.idle && this.#lanes.every((lane) => lane.idle);
+      lease.holds() &&
+      !holdings.size &&
+      !chores.size &&
+      this.#gatekeeper.idle &&
+      this.#lanes.every((lane) => lane.idle);
     // Until a whole round claims nothing, because a job may enqueue others after the look that found none.
     for (let seen = -1; seen !== this.#shift.claimed && !this.#stopping; ) {
       seen = holdings.size ? -1 : this.#shift.claimed;
@@ -190,8 +195,16 @@ export class Worker {
     if (!this.#shift.backend.subscribe) this.#look();
   }
 
+  #renewed() {
+    this.#housekeeper.onRenewal();
+    // Hints that came during the lapse led to no claim.
+    if (this.#lapsed) this.#look();
+    this.#lapsed = false;
+  }
+
   #lapse() {
     const { executions, logger } = this.#shift;
+    this.#lapsed = true;
     logger.warn({ workerId: this.id, running: executions.size }, "The worker's lease lapsed");
     for (const lane of this.#lanes) lane.shed();
     for (const execution of executions) execution.abort("claim_lost");

@@ -10,26 +10,26 @@ function* moveAll(pass: Pass, locked: Map<string, Job>, from: Stage, to: Stage):
   yield* pass.write(jobs.map((job) => ({ before: job, after: moved(job, to) })));
 }
 
-function* isOverLimit(pass: Pass, key: string, jobs: Job[]): Flow<boolean> {
-  const [override] = yield* wait(pass.store.limits([key]));
-  const [usage] = yield* wait(pass.store.usage([key]));
-  const taken = usage ? usage.admitted + usage.running : 0;
-  return jobs.some((job) => taken > (override?.limit ?? job.settings.performLimit ?? Infinity));
-}
-
-function* recallKey(pass: Pass, key: string): Flow<void> {
+function* lockReady(pass: Pass, key: string) {
   const ids = (yield* wait(pass.store.jobsOfKeys([key], "ready", passSize))).map((job) => job.id);
   const locked = yield* pass.lock(ids);
-  const busy = locked.size < ids.length;
-  const full = ids.length >= passSize;
-  pass.nudges.add("concurrency", key);
-  if (busy) pass.nudges.add("limit", key);
-  // A recall that takes several passes must come to rest, and not take back what the pass before gave out again.
-  if ((busy || full) && !(yield* isOverLimit(pass, key, [...locked.values()]))) return;
+  return { locked, busy: locked.size < ids.length, full: ids.length >= passSize };
+}
+
+/** Takes back all the key's slots that are not yet claimed. None is given out again until the last is back. */
+function* recallKey(pass: Pass, key: string): Flow<void> {
+  const { locked, busy, full } = yield* lockReady(pass, key);
   yield* moveAll(pass, locked, "ready", "concurrency");
-  if (!full) return;
-  pass.nudges.add("limit", key);
-  pass.recalling.add(key);
+  pass.nudges.add(full ? "limit" : "concurrency", key);
+  if (full) pass.recalling.add(key);
+  else if (busy) pass.nudges.add("recall", key);
+}
+
+/** Waits for a job that a recall could not lock. Recalling the others again meanwhile would never come to rest. */
+function* resumeRecall(pass: Pass, key: string): Flow<void> {
+  const { busy, full } = yield* lockReady(pass, key);
+  // With so many admitted under the new limit, the job may be further back, and it was counted among them.
+  if (busy || !full) pass.nudges.add(busy ? "recall" : "limit", key);
 }
 
 function* moveQueue(pass: Pass, queue: string, from: "ready" | "concurrency" | "paused"): Flow<void> {
@@ -41,6 +41,7 @@ function* moveQueue(pass: Pass, queue: string, from: "ready" | "concurrency" | "
 
 /** Takes back slots that were given before a limit changed or a queue was paused, and undoes a pause. */
 export function* recallSlots(pass: Pass): Flow<void> {
+  for (const key of pass.nudges.take("recall")) yield* resumeRecall(pass, key);
   for (const key of pass.nudges.take("limit")) yield* recallKey(pass, key);
   for (const queue of pass.nudges.take("queue")) {
     // Its waiters step aside too, or one that does not fit would hold up those of other queues.
