@@ -34,7 +34,7 @@ async function measure(bench) {
   // Each drain should last about half a second.
   const count = bench.size(bench.context.database.startsWith("m") ? 5000 : 20_000);
   const claims = [];
-  const drains = await repeat(3, async () => {
+  const drains = await repeat(5, async () => {
     await bench.load(count, { analyze: false });
     claims.push(...(await repeat(7, () => timed(() => claim(client, bench.size(100))))));
     await client.backend.clearLocks("bench");

@@ -1,9 +1,22 @@
+import type { Backend } from "@strandwork/core/backend";
 import type { Subject } from "@strandwork/core/testing";
 import type { Case, Need } from "./case.js";
 import { openSubject, plain, type Source } from "./subjects.js";
 import { Trial } from "./trial.js";
 
 export const timeoutOf = (testCase: Case): number => testCase.timeout ?? 60_000;
+
+type RequiredKeys<T> = { [K in keyof T]-?: undefined extends T[K] ? never : K }[keyof T];
+
+// biome-ignore format: a line for each part of the contract
+const required = {
+  name: 1, migrate: 1, close: 1, now: 1, create: 1,
+  getAndLockNextAvailable: 1, transferLock: 1, settle: 1, unlock: 1, clearLocks: 1, setProgress: 1, claimsOf: 1,
+  peek: 1, admit: 1,
+  heartbeat: 1, removeWorker: 1, listWorkers: 1, recover: 1,
+  administer: 1, retry: 1, setPaused: 1, setLimit: 1, prune: 1,
+  findJobs: 1, findIds: 1, countJobs: 1, groupJobs: 1, strandHead: 1, listQueues: 1, pausedQueues: 1, listLimits: 1,
+} satisfies Record<RequiredKeys<Backend>, 1>;
 
 export interface RunOptions {
   signal?: AbortSignal;
@@ -23,6 +36,8 @@ export class Runner {
     const subject = await openSubject(source);
     try {
       const backend = plain(subject.connect());
+      const missing = Object.keys(required).filter((member) => !Reflect.get(backend, member));
+      if (missing.length) throw new TypeError(`The backend lacks required members: ${missing.join(", ")}`);
       await backend.migrate().finally(() => backend.close());
       return new Runner(subject, backend.name, { ...backend, manyWriters: !subject.singleWriter });
     } catch (error) {

@@ -40,6 +40,11 @@ export const brokenBackends = [
     }),
   },
   {
+    fault: "commits an admission that has failed",
+    caughtBy: "an admission that fails keeps the nudges that it took",
+    break: (backend) => ({ admit: (routine) => backend.admit(async (store) => routine(store)) }),
+  },
+  {
     fault: "reports every outcome as accepted",
     caughtBy: "a batch of outcomes is answered one by one",
     break: (backend) => ({ settle: async (outcomes) => (await backend.settle(outcomes)).map(() => true) }),

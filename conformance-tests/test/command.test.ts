@@ -51,6 +51,8 @@ test.each([
   [["--backend", "modules/none.js"], "none.js"],
   [["--backend", "../dist/case.js"], 'must export a function named "subject" or "backend"'],
   [["--backend", "modules/minimal.js", "--only", "no such case"], "No case matches"],
+  [["--backend", "modules/minimal.js", "--only", "10,000 jobs", "--quick"], "No case matches"],
+  [["--backend", "modules/incomplete.js"], "lacks required members: claimsOf, prune"],
   [["--jsn"], "--jsn"],
 ])("%j cannot run, and says why", async (args, reason) => {
   const { status, stdout, stderr } = await run(...args);

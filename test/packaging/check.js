@@ -126,6 +126,8 @@ step("  a minified bundle", () => runBundle(packed, servers));
 
 const fromGit = step("install from a git URL", () => createApplication("from-git", [`git+${pathToFileURL(root)}`]));
 step("  ESM, CommonJS, the commands and the types, with one driver", () => {
+  // It is a later install that adds whatever peers the bundled packages demand.
+  install(fromGit, installed("@opentelemetry/api"));
   for (const driver of ["pg", "mysql2"])
     assert(!existsSync(join(fromGit, "node_modules", driver)), `${driver} came too`);
   runJobs(fromGit);

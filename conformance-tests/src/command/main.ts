@@ -12,6 +12,7 @@ Runs Strandwork's conformance suite in temporary tables, which it removes afterw
   <url>               postgres://…, mysql://…, mariadb://… or sqlite:PATH
   --backend <module>  A file that exports a function named "subject" or "backend"
   --only <text>       Only the cases whose "area: name" contains this text
+  --quick             Leave out the strand of 10,000 jobs, which can take minutes
   --json              Print the report as JSON
   -h, --help          Print this
 
@@ -40,6 +41,7 @@ async function main(): Promise<{ status: number; output: string }> {
     options: {
       backend: { type: "string" },
       only: { type: "string" },
+      quick: { type: "boolean" },
       json: { type: "boolean" },
       help: { type: "boolean", short: "h" },
     },
@@ -48,7 +50,7 @@ async function main(): Promise<{ status: number; output: string }> {
   if (positionals.length !== (values.backend ? 0 : 1)) throw new Error(`Give one URL, or --backend.\n\n${usage}`);
   const cases = Object.entries(areas)
     .flatMap(([area, cases]) => cases.map((testCase) => ({ ...testCase, area })))
-    .filter(({ area, name }) => `${area}: ${name}`.includes(values.only ?? ""));
+    .filter(({ area, name, long }) => `${area}: ${name}`.includes(values.only ?? "") && !(long && values.quick));
   if (!cases.length) throw new Error(`No case matches --only ${JSON.stringify(values.only)}`);
 
   const source = await (values.backend ? sourceOfModule(values.backend) : sourceOfUrl(positionals[0] as string));

@@ -12,6 +12,8 @@ export interface Result extends Pick<Case, "promise" | "name"> {
 export interface Report {
   backend: string;
   status: "passed" | "failed" | "interrupted";
+  /** The case that was running. */
+  interruptedIn?: string;
   counts: Record<Result["status"], number>;
   cases: Result[];
 }
@@ -22,9 +24,10 @@ function countsOf(cases: Result[]): Report["counts"] {
   return counts;
 }
 
-export function reportOf(backend: string, cases: Result[], interrupted: boolean): Report {
+export function reportOf(backend: string, cases: Result[], interruptedIn?: string): Report {
   const counts = countsOf(cases);
-  return { backend, status: interrupted ? "interrupted" : counts.failed ? "failed" : "passed", counts, cases };
+  const status = interruptedIn ? "interrupted" : counts.failed ? "failed" : "passed";
+  return { backend, status, interruptedIn, counts, cases };
 }
 
 /** What a backend throws may hold stored text, which must not drive the terminal. */
@@ -60,6 +63,7 @@ export function textOf(report: Report): string {
     const mark = counts.failed ? "FAIL" : counts.passed ? "ok" : "-";
     return [`${mark.padEnd(6)}${title}: ${tally(counts)}`, ...cases.flatMap(linesOf)];
   });
+  if (report.interruptedIn) lines.push(`      not finished: ${report.interruptedIn}`);
   const verdict = report.status === "interrupted" ? "was interrupted in" : report.status;
   return printable(
     [...lines, "", `The ${report.backend} backend ${verdict} the suite: ${tally(report.counts)}.`].join("\n"),

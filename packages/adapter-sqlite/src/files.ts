@@ -67,7 +67,8 @@ export class Files {
     } catch (cause) {
       database?.close();
       if (isBusy(cause)) throw cause;
-      throw new UnavailableError(`Could not open ${JSON.stringify(path)}: ${(cause as Error).message}`, { cause });
+      const [reason] = (cause as Error).message.split(" Tried:\n");
+      throw new UnavailableError(`Could not open ${JSON.stringify(path)}: ${reason}`, { cause });
     }
   }
 }

@@ -21,6 +21,16 @@ test("options reach the job, and a module adds its definition's queue and keys",
   expect(await client.jobs.get(second.id)).toMatchObject({ queue: "billing", strand: "account:a" });
 });
 
+test("a module that exports no jobs is not silently taken for their definitions", async () => {
+  const { folder, run } = await setUp();
+  const module = join(folder, "queue.mjs");
+  await writeFile(module, "export const greet = {};");
+  expect(await run("enqueue", "greet", "-c", module)).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('exports no "jobs", so no schema, queue or key of "greet" is applied'),
+  });
+});
+
 test("bad input is refused with its cause", async () => {
   const { client, run } = await setUp();
   const cases = [

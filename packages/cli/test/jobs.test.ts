@@ -63,9 +63,11 @@ test("each action changes the jobs that it names, and says why it changed none",
     code: 1,
     stderr: expect.stringContaining(`Job ${id} is ready`),
   });
+  const [later] = await fill(client, 1, { queue: "mail", delay: "1h" });
+  expect(await json("jobs", "run-now", later.id)).toEqual({ changed: 1 });
   expect(await json("jobs", "cancel", id)).toEqual({ changed: 1 });
   expect(await json("jobs", "retry", "--state", "cancelled")).toEqual({ changed: 1 });
-  expect(await json("jobs", "destroy", "--queue", "mail", "--yes")).toEqual({ changed: 3 });
+  expect(await json("jobs", "destroy", "--queue", "mail", "--yes")).toEqual({ changed: 4 });
   expect(await client.jobs.list()).toMatchObject([{ queue: "default", state: "ready" }]);
 });
 

@@ -58,6 +58,7 @@ test("doctor knows that a step is served by its pipeline's workers", async () =>
   const { id } = await client.pipelines.start(relay, "gate");
   expect(await run("doctor", "--strict")).toMatchObject({ code: 1, stdout: expect.stringContaining('"hand-over"') });
   await client.startWorker({ pipelines: [relay], forcedLatency: "1h" });
+  expect(await json("workers")).toMatchObject([{ names: [], pipelines: ["relay"] }]);
   expect((await json("doctor")).filter(({ check }) => check === "workers")).toMatchObject([{ level: "ok" }]);
   await json("pipelines", "cancel", id);
   expect((await run("pipelines", "--status", "cancelled")).stdout).toMatch(/cancelled +relay/);

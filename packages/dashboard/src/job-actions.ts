@@ -12,6 +12,7 @@ const waiting: JobState[] = ["scheduled", "blocked", "ready"];
 
 const actions = {
   retry: { label: "Retry", done: "Retried", states: ["failed", "cancelled"] },
+  runNow: { label: "Run now", done: "Brought forward", states: ["scheduled"] },
   hold: { label: "Hold", done: "Held", states: waiting },
   unhold: { label: "Unhold", done: "Unheld", states: ["held"] },
   cancel: {

@@ -103,7 +103,7 @@ test.each([{ readOnly: true }, { authorize: () => "read-only" }])(
     const client = memoryClient();
     const { id } = await client.enqueue(report);
     const dashboard = direct(client, options);
-    const onJobs = ["retry", "hold", "unhold", "cancel", "destroy"].map((name) => `jobs/${name}`);
+    const onJobs = ["retry", "runNow", "hold", "unhold", "cancel", "destroy"].map((name) => `jobs/${name}`);
     const others = "queues/pause queues/resume limits/set limits/clear locks/release schedules/remove";
     for (const name of [...onJobs, ...others.split(" "), "pipelines/revive", "pipelines/cancel"]) {
       expect(await dashboard.act(`${name}?ids=${id}`)).toMatchObject({

@@ -23,6 +23,7 @@ async function everyState(rig: Rig) {
 const effects = {
   hold: { blocked: "held", scheduled: "held", ready: "held" },
   unhold: { held: "ready" },
+  runNow: { scheduled: "ready" },
   cancel: { running: "running", blocked: "cancelled", scheduled: "cancelled", ready: "cancelled", held: "cancelled" },
   retry: { failed: "ready", cancelled: "ready" },
   destroy: { completed: null, failed: null, cancelled: null, blocked: null, scheduled: null, ready: null, held: null },
@@ -42,6 +43,22 @@ export const administrationCases = [
         assert.equal((await rig.client.jobs.get(id))?.state ?? null, state in effect ? effect[state] : state);
       }
     }),
+  ),
+
+  rule(
+    "runNow ends a head's backoff, and leaves its attempts, its strand's order and its other gates alone",
+    async (rig) => {
+      const concurrency = { key: "c", performLimit: 1 };
+      await rig.putAll(["A", "B"], { strand: "s", concurrency });
+      await rig.runs("A");
+      await rig.end("A", "retry", hour);
+      await rig.put("holder", { concurrency });
+      await rig.runs("holder");
+      assert.equal(await rig.client.jobs.runNow({ strand: "s" }), 1);
+      await rig.shows("A", { state: "blocked", attempts: 1 });
+      await rig.complete("holder");
+      await rig.runsInTurn("A", "B");
+    },
   ),
 
   rule("an action refuses an empty filter, an undefined field and an unknown one", async (rig) => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import { admit } from "@strandwork/core/backend";
+import { admit, drive, type Flow, type GateStore, wait } from "@strandwork/core/backend";
 import type { Case } from "../../case.js";
 import type { Trial } from "../../trial.js";
 import {
@@ -108,6 +108,22 @@ export const timingCases: Case[] = [
       assert.ok(most <= 1, `${most} routines ran at once`);
       await Promise.all(rivals.map(admit));
       assert.equal((await t.claim()).length, 1);
+    },
+  },
+  {
+    promise: "lost",
+    name: "an admission that fails keeps the nudges that it took",
+    async run(t) {
+      const [head] = await fill(t, 2, { strand: "strand" });
+      function* failing(store: GateStore): Flow<void> {
+        yield* wait(store.takeNudges(10));
+        throw new Error("The routine failed");
+      }
+      await assert.rejects(
+        t.backend.admit((store) => drive(failing(store))),
+        /The routine failed/,
+      );
+      assert.deepEqual(idsOf(await t.claim()), [head]);
     },
   },
   {

@@ -12,6 +12,8 @@ type Options = JobOptions & FileOptions & { file?: string; concurrencyKey?: stri
 
 function definitionOf({ application }: Context, name: string): AnyJob {
   const jobs = application.jobs ?? application.worker?.jobs;
+  if (!jobs && Object.keys(application).length)
+    note(`The module exports no "jobs", so no schema, queue or key of ${quote(name)} is applied.`);
   const job = jobs ? jobs.find((one) => one?.name === name) : defineJob({ name });
   if (job) return job;
   throw new Failure(`The module has no job named ${quote(name)}. It has: ${jobs?.map((one) => one?.name).join(", ")}`);

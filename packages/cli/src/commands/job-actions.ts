@@ -9,7 +9,7 @@ import { plural } from "../terminal/text.js";
 import { type FilterOptions, filterOf, withFilter } from "./job-filter.js";
 
 interface Verb {
-  name: "hold" | "unhold" | "cancel" | "retry" | "destroy";
+  name: "hold" | "unhold" | "runNow" | "cancel" | "retry" | "destroy";
   done: string;
   description: string;
   appliesTo: string;
@@ -21,9 +21,15 @@ const verbs: Verb[] = [
   { name: "hold", done: "Held", description: "keep waiting jobs from running", appliesTo: "waiting jobs" },
   {
     name: "unhold",
-    done: "Let go of",
+    done: "Unheld",
     description: "let held jobs go, with their attempts reset",
     appliesTo: "held jobs",
+  },
+  {
+    name: "runNow",
+    done: "Brought forward",
+    description: "end the delay or backoff of scheduled jobs",
+    appliesTo: "scheduled jobs",
   },
   {
     name: "cancel",
@@ -36,7 +42,8 @@ const verbs: Verb[] = [
     name: "retry",
     done: "Retried",
     description: "enqueue failed and cancelled jobs afresh",
-    appliesTo: "failed and cancelled jobs; a pipeline's steps take pipelines revive",
+    appliesTo:
+      "failed and cancelled jobs; a scheduled job takes jobs run-now, and a pipeline's steps take pipelines revive",
   },
   {
     name: "destroy",
@@ -46,6 +53,8 @@ const verbs: Verb[] = [
     destroys: ["scheduled", "blocked", "ready", "held", "completed", "failed", "cancelled"],
   },
 ];
+
+const commandOf = ({ name }: Verb) => name.replace("runNow", "run-now");
 
 /** A job that is enqueued while the question is on the screen was not in the count, so it is left alone. */
 async function askThenAct(client: Client, { name }: Verb, filter: JobFilter): Promise<number> {
@@ -76,7 +85,8 @@ async function act({ client, report }: Context, verb: Verb, given: string[], opt
   const ids = [...new Set(given)];
   const filter: JobFilter = { ...filterOf(options), ...(ids.length > 0 && { ids }) };
   if (!Object.keys(filter).length) {
-    if (!options.all) throw new Failure(`Name the jobs to ${verb.name}: give ids, a filter such as --queue, or --all`);
+    if (!options.all)
+      throw new Failure(`Name the jobs to ${commandOf(verb)}: give ids, a filter such as --queue, or --all`);
     filter.all = true;
   }
   const state = verb.destroys?.filter((one) => options.state?.includes(one) ?? true);
@@ -94,7 +104,7 @@ async function act({ client, report }: Context, verb: Verb, given: string[], opt
 
 export function addJobActions(jobs: Command) {
   for (const verb of verbs) {
-    withFilter(jobs.command(`${verb.name} [ids...]`))
+    withFilter(jobs.command(`${commandOf(verb)} [ids...]`))
       .description(verb.description)
       .option("--all", "every job, in place of ids or a filter")
       .option("-y, --yes", verb.destroys ? "do not ask first" : "has no effect: this action never asks")

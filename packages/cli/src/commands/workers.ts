@@ -11,7 +11,7 @@ async function show({ client, list }: Context) {
     started: (worker) => relative(worker.startedAt, now),
     seen: (worker) => relative(worker.seenAt, now),
     queues: (worker) => clip(worker.queues.join(", "), 40),
-    jobs: (worker) => clip(worker.names.join(", "), 60),
+    "jobs and pipelines": (worker) => clip([...worker.names, ...worker.pipelines].join(", "), 60),
   });
 }
 

@@ -7,7 +7,7 @@ import type { ActivityStore, LockStore, PipelineStore, ScheduleStore, Sequel } f
 /**
  * A store for jobs. Every verb is atomic, durable once it resolves, and uses the store's clock.
  * A backend stores and locks; what to write is decided by the pure functions exported beside this type.
- * Members marked `?` may be left out, and the client then refuses that feature by name.
+ * Members marked `?` may be left out. The client then refuses that feature by name, or does without it.
  */
 export interface Backend extends Producing, Claiming, Admitting, Leasing, Administering, Inspection {
   /** Shown in errors and reports. */
@@ -33,7 +33,10 @@ export interface Producing {
    * With `tx`, it writes in the caller's transaction. Never repeat a write whose commit is in doubt.
    */
   create(jobs: NewJob[], tx?: unknown): Promise<EnqueueResult[]>;
-  /** `create` for one singleton. A backend without it is never given a singleton or an enqueue limit. */
+  /**
+   * `create` for one singleton, whose `settings` have `onConflict` too. A backend without it is never given a
+   * singleton or an enqueue limit, in `create` either.
+   */
   createSingleton?(job: NewJob, onConflict: OnConflict, tx?: unknown): Promise<EnqueueResult>;
   createSync?(jobs: NewJob[], tx?: unknown): EnqueueResult[];
   /** Stores a job as already running: `claimedRow`. */
@@ -104,7 +107,7 @@ export interface Admitting {
   peek(): Promise<Agenda>;
   /**
    * Runs `routine` in one transaction, while no other process runs it. Gives `undefined` if another is.
-   * The routine is synchronous if the store is. A caller that freezes must not keep the lock.
+   * The routine is synchronous if the store is. If it throws, its writes are undone. A caller that freezes must not keep the lock.
    */
   admit<T>(routine: (store: GateStore) => Awaitable<T>): Promise<T | undefined>;
 }
@@ -140,7 +143,7 @@ export interface Leasing {
 
 /** With `stages`, it applies only to a job that is in one of them once it is locked. */
 export type Action = { stages?: Stage[] } & (
-  | { kind: "hold" | "unhold" | "cancel" | "destroy" }
+  | { kind: "hold" | "unhold" | "runNow" | "cancel" | "destroy" }
   | { kind: "throttle"; key: string; maxConcurrent: number }
 );
 

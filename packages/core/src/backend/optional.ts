@@ -13,7 +13,7 @@ export const activityKept = 25 * 3_600_000;
 export interface ActivityStore {
   /** Adds to the current minute. */
   record(counts: Omit<Activity, "at">): Promise<void>;
-  /** Oldest first. */
+  /** The minutes whose `at` is `since` or later, oldest first. */
   list(since: number): Promise<Activity[]>;
 }
 
@@ -25,7 +25,7 @@ export interface LockRecord {
   expiresAt: number;
 }
 
-/** Named locks. One that has expired is treated everywhere as if it were gone. */
+/** Named locks. One that has expired is treated everywhere as if it were gone, and `prune` deletes it. */
 export interface LockStore {
   /** Gives a token higher than any earlier one for that name, or `null` if the lock is held. */
   acquire(name: string, owner: string, ttl: number): Promise<number | null>;

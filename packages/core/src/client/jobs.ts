@@ -119,6 +119,11 @@ export class Jobs {
     return this.#act(filter, ["held"], { kind: "unhold" });
   }
 
+  /** Ends the delay or backoff of scheduled jobs. Each keeps its attempts, and its place in its strand. */
+  async runNow(filter: JobFilter): Promise<number> {
+    return this.#act(filter, ["time"], { kind: "runNow" });
+  }
+
   /** Cancels unfinished jobs. A running one has its signal aborted, and ends when its handler does. */
   async cancel(filter: JobFilter): Promise<number> {
     return this.#act(filter, liveStages, { kind: "cancel" });

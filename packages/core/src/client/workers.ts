@@ -1,13 +1,22 @@
 import type { Backend, WorkerDetails } from "../backend/backend.js";
+import { reservedPrefix } from "../job/define.js";
 import { checkKey } from "../support/input.js";
 
 export interface WorkerInfo extends WorkerDetails {
   id: string;
+  /** The pipelines that it runs. `names` has only its jobs. */
+  pipelines: string[];
   /** Whether its lease has yet to run out. */
   alive: boolean;
   startedAt: Date;
   seenAt: Date;
 }
+
+/** A worker claims a pipeline's steps by a reserved name, and lists that name again with its version. */
+const pipelinesAmong = (names: string[]) =>
+  names
+    .filter((name) => name.startsWith(reservedPrefix) && names.some((other) => other.startsWith(`${name}@`)))
+    .map((name) => name.slice(reservedPrefix.length));
 
 export class Workers {
   readonly #backend: Backend;
@@ -22,6 +31,8 @@ export class Workers {
     return workers.map(({ id, details, startedAt, seenAt, expiresAt }) => ({
       id,
       ...details,
+      names: details.names.filter((name) => !name.startsWith(reservedPrefix)),
+      pipelines: pipelinesAmong(details.names),
       alive: expiresAt > now,
       startedAt: new Date(startedAt),
       seenAt: new Date(seenAt),

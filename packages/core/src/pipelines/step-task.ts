@@ -40,8 +40,10 @@ function errand(claim: Claim, run: (builder: SequelBuilder) => Promise<void>, bu
 /** For a job whose pipeline began with a definition that this worker lacks. In a rolling deploy another may have it. */
 async function passOn({ pipeline: name, shape }: Cursor, queue: string, context: JobContext) {
   const version = versionOf({ name, shape });
-  const workers = await context.client.workers.list();
-  if (workers.some(({ alive, names, queues }) => alive && names.includes(version) && queues.includes(queue))) {
+  const { backend } = context.client;
+  const [workers, now] = await Promise.all([backend.listWorkers(), backend.now()]);
+  const alive = workers.filter(({ expiresAt }) => expiresAt > now);
+  if (alive.some(({ details }) => details.names.includes(version) && details.queues.includes(queue))) {
     context.snooze(250);
   }
   throw new PermanentError(

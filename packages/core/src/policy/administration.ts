@@ -29,6 +29,8 @@ export function administerJob(job: Job, action: Action, now: number): Change | n
       return job.stage === "held" ? null : to(moved(job, "held"));
     case "unhold":
       return job.stage === "held" ? to(requeued(job, now, { attempts: 0, crashes: 0 })) : null;
+    case "runNow":
+      return job.stage === "time" ? to(requeued(job, now, { runAt: Math.min(job.runAt, now) })) : null;
     case "throttle":
       if ((job.strand ?? job.singleton ?? job.concurrencyKey) !== null) return null;
       return to(throttled(job, action.key, action.maxConcurrent, now));

@@ -47,12 +47,15 @@ export const workers: Page = async (read) => ({
             {
               title: "Serves",
               kind: "wide",
-              cell: ({ queues, names }) => (
+              cell: ({ queues, names, pipelines }) => (
                 <>
                   <Names names={queues} />
                   <details>
-                    <summary>{plural(names.length, "job name")}</summary>
-                    <Names names={names} />
+                    <summary>
+                      {plural(names.length, "job name")}
+                      {pipelines.length > 0 && `, ${plural(pipelines.length, "pipeline")}`}
+                    </summary>
+                    <Names names={[...names, ...pipelines]} />
                   </details>
                 </>
               ),

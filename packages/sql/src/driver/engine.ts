@@ -1,10 +1,10 @@
-import type { Socket } from "node:net";
 import { ConflictError, StrandworkError, UnavailableError } from "@strandwork/core";
 import type { Flow } from "@strandwork/core/backend";
 import type { Dialect } from "../dialect.js";
 import { schemaError } from "../migrations.js";
 import type { Connection, Session } from "../session.js";
 import type { Mode } from "./driver.js";
+import type { Socket } from "./link.js";
 
 /** `conflict`: a deadlock or a stale snapshot. `locked`: a lock wait timed out. `unavailable`: it cannot write for now. */
 export type Trouble = "conflict" | "locked" | "connection" | "unavailable" | "schema";

@@ -1,7 +1,13 @@
-import type { Socket } from "node:net";
 import { UnavailableError } from "@strandwork/core";
 import type { Result } from "../session.js";
 import type { Value } from "../sql.js";
+
+/** By its shape, so that the adapters' types compile without Node's. */
+export interface Socket {
+  readonly bytesRead: number;
+  readonly bytesWritten: number;
+  destroy(error: Error): void;
+}
 
 /** A connection to a server, on loan. */
 export interface Link {

@@ -1,4 +1,3 @@
-import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { StrandworkError, UnavailableError, UnknownOutcomeError } from "@strandwork/core";
 import { type Awaitable, drive } from "@strandwork/core/backend";
@@ -7,7 +6,16 @@ import { type Script, Session } from "../session.js";
 import type { Driver, Mode } from "./driver.js";
 import { type Engine, explain, type Purpose } from "./engine.js";
 import { Joiner } from "./joiner.js";
-import { answered, borrow, type Link, type LinkSource, SideLine, SilenceError, whileAnswering } from "./link.js";
+import {
+  answered,
+  borrow,
+  type Link,
+  type LinkSource,
+  SideLine,
+  SilenceError,
+  type Socket,
+  whileAnswering,
+} from "./link.js";
 import { Semaphore } from "./semaphore.js";
 
 const longestLockWait = 30_000;

@@ -120,7 +120,16 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
       const scheduleAt = earliest([...schedules.values()].map((schedule) => schedule.nextAt));
       return { now: now(), admitAt: tables.nudges.length ? now() : earliest(wakes), scheduleAt };
     },
-    admit: async (routine) => routine(gateStore(tables)),
+    async admit(routine) {
+      const { nudges, marks } = tables;
+      try {
+        return routine(gateStore(tables));
+      } catch (error) {
+        // Admission decides from rows, so with its nudges back the next pass takes up whatever this one left.
+        Object.assign(tables, { nudges, marks });
+        throw error;
+      }
+    },
 
     async heartbeat(id, lease, details) {
       const startedAt = workers.get(id)?.startedAt ?? now();

@@ -9,7 +9,9 @@ export function gateStore(tables: Tables): GateStore {
     takeNudges(limit) {
       const expired = tables.marks.filter((mark) => mark.expiresAt <= now);
       tables.marks = tables.marks.filter((mark) => mark.expiresAt > now);
-      return [...tables.nudges.splice(0, limit), ...expired.map(({ key }) => ({ kind: "concurrency" as const, key }))];
+      const taken = tables.nudges.slice(0, limit);
+      tables.nudges = tables.nudges.slice(limit);
+      return [...taken, ...expired.map(({ key }) => ({ kind: "concurrency" as const, key }))];
     },
     lockDue: (limit) =>
       tables.jobs
