@@ -4,8 +4,8 @@ const mostJobs = 3000;
 const mostBytes = 8 * 2 ** 20;
 /** A claim that takes this many milliseconds more than twice the quickest has had to wait its turn. */
 const congested = 100;
-/** Smaller claims than this allows would cost more in commits than they save. */
-const leastWhenCongested = 900;
+/** Any fewer would cost more in commits than it saves. */
+const mostWhenCongested = 900;
 
 /** Works out how far to fetch ahead, from how long jobs have been taking. */
 export class Pace {
@@ -36,8 +36,8 @@ export class Pace {
     if (count > 0) this.#meanBytes = bytes / count;
     this.#quickestClaim = Math.min(this.#quickestClaim, duration);
     // A claim has to pass over the rows that others have locked, so on a busy database large ones slow each other.
-    if (duration > congested + 2 * this.#quickestClaim) this.#ceiling = Math.min(this.#ceiling, leastWhenCongested);
-    else if (count === asked) this.#ceiling = Math.min(mostJobs, Math.max(this.#ceiling, count * 4));
+    const most = duration > congested + 2 * this.#quickestClaim ? mostWhenCongested : mostJobs;
+    this.#ceiling = Math.min(most, Math.max(this.#ceiling, count === asked ? count * 4 : 0));
   }
 
   /** Jobs that were fetched ahead had to be given back. */
