@@ -7,11 +7,14 @@ import { parseArgs } from "node:util";
 import { createClient, defineJob, definePipeline, PermanentError } from "@strandwork/core";
 import { serveDashboard } from "@strandwork/dashboard";
 import { backendFor } from "../examples/backend.js";
+import { median, repeat } from "./lib/numbers.js";
 
 const usage = `Usage: node bench/dashboard.js DATABASE_URL [--jobs 1000000] [--runs 5] [--reuse]
 
 The database must hold no jobs, and is left full. --reuse measures one that an earlier run filled.`;
 
+const signedIn = { authorization: "Bearer bench" };
+const refreshing = { ...signedIn, "x-strandwork": "refresh" };
 const queues = ["default", "mail", "payments", "reports", "webhooks"];
 const define = (name, options) => defineJob({ name: `bench-${name}`, keepCompleted: true, ...options });
 const succeeding = define("succeeding", { run() {} });
@@ -106,15 +109,22 @@ async function pathsFor(client) {
   ];
 }
 
-/** A new dashboard for each request, so that no answer comes from its cache. */
+/**
+ * The time to the page, and to the update that brings what it left out. Each request has a new dashboard, so that no
+ * answer comes from a cache.
+ */
 async function timePage(client, path) {
   const dashboard = await serveDashboard({ client, token: "bench" });
   try {
     const began = performance.now();
-    const response = await fetch(new URL(path, dashboard.url), { headers: { authorization: "Bearer bench" } });
-    await response.text();
-    if (!response.ok) throw new Error(`${path} answered ${response.status}`);
-    return performance.now() - began;
+    const times = [];
+    for (const headers of [signedIn, refreshing]) {
+      const response = await fetch(new URL(path, dashboard.url), { headers });
+      await response.text();
+      if (!response.ok) throw new Error(`${path} answered ${response.status}`);
+      times.push(performance.now() - began);
+    }
+    return times;
   } finally {
     await dashboard.close();
   }
@@ -124,10 +134,9 @@ async function timePage(client, path) {
 async function rateBeside(client, url, paths) {
   const dashboard = await serveDashboard({ client, token: "bench" });
   const child = fork(new URL("lib/busy-worker.js", import.meta.url), [url]);
-  const headers = { authorization: "Bearer bench", "x-strandwork": "refresh" };
   const tabs = paths.map(async (path) => {
     while (child.connected)
-      await fetch(new URL(path, dashboard.url), { headers })
+      await fetch(new URL(path, dashboard.url), { headers: refreshing })
         .then((page) => page.text())
         .then(() => sleep(3000));
   });
@@ -156,15 +165,14 @@ async function main() {
       if (await client.jobs.count({}, { max: 1 })) throw new Error(`The database already holds jobs.\n\n${usage}`);
       await fill(client, Number(values.jobs));
     }
-    console.log(`${client.backend.name}: ${await client.jobs.count()} jobs, ${values.runs} uncached request(s) a page`);
-    console.log("median ms  slowest ms  page");
+    console.log(
+      `${client.backend.name}: ${await client.jobs.count()} jobs, the median of ${values.runs} uncached request(s) a page`,
+    );
+    console.log(" first ms  complete ms  page");
     for (const path of await pathsFor(client)) {
-      const times = [];
-      while (times.length < Number(values.runs)) times.push(await timePage(client, path));
-      times.sort((a, b) => a - b);
-      console.log(
-        `${times[times.length >> 1].toFixed(0).padStart(9)}  ${times.at(-1).toFixed(0).padStart(10)}  ${path}`,
-      );
+      const times = await repeat(Number(values.runs), () => timePage(client, path));
+      const [first, complete] = [0, 1].map((i) => median(times.map((pair) => pair[i])).toFixed(0));
+      console.log(`${first.padStart(9)}  ${complete.padStart(11)}  ${path}`);
     }
     for (const paths of [[], ["/", "/jobs?state=failed", "/keys"], ["/jobs?tag=rare"], []]) {
       const rate = await rateBeside(client, positionals[0], paths);

@@ -3,6 +3,8 @@ import { createClient, defineJob } from "@strandwork/core";
 import { backendFor } from "../../examples/backend.js";
 import { now, perSecond } from "./numbers.js";
 
+process.on("disconnect", () => process.exit());
+
 const job = defineJob({ name: "bench-busy", queue: "busy", run() {} });
 const client = createClient({ backend: backendFor(process.argv[2]) });
 const worker = await client.startWorker({ jobs: [job], concurrency: 100 });

@@ -19,8 +19,12 @@ try {
   result.problems = await bench.verify();
 } catch (error) {
   result.problems.push(String(error.stack ?? error).slice(0, 600));
-} finally {
+}
+// Sent first, because some queues' pools end the process when their database is dropped.
+await new Promise((resolve) => process.send(result, resolve));
+try {
   await bench?.close();
+} finally {
   await store.drop();
 }
-process.send(result, () => process.exit());
+process.exit();

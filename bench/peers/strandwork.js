@@ -40,7 +40,8 @@ export async function open(context) {
   const { role, tuning, keyed, events, pipelines, onStored, onError } = context;
   let statements = 0;
   const client = createClient({ backend: await backendFor(context, () => statements++) });
-  if (role === "producer") await client.migrate();
+  // The first count loads the query builder, which would delay it past the moment that it is taken to reflect.
+  if (role === "producer") await client.migrate().then(() => client.jobs.count());
   const job = defineJob({ name: "job" });
   const keyOptions = (key) => (keyed === "limit" ? { concurrency: { key, performLimit: 1 } } : { strand: key });
   const optionsOf = ({ key }) => (key === undefined ? undefined : keyOptions(key));
