@@ -36,7 +36,7 @@ test("a worker fetches less far ahead while claims are slow, but not for a datab
   const aheadAfter = (durations) => {
     const pace = new Pace(100, undefined);
     pace.ran(0.01);
-    for (const duration of durations) pace.claimed(500, 500, 0, duration);
+    for (const duration of durations) pace.claimed(250, 250, 0, duration);
     return pace.ahead;
   };
   expect(aheadAfter([5, 5, 5])).toBe(2000);

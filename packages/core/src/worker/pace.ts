@@ -37,7 +37,7 @@ export class Pace {
     this.#quickestClaim = Math.min(this.#quickestClaim, duration);
     // A claim has to pass over the rows that others have locked, so on a busy database large ones slow each other.
     const most = duration > congested + 2 * this.#quickestClaim ? mostWhenCongested : mostJobs;
-    this.#ceiling = Math.min(most, Math.max(this.#ceiling, count === asked ? count * 4 : 0));
+    this.#ceiling = Math.min(most, Math.max(this.#ceiling, count === asked ? count * 8 : 0));
   }
 
   /** Jobs that were fetched ahead had to be given back. */
