@@ -9,7 +9,7 @@ import { Quarantine } from "./quarantine.js";
 import { claim, type Holding, type Shift } from "./shift.js";
 import type { Task } from "./task.js";
 
-/** Buffered jobs that have not all started this many milliseconds after their claim go back for other workers. */
+/** Unless half of the buffered jobs start within this many milliseconds, they go back for other workers. */
 const longestBuffered = 500;
 /** Handlers that never wait for I/O get this many milliseconds before timers and sockets have their turn. */
 const longestTurn = 10;
@@ -151,12 +151,14 @@ export class JobLane implements Lane {
     setImmediate(() => setImmediate(() => this.#fill()));
   }
 
-  #watchBuffer() {
-    const last = this.#buffer.at(-1);
+  #watchBuffer(last = this.#buffer.at(-1) as Holding, waiting = this.#buffered) {
     if (this.#bufferTimer || !this.#buffered || this.shift.config.prefetch !== undefined) return;
     this.#bufferTimer = setTimeout(() => {
       this.#bufferTimer = undefined;
-      if (!this.#buffer.includes(last as Holding, this.#next)) return this.#watchBuffer();
+      const left = Math.max(0, this.#buffer.indexOf(last, this.#next) + 1 - this.#next);
+      if (!left) return this.#watchBuffer();
+      // On a busy machine, giving back jobs that are about to start would only make it busier.
+      if (left <= waiting / 2) return this.#watchBuffer(last, left);
       this.#pace.stalled();
       this.#shedBuffer();
     }, longestBuffered);

@@ -1,13 +1,14 @@
 import type { ActivityStore } from "@strandwork/core/backend";
 import type { Run } from "../driver/driver.js";
-import { raw, sql } from "../sql.js";
+import { sql } from "../sql.js";
 
 export const activityStore = (run: Run): ActivityStore => ({
+  // In no transaction: every worker writes this row, and those waiting for a slow one would hold back the cleanup of dead jobs.
   record: ({ completed, failed }) =>
-    run("transaction", function* (db) {
+    run("statement", function* (db) {
       const now = yield* db.now();
       const minute = now - (now % 60_000);
-      yield* db.lockOrMake("activity", "id", [String(minute)], raw("failed"));
+      yield* db.upsert("activity", [String(minute)], { id: (id) => id });
       yield* db.run(
         sql`update ${db.t.activity} set completed = completed + ${completed}, failed = failed + ${failed} where id = ${minute}`,
       );
