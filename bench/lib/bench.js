@@ -88,13 +88,17 @@ export class Bench {
   }
 
   /** For Strandwork alone, by its `completed` events: counting a large table would be most of what was measured. */
-  async drainByEvents({ workers = this.workers, count = this.total - this.counted("stored"), seconds } = {}) {
+  async storedRate(workers, start, { count = this.total - this.counted("stored"), seconds } = {}) {
     const before = this.counted("stored");
-    const start = this.work(workers);
     await this.until(() => this.counted("stored") - before >= count || now() - start > seconds * 1000);
     const end = Math.max(...workers.map(({ progress }) => progress.storedAt));
-    const rate = perSecond(this.counted("stored") - before, end - start);
-    await Promise.all(workers.map((worker) => worker.ask("pause")));
+    return perSecond(this.counted("stored") - before, end - start);
+  }
+
+  /** Starts the workers, takes their `storedRate`, and stops them. */
+  async drainByEvents(limits) {
+    const rate = await this.storedRate(this.workers, this.work(), limits);
+    await Promise.all(this.workers.map((worker) => worker.ask("pause")));
     return rate;
   }
 

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { median, percentile, perSecond, repeat, rounded, timed } from "../lib/numbers.js";
+import { median, now, percentile, perSecond, repeat, rounded, timed } from "../lib/numbers.js";
 import { startProxy } from "../lib/proxy.js";
 import { connect } from "../lib/session.js";
+import { tablesOf } from "../lib/tables.js";
 
 /** Handovers a second on one key, with few jobs behind it and then with many. */
 const hot = (keyed) => ({
@@ -66,14 +67,27 @@ export const cost = {
 
   processes: {
     async run(bench) {
-      const workers = await repeat(16, () => bench.spawn({ events: true }));
-      const rateOf = async (count) => {
-        await bench.load(bench.size(bench.context.database.startsWith("m") ? 50_000 : 200_000));
-        return bench.drainByEvents({ workers: workers.slice(-count) });
-      };
-      // The first drain is mostly 16 processes compiling their code and opening their connections.
-      const starting = await rateOf(16);
-      return { starting, two: await rateOf(2), sixteen: await rateOf(16) };
+      const { queues } = bench.queue.client;
+      const tables = tablesOf(bench.context.database, bench.store);
+      const all = await repeat(16, () => bench.spawn({ events: true }));
+      /** The workers run throughout, as a deployment's do. A pause keeps the jobs from them until all are there. */
+      async function drain(workers) {
+        await queues.pause("default");
+        await tables.refresh();
+        await bench.load(bench.size(bench.context.database.startsWith("m") ? 40_000 : 150_000));
+        const start = now();
+        await queues.resume("default");
+        return bench.storedRate(workers, start);
+      }
+      async function ratesOf(workers) {
+        await Promise.all(workers.map((worker) => worker.ask("work", {})));
+        // The first drain is largely processes compiling their code and opening their connections.
+        const [starting, ...later] = await repeat(4, () => drain(workers));
+        await Promise.all(workers.map((worker) => worker.ask("pause")));
+        return { starting, steady: median(later) };
+      }
+      const [two, sixteen] = [await ratesOf(all.slice(0, 2)), await ratesOf(all)];
+      return { starting: sixteen.starting, two: two.steady, sixteen: sixteen.steady };
     },
   },
 };

@@ -97,6 +97,12 @@ export function mysqlDialect(prefix: string): Dialect {
     asText: (expression) => `cast(${expression} as char)`,
     among: (column, type, values) => raw(`${column} in (${values.map(type === "id" ? digits : literal).join(",")})`),
     pick: (name, key, values) => raw(`${byKeys(name, key, values)} where true`),
+    // A locking scan would look up the history of each entry that another claim has taken. This locks only live rows.
+    stageScan: {
+      from: sql`${table("jobs")} s force index (by_stage) straight_join ${table("jobs")} t force index (primary)
+        on t.id = s.id and t.stage = s.stage and t.queue = s.queue and t.priority = s.priority and t.run_at = s.run_at`,
+      entry: raw("s"),
+    },
     *forEach(db, keys, query) {
       let rows: Row[] = [];
       for (let i = 0; i < keys.length; i += 100) {

@@ -57,7 +57,8 @@ export const mysqlEngine: Engine = {
     // Under REPEATABLE READ, every locking read would take gap locks, and keep those of the rows that it passed over.
     return [
       `${bounded}, session innodb_lock_wait_timeout = ${purpose === "guarded" ? 1 : 3}`,
-      "set transaction isolation level read committed",
+      // The two levels lock alike, and a claim acts only on rows that it has locked.
+      `set transaction isolation level read ${purpose === "claim" ? "uncommitted" : "committed"}`,
       "begin",
     ];
   },

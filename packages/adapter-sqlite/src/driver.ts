@@ -26,7 +26,7 @@ import { type Files, isBusy } from "./files.js";
 const isDatabase = (tx: unknown): tx is Database =>
   typeof (tx as Database).prepare === "function" && "inTransaction" in (tx as object);
 const busy = () => Object.assign(new Error("The database is in a transaction"), { code: "SQLITE_BUSY" });
-const writes: Mode[] = ["transaction", "guarded", "admission", "migration"];
+const writes: Mode[] = ["transaction", "claim", "guarded", "admission", "migration"];
 
 /** How many milliseconds an enqueue waits for a transaction of this same process, which may be waiting for it. */
 const ownTransactionWait = 5000;

@@ -71,6 +71,6 @@ export class Claimer {
   #claim(request: ClaimRequest, after: Bookmark | undefined) {
     const { dialect } = this;
     const claim = dialect.claim?.bind(dialect) ?? readThenClaim;
-    return this.run(dialect.claim ? "statement" : "transaction", (db) => claim(db, request, newToken(), after));
+    return this.run(dialect.claim ? "statement" : "claim", (db) => claim(db, request, newToken(), after));
   }
 }

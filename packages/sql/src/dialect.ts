@@ -59,6 +59,8 @@ export interface Dialect {
   deleteSome(table: TableName, where: Sql, limit: number): Sql;
   /** Deletes the ids that a query gives, if the database can then return the rows. */
   deleteFirst?(table: TableName, ids: Sql): Sql;
+  /** Another way for a claim to read the jobs, as `t`, through the stage index, whose entries go by the name `entry`. */
+  readonly stageScan?: { from: Sql; entry: Sql };
   /** Claims in one statement, if the database can. */
   claim?(db: Session, request: ClaimRequest, token: string, after: Bookmark | undefined): Flow<Claimed>;
   /**

@@ -11,6 +11,9 @@ const lingering = 50;
 export class Auditor {
   readonly #loop: Loop;
   #lastAudit = performance.now();
+  #doubtedAt = -Infinity;
+  /** Keeps workers that started together from all reading every claim at one moment. */
+  readonly #phase = 0.5 + Math.random() / 2;
   #doubt = false;
 
   constructor(private readonly shift: Shift) {
@@ -27,6 +30,7 @@ export class Auditor {
 
   doubt() {
     this.#doubt = true;
+    this.#doubtedAt = performance.now();
     this.#loop.wake();
   }
 
@@ -49,10 +53,8 @@ export class Auditor {
       for (const holding of unrecorded) holding.prefetched = false;
     }
     // A claim whose reply was lost may commit only after the audit that its failure set off, so audits never cease.
-    if (
-      this.#doubt ||
-      now - this.#lastAudit >= (slow.length ? Math.min(config.pollInterval, lease.interval) : lease.interval)
-    ) {
+    const routine = now - this.#doubtedAt < config.lease ? lease.interval : config.lease * this.#phase;
+    if (this.#doubt || now - this.#lastAudit >= (slow.length ? Math.min(config.pollInterval, lease.interval) : routine)) {
       await this.#audit();
       this.#lastAudit = now;
     }

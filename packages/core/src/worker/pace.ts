@@ -13,6 +13,7 @@ export class Pace {
   #meanBytes = 0;
   /** Grows with each full claim, so that a few short jobs cannot make a worker take a queue of long ones. */
   #ceiling = 0;
+  #most = mostJobs;
   #quickestClaim = Infinity;
 
   constructor(
@@ -36,8 +37,10 @@ export class Pace {
     if (count > 0) this.#meanBytes = bytes / count;
     this.#quickestClaim = Math.min(this.#quickestClaim, duration);
     // A claim has to pass over the rows that others have locked, so on a busy database large ones slow each other.
-    const most = duration > congested + 2 * this.#quickestClaim ? mostWhenCongested : mostJobs;
-    this.#ceiling = Math.min(most, Math.max(this.#ceiling, count === asked ? count * 8 : 0));
+    // It recovers slowly, since a claim that is quick by luck would otherwise fetch more than can start in time.
+    const waited = duration > congested + 2 * this.#quickestClaim;
+    this.#most = waited ? mostWhenCongested : Math.min(mostJobs, this.#most * 1.1);
+    this.#ceiling = Math.min(this.#most, Math.max(this.#ceiling, count === asked ? count * 8 : 0));
   }
 
   /** Jobs that were fetched ahead had to be given back. */

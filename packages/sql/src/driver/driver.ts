@@ -6,11 +6,12 @@ import type { Script } from "../session.js";
  * - `read`: statements that only read. `lookup` must also keep to its indexes, and `report` may take long.
  * - `statement`: one write, which commits itself.
  * - `transaction`: at READ COMMITTED. `guarded` may have to wait for an application's transaction, and `admission`
- *   need not be flushed to disk: if it is lost, so is the deletion of its nudges.
+ *   need not be flushed to disk: if it is lost, so is the deletion of its nudges. The plain reads of a `claim` only find
+ *   rows to lock, so they may see what is not committed.
  * - `aside`: on the workers' leases, through a connection that waits for nothing else.
  */
 export type Mode =
-  "read" | "lookup" | "report" | "statement" | "transaction" | "guarded" | "admission" | "aside" | "migration";
+  "read" | "lookup" | "report" | "statement" | "transaction" | "claim" | "guarded" | "admission" | "aside" | "migration";
 
 export type Run = <T>(mode: Mode, script: Script<T>) => Promise<T>;
 

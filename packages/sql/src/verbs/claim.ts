@@ -12,20 +12,25 @@ import { numberOrNull, type Session, textOrNull } from "../session.js";
 import { join, nothing, raw, type Sql, sql } from "../sql.js";
 import { withKeysLocked } from "./changes.js";
 
-/** The pause is a scalar subquery, which is evaluated once: `not exists` may become a join over the whole backlog. */
+/**
+ * The jobs as `t`, in claim order. The pause is a scalar subquery, which is evaluated once: `not exists` may become a
+ * join over the whole backlog.
+ */
 function claimable(db: Session, request: ClaimRequest, queue: Sql, after?: Bookmark): Sql {
-  const { now, among } = db.dialect;
+  const { now, among, stageScan = { from: db.via("jobs", "by_stage"), entry: raw("t") } } = db.dialect;
+  const { from, entry: e } = stageScan;
   const { minPriority, maxPriority, forcedLatency } = request;
   const beyond =
     after &&
-    sql`and (t.priority > ${after.priority} or t.priority = ${after.priority} and t.run_at > ${after.runAt}
-      or t.priority = ${after.priority} and t.run_at = ${after.runAt} and t.id > ${BigInt(after.id)})`;
-  return sql`from ${db.via("jobs", "by_stage")} where t.stage = ${codes("ready")} and t.queue = ${queue} ${beyond ?? nothing}
-    ${minPriority === undefined ? nothing : sql`and t.priority >= ${minPriority}`}
-    ${maxPriority === undefined ? nothing : sql`and t.priority <= ${maxPriority}`}
-    ${forcedLatency ? sql`and t.run_at <= ${now} - ${forcedLatency}` : nothing}
+    sql`and (${e}.priority > ${after.priority} or ${e}.priority = ${after.priority} and ${e}.run_at > ${after.runAt}
+      or ${e}.priority = ${after.priority} and ${e}.run_at = ${after.runAt} and ${e}.id > ${BigInt(after.id)})`;
+  return sql`from ${from} where ${e}.stage = ${codes("ready")} and ${e}.queue = ${queue} ${beyond ?? nothing}
+    ${minPriority === undefined ? nothing : sql`and ${e}.priority >= ${minPriority}`}
+    ${maxPriority === undefined ? nothing : sql`and ${e}.priority <= ${maxPriority}`}
+    ${forcedLatency ? sql`and ${e}.run_at <= ${now} - ${forcedLatency}` : nothing}
     and ${among("coalesce(t.route, t.name)", "key", request.names)} and (t.expires_at is null or t.expires_at > ${now})
-    and (select count(*) from ${db.t.paused_queues} p where p.name = ${queue}) = 0`;
+    and (select count(*) from ${db.t.paused_queues} p where p.name = ${queue}) = 0
+    order by ${e}.priority, ${e}.run_at, ${e}.id`;
 }
 
 /** A read that takes no lock, so that an idle worker opens no transaction. */
@@ -78,8 +83,7 @@ export function* readThenClaim(
   const incomplete = new Map<string, Candidate>();
   for (const queue of new Set(request.queues)) {
     const rows = yield* db.all(sql`select ${db.id}, t.priority, t.run_at, t.name, t.payload, ${unusual} as unusual
-      ${claimable(db, request, sql`${queue}`, after)}
-      order by t.priority, t.run_at, t.id limit ${request.limit} ${dialect.skipLocked}`);
+      ${claimable(db, request, sql`${queue}`, after)} limit ${request.limit} ${dialect.skipLocked}`);
     for (const row of rows) {
       const job: Candidate = {
         id: String(row.id),
