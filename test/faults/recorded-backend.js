@@ -17,16 +17,25 @@ export function recorded(backend, { record, tokens, reach }) {
       return answers;
     };
 
+  function claimed(sent, claims) {
+    if (!claims.length) return claims;
+    record({ type: "claimed", sent, received: now(), claims: claims.map(({ id, token }) => [id, token]) });
+    for (const { id, token } of claims) tokens.set(id, token);
+    return claims;
+  }
+
+  async function settleAndClaim(outcomes, request) {
+    const sent = now();
+    const answer = await backend.settleAndClaim(outcomes, request);
+    wrote(sent, outcomes, (outcome) => outcome.kind, answer.accepted);
+    claimed(sent, answer.claims);
+    return answer;
+  }
+
   const verbs = {
-    async getAndLockNextAvailable(request) {
-      const sent = now();
-      const claims = await backend.getAndLockNextAvailable(request);
-      if (!claims.length) return claims;
-      record({ type: "claimed", sent, received: now(), claims: claims.map(({ id, token }) => [id, token]) });
-      for (const { id, token } of claims) tokens.set(id, token);
-      return claims;
-    },
+    getAndLockNextAvailable: async (request) => claimed(now(), await backend.getAndLockNextAvailable(request)),
     settle: fenced("settle", (outcome) => outcome.kind),
+    settleAndClaim: backend.settleAndClaim && settleAndClaim,
     unlock: fenced("unlock", () => "release"),
     transferLock: fenced("transferLock", () => "start"),
     async setProgress(claim, progress) {

@@ -9,6 +9,7 @@ import { fencingCases } from "./store/fencing.js";
 import { inspectingCases } from "./store/inspecting.js";
 import { leasingCases } from "./store/leasing.js";
 import { settlingCases } from "./store/settling.js";
+import { succeedingCases } from "./store/succeeding.js";
 import { timingCases } from "./store/timing.js";
 import { contextCases } from "./worker/context.js";
 import { outageCases } from "./worker/outages.js";
@@ -24,6 +25,7 @@ export const areas: Record<string, Case[]> = {
     ...settlingCases,
     ...fencingCases,
     ...leasingCases,
+    ...succeedingCases,
     ...timingCases,
     ...inspectingCases,
   ],

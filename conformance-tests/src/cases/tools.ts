@@ -9,7 +9,15 @@ export const hour = 60 * minute;
 export const job = defineJob({ name: "job" });
 export const keptJob = defineJob({ name: "job", keepCompleted: true });
 export const failure = { name: "Error", message: "It broke" };
-export const workerDetails = { host: "host", pid: 1, queues: ["default"], names: ["job"], concurrency: 1, running: 0 };
+export const workerDetails = {
+  host: "host",
+  pid: 1,
+  queues: ["default"],
+  names: ["job"],
+  pipelines: [],
+  concurrency: 1,
+  running: 0,
+};
 
 export const range = (length: number): number[] => Array.from({ length }, (_, i) => i);
 export const idsOf = (items: { id: string | null }[]): string[] => items.map(({ id }) => id as string);

@@ -18,7 +18,7 @@ import {
   type TypeNames,
 } from "@strandwork/sql";
 import { checkServer, diagnose } from "./diagnose.js";
-import { functions, now } from "./functions.js";
+import { functions, now, sameId } from "./functions.js";
 import { claim, complete, enqueue } from "./hot.js";
 
 const casts = { key: "text", text: "text", id: "bigint", long: "bigint", int: "int", small: "smallint" };
@@ -28,6 +28,12 @@ const types: TypeNames = { ...casts, key: 'text collate "C"', serial: "bigint ge
 const churning: TableName[] = ["jobs", "nudges", "marks", "singletons", "workers", "locks"];
 const vacuumOften =
   " with (autovacuum_vacuum_scale_factor = 0.02, autovacuum_vacuum_threshold = 1000, autovacuum_vacuum_cost_delay = 1)";
+
+/**
+ * Every row meets it, but only a query that names a stage is known to. On a nearly empty table the planner would
+ * otherwise look jobs up by the id at the end of this index, and a function would keep that plan as the table filled.
+ */
+const indexConditions = { jobs_by_stage: "stage >= 0" };
 
 function cellOf({ name, type, constant, values }: Column): Sql {
   if (values) return raw(`u.${name}`);
@@ -63,14 +69,19 @@ export function postgresDialect(schemaName: string): PostgresDialect {
 
   const among: Dialect["among"] = (column, type, values) => sql`${raw(column)} = any(${values}::${raw(casts[type])}[])`;
 
-  const signal = (from: string, hints: Hint[]) => `pg_notify('${channel}', '${from} ${hints.join(" ")}')`;
-  const ready = raw(signal(sender, ["ready"]));
+  const message = (from: string, hints: Hint[]) => `'${channel}', '${from} ${hints.join(" ")}'`;
+  const ready = raw(message(sender, ["ready"]));
 
   function notify(db: Session) {
     if (db.hints.size === (notified.get(db) ?? 0)) return undefined;
     notified.set(db, db.hints.size);
     // Only the notification tells this process that a caller's transaction has committed.
-    return signal(db.committed ? "" : sender, [...db.hints]);
+    return `pg_notify(${message(db.committed ? "" : sender, [...db.hints])})`;
+  }
+
+  function alsoNotify(db: Session): Sql {
+    const hints = notify(db);
+    return hints ? raw(`, ${hints}::text as notified`) : nothing;
   }
 
   return {
@@ -101,8 +112,7 @@ export function postgresDialect(schemaName: string): PostgresDialect {
       return (yield* db.ids(sql`${insertion(batch)} returning id::text`))[0] as string;
     },
     *insertJobs(db, jobs, nudges) {
-      const hints = notify(db);
-      const also = hints ? raw(`, ${hints}::text as notified`) : nothing;
+      const also = alsoNotify(db);
       if (jobs.size === 1 && !nudges) return yield* db.ids(sql`${insertion(jobs)} returning id::text ${also}`);
       // Ids are drawn in the order of the arrays.
       const row =
@@ -110,28 +120,27 @@ export function postgresDialect(schemaName: string): PostgresDialect {
         select string_agg(id::text, ',' order by id) as ids ${also} from j`);
       return String(row?.ids).split(",");
     },
-    insertReady: (db, row) => enqueue(schema, db, row, notify(db)),
+    insertReady: (db, row) => enqueue(schema, db, row, alsoNotify(db)),
     insertsAtOnce: () => true,
     *update(db, batch) {
       const [id, ...columns] = batch.columns as [Column, ...Column[]];
       const assignments = columns.map((column) => sql`${raw(column.name)} = ${cellOf(column)}`);
-      yield* db.query(
-        sql`update ${table(batch.table)} t set ${join(assignments)} ${rowsOf(batch)} where t.id = ${cellOf(id)}`,
-      );
+      const match = id.values ? raw(sameId("u.id")) : sql`t.id = ${cellOf(id)}`;
+      yield* db.query(sql`update ${table(batch.table)} t set ${join(assignments)} ${rowsOf(batch)} where ${match}`);
     },
     upsert: (batch, primaryKey, replace) => sql`${insertion(batch)} ${raw(onConflict(primaryKey, replace))}`,
     deleteSome: (name, where, limit) =>
       sql`delete from ${table(name)} where ctid = any(array(select ctid from ${table(name)} where ${where} limit ${limit}))`,
     deleteFirst: (name, ids) => sql`delete from ${table(name)} where id = any(array(${ids}))`,
     claim: (db, request, token, after) => claim(schema, db, request, token, after),
-    complete: (db, claims, handOver) => complete(schema, db, claims, handOver ? ready : undefined),
+    complete: (db, claims, successors) => complete(schema, db, claims, successors, ready),
 
     createTable(definition) {
       const { text } = table(definition.name);
       const parts = [...columnDefinitions(definition, types), `primary key (${definition.primaryKey.join(", ")})`];
       return [
         createTable(text, parts, churning.includes(definition.name) ? vacuumOften : ""),
-        ...createIndexes(definition, text, ""),
+        ...createIndexes(definition, text, "", indexConditions),
       ];
     },
     setUp: { before: [`create schema if not exists ${schema.text}`], after: functions(schema.text) },

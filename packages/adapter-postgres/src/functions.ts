@@ -15,7 +15,34 @@ export const plannerSettings = [
   "jit",
 ];
 
+/**
+ * Joins the table `t` to a list of ids. Given a plain `=`, a planner that takes the table to be nearly empty would
+ * read all of it, and search the list for each row.
+ */
+export const sameId = (id: string) => `t.id between ${id} and ${id}`;
+
 const planned = `language plpgsql ${plannerSettings.map((name) => `set ${name} = off`).join(" ")} set plan_cache_mode = force_generic_plan`;
+
+/** The parameters that both functions take of a request for claims. */
+const request = `p_owner text, p_token bigint, p_queues text[], p_names text[], p_limit int, p_prefetch boolean,
+  p_latency bigint, p_max_priority int`;
+
+/** Whether the job `t` suits the request, but for its queue and its lowest priority. */
+const suits = `t.priority <= p_max_priority and coalesce(t.route, t.name) = any(p_names)
+  and (p_latency = 0 or t.run_at <= v_now - p_latency) and (t.expires_at is null or t.expires_at > v_now)`;
+
+const asClaimed = `stage = case when p_prefetch or t.careful = 1 then ${stageCodes.prefetched} else ${stageCodes.running} end,
+  owner = p_owner, token = p_token, started_at = v_now, wake_at = null, behind = 0`;
+
+/** All but the payload in one column, which costs the driver far less than a column each. */
+const claimColumns = `concat_ws(',', t.id, t.priority, t.run_at, array_position(p_queues, t.queue),
+    array_position(p_names, coalesce(t.route, t.name)), num_nonnulls(t.strand),
+    case when t.attempts > 0 or t.crashes > 0 or t.careful > 0 or t.settings is not null or t.route is not null or t.pipeline_id is not null
+      then json_build_array(t.name, t.attempts, t.crashes, t.careful, t.settings, t.pipeline_id::text, t.step) end),
+  t.payload`;
+
+/** The result is sent before the commit. A frozen client that stops reading it must not keep the rows locked. */
+const boundSending = "perform set_config('tcp_user_timeout', '10000', true)";
 
 /** Functions rather than prepared statements, so that their plans are kept behind a transaction pooler too. */
 export const functions = (schema: string) => [
@@ -31,8 +58,7 @@ begin
 end $$`,
 
   `create or replace function ${schema}.claim(
-  p_owner text, p_token bigint, p_queues text[], p_names text[], p_limit int, p_prefetch boolean, p_latency bigint,
-  p_max_priority int, p_after_priority int, p_after_run_at bigint, p_after_id bigint
+  ${request}, p_after_priority int, p_after_run_at bigint, p_after_id bigint
 ) returns table (head text, body text) ${planned} as $$
 declare
   v_now bigint := ${now};
@@ -50,18 +76,14 @@ begin
     cross join lateral (
       select t.ctid, t.id, t.priority, t.run_at, t.singleton, t.started_at, t.pipeline_id from ${schema}.jobs t
       where t.stage = ${stageCodes.ready} and t.queue = q.name
-        and (t.priority, t.run_at, t.id) > (p_after_priority, p_after_run_at, p_after_id) and t.priority <= p_max_priority
-        and coalesce(t.route, t.name) = any(p_names)
-        and (p_latency = 0 or t.run_at <= v_now - p_latency) and (t.expires_at is null or t.expires_at > v_now)
+        and (t.priority, t.run_at, t.id) > (p_after_priority, p_after_run_at, p_after_id) and ${suits}
         and not exists (select from ${schema}.paused_queues p where p.name = q.name)
       order by t.priority, t.run_at, t.id limit p_limit for update of t skip locked
     ) j
     order by j.priority, j.run_at, j.id limit p_limit
   ) c;
   if v_rows is null then return; end if;
-
-  -- The result is sent before the commit. A frozen client that stops reading it must not keep the rows locked.
-  perform set_config('tcp_user_timeout', '10000', true);
+  ${boundSending};
 
   -- A queued singleton starts only with its key's row, which an enqueue may be holding.
   if v_keys is not null then
@@ -78,27 +100,29 @@ begin
   end if;
 
   return query
-    update ${schema}.jobs t
-    set stage = case when p_prefetch or t.careful = 1 then ${stageCodes.prefetched} else ${stageCodes.running} end,
-      owner = p_owner, token = p_token, started_at = v_now, wake_at = null
+    update ${schema}.jobs t set ${asClaimed}
     where t.ctid = any(v_rows) and (t.singleton is null or t.started_at is not null or t.singleton = any(v_freed))
-    -- All but the payload in one column, which costs the driver far less than a column each.
-    returning t.id::text || ',' || t.priority::text || ',' || t.run_at::text || ',' || array_position(p_queues, t.queue)::text
-      || ',' || array_position(p_names, coalesce(t.route, t.name))::text
-      || case when t.attempts > 0 or t.crashes > 0 or t.careful > 0 or t.settings is not null or t.route is not null or t.pipeline_id is not null
-        then ',' || json_build_array(t.name, t.attempts, t.crashes, t.careful, t.settings, t.pipeline_id::text, t.step)::text else '' end,
-      t.payload;
+    returning ${claimColumns};
 end $$`,
 
+  // Its last row is no claim, but the hints to give and the positions of the claims that were good.
   `create or replace function ${schema}.complete(
-  p_ids bigint[], p_tokens bigint[], p_hand_over boolean, out accepted text, out nudged int, out readied int
-) ${planned} as $$
+  p_ids bigint[], p_tokens bigint[], p_channel text, p_signal text, ${request}, p_min_priority int
+) returns table (head text, body text) ${planned} as $$
 declare
+  v_now bigint := ${now};
+  v_nudged boolean;
   v_strands text[];
+  v_passed text[];
+  v_taken tid[];
+  v_readied tid[];
+  v_priority int;
+  v_run_at bigint;
+  v_id bigint;
 begin
   with gone as (
     delete from ${schema}.jobs t using unnest(p_ids, p_tokens) with ordinality c(id, token, n)
-    where t.id = c.id and t.token = c.token
+    where ${sameId("c.id")} and t.token = c.token
     returning c.n, t.strand, t.singleton, t.concurrency_key, t.pipeline_id
   ), nudges as (
     insert into ${schema}.nudges (kind, name)
@@ -109,29 +133,63 @@ begin
     returning 1)
   -- Null stands for all of them.
   select case when count(*) < cardinality(p_ids) then coalesce(string_agg(gone.n::text, ','), '') end,
-    (select count(*) from nudges), array_agg(gone.strand) filter (where gone.strand is not null)
-  into accepted, nudged, v_strands from gone;
-  if v_strands is null then return; end if;
+    exists (select from nudges), array_agg(gone.strand) filter (where gone.strand is not null)
+  into body, v_nudged, v_strands from gone;
 
   -- Admission's lock is not needed to pass a strand on: whoever looks sees the old holder until it sees the new one.
-  if p_hand_over then
-    with moved as (
-      -- By the row's address, which any write since the read has changed, so only what was read is moved.
-      update ${schema}.jobs t set stage = ${stageCodes.ready}, behind = 0 where t.ctid = any(array(
-        select l.ctid from ${schema}.jobs l where l.ctid = any(array(
-          select h.ctid from unnest(v_strands) k(name) cross join lateral (
-            select n.ctid, n.stage, n.run_at, n.singleton, n.concurrency_key from ${schema}.jobs n
-            where n.strand = k.name and n.behind = 1 order by coalesce(n.place, n.id) limit 1
-          ) h
-          where h.stage = ${stageCodes.strand} and h.run_at <= (select ${now}) and h.singleton is null and h.concurrency_key is null))
-        for update skip locked))
-      returning t.strand)
-    select (select count(*) from moved), array(select unnest(v_strands) except select strand from moved)
-    into readied, v_strands;
+  if v_strands is not null and p_signal is not null then
+    if p_limit > 0 then
+      -- The job that a claim would give next. Only those that come before it may be claimed here.
+      select j.priority, j.run_at, j.id into v_priority, v_run_at, v_id from unnest(p_queues) q(name)
+      cross join lateral (
+        select t.id, t.priority, t.run_at from ${schema}.jobs t
+        where t.stage = ${stageCodes.ready} and t.queue = q.name and t.priority >= p_min_priority and ${suits}
+          and not exists (select from ${schema}.paused_queues p where p.name = q.name)
+        order by t.priority, t.run_at, t.id limit 1 for update of t skip locked
+      ) j
+      order by j.priority, j.run_at, j.id limit 1;
+    end if;
+
+    select array_agg(c.strand), array_agg(c.ctid order by c.priority, c.run_at, c.id) filter (where c.wanted),
+      array_agg(c.ctid) filter (where c.wanted is not true)
+    into v_passed, v_taken, v_readied
+    from (
+      select t.ctid, t.strand, t.priority, t.run_at, t.id,
+        p_limit > 0 and t.pipeline_id is null and t.queue = any(p_queues) and t.priority >= p_min_priority and ${suits}
+          and t.queue <> all(array(select p.name from ${schema}.paused_queues p))
+          and (v_id is null or (t.priority, t.run_at, t.id) < (v_priority, v_run_at, v_id)) as wanted
+      from ${schema}.jobs t where t.ctid = any(array(
+        select h.ctid from unnest(v_strands) k(name) cross join lateral (
+          select n.ctid from ${schema}.jobs n
+          where n.strand = k.name and n.behind = 1 order by coalesce(n.place, n.id) limit 1
+        ) h))
+        -- Tested here, on the row as it is once locked. The sum keeps the planner off the stage index.
+        and t.stage + 0 = ${stageCodes.strand} and t.run_at <= v_now and t.singleton is null and t.concurrency_key is null
+      for update of t skip locked
+    ) c;
+
+    if v_taken is not null then
+      ${boundSending};
+      v_readied := v_readied || v_taken[p_limit + 1:];
+      return query update ${schema}.jobs t set ${asClaimed} where t.ctid = any(v_taken[:p_limit]) returning ${claimColumns};
+    end if;
+    if cardinality(v_readied) > 0 then
+      update ${schema}.jobs t set stage = ${stageCodes.ready}, behind = 0 where t.ctid = any(v_readied);
+    end if;
+    -- Other claims passed over the job that came next while it was locked.
+    if cardinality(v_readied) > 0 or v_id is not null then
+      head := 'ready';
+      perform pg_notify(p_channel, p_signal);
+    end if;
+    v_strands := case when cardinality(v_passed) = cardinality(v_strands) then null
+      else array(select unnest(v_strands) except select unnest(v_passed)) end;
   end if;
 
   -- Also a strand that looks empty: admission may have spent a new job's nudge while the old holder was in its way.
-  insert into ${schema}.nudges (kind, name) select 'strand', unnest(v_strands);
-  nudged := nudged + cardinality(v_strands);
+  if v_strands is not null then
+    insert into ${schema}.nudges (kind, name) select 'strand', unnest(v_strands);
+  end if;
+  if v_nudged or v_strands is not null then head := concat_ws(' ', head, 'gates'); end if;
+  return next;
 end $$`,
 ];

@@ -41,7 +41,8 @@ test("a worker fetches less far ahead while claims are slow, but not for a datab
   };
   expect(aheadAfter([5, 5, 5])).toBe(2000);
   expect(aheadAfter([5, 300, 300])).toBe(900);
-  expect(aheadAfter([5, 300, 300, 5])).toBe(2000);
+  expect(aheadAfter([5, 300, 300, 5])).toBe(990);
+  expect(aheadAfter([5, 300, 300, ...Array(10).fill(5)])).toBe(2000);
   expect(aheadAfter([300, 300, 300])).toBe(2000);
 });
 

@@ -7,10 +7,12 @@ import {
   type Finding,
   type Hint,
   type NewJob,
+  type Outcome,
   releaseJob,
   startJob,
 } from "@strandwork/core/backend";
 import { Claimer } from "./claimer.js";
+import type { Successors } from "./dialect.js";
 import type { Driver } from "./driver/driver.js";
 import { currentVersion, latestVersion, migrate, migrationSql, schemaError, verify } from "./migrations.js";
 import { Runner } from "./runner.js";
@@ -23,6 +25,7 @@ import { pipelineStore } from "./stores/pipelines.js";
 import { scheduleStore } from "./stores/schedules.js";
 import { administer, retry } from "./verbs/administer.js";
 import { nudge } from "./verbs/changes.js";
+import { Completer, completeForCaller } from "./verbs/complete.js";
 import { creationOf, Insertion } from "./verbs/create.js";
 import { admit, peek } from "./verbs/gates.js";
 import { prunable, prune } from "./verbs/prune.js";
@@ -53,7 +56,7 @@ export function sqlBackend(driver: Driver): Backend {
   const { run, hints } = runner;
   const claimer = new Claimer(dialect, run, () => hints.send(["ready"]));
   const { runSync } = driver;
-  const settling = { keyedLately: false };
+  const completer = new Completer();
 
   async function create(jobs: NewJob[], tx?: unknown): Promise<EnqueueResult[]> {
     const { kind, script } = creationOf(dialect, jobs);
@@ -64,6 +67,11 @@ export function sqlBackend(driver: Driver): Backend {
     if (!claims.length) return [];
     return (await run("transaction", (db) => fenced(db, claims, (job, _, now) => releaseJob(job, now)))).map(Boolean);
   }
+
+  const settleOwn = (outcomes: Outcome[], successors: Successors) =>
+    run(dialect.complete && onlyDeletes(outcomes) ? "statement" : "transaction", (db) =>
+      settle(db, outcomes, (db, claims) => completer.complete(db, claims, successors)),
+    );
 
   const ownedBy = (owner: string) => run("lookup", (db) => claimsOf(db, owner));
 
@@ -106,7 +114,7 @@ export function sqlBackend(driver: Driver): Backend {
         (outcome) =>
           function* (db) {
             pending = db.hints;
-            return (yield* settle(db, [outcome]))[0] === true;
+            return (yield* settle(db, [outcome], completeForCaller)).accepted[0] === true;
           },
         lease,
       );
@@ -119,10 +127,8 @@ export function sqlBackend(driver: Driver): Backend {
       const changes = await run("transaction", (db) => fenced(db, claims, (job, _, now) => startJob(job, owner, now)));
       return changes.map((change) => change?.after?.token ?? null);
     },
-    settle: (outcomes) =>
-      run(dialect.complete && onlyDeletes(outcomes) ? "statement" : "transaction", (db) =>
-        settle(db, outcomes, settling),
-      ),
+    settle: async (outcomes) => (await settleOwn(outcomes, "ready")).accepted,
+    settleAndClaim: dialect.complete && settleOwn,
     unlock,
     clearLocks: async (owner) => (await unlock(await ownedBy(owner))).filter(Boolean).length,
     setProgress: ({ id, token }, progress) =>

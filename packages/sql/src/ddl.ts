@@ -11,11 +11,12 @@ export const columnDefinitions = ({ columns }: TableDefinition, types: TypeNames
 export const createTable = (name: string, parts: string[], suffix = "") =>
   `create table if not exists ${name} (\n  ${parts.join(",\n  ")}\n)${suffix}`;
 
-/** For a database with partial indexes and indexes on expressions. */
-export const createIndexes = ({ name, indexes = [] }: TableDefinition, table: string, prefix: string) =>
+/** For a database with partial indexes and indexes on expressions. `conditions` are for those that are not sparse. */
+export const createIndexes = ({ name, indexes = [] }: TableDefinition, table: string, prefix: string, conditions: Record<string, string> = {}) =>
   indexes.map((index) => {
     const columns = index.columns.map((column) => (column === "place" ? "coalesce(place, id)" : column));
-    const where = index.sparse ? ` where ${index.columns[0]} is not null` : "";
+    const condition = index.sparse ? `${index.columns[0]} is not null` : conditions[`${name}_${index.name}`];
+    const where = condition ? ` where ${condition}` : "";
     return `create index if not exists ${prefix}${name}_${index.name} on ${table} (${columns.join(", ")})${where}`;
   });
 

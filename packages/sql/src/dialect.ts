@@ -16,6 +16,15 @@ export interface Claimed {
   last: Bookmark | undefined;
 }
 
+/** For each claim whether it was still good, and the jobs that were claimed in their place. */
+export interface Completed {
+  accepted: boolean[];
+  claims: Claim[];
+}
+
+/** The most that a completion may do for the next job of its strand: nudge it, make it ready, or claim it. */
+export type Successors = "nudge" | "ready" | ClaimRequest;
+
 /** How one database spells, and locks, what the shared verbs ask for. */
 export interface Dialect {
   readonly name: string;
@@ -63,11 +72,8 @@ export interface Dialect {
   readonly stageScan?: { from: Sql; entry: Sql };
   /** Claims in one statement, if the database can. */
   claim?(db: Session, request: ClaimRequest, token: string, after: Bookmark | undefined): Flow<Claimed>;
-  /**
-   * Deletes completed jobs and nudges their keys in one statement, if the database can. With `handOver` it may make
-   * the next job of a strand ready itself, which takes a transaction that sees the latest commits.
-   */
-  complete?(db: Session, claims: ClaimRef[], handOver: boolean): Flow<boolean[]>;
+  /** Deletes completed jobs and nudges their keys in one statement, if the database can. */
+  complete?(db: Session, claims: ClaimRef[], successors: Successors): Flow<Completed>;
   /** Whether deleted rows stay in an index for a while, so that a claim gains by starting beyond them. */
   readonly keepsDeadRows: boolean;
 

@@ -31,7 +31,9 @@ export function settingsText(settings: JobSettings): string | null {
   return null;
 }
 
-export const settingsOf = (text: unknown): JobSettings => (text ? JSON.parse(text as string) : {});
+export const noSettings: JobSettings = Object.freeze({});
+
+export const settingsOf = (text: unknown): JobSettings => (text ? JSON.parse(text as string) : noSettings);
 
 type Cells = Record<string, (job: Omit<Job, "id" | "position">) => Cell>;
 

@@ -58,7 +58,15 @@ export const waitingCases = [
     await rig.put("B", { concurrency: { performLimit: 1, performThrottle: { limit: 1, per: hour } } });
     for (const label of ["A", "B"])
       assert.deepEqual((await rig.get(label)).waitingOn, { reason: "worker", workers: 0 });
-    const details = { host: "h", pid: 1, queues: ["default"], names: ["job"], concurrency: 1, running: 0 };
+    const details = {
+      host: "h",
+      pid: 1,
+      queues: ["default"],
+      names: ["job"],
+      pipelines: [],
+      concurrency: 1,
+      running: 0,
+    };
     await trial.backend.heartbeat("able", hour, details);
     await trial.backend.heartbeat("other name", hour, { ...details, names: ["other"] });
     await trial.backend.heartbeat("other queue", hour, { ...details, queues: ["other"] });

@@ -129,8 +129,9 @@ export const settlingCases: Case[] = [
         assert.equal(id, ids.shift());
         await t.backend.settle([{ id, token, ...ending }]);
         const { admitAt, now } = await t.backend.peek();
-        // A backend may hand the strand over itself.
-        const handedOver = (await t.backend.countJobs({ stages: ["ready"] })) > 0;
+        // A completion that deletes its job may hand the strand over itself.
+        const deletes = ending.kind === "complete" && !("keep" in ending);
+        const handedOver = deletes && (await t.backend.countJobs({ stages: ["ready"] })) > 0;
         assert.ok(handedOver || (admitAt !== null && admitAt <= now), `peek shows no nudge after "${ending.kind}"`);
       }
       assert.deepEqual(idsOf(await t.claim()), ids);

@@ -86,6 +86,11 @@ export interface Claiming {
   transferLock(claims: ClaimRef[], owner: string): Promise<(string | null)[]>;
   /** Writes `settleJob`, and with it any `sequel`. */
   settle(outcomes: Outcome[]): Promise<boolean[]>;
+  /**
+   * `settle`, which may also claim the next jobs of the strands that it frees, and so save each a write and a commit.
+   * It takes only jobs that `getAndLockNextAvailable(request)` would give next, and may leave any that has another key.
+   */
+  settleAndClaim?(outcomes: Outcome[], request: ClaimRequest): Promise<{ accepted: boolean[]; claims: Claim[] }>;
   /** Writes `releaseJob`. */
   unlock(claims: ClaimRef[]): Promise<boolean[]>;
   /** Unlocks all that `owner` holds, and says how many that was. */
@@ -117,6 +122,7 @@ export interface WorkerDetails {
   pid: number;
   queues: string[];
   names: string[];
+  pipelines: string[];
   concurrency: number;
   running: number;
 }

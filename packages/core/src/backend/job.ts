@@ -115,7 +115,10 @@ export type Claim = ClaimRef &
   Pick<
     StoredJob,
     "name" | "queue" | "payload" | "attempts" | "crashes" | "careful" | "settings" | "pipelineId" | "step"
-  >;
+  > & {
+    /** A backend with `settleAndClaim` sets it for a job that has a strand. */
+    stranded?: boolean;
+  };
 
 /** Tells admission to look at a key again. Append-only, so writing one never waits. */
 export interface Nudge {

@@ -5,6 +5,7 @@ import { isClaimed } from "../policy/stages.js";
 import { decode } from "../support/json.js";
 import { dateOf } from "../support/time.js";
 import { type JobState, stateOf } from "./filter.js";
+import { liveWorkers, serves } from "./workers.js";
 
 export interface JobInfo {
   id: string;
@@ -122,14 +123,12 @@ export async function waitReason(backend: Backend, job: StoredJob): Promise<Wait
     if (jobId !== undefined) return { reason: "singleton", key: job.singleton, jobId };
   }
   if ((await backend.pausedQueues()).includes(job.queue)) return { reason: "paused", queue: job.queue };
-  const workers = (await backend.listWorkers()).filter(({ expiresAt }) => expiresAt > now);
+  const workers = await liveWorkers(backend, now);
   if (job.concurrencyKey !== null && job.stage !== "ready") {
     const examined = workers.length > 0 || admitAt === null || admitAt > now;
     const reason = await concurrencyReason(backend, job, job.concurrencyKey, examined);
     if (reason) return reason;
   }
-  const able = workers.filter(
-    ({ details }) => details.queues.includes(job.queue) && details.names.includes(job.route ?? job.name),
-  );
+  const able = workers.filter((worker) => serves(worker, job.queue, job.route ?? job.name));
   return { reason: "worker", workers: able.length };
 }

@@ -1,22 +1,20 @@
-import type { Backend, WorkerDetails } from "../backend/backend.js";
+import type { Backend, WorkerDetails, WorkerRecord } from "../backend/backend.js";
 import { reservedPrefix } from "../job/define.js";
 import { checkKey } from "../support/input.js";
 
 export interface WorkerInfo extends WorkerDetails {
   id: string;
-  /** The pipelines that it runs. `names` has only its jobs. */
-  pipelines: string[];
   /** Whether its lease has yet to run out. */
   alive: boolean;
   startedAt: Date;
   seenAt: Date;
 }
 
-/** A worker claims a pipeline's steps by a reserved name, and lists that name again with its version. */
-const pipelinesAmong = (names: string[]) =>
-  names
-    .filter((name) => name.startsWith(reservedPrefix) && names.some((other) => other.startsWith(`${name}@`)))
-    .map((name) => name.slice(reservedPrefix.length));
+export const liveWorkers = async (backend: Backend, now: number) =>
+  (await backend.listWorkers()).filter(({ expiresAt }) => expiresAt > now);
+
+export const serves = ({ details }: WorkerRecord, queue: string, name: string) =>
+  details.queues.includes(queue) && details.names.includes(name);
 
 export class Workers {
   readonly #backend: Backend;
@@ -32,7 +30,6 @@ export class Workers {
       id,
       ...details,
       names: details.names.filter((name) => !name.startsWith(reservedPrefix)),
-      pipelines: pipelinesAmong(details.names),
       alive: expiresAt > now,
       startedAt: new Date(startedAt),
       seenAt: new Date(seenAt),

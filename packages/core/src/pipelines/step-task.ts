@@ -1,11 +1,12 @@
 import type { Claim } from "../backend/job.js";
 import type { PipelineRecord, PipelineStore } from "../backend/optional.js";
+import { liveWorkers, serves } from "../client/workers.js";
 import { AbortedError, PermanentError } from "../errors.js";
 import type { JobContext } from "../job/context.js";
 import type { ParsedJob } from "../job/define.js";
 import { drive, type Flow } from "../support/flow.js";
 import { decode } from "../support/json.js";
-import { plainTask, type Task } from "../worker/task.js";
+import { type Completion, plainTask, type Task } from "../worker/task.js";
 import { CancelCheck } from "./cancel-check.js";
 import { type Node, type Plan, versionOf } from "./define.js";
 import { Chunker, type Cursor, permanently, SequelBuilder } from "./sequel.js";
@@ -30,22 +31,15 @@ function errand(claim: Claim, run: (builder: SequelBuilder) => Promise<void>, bu
     hidden: true,
     payload: () => undefined,
     run: () => run(builder),
-    // biome-ignore lint/correctness/useYield: an errand has done its waiting by now
-    *completion() {
-      return { sequel: builder.sequel };
-    },
+    completion: () => ({ sequel: builder.sequel }),
   };
 }
 
 /** For a job whose pipeline began with a definition that this worker lacks. In a rolling deploy another may have it. */
 async function passOn({ pipeline: name, shape }: Cursor, queue: string, context: JobContext) {
-  const version = versionOf({ name, shape });
   const { backend } = context.client;
-  const [workers, now] = await Promise.all([backend.listWorkers(), backend.now()]);
-  const alive = workers.filter(({ expiresAt }) => expiresAt > now);
-  if (alive.some(({ details }) => details.names.includes(version) && details.queues.includes(queue))) {
-    context.snooze(250);
-  }
+  const workers = await liveWorkers(backend, await backend.now());
+  if (workers.some((worker) => serves(worker, queue, versionOf({ name, shape })))) context.snooze(250);
   throw new PermanentError(
     `The definition of pipeline ${JSON.stringify(name)} has changed since this one started. ` +
       "Give the workers the earlier definition as well and revive it, or cancel it.",
@@ -149,6 +143,19 @@ export class StepTasks {
       return chunker;
     }
 
+    function* completion(result: unknown): Flow<Completion> {
+      const builder = newBuilder();
+      let given = result;
+      if (expands && !(result instanceof Chunker)) {
+        const chunker = newChunker();
+        const records: PipelineRecord[] = [...chunker.add(result)];
+        builder.sequel.records.push(...records);
+        given = chunker;
+      }
+      yield* builder.afterStep(cursor, given);
+      return { ...plain.completion(claim, expands ? undefined : result), sequel: builder.sequel };
+    }
+
     return {
       ...plain,
       payload: cursor.gather ? () => stream(cursor.gather as NonNullable<Cursor["gather"]>) : plain.payload,
@@ -158,18 +165,7 @@ export class StepTasks {
             const result = await plain.run(payload, context);
             return isAsyncIterable(result) ? storeChunks(result, context.signal) : result;
           },
-      *completion(_, result): Flow<object> {
-        const builder = newBuilder();
-        let given = result;
-        if (expands && !(result instanceof Chunker)) {
-          const chunker = newChunker();
-          const records: PipelineRecord[] = [...chunker.add(result)];
-          builder.sequel.records.push(...records);
-          given = chunker;
-        }
-        yield* builder.afterStep(cursor, given);
-        return { ...(yield* plain.completion(claim, expands ? undefined : result)), sequel: builder.sequel };
-      },
+      completion: (_, result) => drive(completion(result)),
     };
   }
 }

@@ -3,9 +3,9 @@ import type { NewJob } from "../backend/job.js";
 import type { Schedule, ScheduleStore } from "../backend/optional.js";
 import { liveStages } from "../policy/stages.js";
 import { newToken } from "../policy/transitions.js";
-import type { Timing } from "./cron.js";
+import type * as Cron from "./cron.js";
 
-export interface ScheduleSpec extends Timing {
+export interface ScheduleSpec extends Cron.Timing {
   catchUp: "none" | "last" | "all";
   maxCatchUp: number;
   skipIfUnfinished: boolean;
@@ -18,8 +18,7 @@ const lateness = 60_000;
 /** Loaded on first use: the parser takes 9 MB, and most processes have no schedule. */
 export const loadCron = () => import("./cron.js");
 
-async function slotsToFire(spec: ScheduleSpec, first: number, now: number): Promise<number[]> {
-  const { lastSlots } = await loadCron();
+function slotsToFire({ lastSlots }: typeof Cron, spec: ScheduleSpec, first: number, now: number): number[] {
   const slots = lastSlots(spec, first, now, spec.catchUp === "all" && !spec.skipIfUnfinished ? spec.maxCatchUp : 1);
   return spec.catchUp === "none" ? slots.filter((slot) => now - slot <= lateness) : slots;
 }
@@ -37,11 +36,11 @@ export async function fireSchedule(
     spec.skipIfUnfinished &&
     lastJobId !== null &&
     (await backend.countJobs({ ids: [lastJobId], stages: liveStages })) > 0;
-  const slots = skip ? [] : await slotsToFire(spec, schedule.nextAt as number, now);
-  const { nextSlot } = await loadCron();
+  const cron = await loadCron();
+  const slots = skip ? [] : slotsToFire(cron, spec, schedule.nextAt as number, now);
   const next = {
     ...schedule,
-    nextAt: nextSlot(spec, now),
+    nextAt: cron.nextSlot(spec, now),
     lastAt: slots.at(-1) ?? schedule.lastAt,
     revision: newToken(),
   };

@@ -1,12 +1,11 @@
 import type { Claim } from "../backend/job.js";
 import { defaultLogger } from "../client/runtime.js";
 import type { AbortedError } from "../errors.js";
-import { type Report, summaryOf } from "./execution.js";
+import { type Ending, summaryOf } from "./execution.js";
 import type { Shift } from "./shift.js";
-import type { Task } from "./task.js";
 import type { Verdict } from "./verdict.js";
 
-function runHooks({ events, chores }: Shift, { spec }: Task, claim: Claim, { error, payload }: Report, final: boolean) {
+function runHooks({ events, chores }: Shift, { task: { spec }, error, payload }: Ending, claim: Claim, final: boolean) {
   for (const hook of [spec.onFailure, final ? spec.onPermanentFailure : undefined]) {
     if (!hook) continue;
     const call = events.guard(() => hook(error, { ...summaryOf(claim), payload }), "A failure hook failed");
@@ -16,35 +15,28 @@ function runHooks({ events, chores }: Shift, { spec }: Task, claim: Claim, { err
 }
 
 /** Tells listeners, hooks and the log how an attempt ended. `verdict` is `undefined` if the claim was stale. */
-export function announce(
-  shift: Shift,
-  task: Task,
-  claim: Claim,
-  verdict: Verdict | undefined,
-  report: Report,
-  duration: number,
-) {
+export function announce(shift: Shift, ending: Ending, claim: Claim, verdict: Verdict | undefined) {
+  const { task, duration, result, error } = ending;
   const { events, logger, activity } = shift;
   if (verdict?.kind === "complete") {
     if (task.hidden) return;
     activity.completed++;
     if (logger !== defaultLogger) logger.debug({ job: summaryOf(claim), duration }, "Job completed");
-    if (events.has("completed")) events.emit("completed", { job: summaryOf(claim), result: report.result, duration });
+    if (events.has("completed")) events.emit("completed", { job: summaryOf(claim), result, duration });
     return;
   }
   const job = summaryOf(claim);
-  const { error } = report;
   switch (verdict?.kind) {
     case "retry":
       activity.failed++;
       logger.warn({ job, err: error, delay: verdict.delay }, "Job attempt failed");
       events.emit("retrying", { job, error, delay: verdict.delay, duration });
-      return runHooks(shift, task, claim, report, false);
+      return runHooks(shift, ending, claim, false);
     case "fail":
       activity.failed++;
       if (logger !== defaultLogger) logger.error({ job, err: error }, "Job failed");
       events.emit("failed", { job, error: error ?? verdict.error, duration });
-      return runHooks(shift, task, claim, report, true);
+      return runHooks(shift, ending, claim, true);
     case "snooze":
       return events.emit("snoozed", { job, delay: verdict.delay });
     case "cancel":

@@ -54,7 +54,10 @@ export class Auditor {
     }
     // A claim whose reply was lost may commit only after the audit that its failure set off, so audits never cease.
     const routine = now - this.#doubtedAt < config.lease ? lease.interval : config.lease * this.#phase;
-    if (this.#doubt || now - this.#lastAudit >= (slow.length ? Math.min(config.pollInterval, lease.interval) : routine)) {
+    if (
+      this.#doubt ||
+      now - this.#lastAudit >= (slow.length ? Math.min(config.pollInterval, lease.interval) : routine)
+    ) {
       await this.#audit();
       this.#lastAudit = now;
     }

@@ -1,6 +1,7 @@
 import { defaultLogger, type Logger } from "../client/runtime.js";
 import type { AbortCode } from "../errors.js";
 import type { JobSummary } from "../job/context.js";
+import { isThenable } from "../support/flow.js";
 
 /** Those that tell how an attempt ended come once that is stored. Durations are milliseconds. */
 export interface WorkerEvents {
@@ -49,17 +50,26 @@ export class Events {
 
   emit<Name extends keyof WorkerEvents>(name: Name, event: WorkerEvents[Name]) {
     for (const listener of this.#listeners.get(name) ?? []) {
-      const onError = name === "error" ? (err: unknown) => this.#log(err, "An error listener failed") : undefined;
-      this.guard(() => (listener as Listener<Name>)(event), `A ${name} listener failed`, onError);
+      try {
+        const result = (listener as Listener<Name>)(event);
+        if (isThenable(result)) result.then(undefined, this.#listenerFailed.bind(this, name));
+      } catch (error) {
+        this.#listenerFailed(name, error);
+      }
     }
   }
 
+  #listenerFailed(name: keyof WorkerEvents, error: unknown) {
+    if (name === "error") this.#log(error, "An error listener failed");
+    else this.report(error, `A ${name} listener failed`);
+  }
+
   /** Runs a user's callback, which may throw or reject. */
-  async guard(callback: () => unknown, message: string, onError = (error: unknown) => this.report(error, message)) {
+  async guard(callback: () => unknown, message: string) {
     try {
       await callback();
     } catch (error) {
-      onError(error);
+      this.report(error, message);
     }
   }
 

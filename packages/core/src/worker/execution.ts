@@ -1,11 +1,10 @@
 import type { Claim } from "../backend/job.js";
 import { type AbortCode, AbortedError } from "../errors.js";
 import type { JobSummary, MiddlewareContext } from "../job/context.js";
-import { drive, isThenable } from "../support/flow.js";
-import { announce } from "./announce.js";
+import { isThenable } from "../support/flow.js";
 import type { Holding, Shift } from "./shift.js";
-import type { Task } from "./task.js";
-import { aborted, failed, failedAttempt, release, type Verdict } from "./verdict.js";
+import type { Completion, Task } from "./task.js";
+import { aborted, complete, failed, failedAttempt, release, type Verdict } from "./verdict.js";
 
 export const summaryOf = ({ id, name, queue, attempts }: Claim): JobSummary => ({
   id,
@@ -20,6 +19,23 @@ export interface Report {
   result?: unknown;
   error?: unknown;
 }
+
+/** What there is to announce once a job's verdict is stored. */
+export interface Ending extends Report {
+  task: Task;
+  duration: number;
+}
+
+function refused(claim: Claim, report: Report, error: unknown): Verdict {
+  report.error = error;
+  return failed(claim, error);
+}
+
+const completedLater = (claim: Claim, report: Report, completion: PromiseLike<Completion>) =>
+  Promise.resolve(completion).then(
+    (done) => complete(claim, done),
+    (error) => refused(claim, report, error),
+  );
 
 /** One call of a handler, from the moment that it has a slot until it returns or is abandoned. */
 export abstract class Execution {
@@ -105,17 +121,11 @@ export abstract class Execution {
 
   /** A result that cannot be stored fails the job for good: another attempt would repeat its work to the same end. */
   protected completed(claim: Claim, report: Report): Verdict | Promise<Verdict> {
-    const { id, token } = claim;
-    const refuse = (error: unknown) => {
-      report.error = error;
-      return failed(claim, error);
-    };
     try {
-      const completion = drive(this.task.completion(claim, report.result));
-      if (!isThenable(completion)) return { id, token, kind: "complete", ...completion };
-      return Promise.resolve(completion).then((done): Verdict => ({ id, token, kind: "complete", ...done }), refuse);
+      const completion = this.task.completion(claim, report.result);
+      return isThenable(completion) ? completedLater(claim, report, completion) : complete(claim, completion);
     } catch (error) {
-      return refuse(error);
+      return refused(claim, report, error);
     }
   }
 
@@ -131,10 +141,11 @@ export abstract class Execution {
 
   protected settle(holding: Holding, verdict: Verdict, report: Report): void {
     if (holding.execution !== this) return;
-    const duration = performance.now() - this.startedAt;
-    this.shift.settler.add(holding, verdict, (accepted, stored) =>
-      announce(this.shift, this.task, holding.claim, accepted ? stored : undefined, report, duration),
-    );
+    this.shift.settler.add(holding, verdict, this.ending(report));
+  }
+
+  protected ending({ payload, result, error }: Report): Ending {
+    return { task: this.task, duration: performance.now() - this.startedAt, payload, result, error };
   }
 
   protected end(): void {

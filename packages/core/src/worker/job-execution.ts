@@ -9,7 +9,7 @@ import { poll } from "../support/time.js";
 import { announce } from "./announce.js";
 import { Execution, type Report, summaryOf } from "./execution.js";
 import { type Holding, recordStart } from "./shift.js";
-import { failed, maxAttemptsFor, type Verdict } from "./verdict.js";
+import { complete, failed, maxAttemptsFor, type Verdict } from "./verdict.js";
 
 const progressBytes = 2 ** 16;
 
@@ -61,48 +61,99 @@ export class JobExecution extends Execution {
     return this.holdings[0] as Holding;
   }
 
-  async run(): Promise<void> {
-    const { holding, task, shift } = this;
-    const { claim } = holding;
-    const report = this.#report;
-    if (claim.careful && !(await recordStart(shift, this.holdings)).length) return this.end();
-    let waited = claim.careful;
+  /** Not `async`: most jobs wait for nothing but their handler, and the frames would be a third of what they allocate. */
+  run(): void {
+    if (this.holding.claim.careful) void this.#runOnceRecorded();
+    else this.#readPayload();
+  }
+
+  async #runOnceRecorded() {
+    if (!(await recordStart(this.shift, this.holdings)).length) return this.end();
+    // The process may have been frozen during that wait, and the lease's timer may not have run yet.
+    this.shift.lease.holds();
+    this.#readPayload();
+  }
+
+  #readPayload() {
+    let payload: unknown;
     try {
-      const payload = task.payload(claim);
-      waited ||= isThenable(payload);
-      report.payload = isThenable(payload) ? await payload : payload;
+      payload = this.task.payload(this.holding.claim);
     } catch (error) {
-      report.error = error;
-      return this.#finish(error instanceof ValidationError ? failed(claim, error) : this.unsuccessful(claim, report));
+      return this.#refuse(error);
     }
-    // The process may have been frozen during those waits, and the lease's timer may not have run yet.
-    if (waited) shift.lease.holds();
+    if (isThenable(payload)) void this.#callOnceRead(payload);
+    else this.#call(payload);
+  }
+
+  async #callOnceRead(pending: PromiseLike<unknown>) {
+    let payload: unknown;
+    try {
+      payload = await pending;
+    } catch (error) {
+      return this.#refuse(error);
+    }
+    this.shift.lease.holds();
+    this.#call(payload);
+  }
+
+  #refuse(error: unknown) {
+    const { claim } = this.holding;
+    this.#report.error = error;
+    this.#finish(error instanceof ValidationError ? failed(claim, error) : this.unsuccessful(claim, this.#report));
+  }
+
+  #call(payload: unknown) {
+    const { task, shift } = this;
+    this.#report.payload = payload;
     if (this.abortCode) return this.abandon();
     this.begin(this.holdings);
-    let threw = false;
     try {
       const context = new Context(this);
-      report.result = await (shift.middleware.length && !task.hidden
-        ? this.throughMiddleware([{ claim, payload: report.payload }], () => task.run(report.payload, context))
-        : task.run(report.payload, context));
+      const result =
+        shift.middleware.length && !task.hidden ? this.#callWrapped(payload, context) : task.run(payload, context);
+      Promise.resolve(result).then(this.#returned.bind(this), this.#threw.bind(this));
     } catch (error) {
-      report.error = error;
-      threw = true;
+      this.#threw(error);
     }
+  }
+
+  #callWrapped(payload: unknown, context: Context) {
+    return this.throughMiddleware([{ claim: this.holding.claim, payload }], () => this.task.run(payload, context));
+  }
+
+  #returned(result: unknown) {
+    this.#report.result = result;
+    if (this.#progress || this.#transaction) void this.#concludeOnceWritten(false);
+    else this.#conclude(false);
+  }
+
+  #threw(error: unknown) {
+    this.#report.error = error;
+    void this.#concludeOnceWritten(true);
+  }
+
+  async #concludeOnceWritten(threw: boolean) {
     if (this.#progress) await this.#progress.written;
-    if (this.#transaction) {
+    try {
+      if (this.#transaction) await this.#transaction;
+    } catch (error) {
       // Even if the handler caught the error or never waited: its writes were not made, so the job is not done.
-      await this.#transaction.catch((error) => {
-        if (!threw) report.error = error;
-        threw = true;
-      });
+      if (!threw) this.#report.error = error;
+      return this.#conclude(true);
     }
-    if (holding.execution !== this) return this.end();
+    this.#conclude(threw);
+  }
+
+  #conclude(threw: boolean) {
+    const { claim, execution } = this.holding;
+    if (execution !== this) return this.end();
     if (this.#snoozed !== undefined && this.abortCode !== "cancelled") {
       return this.#finish({ id: claim.id, token: claim.token, kind: "snooze", delay: this.#snoozed });
     }
+    const report = this.#report;
     const verdict = threw || this.cutShort ? this.unsuccessful(claim, report) : this.completed(claim, report);
-    this.#finish(isThenable(verdict) ? await verdict : verdict);
+    if (isThenable(verdict)) void verdict.then(this.#finish.bind(this));
+    else this.#finish(verdict);
   }
 
   protected abandon(): void {
@@ -174,12 +225,7 @@ export class JobExecution extends Execution {
       check();
       report.result = yield* wait(work(tx));
       check();
-      outcome = {
-        id: claim.id,
-        token: claim.token,
-        kind: "complete",
-        ...(yield* task.completion(claim, report.result)),
-      };
+      outcome = complete(claim, yield* wait(task.completion(claim, report.result)));
       return outcome;
     }
     try {
@@ -193,7 +239,7 @@ export class JobExecution extends Execution {
     }
     holding.execution = undefined;
     shift.onStored([holding]);
-    announce(shift, task, claim, outcome, report, performance.now() - this.startedAt);
+    announce(shift, this.ending(report), claim, outcome);
     return report.result;
   }
 

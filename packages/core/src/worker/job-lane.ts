@@ -6,7 +6,7 @@ import { JobExecution } from "./job-execution.js";
 import type { Lane } from "./lane.js";
 import { Pace } from "./pace.js";
 import { Quarantine } from "./quarantine.js";
-import { claim, type Holding, type Shift } from "./shift.js";
+import { type Ask, claim, type Holding, type Shift } from "./shift.js";
 import type { Task } from "./task.js";
 
 /** Unless half of the buffered jobs start within this many milliseconds, they go back for other workers. */
@@ -90,19 +90,36 @@ export class JobLane implements Lane {
   async stop(): Promise<void> {
     this.#stopped = true;
     this.shed();
-    await Promise.all([this.#fetcher.stop(), this.#second.stop()]);
+    await Promise.all([this.#fetcher.stop(), this.#second.stop(), Promise.allSettled([...this.shift.claiming])]);
+  }
+
+  claimWith(count: number, ask: Ask): Promise<void> | undefined {
+    const limit = Math.min(count, this.#room());
+    // In a backlog, other jobs would come first.
+    if (limit <= 0 || this.#plenty || this.#stopped || !this.shift.lease.holds()) return;
+    return this.#claim(limit, ask).then(
+      (claimed) => this.#receive(claimed),
+      (error) => {
+        this.#refill();
+        throw error;
+      },
+    );
+  }
+
+  /** How many more jobs the worker may hold. */
+  #room(): number {
+    const { config, settler } = this.shift;
+    const most = config.concurrency + this.#pace.ahead;
+    // Running on while outcomes pile up unstored would only add to what a crash repeats.
+    if (settler.backlog > 2 * most || this.#quarantine.exclusive) return 0;
+    return most - this.#running - this.#buffered - this.#asked;
   }
 
   /** How many jobs to claim now. It waits until a third of the buffer is gone, so that claims stay large. */
   #wanted(): number {
-    const { config, settler } = this.shift;
     const { ahead } = this.#pace;
-    const room = config.concurrency + ahead;
-    // Running on while outcomes pile up unstored would only add to what a crash repeats.
-    if (settler.backlog > 2 * room || this.#quarantine.exclusive) return 0;
-    const coming = this.#buffered + this.#asked;
-    if (coming > ahead * (2 / 3)) return 0;
-    return Math.min(room - this.#running - coming, Math.max(config.concurrency, Math.floor(ahead / 3)), 10_000);
+    if (this.#buffered + this.#asked > ahead * (2 / 3)) return 0;
+    return Math.min(this.#room(), Math.max(this.shift.config.concurrency, Math.floor(ahead / 3)), 10_000);
   }
 
   #refill() {
@@ -112,19 +129,13 @@ export class JobLane implements Lane {
   }
 
   async #fetch(polling: boolean): Promise<void> {
-    const { shift } = this;
-    const { concurrency } = shift.config;
     const limit = this.#wanted();
     if (polling) this.#dry = false;
     // A claim that was in flight when this one was called for may have found that there is no more.
-    if (this.#dry || limit <= 0 || !shift.lease.holds()) return;
-    const prefetch = limit + this.#buffered + this.#asked > concurrency - this.#running;
+    if (this.#dry || limit <= 0 || !this.shift.lease.holds()) return;
     const wakes = this.#wakes;
     const began = performance.now();
-    this.#asked += limit;
-    const claimed = await claim(shift, { names: this.names, limit, prefetch }).finally(() => {
-      this.#asked -= limit;
-    });
+    const claimed = await this.#claim(limit);
     this.#pace.claimed(
       claimed.length,
       limit,
@@ -136,6 +147,18 @@ export class JobLane implements Lane {
     if (claimed.length === limit) this.#wakes++;
     this.#dry = claimed.length < limit && wakes === this.#wakes;
     this.#plenty = claimed.length === limit;
+    this.#receive(claimed);
+  }
+
+  #claim(limit: number, ask?: Ask): Promise<Holding[]> {
+    const prefetch = limit + this.#buffered + this.#asked > this.shift.config.concurrency - this.#running;
+    this.#asked += limit;
+    return claim(this.shift, { names: this.names, limit, prefetch }, ask).finally(() => {
+      this.#asked -= limit;
+    });
+  }
+
+  #receive(claimed: Holding[]) {
     this.#buffer = this.#buffer.slice(this.#next).concat(claimed);
     this.#next = 0;
     if (this.#stopped) this.shed();
@@ -201,7 +224,7 @@ export class JobLane implements Lane {
   #start(holding: Holding, now: number) {
     if (holding.withdrawn) return this.shift.settler.giveBack([holding]);
     this.#running++;
-    void new JobExecution(this.shift, this.taskFor(holding.claim), [holding], now, this.#onEnd).run();
+    new JobExecution(this.shift, this.taskFor(holding.claim), [holding], now, this.#onEnd).run();
   }
 
   readonly #onEnd = (execution: Execution) => {

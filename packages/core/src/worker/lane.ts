@@ -1,9 +1,13 @@
+import type { Ask } from "./shift.js";
+
 /** A worker's way of taking one kind of work: single jobs, or the batches of one job. */
 export interface Lane {
   /** There may be work. */
   wake(): void;
   /** Outcomes were stored. */
   onStored(): void;
+  /** Takes up to `count` jobs from `ask`, or gives `undefined` if it wants none. */
+  claimWith?(count: number, ask: Ask): Promise<void> | undefined;
   /** Gives back the jobs that it has not started. */
   shed(): void;
   /** Claims no more. Resolves once no claim is in flight. */

@@ -1,13 +1,15 @@
-import type { Backend, Outcome } from "../backend/backend.js";
+import type { Backend, ClaimRequest, Outcome } from "../backend/backend.js";
+import type { Claim } from "../backend/job.js";
 import { StrandworkError, UnknownOutcomeError } from "../errors.js";
 import { Loop } from "../support/loop.js";
-import type { Holding } from "./shift.js";
+import type { Ending } from "./execution.js";
+import type { Ask, Holding } from "./shift.js";
 import { failed, release, type Verdict } from "./verdict.js";
 
 interface Entry {
   holding: Holding;
   verdict: Verdict;
-  onStored: ((accepted: boolean, verdict: Verdict) => void) | undefined;
+  ending: Ending | undefined;
   /** How often the database has refused a write that held it. */
   refusals: number;
   /** Set once a write of it has gone unanswered: the lease's term at that moment. */
@@ -17,6 +19,10 @@ interface Entry {
 interface SettlerHooks {
   /** The lease's term, or -1 while it is lapsed. */
   term(): number;
+  /** `verdict` is `undefined` if the claim was stale. */
+  onEnded(ending: Ending, claim: Claim, verdict: Verdict | undefined): void;
+  /** Calls `ask` for up to `count` jobs, if the worker has room for any. */
+  claimWith(count: number, ask: Ask): Promise<void> | undefined;
   onStored(holdings: Holding[]): void;
   onError(error: unknown): void;
 }
@@ -26,11 +32,15 @@ const largestBatch = 2000;
 const weightOf = ({ verdict }: Entry) =>
   verdict.kind === "complete" ? 1 + (verdict.sequel?.jobs.length ?? 0) + ((verdict.result?.length ?? 0) >> 12) : 1;
 
+const passesStrandOn = ({ holding, verdict }: Entry) =>
+  holding.claim.stranded && verdict.kind === "complete" && verdict.keep === undefined;
+
 /** Stores how claims ended, in batches, and keeps trying until it has. */
 export class Settler {
   readonly #loop: Loop;
   #queue: Entry[] = [];
   #writing = 0;
+  readonly #wake = () => this.#loop.wake();
 
   constructor(
     private readonly backend: Backend,
@@ -43,11 +53,11 @@ export class Settler {
     return this.#queue.length + this.#writing;
   }
 
-  add(holding: Holding, verdict: Verdict, onStored?: Entry["onStored"]) {
+  add(holding: Holding, verdict: Verdict, ending?: Ending) {
     holding.execution = undefined;
     // Waits for the end of this turn, in which the rest of a batch of short jobs will end too.
-    if (this.#queue.push({ holding, verdict, onStored, refusals: 0, doubtedIn: undefined }) === 1) {
-      process.nextTick(() => this.#loop.wake());
+    if (this.#queue.push({ holding, verdict, ending, refusals: 0, doubtedIn: undefined }) === 1) {
+      process.nextTick(this.#wake);
     }
   }
 
@@ -77,13 +87,32 @@ export class Settler {
   async #flush(): Promise<number> {
     if (!this.#queue.length) return Infinity;
     const batch = this.#take();
-    const verdicts = batch.map((entry) => entry.verdict);
+    const strands = this.backend.settleAndClaim ? batch.filter(passesStrandOn).length : 0;
+    const claiming = strands ? this.hooks.claimWith(strands, (request) => this.#store(batch, request)) : undefined;
+    await (claiming ?? this.#store(batch));
+    return this.#queue.length ? 0 : Infinity;
+  }
+
+  async #write(verdicts: Verdict[], request: ClaimRequest | undefined) {
+    const { backend } = this;
+    if (request && backend.settleAndClaim) return backend.settleAndClaim(verdicts as Outcome[], request);
+    const releasing = verdicts[0]?.kind === "release";
+    return {
+      accepted: await (releasing ? backend.unlock(verdicts) : backend.settle(verdicts as Outcome[])),
+      claims: [],
+    };
+  }
+
+  /** Gives the jobs that were claimed with it, which must not start before those ahead of them have been announced. */
+  async #store(batch: Entry[], request?: ClaimRequest): Promise<Claim[]> {
     this.#writing = batch.length;
     let accepted: boolean[];
+    let claims: Claim[];
     try {
-      accepted = await (verdicts[0]?.kind === "release"
-        ? this.backend.unlock(verdicts)
-        : this.backend.settle(verdicts as Outcome[]));
+      ({ accepted, claims } = await this.#write(
+        batch.map((entry) => entry.verdict),
+        request,
+      ));
     } catch (error) {
       this.#putBack(batch, error);
       throw error;
@@ -91,12 +120,13 @@ export class Settler {
       this.#writing = 0;
     }
     const term = this.hooks.term();
-    for (const [i, { onStored, verdict, doubtedIn }] of batch.entries()) {
+    batch.forEach(({ holding, ending, verdict, doubtedIn }, i) => {
       // While the lease has held, no one else can have ended the claim: it was the unanswered write that did.
-      onStored?.(accepted[i] === true || (doubtedIn === term && term >= 0), verdict);
-    }
+      const stored = accepted[i] === true || (doubtedIn === term && term >= 0);
+      if (ending) this.hooks.onEnded(ending, holding.claim, stored ? verdict : undefined);
+    });
     this.hooks.onStored(batch.map((entry) => entry.holding));
-    return this.#queue.length ? 0 : Infinity;
+    return claims;
   }
 
   #putBack(batch: Entry[], error: unknown) {

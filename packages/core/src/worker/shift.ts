@@ -45,29 +45,30 @@ export interface Shift extends Runtime {
   onStored(holdings: Holding[]): void;
 }
 
+export type Ask = (request: ClaimRequest) => Promise<Claim[]>;
+
 /** Claims jobs and registers them. Gives none if the lease lapsed meanwhile, as they may already be someone else's. */
 export async function claim(
   shift: Shift,
   request: Pick<ClaimRequest, "names" | "limit" | "prefetch">,
+  ask: Ask = (request) => shift.backend.getAndLockNextAvailable(request),
 ): Promise<Holding[]> {
-  const { backend, config, lease, holdings } = shift;
+  const { config, lease, holdings } = shift;
   const { queues, minPriority, maxPriority, forcedLatency } = config;
   const { term } = lease;
-  const call = backend
-    .getAndLockNextAvailable({ owner: shift.id, queues, minPriority, maxPriority, forcedLatency, ...request })
-    .then((claims) =>
-      claims.map((claim) => {
-        const holding: Holding = {
-          seat: -1,
-          claim,
-          prefetched: claim.careful || request.prefetch === true,
-          withdrawn: false,
-          execution: undefined,
-        };
-        holdings.add(holding);
-        return holding;
-      }),
-    );
+  const call = ask({ owner: shift.id, queues, minPriority, maxPriority, forcedLatency, ...request }).then((claims) =>
+    claims.map((claim) => {
+      const holding: Holding = {
+        seat: -1,
+        claim,
+        prefetched: claim.careful || request.prefetch === true,
+        withdrawn: false,
+        execution: undefined,
+      };
+      holdings.add(holding);
+      return holding;
+    }),
+  );
   shift.claiming.add(call);
   try {
     const claimed = await call;

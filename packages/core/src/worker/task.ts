@@ -3,7 +3,7 @@ import type { Sequel } from "../backend/optional.js";
 import type { JobContext } from "../job/context.js";
 import type { ParsedJob } from "../job/define.js";
 import { validatePayload } from "../job/prepare.js";
-import type { Awaitable, Flow } from "../support/flow.js";
+import type { Awaitable } from "../support/flow.js";
 import { decode, encode } from "../support/json.js";
 
 export interface Completion {
@@ -20,18 +20,19 @@ export interface Task {
   payload(claim: Claim): Awaitable<unknown>;
   run(payload: unknown, context: JobContext): unknown;
   /** What to store for a result. Throws if the result cannot be stored. */
-  completion(claim: Claim, result: unknown): Flow<Completion>;
+  completion(claim: Claim, result: unknown): Awaitable<Completion>;
 }
 
-export function plainTask(spec: ParsedJob, maxBytes: number): Task {
+const unkept: Completion = {};
+
+export function plainTask(spec: ParsedJob, maxBytes: number) {
   return {
     spec,
     payload: (claim) => validatePayload(spec, decode(claim.payload)),
     run: (payload, context) => spec.run?.(payload, context),
-    // biome-ignore lint/correctness/useYield: only a pipeline's completions have anything to wait for
-    *completion({ settings }, result) {
+    completion({ settings }, result): Completion {
       const keep = settings.keepCompleted;
-      return keep === undefined ? {} : { keep, result: encode(result, "result", maxBytes) };
+      return keep === undefined ? unkept : { keep, result: encode(result, "result", maxBytes) };
     },
-  };
+  } satisfies Task;
 }

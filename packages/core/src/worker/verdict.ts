@@ -5,11 +5,19 @@ import { type AbortCode, AbortedError } from "../errors.js";
 import type { ParsedJob } from "../job/define.js";
 import { backoffDelay, maxAttemptsOf } from "../policy/defaults.js";
 import { duration, parse } from "../support/input.js";
+import type { Completion } from "./task.js";
 
 /** How a worker ends a claim: with an outcome, or by giving the job back. */
 export type Verdict = Outcome | (ClaimRef & { kind: "release" });
 
 export const release = ({ id, token }: ClaimRef): Verdict => ({ id, token, kind: "release" });
+
+export const complete = ({ id, token }: ClaimRef, completion: Completion): Outcome => ({
+  id,
+  token,
+  kind: "complete",
+  ...completion,
+});
 
 function storable(text: string, length: number): string {
   const cut = text.length > length ? `${text.slice(0, length)}…` : text;

@@ -10,6 +10,7 @@ import { StepTasks } from "../pipelines/step-task.js";
 import { admit } from "../policy/admission/admit.js";
 import { type Duration, parse, timerFrom } from "../support/input.js";
 import { poll, within } from "../support/time.js";
+import { announce } from "./announce.js";
 import { Auditor } from "./auditor.js";
 import { BatchLane } from "./batch-lane.js";
 import { Events, type WorkerEvents } from "./events.js";
@@ -83,6 +84,8 @@ export class Worker {
     const settler = new Settler(backend, {
       term: () => (lease.holds() ? lease.term : -1),
       onError: (error) => events.report(error, "Could not store the outcomes of jobs"),
+      claimWith: (count, ask) => this.#lanes[0]?.claimWith?.(count, ask),
+      onEnded: (ending, claim, verdict) => announce(this.#shift, ending, claim, verdict),
       onStored: (holdings) => this.#stored(holdings),
     });
     this.#shift = {
@@ -175,7 +178,16 @@ export class Worker {
     const { queues, concurrency, jobs, plans } = config;
     const routes = plans.flatMap((plan) => [plan.route, versionOf(plan)]);
     const names = [...new Set([...jobs.map((job) => job.name), ...routes])];
-    const details = { host: hostname(), pid: process.pid, queues, names, concurrency, running: executions.size };
+    const pipelines = [...new Set(plans.map((plan) => plan.name))];
+    const details = {
+      host: hostname(),
+      pid: process.pid,
+      queues,
+      names,
+      pipelines,
+      concurrency,
+      running: executions.size,
+    };
     return backend.heartbeat(this.id, config.lease, details);
   }
 

@@ -11,7 +11,16 @@ import type { Script } from "../session.js";
  * - `aside`: on the workers' leases, through a connection that waits for nothing else.
  */
 export type Mode =
-  "read" | "lookup" | "report" | "statement" | "transaction" | "claim" | "guarded" | "admission" | "aside" | "migration";
+  | "read"
+  | "lookup"
+  | "report"
+  | "statement"
+  | "transaction"
+  | "claim"
+  | "guarded"
+  | "admission"
+  | "aside"
+  | "migration";
 
 export type Run = <T>(mode: Mode, script: Script<T>) => Promise<T>;
 

@@ -73,7 +73,8 @@ function* boundedCounts(db: Session, max: number): Flow<Row[]> {
 
 function* listQueues(db: Session, max: number | undefined): Flow<QueueRecord[]> {
   const rows = yield* max === undefined
-    ? db.all(sql`select stage, queue, count(*) as n, min(run_at) as oldest from ${db.t.jobs} group by stage, queue`)
+    ? db.all(sql`select stage, queue, count(*) as n, min(run_at) as oldest from ${db.t.jobs}
+        where stage in (${codes(...liveStages)}) group by stage, queue`)
     : boundedCounts(db, max);
   const paused = yield* pausedQueues(db);
   const names = [...new Set([...paused, ...rows.map((row) => row.queue as string)])];

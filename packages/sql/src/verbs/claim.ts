@@ -7,7 +7,7 @@ import {
   type Job,
 } from "@strandwork/core/backend";
 import type { Bookmark, Claimed } from "../dialect.js";
-import { codes, settingsOf, stageCodes } from "../job-rows.js";
+import { codes, noSettings, settingsOf, stageCodes } from "../job-rows.js";
 import { numberOrNull, type Session, textOrNull } from "../session.js";
 import { join, nothing, raw, type Sql, sql } from "../sql.js";
 import { withKeysLocked } from "./changes.js";
@@ -94,7 +94,7 @@ export function* readThenClaim(
         attempts: 0,
         crashes: 0,
         careful: false,
-        settings: {},
+        settings: noSettings,
         pipelineId: null,
         step: null,
         priority: Number(row.priority),

@@ -1,0 +1,79 @@
+import { type ClaimRef, compareIds, type Flow, nudgesOnEnding } from "@strandwork/core/backend";
+import type { Completed, Successors } from "../dialect.js";
+import { type Session, textOrNull } from "../session.js";
+import { raw, sql } from "../sql.js";
+import { nudge } from "./changes.js";
+
+/** Stores completions that are not kept, which are nearly all outcomes. They need only each job's token and keys. */
+export type Complete = (db: Session, claims: ClaimRef[]) => Flow<Completed>;
+
+/**
+ * Deletes a large batch of unkeyed jobs without reading them first. If any turns out to be stale or keyed there is
+ * no telling which, so the deletion is undone.
+ */
+function* deletedBlindly(db: Session, claims: ClaimRef[]): Flow<boolean> {
+  const idsOf = new Map<string, string[]>();
+  for (const { id, token } of claims) idsOf.get(token)?.push(id) ?? idsOf.set(token, [id]);
+  if (claims.length < 50 * idsOf.size) return false;
+  yield* db.query(raw("savepoint blind"));
+  let deleted = 0;
+  for (const [token, ids] of idsOf) {
+    deleted += yield* db.run(sql`${db.dialect.deleteFrom} ${db.dialect.pick("jobs", "id", ids.sort(compareIds))}
+      and t.token = ${BigInt(token)} and coalesce(t.strand, t.singleton, t.concurrency_key) is null and t.pipeline_id is null`);
+  }
+  if (deleted < claims.length) yield* db.query(raw("rollback to savepoint blind"));
+  return deleted === claims.length;
+}
+
+function* readThenDelete(db: Session, claims: ClaimRef[]): Flow<Completed & { keyed: boolean }> {
+  const { dialect } = db;
+  const columns = sql`${db.id}, t.token, t.strand, t.singleton, t.concurrency_key, ${raw(dialect.asText("t.pipeline_id"))} as pipeline_id`;
+  const rows = yield* db.pick(
+    "jobs",
+    "id",
+    claims.map((claim) => claim.id).sort(compareIds),
+    columns,
+    dialect.forUpdate,
+  );
+  const rowOf = new Map(rows.map((row) => [String(row.id), row]));
+  const ids: string[] = [];
+  const keyed: Parameters<typeof nudgesOnEnding>[0] = [];
+  const accepted = claims.map(({ id, token }) => {
+    const row = rowOf.get(id);
+    if (!row || String(row.token) !== token) return false;
+    rowOf.delete(id);
+    ids.push(id);
+    if ((row.strand ?? row.singleton ?? row.concurrency_key ?? row.pipeline_id) !== null) {
+      const [strand = null, singleton = null, concurrencyKey = null, pipelineId = null] = [
+        row.strand,
+        row.singleton,
+        row.concurrency_key,
+        row.pipeline_id,
+      ].map(textOrNull);
+      keyed.push({ strand, singleton, concurrencyKey, pipelineId });
+    }
+    return true;
+  });
+  yield* db.remove("jobs", "id", ids);
+  yield* nudge(db, nudgesOnEnding(keyed));
+  return { accepted, claims: [], keyed: keyed.length > 0 };
+}
+
+/** An application's transaction may have an old snapshot, so it leaves the strands to admission. */
+export const completeForCaller: Complete = (db, claims) =>
+  db.dialect.complete?.(db, claims, "nudge") ?? readThenDelete(db, claims);
+
+/** Completes jobs in the backend's own transactions. */
+export class Completer {
+  /** The last batch had a keyed job, as the next then probably has. */
+  #keyedLately = false;
+
+  *complete(db: Session, claims: ClaimRef[], successors: Successors): Flow<Completed> {
+    if (db.dialect.complete) return yield* db.dialect.complete(db, claims, successors);
+    if (!this.#keyedLately && (yield* deletedBlindly(db, claims)))
+      return { accepted: claims.map(() => true), claims: [] };
+    const completed = yield* readThenDelete(db, claims);
+    this.#keyedLately = completed.keyed;
+    return completed;
+  }
+}
