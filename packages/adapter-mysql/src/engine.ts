@@ -57,7 +57,7 @@ export const mysqlEngine: Engine = {
     // Under REPEATABLE READ, every locking read would take gap locks, and keep those of the rows that it passed over.
     return [
       `${bounded}, session innodb_lock_wait_timeout = ${purpose === "guarded" ? 1 : 3}`,
-      // The two levels lock alike, and a claim acts only on rows that it has locked.
+      // The two levels lock alike, and a claim takes only jobs that it has locked and read again.
       `set transaction isolation level read ${purpose === "claim" ? "uncommitted" : "committed"}`,
       "begin",
     ];

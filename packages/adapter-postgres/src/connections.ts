@@ -17,7 +17,10 @@ const ignore = () => {};
 
 async function query(client: pg.ClientBase, text: string, values: readonly Value[]): Promise<Result> {
   try {
-    const result = await client.query(...numbered(text, values));
+    // With a callback: V8 puts the one that pg would make in the old generation, from where it keeps every row alive.
+    const result = await new Promise<pg.QueryResult>((resolve, reject) => {
+      client.query(...numbered(text, values), (error, answer) => (error ? reject(error) : resolve(answer)));
+    });
     const last: pg.QueryResult = Array.isArray(result) ? result.at(-1) : result;
     // The server answers a commit this way, and with no error, if a statement of the transaction had failed.
     if (last.command === "ROLLBACK" && text.endsWith("commit"))

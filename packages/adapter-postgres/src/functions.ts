@@ -139,13 +139,14 @@ begin
   -- Admission's lock is not needed to pass a strand on: whoever looks sees the old holder until it sees the new one.
   if v_strands is not null and p_signal is not null then
     if p_limit > 0 then
-      -- The job that a claim would give next. Only those that come before it may be claimed here.
+      -- Only jobs that come before the next ready one may be claimed here. The lock tells which are being claimed
+      -- already, and is shared so that other completions see this job too.
       select j.priority, j.run_at, j.id into v_priority, v_run_at, v_id from unnest(p_queues) q(name)
       cross join lateral (
         select t.id, t.priority, t.run_at from ${schema}.jobs t
         where t.stage = ${stageCodes.ready} and t.queue = q.name and t.priority >= p_min_priority and ${suits}
           and not exists (select from ${schema}.paused_queues p where p.name = q.name)
-        order by t.priority, t.run_at, t.id limit 1 for update of t skip locked
+        order by t.priority, t.run_at, t.id limit 1 for key share of t skip locked
       ) j
       order by j.priority, j.run_at, j.id limit 1;
     end if;

@@ -1,5 +1,4 @@
 import {
-  type Claim,
   type ClaimRef,
   type ClaimRequest,
   compareClaimOrder,
@@ -12,6 +11,7 @@ import {
 import {
   type Bookmark,
   type Claimed,
+  ClaimRow,
   type Completed,
   type Row,
   raw,
@@ -47,28 +47,32 @@ function requestValues(request: ClaimRequest, token: string): Sql {
     ${forcedLatency}, ${maxPriority}`;
 }
 
-function claimsOf(rows: Row[], request: ClaimRequest, token: string): (Claim & Bookmark)[] {
+function claimsOf(rows: Row[], request: ClaimRequest, token: string): ClaimRow[] {
   const queues = [...new Set(request.queues)];
   const claims = rows.map(({ head, body }) => {
     const bracket = (head as string).indexOf("[");
     const [id, priority, runAt, queue, name, strands] = (head as string).split(",", 6);
     const extras: Extras | undefined = bracket < 0 ? undefined : JSON.parse((head as string).slice(bracket));
-    return {
-      id: id as string,
+    const claim = new ClaimRow(
+      id as string,
       token,
-      name: extras ? extras[0] : (request.names[Number(name) - 1] as string),
-      queue: queues[Number(queue) - 1] as string,
-      payload: body as string,
-      attempts: extras ? extras[1] : 0,
-      crashes: extras ? extras[2] : 0,
-      careful: extras?.[3] === 1,
-      settings: settingsOf(extras?.[4]),
-      pipelineId: extras ? extras[5] : null,
-      step: extras ? extras[6] : null,
-      stranded: strands === "1",
-      priority: Number(priority),
-      runAt: Number(runAt),
-    };
+      extras ? extras[0] : (request.names[Number(name) - 1] as string),
+      queues[Number(queue) - 1] as string,
+      body as string,
+      Number(priority),
+      Number(runAt),
+    );
+    claim.stranded = strands === "1";
+    if (!extras) return claim;
+    const [, attempts, crashes, careful, settings, pipelineId, step] = extras;
+    return Object.assign(claim, {
+      attempts,
+      crashes,
+      careful: careful === 1,
+      settings: settingsOf(settings),
+      pipelineId,
+      step,
+    });
   });
   return claims.sort(compareClaimOrder);
 }

@@ -12,7 +12,12 @@ export const createTable = (name: string, parts: string[], suffix = "") =>
   `create table if not exists ${name} (\n  ${parts.join(",\n  ")}\n)${suffix}`;
 
 /** For a database with partial indexes and indexes on expressions. `conditions` are for those that are not sparse. */
-export const createIndexes = ({ name, indexes = [] }: TableDefinition, table: string, prefix: string, conditions: Record<string, string> = {}) =>
+export const createIndexes = (
+  { name, indexes = [] }: TableDefinition,
+  table: string,
+  prefix: string,
+  conditions: Record<string, string> = {},
+) =>
   indexes.map((index) => {
     const columns = index.columns.map((column) => (column === "place" ? "coalesce(place, id)" : column));
     const condition = index.sparse ? `${index.columns[0]} is not null` : conditions[`${name}_${index.name}`];

@@ -1,6 +1,7 @@
 // For Strandwork's own adapters, which are released together with it. This is no public API.
 export { sqlBackend } from "./backend.js";
 export type { Batch, Cell, Column } from "./batch.js";
+export { ClaimRow } from "./claim-row.js";
 export * from "./ddl.js";
 export type * from "./dialect.js";
 export * from "./driver/callers.js";

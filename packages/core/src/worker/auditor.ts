@@ -1,6 +1,6 @@
 import type { ClaimRef } from "../backend/job.js";
 import { Loop } from "../support/loop.js";
-import type { Shift } from "./shift.js";
+import { claimsInFlight, type Shift } from "./shift.js";
 
 const keyOf = ({ id, token }: ClaimRef) => `${id}:${token}`;
 
@@ -53,7 +53,9 @@ export class Auditor {
       for (const holding of unrecorded) holding.prefetched = false;
     }
     // A claim whose reply was lost may commit only after the audit that its failure set off, so audits never cease.
-    const routine = now - this.#doubtedAt < config.lease ? lease.interval : config.lease * this.#phase;
+    // A fixed prefetch can keep a job buffered for long, and it may be cancelled meanwhile.
+    const watchful = now - this.#doubtedAt < config.lease || Boolean(config.prefetch);
+    const routine = watchful ? lease.interval : config.lease * this.#phase;
     if (
       this.#doubt ||
       now - this.#lastAudit >= (slow.length ? Math.min(config.pollInterval, lease.interval) : routine)
@@ -65,7 +67,7 @@ export class Auditor {
   }
 
   async #audit() {
-    const { backend, claiming, holdings, id } = this.shift;
+    const { backend, holdings, id } = this.shift;
     this.#doubt = false;
     const before = [...holdings];
     const stored = new Map((await backend.claimsOf(id)).map((claim) => [keyOf(claim), claim]));
@@ -78,7 +80,7 @@ export class Auditor {
     }
     if (!stored.size) return;
     // The list may have claims whose reply is still on its way.
-    await Promise.allSettled([...claiming]);
+    await claimsInFlight(this.shift);
     for (const holding of holdings) stored.delete(keyOf(holding.claim));
     if (stored.size) await backend.unlock([...stored.values()]);
   }

@@ -21,9 +21,20 @@ export interface Report {
 }
 
 /** What there is to announce once a job's verdict is stored. */
-export interface Ending extends Report {
-  task: Task;
-  duration: number;
+export class Ending {
+  readonly payload: unknown;
+  readonly result: unknown;
+  readonly error: unknown;
+  readonly task: Task;
+  readonly duration: number;
+
+  constructor(execution: Execution, report: Report) {
+    this.payload = report.payload;
+    this.result = report.result;
+    this.error = report.error;
+    this.task = execution.task;
+    this.duration = performance.now() - execution.startedAt;
+  }
 }
 
 function refused(claim: Claim, report: Report, error: unknown): Verdict {
@@ -141,11 +152,7 @@ export abstract class Execution {
 
   protected settle(holding: Holding, verdict: Verdict, report: Report): void {
     if (holding.execution !== this) return;
-    this.shift.settler.add(holding, verdict, this.ending(report));
-  }
-
-  protected ending({ payload, result, error }: Report): Ending {
-    return { task: this.task, duration: performance.now() - this.startedAt, payload, result, error };
+    this.shift.settler.add(holding, verdict, new Ending(this, report));
   }
 
   protected end(): void {

@@ -7,7 +7,7 @@ import { type Duration, duration, parse } from "../support/input.js";
 import { encode } from "../support/json.js";
 import { poll } from "../support/time.js";
 import { announce } from "./announce.js";
-import { Execution, type Report, summaryOf } from "./execution.js";
+import { Ending, Execution, type Report, summaryOf } from "./execution.js";
 import { type Holding, recordStart } from "./shift.js";
 import { complete, failed, maxAttemptsFor, type Verdict } from "./verdict.js";
 
@@ -239,7 +239,7 @@ export class JobExecution extends Execution {
     }
     holding.execution = undefined;
     shift.onStored([holding]);
-    announce(shift, this.ending(report), claim, outcome);
+    announce(shift, new Ending(this, report), claim, outcome);
     return report.result;
   }
 

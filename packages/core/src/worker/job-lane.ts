@@ -6,10 +6,10 @@ import { JobExecution } from "./job-execution.js";
 import type { Lane } from "./lane.js";
 import { Pace } from "./pace.js";
 import { Quarantine } from "./quarantine.js";
-import { type Ask, claim, type Holding, type Shift } from "./shift.js";
+import { type Ask, claim, claimsInFlight, type Holding, type Shift } from "./shift.js";
 import type { Task } from "./task.js";
 
-/** Unless half of the buffered jobs start within this many milliseconds, they go back for other workers. */
+/** Buffered jobs go back for other workers unless half start within this many milliseconds, and all within twice that. */
 const longestBuffered = 500;
 /** Handlers that never wait for I/O get this many milliseconds before timers and sockets have their turn. */
 const longestTurn = 10;
@@ -35,6 +35,8 @@ export class JobLane implements Lane {
   #waking = false;
   /** How many jobs the claims in flight have asked for. */
   #asked = 0;
+  /** How many of those the settler has asked for. Its write may be held up, and other claims must not wait for it. */
+  #successors = 0;
   #stopped = false;
   #filling = false;
   #turnBegan: number | undefined;
@@ -90,20 +92,20 @@ export class JobLane implements Lane {
   async stop(): Promise<void> {
     this.#stopped = true;
     this.shed();
-    await Promise.all([this.#fetcher.stop(), this.#second.stop(), Promise.allSettled([...this.shift.claiming])]);
+    await Promise.all([this.#fetcher.stop(), this.#second.stop(), claimsInFlight(this.shift)]);
   }
 
   claimWith(count: number, ask: Ask): Promise<void> | undefined {
     const limit = Math.min(count, this.#room());
     // In a backlog, other jobs would come first.
     if (limit <= 0 || this.#plenty || this.#stopped || !this.shift.lease.holds()) return;
-    return this.#claim(limit, ask).then(
-      (claimed) => this.#receive(claimed),
-      (error) => {
+    this.#successors = limit;
+    return this.#claim(limit, ask)
+      .then((claimed) => this.#receive(claimed))
+      .finally(() => {
+        this.#successors = 0;
         this.#refill();
-        throw error;
-      },
-    );
+      });
   }
 
   /** How many more jobs the worker may hold. */
@@ -118,7 +120,7 @@ export class JobLane implements Lane {
   /** How many jobs to claim now. It waits until a third of the buffer is gone, so that claims stay large. */
   #wanted(): number {
     const { ahead } = this.#pace;
-    if (this.#buffered + this.#asked > ahead * (2 / 3)) return 0;
+    if (this.#buffered + this.#asked - this.#successors > ahead * (2 / 3)) return 0;
     return Math.min(this.#room(), Math.max(this.shift.config.concurrency, Math.floor(ahead / 3)), 10_000);
   }
 
@@ -181,7 +183,7 @@ export class JobLane implements Lane {
       const left = Math.max(0, this.#buffer.indexOf(last, this.#next) + 1 - this.#next);
       if (!left) return this.#watchBuffer();
       // On a busy machine, giving back jobs that are about to start would only make it busier.
-      if (left <= waiting / 2) return this.#watchBuffer(last, left);
+      if (left <= waiting / 2) return this.#watchBuffer(last, 0);
       this.#pace.stalled();
       this.#shedBuffer();
     }, longestBuffered);
@@ -196,6 +198,15 @@ export class JobLane implements Lane {
   #fill() {
     if (this.#filling) return;
     this.#filling = true;
+    try {
+      this.#startSome();
+    } finally {
+      this.#filling = false;
+    }
+    this.#refill();
+  }
+
+  #startSome() {
     const { config, lease } = this.shift;
     const quarantine = this.#quarantine;
     while (this.#running < config.concurrency) {
@@ -207,8 +218,6 @@ export class JobLane implements Lane {
       if (!suspectNext && holding.claim.crashes > 0 && isSuspect(holding.claim)) quarantine.add(holding);
       else this.#start(holding, now);
     }
-    this.#filling = false;
-    this.#refill();
   }
 
   #turnIsOver(now: number): boolean {

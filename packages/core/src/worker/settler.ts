@@ -6,14 +6,17 @@ import type { Ending } from "./execution.js";
 import type { Ask, Holding } from "./shift.js";
 import { failed, release, type Verdict } from "./verdict.js";
 
-interface Entry {
-  holding: Holding;
-  verdict: Verdict;
-  ending: Ending | undefined;
+class Entry {
   /** How often the database has refused a write that held it. */
-  refusals: number;
+  refusals = 0;
   /** Set once a write of it has gone unanswered: the lease's term at that moment. */
-  doubtedIn: number | undefined;
+  doubtedIn: number | undefined = undefined;
+
+  constructor(
+    readonly holding: Holding,
+    public verdict: Verdict,
+    readonly ending: Ending | undefined,
+  ) {}
 }
 
 interface SettlerHooks {
@@ -56,7 +59,7 @@ export class Settler {
   add(holding: Holding, verdict: Verdict, ending?: Ending) {
     holding.execution = undefined;
     // Waits for the end of this turn, in which the rest of a batch of short jobs will end too.
-    if (this.#queue.push({ holding, verdict, ending, refusals: 0, doubtedIn: undefined }) === 1) {
+    if (this.#queue.push(new Entry(holding, verdict, ending)) === 1) {
       process.nextTick(this.#wake);
     }
   }

@@ -9,15 +9,22 @@ import type { WorkerConfig } from "./options.js";
 import type { Member, Roster } from "./roster.js";
 import type { Settler } from "./settler.js";
 
-/** A claim, from the moment that it arrives until its end is stored. */
-export interface Holding extends Member {
-  claim: Claim;
-  /** The database has it as `prefetched`. */
-  prefetched: boolean;
+/**
+ * A claim, from the moment that it arrives until its end is stored. Like all that a job keeps for that long, it is
+ * no literal: V8, seeing a batch of one literal's objects all survive, makes the later ones in the old generation.
+ */
+export class Holding implements Member {
+  seat = -1;
   /** It was found to be cancelled or lost, and must not start. */
-  withdrawn: boolean;
+  withdrawn = false;
   /** Set while a handler has it. */
-  execution: Execution | undefined;
+  execution: Execution | undefined = undefined;
+
+  constructor(
+    readonly claim: Claim,
+    /** The database has it as `prefetched`. */
+    public prefetched: boolean,
+  ) {}
 }
 
 /** What the parts of one worker share. */
@@ -38,7 +45,7 @@ export interface Shift extends Runtime {
   /** How many jobs it has ever claimed. */
   claimed: number;
   /** Claim calls whose jobs are not yet among the holdings. */
-  claiming: Set<Promise<unknown>>;
+  claiming: Roster<Member & { call: Promise<unknown> }>;
   /** A claim call failed, so the database may have given this worker jobs that it never heard of. */
   onDoubt(): void;
   /** The ends of these claims are stored. */
@@ -58,18 +65,13 @@ export async function claim(
   const { term } = lease;
   const call = ask({ owner: shift.id, queues, minPriority, maxPriority, forcedLatency, ...request }).then((claims) =>
     claims.map((claim) => {
-      const holding: Holding = {
-        seat: -1,
-        claim,
-        prefetched: claim.careful || request.prefetch === true,
-        withdrawn: false,
-        execution: undefined,
-      };
+      const holding = new Holding(claim, claim.careful || request.prefetch === true);
       holdings.add(holding);
       return holding;
     }),
   );
-  shift.claiming.add(call);
+  const inFlight = { seat: -1, call };
+  shift.claiming.add(inFlight);
   try {
     const claimed = await call;
     shift.claimed += claimed.length;
@@ -80,9 +82,11 @@ export async function claim(
     shift.onDoubt();
     throw error;
   } finally {
-    shift.claiming.delete(call);
+    shift.claiming.delete(inFlight);
   }
 }
+
+export const claimsInFlight = ({ claiming }: Shift) => Promise.allSettled(Array.from(claiming, ({ call }) => call));
 
 /** Records the start of jobs that may not run without that. Gives those that may now run. */
 export async function recordStart(shift: Shift, holdings: Holding[]): Promise<Holding[]> {

@@ -12,12 +12,17 @@ export type Verdict = Outcome | (ClaimRef & { kind: "release" });
 
 export const release = ({ id, token }: ClaimRef): Verdict => ({ id, token, kind: "release" });
 
-export const complete = ({ id, token }: ClaimRef, completion: Completion): Outcome => ({
-  id,
-  token,
-  kind: "complete",
-  ...completion,
-});
+class Completed {
+  readonly kind = "complete";
+
+  constructor(
+    readonly id: string,
+    readonly token: string,
+  ) {}
+}
+
+export const complete = ({ id, token }: ClaimRef, completion: Completion): Outcome =>
+  Object.assign(new Completed(id, token), completion);
 
 function storable(text: string, length: number): string {
   const cut = text.length > length ? `${text.slice(0, length)}…` : text;

@@ -100,7 +100,7 @@ export class Worker {
       holdings: new Roster(),
       executions: new Roster(),
       chores: new Set(),
-      claiming: new Set(),
+      claiming: new Roster(),
       activity: { completed: 0, failed: 0 },
       claimed: 0,
       onDoubt: () => this.#auditor.doubt(),

@@ -1,13 +1,7 @@
-import {
-  type Claim,
-  type ClaimRequest,
-  compareClaimOrder,
-  type Flow,
-  isQueuedSingleton,
-  type Job,
-} from "@strandwork/core/backend";
+import { type ClaimRequest, compareClaimOrder, type Flow, isQueuedSingleton } from "@strandwork/core/backend";
+import { ClaimRow } from "../claim-row.js";
 import type { Bookmark, Claimed } from "../dialect.js";
-import { codes, noSettings, settingsOf, stageCodes } from "../job-rows.js";
+import { codes, settingsOf, stageCodes } from "../job-rows.js";
 import { numberOrNull, type Session, textOrNull } from "../session.js";
 import { join, nothing, raw, type Sql, sql } from "../sql.js";
 import { withKeysLocked } from "./changes.js";
@@ -52,7 +46,11 @@ function* markInProgress(db: Session, ids: string[]): Flow<void> {
 const unusual = raw(`(t.attempts > 0 or t.crashes > 0 or t.careful > 0 or t.settings is not null
   or t.pipeline_id is not null or t.singleton is not null)`);
 
-type Candidate = Claim & Bookmark & Pick<Job, "singleton" | "startedAt" | "stage">;
+class Candidate extends ClaimRow {
+  readonly stage = "ready";
+  singleton: string | null = null;
+  startedAt: number | null = null;
+}
 
 function* readRest(db: Session, jobs: Map<string, Candidate>): Flow<void> {
   const columns = sql`${db.id}, t.attempts, t.crashes, t.careful, t.settings, t.step, t.singleton, t.started_at,
@@ -85,24 +83,16 @@ export function* readThenClaim(
     const rows = yield* db.all(sql`select ${db.id}, t.priority, t.run_at, t.name, t.payload, ${unusual} as unusual
       ${claimable(db, request, sql`${queue}`, after)} limit ${request.limit} ${dialect.skipLocked}`);
     for (const row of rows) {
-      const job: Candidate = {
-        id: String(row.id),
+      const { id, name, payload, priority, run_at } = row;
+      const job = new Candidate(
+        String(id),
         token,
-        name: row.name as string,
+        name as string,
         queue,
-        payload: row.payload as string,
-        attempts: 0,
-        crashes: 0,
-        careful: false,
-        settings: noSettings,
-        pipelineId: null,
-        step: null,
-        priority: Number(row.priority),
-        runAt: Number(row.run_at),
-        singleton: null,
-        startedAt: null,
-        stage: "ready",
-      };
+        payload as string,
+        Number(priority),
+        Number(run_at),
+      );
       found.push(job);
       if (Number(row.unusual) === 1) incomplete.set(job.id, job);
     }
