@@ -88,16 +88,17 @@ export class Bench {
   }
 
   /** For Strandwork alone, by its `completed` events: counting a large table would be most of what was measured. */
-  async storedRate(workers, start, { count = this.total - this.counted("stored"), seconds } = {}) {
+  async storedRate(workers, startedAt, { count = this.total - this.counted("stored"), seconds } = {}) {
     const before = this.counted("stored");
-    await this.until(() => this.counted("stored") - before >= count || now() - start > seconds * 1000);
+    await this.until(() => this.counted("stored") - before >= count || now() - startedAt() > seconds * 1000);
     const end = Math.max(...workers.map(({ progress }) => progress.storedAt));
-    return perSecond(this.counted("stored") - before, end - start);
+    return perSecond(this.counted("stored") - before, end - startedAt());
   }
 
   /** Starts the workers, takes their `storedRate`, and stops them. */
   async drainByEvents(limits) {
-    const rate = await this.storedRate(this.workers, this.work(), limits);
+    const start = this.work();
+    const rate = await this.storedRate(this.workers, () => start, limits);
     await Promise.all(this.workers.map((worker) => worker.ask("pause")));
     return rate;
   }

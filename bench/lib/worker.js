@@ -52,7 +52,7 @@ const commands = {
     options = given;
     queue = await openQueue({ ...options, role: "worker", ...listeners });
     starts.on("start", (at) => send("start", at));
-    setInterval(report, 25);
+    setInterval(report, options.reportEvery ?? 25);
   },
   async work({ expect }) {
     expected = expect;
@@ -60,6 +60,10 @@ const commands = {
     await starting;
   },
   pause: () => starting.then(queue.pause).then(report),
+  forgetFirst() {
+    progress.firstAt = undefined;
+    report();
+  },
   statements: () => queue.statements(),
   /** Enqueues these jobs from this process, and gives how long each took to start. */
   latencies: (jobs) =>

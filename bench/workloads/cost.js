@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { median, now, percentile, perSecond, repeat, rounded, timed } from "../lib/numbers.js";
+import { median, percentile, perSecond, repeat, rounded, timed } from "../lib/numbers.js";
 import { startProxy } from "../lib/proxy.js";
 import { connect } from "../lib/session.js";
 import { tablesOf } from "../lib/tables.js";
@@ -69,15 +69,19 @@ export const cost = {
     async run(bench) {
       const { queues } = bench.queue.client;
       const tables = tablesOf(bench.context.database, bench.store);
-      const all = await repeat(16, () => bench.spawn({ events: true }));
+      // Sixteen processes that reported often would be a load of their own.
+      const all = await repeat(16, () => bench.spawn({ events: true, reportEvery: 500 }));
       /** The workers run throughout, as a deployment's do. A pause keeps the jobs from them until all are there. */
       async function drain(workers) {
         await queues.pause("default");
         await tables.refresh();
         await bench.load(bench.size(bench.context.database.startsWith("m") ? 40_000 : 150_000));
-        const start = now();
+        await Promise.all(workers.map((worker) => worker.ask("forgetFirst")));
         await queues.resume("default");
-        return bench.storedRate(workers, start);
+        // From the first start, since more workers would notice the resumption sooner.
+        return bench.storedRate(workers, () =>
+          Math.min(...workers.map(({ progress }) => progress.firstAt ?? Infinity)),
+        );
       }
       async function ratesOf(workers) {
         await Promise.all(workers.map((worker) => worker.ask("work", {})));

@@ -3,7 +3,20 @@ import { type JobOptions, UnknownOutcomeError } from "@strandwork/core";
 import type { Backend, ClaimRef, ClaimRequest } from "@strandwork/core/backend";
 import type { Case } from "../../case.js";
 import type { Trial } from "../../trial.js";
-import { add, assertFields, claimOne, fill, hour, idsOf, job, newJob, range, stored, untilEmpty } from "../tools.js";
+import {
+  add,
+  assertFields,
+  claimOne,
+  fill,
+  hour,
+  idsOf,
+  job,
+  latch,
+  newJob,
+  range,
+  stored,
+  untilEmpty,
+} from "../tools.js";
 
 const needs: Case["needs"] = ["settleAndClaim"];
 
@@ -129,6 +142,31 @@ export const succeedingCases: Case[] = [
         range(20).map((n) => `start ${n}`),
       );
       assert.deepEqual(log.slice(-4), ["start 18", "end", "start 19", "end"]);
+    },
+  },
+  {
+    promise: "lost",
+    name: "a worker goes on claiming while a settleAndClaim is held up",
+    needs,
+    async run(t) {
+      const answer = latch(t);
+      let heldUp = false;
+      const client = t.connect({}, (backend) => ({
+        ...backend,
+        async settleAndClaim(outcomes, request) {
+          heldUp = true;
+          await answer.opened;
+          return (backend as Required<Backend>).settleAndClaim(outcomes, request);
+        },
+      }));
+      await fill(t, 20, { strand: "strand" });
+      const ran: unknown[] = [];
+      await t.worker({ jobs: [job.withHandler((payload) => ran.push(payload))], prefetch: 0 }, client);
+      await t.until("the worker has claimed as it settled", () => heldUp);
+      await add(t, {}, "plain");
+      await t.until("the plain job has run", () => ran.includes("plain"));
+      answer.open();
+      await untilEmpty(t);
     },
   },
   {
