@@ -8,23 +8,30 @@ import { stores } from "./stores.js";
 process.on("disconnect", () => process.exit());
 const [{ serverUrl, ...spec }] = await once(process, "message");
 const workload = workloads[spec.workload];
-const store = await stores[spec.database](serverUrl);
-const result = { version: store.version, problems: [] };
-let bench;
-try {
+const result = { problems: [] };
+const [opened, benches] = [[], []];
+
+async function openBench() {
+  const store = await stores[spec.database](serverUrl);
+  opened.push(store);
+  result.version = store.version;
   const context = { ...spec, url: store.url, keyed: workload.keyed };
-  bench = new Bench(context, store, await openQueue({ ...context, role: "producer" }));
-  result.metrics = await workload.run(bench);
-  result.capped = bench.capped;
-  result.problems = await bench.verify();
+  benches.push(new Bench(context, store, await openQueue({ ...context, role: "producer" })));
+  return benches.at(-1);
+}
+
+try {
+  result.metrics = await workload.run(await openBench(), openBench);
+  result.capped = benches.some((bench) => bench.capped);
+  for (const bench of benches) result.problems.push(...(await bench.verify()));
 } catch (error) {
   result.problems.push(String(error.stack ?? error).slice(0, 600));
 }
 // Sent first, because some queues' pools end the process when their database is dropped.
 await new Promise((resolve) => process.send(result, resolve));
 try {
-  await bench?.close();
+  for (const bench of benches) await bench.close();
 } finally {
-  await store.drop();
+  for (const store of opened) await store.drop();
 }
 process.exit();

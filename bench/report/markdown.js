@@ -48,8 +48,11 @@ function costTable(summary, databases) {
       const [target, isMet] = targetOf(line);
       const cells = databases.map((database) => {
         const { own } = contest(summary, { workload, metric: line.shows[0] }, database);
-        const values = own && line.shows.map((metric) => own.metrics[metric]);
-        return own ? values.map(figure).join(" / ") + (isMet ? `: ${verdict(isMet(values), own)}` : "") : "";
+        if (!own) return "";
+        const values = line.shows.map((metric) => own.metrics[metric]);
+        const sets = line.paired ? [values.slice(0, 2), values.slice(2)] : [values];
+        const figures = sets.map((set) => set.map(figure).join(" / ")).join("; ");
+        return isMet ? `${figures}: ${verdict(sets.every(isMet), own)}` : figures;
       });
       return cells.some(Boolean) ? [[title, line.what, ...cells, target]] : [];
     }),

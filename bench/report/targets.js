@@ -15,12 +15,13 @@ export const comparisons = [
   row("Bulk enqueue, 10 KB payloads", "payload", "bulk"),
 ];
 
+const phases = (metric) => ["StaleEmpty", "Stale", "FreshEmpty", "Fresh"].map((phase) => metric + phase);
 const backlog = (kind) => ({
   title: `1,000,000 ${kind} jobs`,
   workload: `backlog-${kind}`,
   lines: [
-    { what: "drain, jobs/s: none, stale, fresh", shows: ["drainEmpty", "drainStale", "drainFresh"], least: 1 / 1.25 },
-    { what: "claim of 100, ms: none, stale, fresh", shows: ["claimEmpty", "claimStale", "claimFresh"], most: 1.25 },
+    { what: "drain, jobs/s: none / stale; none / fresh", shows: phases("drain"), paired: true, least: 1 / 1.25 },
+    { what: "claim of 100, ms: none / stale; none / fresh", shows: phases("claim"), paired: true, most: 1.25 },
   ],
 });
 const hot = (title, workload) => ({
@@ -42,7 +43,10 @@ const pipeline = (title, workload) => ({
   lines: [{ what: "seconds, branches/s, peak MB", shows: ["seconds", "rate", "peakMb"] }],
 });
 
-/** `least` and `most` bound each later figure as a share of the first. `under` bounds the figures themselves. */
+/**
+ * `least` and `most` bound each later figure as a share of the first, or if `paired` of the one before it.
+ * `under` bounds the figures themselves.
+ */
 export const costs = [
   ...["blocked", "scheduled", "held", "failed", "kept"].map(backlog),
   hot("One strand", "hot-strand"),

@@ -29,32 +29,43 @@ const kinds = {
   },
 };
 
-async function measure(bench) {
-  const { client } = bench.queue;
-  // Each drain should last about half a second.
-  const count = bench.size(bench.context.database.startsWith("m") ? 5000 : 20_000);
-  const claims = [];
-  const drains = await repeat(5, async () => {
-    await bench.load(count, { analyze: false });
-    claims.push(...(await repeat(7, () => timed(() => claim(client, bench.size(100))))));
-    await client.backend.clearLocks("bench");
-    return bench.drainByEvents();
+async function prepare(bench) {
+  const tables = tablesOf(bench.context.database, bench.store);
+  await tables.stopAutomaticStatistics();
+  await bench.spawn({ events: true });
+  await bench.load(bench.size(5000), { analyze: false });
+  await bench.drainByEvents();
+  await tables.refresh();
+  return tables;
+}
+
+/** The two stores take turns, so that a drift in the machine's speed touches both alike. */
+async function compare(benches, phase) {
+  const samples = benches.map(() => ({ claims: [], drains: [] }));
+  await repeat(5, async () => {
+    for (const [i, bench] of benches.entries()) {
+      const { client } = bench.queue;
+      // Each drain should last about half a second.
+      await bench.load(bench.size(bench.context.database.startsWith("m") ? 3500 : 20_000), { analyze: false });
+      samples[i].claims.push(...(await repeat(7, () => timed(() => claim(client, bench.size(100))))));
+      await client.backend.clearLocks("bench");
+      samples[i].drains.push(await bench.drainByEvents());
+    }
   });
-  return { drain: median(drains), claim: rounded(median(claims)) };
+  const [empty, full] = samples;
+  return {
+    [`drain${phase}Empty`]: median(empty.drains),
+    [`drain${phase}`]: median(full.drains),
+    [`claim${phase}Empty`]: rounded(median(empty.claims)),
+    [`claim${phase}`]: rounded(median(full.claims)),
+  };
 }
 
 const workload = (kind, { state = kind, table = "jobs", options, before, after }) => ({
-  async run(bench) {
+  async run(bench, openAnother) {
     const { client, job } = bench.queue;
-    const tables = tablesOf(bench.context.database, bench.store);
-    await tables.stopAutomaticStatistics();
-    await bench.spawn({ events: true });
-    await bench.load(bench.size(5000), { analyze: false });
-    await bench.drainByEvents();
-    await tables.refresh();
-    const empty = await measure(bench);
-
-    await tables.refresh();
+    const empty = await openAnother();
+    const [emptyTables, tables] = [await prepare(empty), await prepare(bench)];
     if (before) await client.enqueue(job, {}, before);
     const { id } = await client.enqueue(job, { id: 0 }, options);
     await after?.(client, id);
@@ -63,19 +74,10 @@ const workload = (kind, { state = kind, table = "jobs", options, before, after }
     const loadMs = await timed(() => tables.copy(table, id, count - 1));
     assert.equal(await client.jobs.count({ state }), count);
     bench.bystanders = count + (before ? 1 : 0);
-    const stale = await measure(bench);
+    const stale = await compare([empty, bench], "Stale");
 
-    await tables.refresh();
-    const fresh = await measure(bench);
-    return {
-      drainEmpty: empty.drain,
-      drainStale: stale.drain,
-      drainFresh: fresh.drain,
-      claimEmpty: empty.claim,
-      claimStale: stale.claim,
-      claimFresh: fresh.claim,
-      loadSeconds: rounded(loadMs / 1000),
-    };
+    for (const both of [emptyTables, tables]) await both.refresh();
+    return { ...stale, ...(await compare([empty, bench], "Fresh")), loadSeconds: rounded(loadMs / 1000) };
   },
 });
 

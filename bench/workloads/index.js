@@ -4,7 +4,7 @@ import { cost } from "./cost.js";
 import { long } from "./long.js";
 
 /**
- * A workload has `run(bench)`, which gives its metrics. `compared`: the peers run it too. `keyed`: its jobs have
+ * A workload has `run(bench, openAnother)`, which gives its metrics. `compared`: the peers run it too. `keyed`: its jobs have
  * keys. `databases`: it runs only on those. `runs`: how many times by default.
  */
 export const groups = { versus, conditions, backlog, cost, long };
