@@ -23,7 +23,7 @@ async function loadAndDrain(bench, count, options) {
 const ordered = (keyOf) => ({
   compared: true,
   keyed: "strand",
-  runs: 3,
+  runs: 5,
   run: async (bench) => ({ drain: (await loadAndDrain(bench, 20_000, { keyOf })).drain }),
 });
 
@@ -58,7 +58,7 @@ export const versus = {
     compared: true,
     keyed: "strand",
     databases: ["postgres"],
-    runs: 3,
+    runs: 5,
     async run(bench) {
       await bench.load(1, { keyOf: () => "hot", analyze: false });
       await bench.load(bench.size(200_000), { keyOf: () => "hot" });
@@ -76,7 +76,7 @@ export const versus = {
 
   latency: {
     compared: true,
-    runs: 3,
+    runs: 5,
     async run(bench) {
       const worker = await bench.spawn({ echo: true });
       bench.work();
