@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import type { WaitReason } from "@strandwork/core";
+import { workerDetails } from "../tools.js";
 import { assertNoKeyRows, casesOf, hour, labels, type Rig } from "./rig.js";
 
 const rule = casesOf("same");
@@ -58,18 +59,9 @@ export const waitingCases = [
     await rig.put("B", { concurrency: { performLimit: 1, performThrottle: { limit: 1, per: hour } } });
     for (const label of ["A", "B"])
       assert.deepEqual((await rig.get(label)).waitingOn, { reason: "worker", workers: 0 });
-    const details = {
-      host: "h",
-      pid: 1,
-      queues: ["default"],
-      names: ["job"],
-      pipelines: [],
-      concurrency: 1,
-      running: 0,
-    };
-    await trial.backend.heartbeat("able", hour, details);
-    await trial.backend.heartbeat("other name", hour, { ...details, names: ["other"] });
-    await trial.backend.heartbeat("other queue", hour, { ...details, queues: ["other"] });
+    await trial.backend.heartbeat("able", hour, workerDetails);
+    await trial.backend.heartbeat("other name", hour, { ...workerDetails, names: ["other"] });
+    await trial.backend.heartbeat("other queue", hour, { ...workerDetails, queues: ["other"] });
     await waits(rig, "A", { reason: "worker", workers: 1 });
   }),
 
