@@ -50,7 +50,8 @@ const saved = limits.map((name) => `@strandwork_${name} = @@session.${name}`).jo
 
 export const mysqlEngine: Engine = {
   begin(purpose, stall) {
-    if (["read", "lookup", "report", "statement", "aside", "migration"].includes(purpose)) return undefined;
+    if (["read", "lookup", "report", "statement", "aside", "heartbeat", "migration"].includes(purpose))
+      return undefined;
     const seconds = Math.ceil(stall / 1000);
     const bounded = `set ${saved}, session wait_timeout = ${seconds}, session net_write_timeout = ${seconds}`;
     if (purpose === "user") return [bounded, "begin"];

@@ -39,7 +39,7 @@ const onIndexes = plannerSettings.map((name) => `set local ${name} = off`).join(
 
 export const postgresEngine = (dialect: PostgresDialect): Engine => ({
   begin(purpose, stall) {
-    if (purpose === "read" || purpose === "report" || purpose === "statement" || purpose === "aside") return undefined;
+    if (["read", "report", "statement", "aside", "heartbeat"].includes(purpose)) return undefined;
     const bounded = `set local idle_in_transaction_session_timeout = ${stall}; set local tcp_user_timeout = ${Math.max(stall, 5000)}`;
     if (purpose === "user") return [`begin; ${bounded}`];
     const begin = `begin isolation level read committed; ${bounded}`;

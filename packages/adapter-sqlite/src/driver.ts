@@ -63,7 +63,12 @@ export class SqliteDriver implements Driver {
       this.#lastYield = performance.now();
     }
     return this.#whenFree(
-      () => this.#runNow(this.files.get(mode === "aside" ? "leases" : "main"), writes.includes(mode), script),
+      () =>
+        this.#runNow(
+          this.files.get(mode === "aside" || mode === "heartbeat" ? "leases" : "main"),
+          writes.includes(mode),
+          script,
+        ),
       producing ? "enqueue" : writes.includes(mode) ? "worker" : "urgent",
     );
   }

@@ -8,7 +8,8 @@ import type { Script } from "../session.js";
  * - `transaction`: at READ COMMITTED. `guarded` may have to wait for an application's transaction, and `admission`
  *   need not be flushed to disk: if it is lost, so is the deletion of its nudges. The plain reads of a `claim` only find
  *   rows to lock, so they may see what is not committed.
- * - `aside`: on the workers' leases, through a connection that waits for nothing else.
+ * - `aside`: single statements on the workers' leases, which SQLite keeps in a file of their own.
+ * - `heartbeat`: the same, to renew or end a lease. It has a connection to itself, so nothing waits ahead of it.
  */
 export type Mode =
   | "read"
@@ -20,6 +21,7 @@ export type Mode =
   | "guarded"
   | "admission"
   | "aside"
+  | "heartbeat"
   | "migration";
 
 export type Run = <T>(mode: Mode, script: Script<T>) => Promise<T>;

@@ -55,7 +55,7 @@ export class ServerDriver implements Driver {
   }
 
   run<T>(mode: Mode, script: Script<T>): Promise<T> {
-    const attempt = () => this.#attempt(mode, script, mode === "aside" ? this.#leases : undefined);
+    const attempt = () => this.#attempt(mode, script, mode === "heartbeat" ? this.#leases : undefined);
     return this.#persist(mode === "guarded" ? () => this.#guarded.with(attempt) : attempt);
   }
 
@@ -125,7 +125,7 @@ export class ServerDriver implements Driver {
 
   #patience(purpose: Purpose): number {
     if (purpose === "migration") return Infinity;
-    if (purpose === "aside") return Math.max(3000, this.#lease / 4);
+    if (purpose === "heartbeat") return Math.max(3000, this.#lease / 4);
     return purpose === "report" ? 300_000 : Math.max(5000, this.#lease);
   }
 

@@ -19,7 +19,7 @@ export function leasing(run: Run, onLease: (lease: number) => void): Leasing {
   return {
     heartbeat(id, lease, details) {
       onLease(lease);
-      return run("aside", (db) => {
+      return run("heartbeat", (db) => {
         const { now } = db.dialect;
         const times = { started_at: now, seen_at: now, expires_at: sql`${now} + ${lease}` };
         return db.upsert("workers", [id], { name: () => id, details: () => JSON.stringify(details), ...times }, [
@@ -28,7 +28,7 @@ export function leasing(run: Run, onLease: (lease: number) => void): Leasing {
       });
     },
 
-    removeWorker: (id) => run("aside", (db) => db.remove("workers", "name", [id])),
+    removeWorker: (id) => run("heartbeat", (db) => db.remove("workers", "name", [id])),
 
     listWorkers: () =>
       run("aside", function* (db) {
