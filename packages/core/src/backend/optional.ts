@@ -48,11 +48,14 @@ export interface Schedule {
 }
 
 export interface ScheduleStore {
-  /** In name order. With `dueBy`, only those whose `nextAt` is no later. */
-  list(filter: { name?: string; dueBy?: number }): Promise<Schedule[]>;
+  /**
+   * In name order. With `dueBy`, only those whose `nextAt` is no later. `after` (only later names) and `limit` let a
+   * worker read a page at a time. A store may ignore both, or neither.
+   */
+  list(filter: { name?: string; dueBy?: number; after?: string; limit?: number }): Promise<Schedule[]>;
   /**
    * Writes the schedule and creates the jobs together, if its stored revision is `expected` (`null`: there is none).
-   * The id of the last job created replaces `lastJobId`.
+   * The last id among the jobs' results replaces `lastJobId`. A job that was rejected has none.
    */
   save(schedule: Schedule, expected: string | null, jobs: NewJob[]): Promise<boolean>;
   remove(name: string): Promise<boolean>;

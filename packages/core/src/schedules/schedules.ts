@@ -88,6 +88,11 @@ export class Schedules {
     }
   }
 
+  /** @internal Sets the schedules that a worker was started with. */
+  async declare(schedules: ScheduleOptions[]): Promise<void> {
+    for (const schedule of schedules) await this.set(schedule);
+  }
+
   /** Says whether there was one. Jobs that it has already enqueued stay. */
   async remove(name: string): Promise<boolean> {
     return this.#store.remove(checkKey("name", name));

@@ -1,13 +1,12 @@
 import { admit } from "../policy/admission/admit.js";
-import { fireSchedule } from "../schedules/fire.js";
 import { Loop } from "../support/loop.js";
+import { Scheduler } from "./scheduler.js";
 import type { Shift } from "./shift.js";
 
-/** Runs admission and fires schedules, when hinted to and when their time comes. Every worker does; none leads. */
+/** Runs admission, when hinted to and when its time comes, and tells the scheduler the time. Every worker does; none leads. */
 export class Gatekeeper {
   readonly #loop: Loop;
-  /** Each schedule fires on its own, since one with a singleton may have to wait for an application's transaction. */
-  readonly #firing = new Map<string, Promise<void>>();
+  readonly #scheduler: Scheduler;
   #hinted = false;
   #quiet = false;
   #fruitless = 0;
@@ -17,6 +16,7 @@ export class Gatekeeper {
     private readonly shift: Shift,
     private readonly onAdmitted: () => void,
   ) {
+    this.#scheduler = new Scheduler(shift, () => this.wake(false));
     this.#loop = new Loop(
       () => this.#turn(),
       (error) => shift.events.report(error, "Could not admit jobs"),
@@ -26,7 +26,7 @@ export class Gatekeeper {
 
   /** A look that began after the latest `wake` found nothing due. */
   get idle() {
-    return this.#quiet && !this.#loop.woken && !this.#firing.size;
+    return this.#quiet && !this.#loop.woken && this.#scheduler.idle;
   }
 
   /** `hinted`: there is very likely work, so it need not be looked for first. */
@@ -37,7 +37,7 @@ export class Gatekeeper {
 
   async stop(): Promise<void> {
     await this.#loop.stop();
-    await Promise.all(this.#firing.values());
+    await this.#scheduler.stop();
   }
 
   async #turn(): Promise<number> {
@@ -45,15 +45,14 @@ export class Gatekeeper {
     this.#quiet = false;
     if (!this.#hinted) {
       const { now, admitAt, scheduleAt } = await backend.peek();
-      const schedulesDue = scheduleAt !== null && scheduleAt <= now;
-      if (schedulesDue) await this.#fireSchedules(now);
+      this.#scheduler.see(now, scheduleAt);
       if (admitAt === null || admitAt > now) {
-        this.#quiet = !schedulesDue;
+        this.#quiet = true;
         this.#fruitless = 0;
         return Math.min(
           config.pollInterval,
           (admitAt ?? Infinity) - now,
-          schedulesDue ? Infinity : (scheduleAt ?? Infinity) - now,
+          scheduleAt !== null && scheduleAt > now ? scheduleAt - now : Infinity,
         );
       }
     }
@@ -67,21 +66,5 @@ export class Gatekeeper {
     if (admission?.changed && !admission.more) return Math.min(config.pollInterval, 5);
     // Someone else has the lock, or the rows that are left. The first look again is at once, for the next due time.
     return Math.min(config.pollInterval, 2 ** this.#fruitless++ - 1);
-  }
-
-  async #fireSchedules(now: number) {
-    const { backend, events } = this.shift;
-    const store = backend.schedules;
-    for (const schedule of store ? await store.list({ dueBy: now }) : []) {
-      if (!store || this.#firing.has(schedule.name)) continue;
-      const firing = fireSchedule(backend, store, schedule, now).then(
-        () => this.wake(false),
-        (error) => events.report(error, `Could not fire the schedule ${JSON.stringify(schedule.name)}`),
-      );
-      this.#firing.set(
-        schedule.name,
-        firing.finally(() => this.#firing.delete(schedule.name)),
-      );
-    }
   }
 }

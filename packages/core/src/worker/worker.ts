@@ -163,7 +163,7 @@ export class Worker {
 
   async #start() {
     const { backend, client, config, lease, logger } = this.#shift;
-    for (const schedule of config.schedules) await client.schedules.set(schedule);
+    await client.schedules.declare(config.schedules);
     await lease.start();
     this.#unsubscribe = backend.subscribe?.((hint) => this.#hint(hint));
     this.#auditor.start();
