@@ -2,8 +2,6 @@ import { type Flow, newToken } from "@strandwork/core/backend";
 import {
   type Batch,
   type Column,
-  columnDefinitions,
-  createTable,
   type Dialect,
   join,
   type Row,
@@ -12,21 +10,11 @@ import {
   Sql,
   sql,
   type TableName,
-  type TypeNames,
 } from "@strandwork/sql";
 import { checkServer, diagnose } from "./diagnose.js";
 import { digits, hex, inline, literal, typed } from "./literals.js";
-
-// Binary, because even utf8mb4_bin ignores trailing spaces. A route is a name of 255 bytes with a prefix.
-const types: TypeNames = {
-  key: "varbinary(300)",
-  text: "longblob",
-  id: "bigint",
-  long: "bigint",
-  int: "int",
-  small: "tinyint",
-  serial: "bigint not null auto_increment",
-};
+import { format1 } from "./migrations/format-1.js";
+import { version2 } from "./migrations/version-2.js";
 
 /** Gives the column's cell for each row, spelling a constant only once. */
 function cellsOf({ type, constant, values }: Column): (row: number) => string {
@@ -151,16 +139,8 @@ export function mysqlDialect(prefix: string): Dialect {
     },
     deleteSome: (name, where, limit) => sql`delete from ${table(name)} where ${where} limit ${limit}`,
 
-    createTable(definition) {
-      const indexes = (definition.indexes ?? []).map((index) => `key ${index.name} (${index.columns.join(", ")})`);
-      const parts = [
-        ...columnDefinitions(definition, types),
-        `primary key (${definition.primaryKey.join(", ")})`,
-        ...indexes,
-      ];
-      return [createTable(table(definition.name).text, parts, " engine = InnoDB row_format = dynamic")];
-    },
-    setUp: { before: [], after: [] },
+    setUp: [],
+    migrations: [format1(prefix), version2(prefix)],
     *tableExists(db, name) {
       try {
         yield* db.query(sql`select 1 from ${table(name)} limit 0`);

@@ -4,9 +4,6 @@ import {
   type Batch,
   type Cell,
   type Column,
-  columnDefinitions,
-  createIndexes,
-  createTable,
   type Dialect,
   join,
   nothing,
@@ -17,20 +14,10 @@ import {
   Sql,
   sql,
   type TableName,
-  type TypeNames,
   type Value,
 } from "@strandwork/sql";
-
-// Without `autoincrement`, the id of a completed job would be drawn again.
-const types: TypeNames = {
-  key: "text",
-  text: "text",
-  id: "integer",
-  long: "integer",
-  int: "integer",
-  small: "integer",
-  serial: "integer primary key autoincrement",
-};
+import { format1 } from "./migrations/format-1.js";
+import { version2 } from "./migrations/version-2.js";
 
 /** Earlier versions can corrupt a write-ahead log that several connections write to. */
 const oldest = [3, 51, 3];
@@ -154,15 +141,8 @@ export function sqliteDialect(prefix: string): Dialect {
       sql`delete from ${table(name)} where rowid in (select rowid from ${table(name)} where ${where} limit ${limit})`,
     deleteFirst: (name, ids) => sql`delete from ${table(name)} where id in (${ids})`,
 
-    createTable(definition) {
-      const { text } = table(definition.name);
-      const key = definition.columns.id === "serial" ? [] : [`primary key (${definition.primaryKey.join(", ")})`];
-      return [
-        createTable(text, [...columnDefinitions(definition, types), ...key]),
-        ...createIndexes(definition, text, prefix),
-      ];
-    },
-    setUp: { before: [], after: [] },
+    setUp: [],
+    migrations: [format1(prefix), version2(prefix)],
     *tableExists(db, name) {
       return Boolean(yield* db.first(sql`select 1 as found from sqlite_schema where name = ${table(name).text}`));
     },

@@ -1,7 +1,7 @@
 import { StrandworkError, UnavailableError } from "@strandwork/core";
-import { type Dialect, workersTable } from "@strandwork/sql";
 import type Sqlite from "better-sqlite3";
 import { SqliteConnection } from "./connection.js";
+import { workersTable } from "./migrations/format-1.js";
 
 export const isBusy = (error: unknown) =>
   /^SQLITE_(BUSY|PROTOCOL)/.test(String((error as { code?: string } | null)?.code));
@@ -26,7 +26,7 @@ export class Files {
   #closed = false;
 
   constructor(
-    private readonly dialect: Dialect,
+    private readonly tablePrefix: string,
     private readonly options: FileOptions,
   ) {}
 
@@ -62,7 +62,7 @@ export class Files {
       database = new this.options.Database(path, { timeout: 0 });
       database.pragma("journal_mode = wal");
       database.pragma(`synchronous = ${role === "leases" ? "normal" : this.options.synchronous}`);
-      if (role === "leases") database.exec(this.dialect.createTable(workersTable).join(";"));
+      if (role === "leases") database.exec(workersTable(this.tablePrefix));
       return SqliteConnection.of(database);
     } catch (cause) {
       database?.close();

@@ -42,7 +42,7 @@ export function sqliteDriver(given: unknown): Driver {
   const name = knex ? fileOf(knex) : (filename ?? pathOf(database as Sqlite.Database));
   const target = database?.memory ? database : name === ":memory:" ? new Database(name) : resolve(name);
   const dialect = sqliteDialect(tablePrefix);
-  const files = new Files(dialect, { Database, target, owned: !database, synchronous });
+  const files = new Files(tablePrefix, { Database, target, owned: !database, synchronous });
   const applicationWriting = () => Boolean(database?.inTransaction || knex?.client.pool?.numUsed());
   return new SqliteDriver(dialect, typeof target === "string" ? `${target} ${tablePrefix}` : target, files, {
     busyTimeout,

@@ -38,8 +38,8 @@ async function diagnose(driver: Driver): Promise<Finding[]> {
       const server = yield* dialect.checkServer(db);
       const version = yield* currentVersion(db);
       const schema: Finding =
-        version === latestVersion
-          ? { check: "schema", level: "ok", message: `Format ${version}` }
+        version === latestVersion(dialect)
+          ? { check: "schema", level: "ok", message: `Version ${version}` }
           : { check: "schema", level: "error", message: schemaError(dialect, version).message };
       return [{ check: "version", level: "ok", message: server }, schema, ...(yield* dialect.diagnose(db))];
     });
@@ -84,7 +84,10 @@ export function sqlBackend(driver: Driver): Backend {
         return driver.run("migration", migrate);
       });
     },
-    migrationStatus: async () => ({ current: await driver.run("read", currentVersion), latest: latestVersion }),
+    migrationStatus: async () => ({
+      current: await driver.run("read", currentVersion),
+      latest: latestVersion(dialect),
+    }),
     migrationSql: (from) => migrationSql(dialect, from),
     diagnose: () => diagnose(driver),
     close: () => driver.close(),

@@ -62,3 +62,11 @@ export function split(batch: Batch): Batch[] {
   }
   return from === 0 ? [batch] : [...parts, cut(from, batch.size)];
 }
+
+/** The end of an upsert, in the standard spelling. With nothing to replace, it still locks the row. */
+export function onConflict(primaryKey: string[], replace: string[]): string {
+  const assignments = (replace.length ? replace : primaryKey.slice(0, 1)).map(
+    (column) => `${column} = excluded.${column}`,
+  );
+  return `on conflict (${primaryKey.join(", ")}) do update set ${assignments.join(", ")}`;
+}

@@ -1,6 +1,6 @@
 import type { Claim, ClaimRef, ClaimRequest, Finding, Flow, JobRow } from "@strandwork/core/backend";
 import type { Batch } from "./batch.js";
-import type { TableDefinition, TableName } from "./schema.js";
+import type { TableName } from "./schema.js";
 import type { Row, Session } from "./session.js";
 import type { Sql } from "./sql.js";
 
@@ -77,10 +77,10 @@ export interface Dialect {
   /** Whether deleted rows stay in an index for a while, so that a claim gains by starting beyond them. */
   readonly keepsDeadRows: boolean;
 
-  /** Statements that can each be run twice. */
-  createTable(table: TableDefinition): string[];
-  /** What format 1 has before and after its tables. */
-  readonly setUp: { before: string[]; after: string[] };
+  /** What must come before the first migration. */
+  readonly setUp: string[];
+  /** The statements of each version from 1 on, the last of which records it. Each can be run twice. */
+  readonly migrations: string[][];
   tableExists(db: Session, name: TableName): Flow<boolean>;
   /** Runs `migrate` while no other process does. */
   migrating(db: Session, migrate: (skipSetUp: boolean) => Flow<void>): Flow<void>;

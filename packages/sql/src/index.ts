@@ -1,8 +1,7 @@
 // For Strandwork's own adapters, which are released together with it. This is no public API.
 export { sqlBackend } from "./backend.js";
-export type { Batch, Cell, Column } from "./batch.js";
+export { type Batch, type Cell, type Column, onConflict } from "./batch.js";
 export { ClaimRow } from "./claim-row.js";
-export * from "./ddl.js";
 export type * from "./dialect.js";
 export * from "./driver/callers.js";
 export type * from "./driver/driver.js";
@@ -13,7 +12,7 @@ export { ServerDriver } from "./driver/server-driver.js";
 export { settingsOf, settingsText, stageCodes } from "./job-rows.js";
 export { schemaError } from "./migrations.js";
 export * from "./options.js";
-export { type ColumnType, type TableDefinition, type TableName, tableNames, workersTable } from "./schema.js";
+export { type ColumnType, type TableName, tableNames } from "./schema.js";
 export { type Connection, type Result, type Row, type Script, Session } from "./session.js";
 export * from "./sql.js";
 export { sqlSubject, temporaryName } from "./subject.js";

@@ -15,6 +15,7 @@ const times: Partial<Record<TableName, string[]>> = {
   jobs: jobTimes,
   finished_jobs: [...jobTimes, "finished_at", "remove_at"],
   marks: ["expires_at"],
+  failure_notices: ["created_at"],
   locks: ["acquired_at", "expires_at"],
   schedules: ["next_at", "last_at"],
   pipelines: ["created_at", "started_at", "finished_at", "remove_at"],
@@ -30,7 +31,7 @@ const keyTables: TableName[] = [
   "pipeline_records",
   "fan_ins",
 ];
-const dataTables = tableNames.filter((name) => name !== "migrations" && name !== "admission" && name !== "workers");
+const dataTables = tableNames.filter((name) => !["migrations", "additions", "admission", "workers"].includes(name));
 
 interface SubjectParts extends Pick<Subject, "begin" | "isolationLevels" | "singleWriter"> {
   /** A new driver for the same temporary tables. */

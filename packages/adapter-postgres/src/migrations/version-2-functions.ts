@@ -1,0 +1,1 @@
+export const version2Functions = (_schema: string): string[] => [];
