@@ -1,9 +1,11 @@
 import type { IncomingMessage } from "node:http";
 import { StrandworkError } from "@strandwork/core";
-import { type Context, Hono } from "hono";
-import { actions } from "./actions.js";
+import { type Context, Hono, type Next } from "hono";
+import { actions } from "./actions/index.js";
+import { questionFor } from "./actions/question.js";
 import { renderPage } from "./components/layout.js";
-import type { DashboardOptions } from "./create-dashboard.js";
+import { jobActions } from "./job-actions.js";
+import type { DashboardOptions } from "./options.js";
 import { pages } from "./pages/index.js";
 import { problem } from "./pages/problem.js";
 import { createReader } from "./reader.js";
@@ -36,6 +38,12 @@ function show(c: Context<Env>, page: Rendered) {
   return c.html(renderPage(page, view, c.req.path, isRefresh(c)), page.status);
 }
 
+async function mayAct(c: Context<Env>, next: Next) {
+  if (c.var.readOnly) return c.text("The dashboard is read-only.", 403);
+  if (!comesFromDashboard(c.req.raw)) return c.text("Refused: the request did not come from the dashboard.", 403);
+  await next();
+}
+
 export function createApp({ client, authorize, readOnly = false }: DashboardOptions) {
   const read = createReader(client);
   const app = new Hono<Env>({ getPath: (request, options) => pathWithin(options?.env?.base ?? "", request.url) });
@@ -58,11 +66,16 @@ export function createApp({ client, authorize, readOnly = false }: DashboardOpti
 
   // Arguments are in the address and there is no body, so whatever body parser the application has is no concern.
   for (const [name, action] of Object.entries(actions)) {
-    app.post(`/actions/${name}`, async (c) => {
-      if (c.var.readOnly) return c.text("The dashboard is read-only.", 403);
-      if (!comesFromDashboard(c.req.raw)) return c.text("Refused: the request did not come from the dashboard.", 403);
-      return c.text(await action(client, c.req.query()).finally(read.forget));
+    app.post(`/actions/${name}`, mayAct, async (c) => {
+      const outcome = await action(client, c.req.query()).finally(read.forget);
+      return c.req.header("accept") === "application/json" ? c.json(outcome) : c.text(outcome.text);
     });
+  }
+
+  for (const action of jobActions) {
+    app.get(`/questions/jobs/${action.name}`, mayAct, async (c) =>
+      c.json(await questionFor(client, action, c.req.query())),
+    );
   }
 
   app.notFound((c) => {
@@ -75,7 +88,7 @@ export function createApp({ client, authorize, readOnly = false }: DashboardOpti
     if (!known) console.error("strandwork: the dashboard could not answer a request:", error);
     const message = known ? error.message : "Something went wrong. The server's log has the cause.";
     const status = (known && statusOf[error.code]) || 500;
-    if (c.req.method === "POST") return c.text(message, status);
+    if (c.req.method === "POST" || c.req.path.startsWith("/questions/")) return c.text(message, status);
     return show(c, problem(status, "This page cannot be shown", message));
   });
 

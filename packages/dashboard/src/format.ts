@@ -1,4 +1,4 @@
-import { countLimit } from "./reader.js";
+import { countLimit } from "./count-limit.js";
 
 export const number = (n: number) => n.toLocaleString("en-US");
 

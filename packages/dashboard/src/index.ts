@@ -1,2 +1,3 @@
-export { type Authorize, createDashboard, type Dashboard, type DashboardOptions } from "./create-dashboard.js";
+export { createDashboard, type Dashboard } from "./create-dashboard.js";
+export type { Authorize, DashboardOptions } from "./options.js";
 export { type DashboardServer, type ServeDashboardOptions, serveDashboard } from "./serve-dashboard.js";

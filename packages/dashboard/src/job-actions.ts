@@ -1,17 +1,19 @@
 import type { JobState } from "@strandwork/core";
 
-interface JobAction {
+interface Description {
   label: string;
   done: string;
   states: JobState[];
   /** Given for an action that always asks first. */
   warning?: string;
+  /** A pipeline's step is retried and removed only with its pipeline. */
+  skipsSteps?: true;
 }
 
 const waiting: JobState[] = ["scheduled", "blocked", "ready"];
 
 const actions = {
-  retry: { label: "Retry", done: "Retried", states: ["failed", "cancelled"] },
+  retry: { label: "Retry", done: "Retried", states: ["failed", "cancelled"], skipsSteps: true },
   runNow: { label: "Run now", done: "Brought forward", states: ["scheduled"] },
   hold: { label: "Hold", done: "Held", states: waiting },
   unhold: { label: "Unhold", done: "Unheld", states: ["held"] },
@@ -26,10 +28,15 @@ const actions = {
     done: "Destroyed",
     states: [...waiting, "held", "completed", "failed", "cancelled"],
     warning: "This cannot be undone.",
+    skipsSteps: true,
   },
-} satisfies Record<string, JobAction>;
+} satisfies Record<string, Description>;
 
-export const jobActions = Object.entries(actions).map(([name, action]: [string, JobAction]) => ({
-  ...action,
-  name: name as keyof typeof actions,
-}));
+export type JobAction = Description & { name: keyof typeof actions };
+
+export const jobActions = Object.entries(actions).map(
+  ([name, action]: [string, Description]): JobAction => ({
+    ...action,
+    name: name as keyof typeof actions,
+  }),
+);

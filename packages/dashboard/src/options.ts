@@ -1,4 +1,21 @@
+import type { IncomingMessage } from "node:http";
 import { type Client, ValidationError } from "@strandwork/core";
+
+type Verdict = boolean | "read-only" | Response;
+
+/**
+ * Called for every request. `true` lets it in, `"read-only"` lets it look, a `Response` (a redirect to your sign-in
+ * page, say) is sent as it is, and anything else is refused. `incoming` is the request that `node` was given.
+ */
+export type Authorize = (request: Request, incoming: IncomingMessage | undefined) => Verdict | Promise<Verdict>;
+
+export interface DashboardOptions {
+  client: Client;
+  authorize: Authorize;
+  /** Where it is mounted, such as `"/admin/jobs"`. Default: the path given to Express's `app.use`, or the root. */
+  basePath?: string;
+  readOnly?: boolean;
+}
 
 type Rule = [accepts: (value: unknown) => boolean, expected: string];
 

@@ -4,6 +4,15 @@ export type Query = Record<string, string | undefined>;
 
 export const filterFields = ["queue", "name", "tag", "key", "strand", "pipelineId"] as const;
 
+export const fieldTitles = {
+  queue: "Queue",
+  name: "Name",
+  tag: "Tag",
+  key: "Key",
+  strand: "Strand",
+  pipelineId: "Pipeline",
+};
+
 export type PageFilter = Pick<JobFilter, (typeof filterFields)[number]> & { state?: JobState };
 
 export function choice<T extends string>(query: Query, field: string, choices: readonly T[]): T | undefined {

@@ -1,8 +1,8 @@
 import { type Client, type JobFilter, type JobState, jobStates, UnsupportedError } from "@strandwork/core";
+import { countLimit } from "./count-limit.js";
+import { jobRow, jobRows, pipelineRows, scheduleRow } from "./rows.js";
 import { SharedReads } from "./shared-reads.js";
 
-/** Counts stop just beyond this, and groups are drawn from this many jobs. */
-export const countLimit = 10_000;
 export const unfinished: JobState[] = ["scheduled", "blocked", "ready", "running", "held"];
 
 const max = countLimit + 1;
@@ -24,11 +24,14 @@ export function createReader(client: Client) {
     },
     count,
     job: shared("job", (id: string) => client.jobs.get(id)),
-    jobs: shared("jobs", client.jobs.list.bind(client.jobs)),
+    jobs: shared("jobs", jobRows.bind(null, client)),
     groups: shared("groups", (field: "tag" | "strand" | "concurrencyKey", filter: JobFilter, limit: number) =>
       client.jobs.countBy(field, filter, { limit, sample: countLimit }),
     ),
-    strandHead: shared("strandHead", (strand: string) => client.jobs.strandHead(strand)),
+    strandHead: shared("strandHead", async (strand: string) => {
+      const head = await client.jobs.strandHead(strand);
+      return head && jobRow(head);
+    }),
     queues: shared("queues", () => client.queues.stats({ max })),
     activity: shared(
       "activity",
@@ -37,9 +40,9 @@ export function createReader(client: Client) {
     workers: shared("workers", () => client.workers.list()),
     limits: shared("limits", () => client.limits.list()),
     locks: shared("locks", () => client.locks.list()),
-    schedules: shared("schedules", () => client.schedules.list()),
+    schedules: shared("schedules", async () => (await client.schedules.list()).map(scheduleRow)),
     pipeline: shared("pipeline", (id: string) => client.pipelines.get(id)),
-    pipelines: shared("pipelines", client.pipelines.list.bind(client.pipelines)),
+    pipelines: shared("pipelines", pipelineRows.bind(null, client)),
   };
 }
 

@@ -6,15 +6,17 @@ const interval = ${freshFor};
 let paused = sessionStorage.getItem("strandwork-paused") === "true";
 let latest = 0;
 let pressing = false;
+let trouble = "";
 let timer;
 
 const isSelecting = () => !getSelection().isCollapsed;
 
-function showLive(trouble = "") {
+function showLive() {
   $("#live").hidden = false;
   const [word, tone] =
     paused ? ["Paused", ""]
     : trouble ? ["Offline", "failed"]
+    : $("#confirm").open ? ["Paused: question open", "paused"]
     : isSelecting() ? ["Paused: text selected", "paused"]
     : ["Live", "alive"];
   $("#live").textContent = word;
@@ -30,45 +32,61 @@ async function load() {
     redirect: "manual",
     signal: AbortSignal.timeout(30000),
   }).catch(() => null);
-  if (!response) return { trouble: "The server does not answer." };
-  if ([0, 401, 403].includes(response.status)) return { trouble: "Reload it to sign in again." };
+  if (!response) return { problem: "The server does not answer." };
+  if ([0, 401, 403].includes(response.status)) return { problem: "Reload it to sign in again." };
   const text = await response.text().catch(() => "");
   const main = new DOMParser().parseFromString(text, "text/html").querySelector("#main");
   if (main && response.status < 500) return { main };
-  return { trouble: main?.querySelector("#problem")?.textContent ?? "The server answered " + response.status + "." };
+  return { problem: main?.querySelector("#problem")?.textContent ?? "The server answered " + response.status + "." };
 }
 
 const isBusy = () => pressing || $("#confirm").open || isSelecting();
+
+function show(main, afterAction) {
+  const focused = document.activeElement;
+  const around = [];
+  for (let node = focused; node; node = node.parentElement) around.push(node);
+  // A job that is about to be ticked by keyboard keeps its row, with a mark, when newer jobs push it off the page.
+  const pinned = !afterAction && focused.matches("#list td input:focus-visible") ? focused.closest("tr") : null;
+  const keep = { frozen: ticked().length ? $("#list") : null, pinned };
+  // Ticked rows hold still, but the count of matching jobs above them must not.
+  if (keep.frozen && main.querySelector(".bulk")) morph($(".bulk"), main.querySelector(".bulk"), keep);
+  morph($("#main"), main, keep);
+  showTicks();
+  if (focused.isConnected) return;
+  // Never the button that took its place: the next Enter would act on something that the reader did not choose.
+  const nearest = afterAction ? $("#main") : around.find((node) => node.isConnected);
+  nearest.tabIndex = -1;
+  nearest.focus({ preventScroll: true });
+}
 
 async function refresh(afterAction = false) {
   clearTimeout(timer);
   const turn = ++latest;
   if (afterAction || !(paused || document.hidden)) {
-    const { main, trouble } = await load();
+    const { main, problem = "" } = await load();
     if (turn !== latest) return;
-    showLive(trouble);
-    if (main && (afterAction || !isBusy())) {
-      const focused = document.activeElement;
-      // A page that has become a "not found" would otherwise be shown beside the remains of the old one.
-      const mayPin = !afterAction && !main.querySelector("#problem") && focused.matches(":focus-visible");
-      const keep = { frozen: ticked().length ? $("#list") : null, pinned: mayPin ? focused : null };
-      // Ticked rows hold still, but the count that an action on all matching jobs asks about must not.
-      if (keep.frozen && main.querySelector(".bulk")) morph($(".bulk"), main.querySelector(".bulk"), keep);
-      morph($("#main"), main, keep);
-      showTicks();
-      if (!focused.isConnected) $("#main").focus({ preventScroll: true });
-    }
+    trouble = problem;
+    showLive();
+    if (main && (afterAction || !isBusy())) guardingButtons(() => show(main, afterAction));
   }
   timer = setTimeout(refresh, interval);
 }
 
 $("#live").addEventListener("click", () => {
   paused = !paused;
+  trouble = "";
   sessionStorage.setItem("strandwork-paused", paused);
   showLive();
   refresh();
 });
 document.addEventListener("visibilitychange", () => refresh());
+// Back can bring the page from the browser's memory, as old as it was and with filters typed that it does not apply.
+addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted) return;
+  for (const form of $$("#main form")) form.reset();
+  refresh();
+});
 for (const type of ["pointerdown", "pointerup", "pointercancel", "contextmenu"]) {
   addEventListener(type, () => (pressing = type === "pointerdown"));
 }

@@ -9,7 +9,7 @@ function morph(node, model, keep) {
   }
   if (keep.frozen === node || node.id === "ticked") return;
   // These belong to the reader. Disabling a button even for a moment would take its focus.
-  const isOurs = (name) => name !== "open" && name !== "disabled";
+  const isOurs = (name) => !["open", "disabled", "aria-disabled", "tabindex"].includes(name);
   for (const name of node.getAttributeNames()) if (isOurs(name) && !model.hasAttribute(name)) node.removeAttribute(name);
   for (const { name, value } of model.attributes) {
     if (isOurs(name) && node.getAttribute(name) !== value) node.setAttribute(name, value);
@@ -25,7 +25,10 @@ function morph(node, model, keep) {
   }
 
   // Removing or moving a node takes its focus, so the others move around the one that has it.
-  for (const child of [...node.childNodes]) if (!wanted.has(child) && !child.contains(keep.pinned)) child.remove();
+  for (const child of [...node.childNodes].filter((child) => !wanted.has(child))) {
+    if (child === keep.pinned) child.classList.add("left");
+    else child.remove();
+  }
   let place = node.firstChild;
   for (const child of wanted) {
     while (place && !wanted.has(place)) place = place.nextSibling;

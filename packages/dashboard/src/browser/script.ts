@@ -1,6 +1,8 @@
 import { actions } from "./actions.js";
 import { live } from "./live.js";
 import { morph } from "./morph.js";
+import { question } from "./question.js";
+import { strayClicks } from "./stray-clicks.js";
 import { ticks } from "./ticks.js";
 
 // Kept as text: a file would have to be found by path, and a bundler may rewrite a function so that it cannot travel.
@@ -18,6 +20,8 @@ for (const link of $$("nav [aria-current]")) link.parentNode.scrollLeft = link.o
 `,
   morph,
   ticks,
+  strayClicks,
   live,
+  question,
   actions,
 ].join("");

@@ -50,6 +50,9 @@ progress::-moz-progress-bar { background: var(--accent); }
 .card > .fields, .pager { padding: 12px 16px; border-top: 1px solid var(--line); }
 .pager { justify-content: end; }
 .bulk { position: sticky; top: 0; padding-block: 8px; border-radius: 10px 10px 0 0; background: var(--card); }
+tr.left { background: var(--sunken); }
+tr.left .badge { display: none; }
+tr.left td:has(> .badge)::after { content: "No longer on this page"; color: var(--amber); }
 .bulk label { cursor: pointer; }
 .bulk input { margin-right: 8px; }
 .bulk .buttons { margin-left: auto; }

@@ -47,7 +47,7 @@ button, .button, input:not([type=checkbox]) {
 }
 button, .button { font-weight: 500; white-space: nowrap; cursor: pointer; }
 button:hover:enabled, .button:hover { background: var(--sunken); text-decoration: none; }
-button:disabled { opacity: .45; cursor: default; }
+button:disabled, button[aria-disabled] { opacity: .45; cursor: default; }
 button.primary, button.primary:hover:enabled { border-color: var(--accent); background: var(--accent); color: var(--on-accent); }
 input { min-width: 0; }
 input[type=checkbox] { width: 16px; height: 16px; margin: 0; accent-color: var(--accent); vertical-align: -3px; }
@@ -79,14 +79,18 @@ input[type=checkbox] { width: 16px; height: 16px; margin: 0; accent-color: var(-
   content: ""; display: inline-block; width: 8px; height: 8px; margin-right: 7px; border-radius: 50%; background: var(--tone);
 }
 #stale { position: sticky; top: 0; z-index: 1; padding: 8px 24px; background: var(--red); color: var(--card); text-align: center; }
+noscript p { padding: 8px 24px; border-bottom: 1px solid var(--line); color: var(--amber); text-align: center; }
+@media (scripting: none) { [data-action] { opacity: .45; } }
 #toast:not(:empty) {
-  position: fixed; inset: auto 16px 24px; width: fit-content; margin: auto; padding: 10px 16px; overflow-wrap: anywhere;
+  position: fixed; inset: auto 16px 24px; width: fit-content; max-width: min(720px, 100% - 32px); margin: auto; padding: 10px 16px; overflow-wrap: anywhere;
   border: 1px solid var(--tone); border-left-width: 4px; border-radius: 8px; background: var(--card); box-shadow: 0 8px 30px #0003;
 }
 dialog { width: 440px; padding: 24px; border: 1px solid var(--line); border-radius: 12px; background: var(--card); color: inherit; }
 dialog::backdrop { background: #0008; }
 dialog h2 { font-size: 17px; overflow-wrap: anywhere; }
 dialog p { margin: 8px 0 20px; color: var(--faint); }
+dialog ul { max-height: 40vh; margin-top: 12px; overflow: auto; list-style: none; white-space: pre-wrap; overflow-wrap: anywhere; }
+dialog ul:not(:empty) { padding: 8px 12px; border-radius: 7px; background: var(--sunken); }
 dialog .buttons { justify-content: end; }
 .problem { display: grid; justify-items: center; gap: 16px; margin: 12vh auto; text-align: center; overflow-wrap: anywhere; }
 .problem label { display: flex; align-items: center; gap: 8px; }

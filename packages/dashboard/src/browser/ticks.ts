@@ -2,13 +2,11 @@
 export const ticks = `
 const boxes = () => $$("#list tbody input");
 const ticked = () => boxes().filter((box) => box.checked);
-const jobsText = (n) => n + (n === 1 ? " job" : " jobs");
+const jobsText = (n) => n.toLocaleString("en-US") + (n === 1 ? " job" : " jobs");
 
-function targetOf(button) {
-  if ($("#tick-all")?.checked) return { query: { all: "true" }, subject: button.dataset.matching };
+function suitsSelection(button) {
   const states = button.dataset.states.split(" ");
-  const ids = ticked().filter((box) => states.includes(box.dataset.state)).map((box) => box.value);
-  return { query: { ids: ids.join(",") }, subject: ids.length ? jobsText(ids.length) : "" };
+  return Boolean($("#tick-all")?.checked) || ticked().some((box) => states.includes(box.dataset.state));
 }
 
 function showTicks() {
@@ -20,7 +18,7 @@ function showTicks() {
   if (!page.checked && $("#tick-all")) $("#tick-all").checked = false;
   const text = count ? ($("#tick-all")?.checked ? "All" : count) + " selected; the list holds still" : "";
   if ($("#ticked").textContent !== text) $("#ticked").textContent = text;
-  for (const button of $$("[data-states]")) button.disabled = !targetOf(button).subject;
+  for (const button of $$("[data-states]")) button.disabled = !suitsSelection(button);
 }
 
 function tickAll(checked) {
@@ -29,5 +27,6 @@ function tickAll(checked) {
 }
 
 addEventListener("change", ({ target }) => (target.id.startsWith("tick-") ? tickAll(target.checked) : showTicks()));
-addEventListener("pageshow", showTicks);
+// After Back or a reload, browsers put ticks back by position, and other jobs may be in those rows by then.
+addEventListener("pageshow", () => tickAll(false));
 `;

@@ -1,7 +1,8 @@
-import type { PipelineInfo, QueueStats, ScheduleInfo, WorkerInfo } from "@strandwork/core";
+import type { QueueStats, WorkerInfo } from "@strandwork/core";
 import type { Child } from "hono/jsx";
 import { bounded, duration, plural } from "../format.js";
 import type { Query } from "../query.js";
+import type { PipelineRow, ScheduleRow } from "../rows.js";
 import { Link } from "./basics.js";
 
 export const longWait = 5 * 60_000;
@@ -9,14 +10,14 @@ export const longWait = 5 * 60_000;
 export const servers = (workers: WorkerInfo[], queue: string) =>
   workers.filter((worker) => worker.alive && worker.queues.includes(queue)).length;
 
-export const isOverdue = ({ nextAt }: ScheduleInfo) => nextAt !== null && nextAt.getTime() < Date.now() - 60_000;
+export const isOverdue = ({ nextAt }: ScheduleRow) => nextAt !== null && nextAt.getTime() < Date.now() - 60_000;
 
 export interface Signs {
   queues: QueueStats[];
   workers: WorkerInfo[];
   limits: { key: string; limit: number }[];
-  schedules: ScheduleInfo[];
-  halted: PipelineInfo[];
+  schedules: ScheduleRow[];
+  halted: PipelineRow[];
 }
 
 interface Concern {

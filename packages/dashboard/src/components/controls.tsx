@@ -8,6 +8,8 @@ interface ActionProps {
   label: string;
   /** What it acts on, as in "Destroy job 7". */
   subject: string;
+  /** Tells it apart in the question, as its holder does for a lock. */
+  detail?: string;
   /** Makes it ask first. */
   warning?: string;
   primary?: boolean;
@@ -15,7 +17,7 @@ interface ActionProps {
   leaveTo?: string;
 }
 
-export function ActionButton({ action, query, label, subject, warning, primary, leaveTo }: ActionProps) {
+export function ActionButton({ action, query, label, subject, detail, warning, primary, leaveTo }: ActionProps) {
   const href = useHref(`/actions/${action}`, query);
   const next = useHref(leaveTo ?? "");
   if (useReadOnly()) return null;
@@ -27,6 +29,7 @@ export function ActionButton({ action, query, label, subject, warning, primary, 
       data-key={href}
       data-action={href}
       data-subject={subject}
+      data-detail={detail}
       data-warning={warning}
       data-next={leaveTo && next}
     >

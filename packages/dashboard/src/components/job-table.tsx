@@ -1,22 +1,22 @@
-import type { JobInfo } from "@strandwork/core";
-import { clip, preview } from "../format.js";
+import { clip } from "../format.js";
+import type { JobRow } from "../rows.js";
 import { Badge, FilterLink, Link, None, Time } from "./basics.js";
 import { Table } from "./table.js";
 
-function Summary({ job }: { job: JobInfo }) {
-  const error = job.state === "completed" ? undefined : job.errors.at(-1);
+function Summary({ job }: { job: JobRow }) {
+  const error = job.state === "completed" ? undefined : job.lastError;
   return (
     <>
       <Link to={`/jobs/${job.id}`} class="title">
         <bdi>{job.name}</bdi> <span class="faint">#{job.id}</span>
       </Link>
-      <code class="line">{preview(job.payload)}</code>
+      <code class="line">{job.preview}</code>
       {error && <span class="line error">{clip(`${error.name}: ${error.message}`, 200)}</span>}
     </>
   );
 }
 
-function When({ job }: { job: JobInfo }) {
+function When({ job }: { job: JobRow }) {
   const [word, at] = job.finishedAt
     ? ["ended", job.finishedAt]
     : job.state === "running"
@@ -29,12 +29,12 @@ function When({ job }: { job: JobInfo }) {
   );
 }
 
-function Key({ job }: { job: JobInfo }) {
+function Key({ job }: { job: JobRow }) {
   const key = job.strand ?? job.singleton ?? job.concurrencyKey;
   return key === null ? <None /> : <FilterLink field="key" value={key} />;
 }
 
-export const JobTable = ({ jobs, empty, ticks = false }: { jobs: JobInfo[]; empty: string; ticks?: boolean }) => (
+export const JobTable = ({ jobs, empty, ticks = false }: { jobs: JobRow[]; empty: string; ticks?: boolean }) => (
   <Table
     rows={jobs}
     keyOf={(job) => job.id}
@@ -44,7 +44,14 @@ export const JobTable = ({ jobs, empty, ticks = false }: { jobs: JobInfo[]; empt
         title: "Select",
         kind: "tick",
         cell: ({ id, state }) => (
-          <input type="checkbox" name="id" value={id} data-state={state} aria-label={`Select job ${id}`} />
+          <input
+            type="checkbox"
+            name="id"
+            value={id}
+            data-state={state}
+            autocomplete="off"
+            aria-label={`Select job ${id}`}
+          />
         ),
       },
       { title: "Job", kind: "main", cell: (job) => <Summary job={job} /> },

@@ -59,9 +59,10 @@ const Header = ({ base, readOnly, path }: View & { path: string }) => (
 );
 
 const Confirmation = () => (
-  <dialog id="confirm" aria-labelledby="question" aria-describedby="warning">
+  <dialog id="confirm" aria-labelledby="question" aria-describedby="details warning">
     <form method="dialog">
       <h2 id="question">Are you sure?</h2>
+      <ul id="details" />
       <p id="warning" />
       <div class="buttons">
         <button type="submit" value="no" autofocus>
@@ -86,6 +87,9 @@ export function renderPage({ title, body }: Rendered, view: View, path: string, 
       </a>
       <Header {...view} path={path} />
       <p id="stale" role="alert" hidden />
+      <noscript>
+        <p>JavaScript is off, so this page does not update, and its actions do nothing.</p>
+      </noscript>
       {main}
       <div id="toast" role="status" />
       <Confirmation />

@@ -99,11 +99,10 @@ function Progress({ value }: { value: unknown }) {
   );
 }
 
-/** A pipeline's step is retried and removed with its pipeline. */
 const actionsOf = (job: JobDetails) =>
   jobActions
     .filter(({ states }) => states.includes(job.state))
-    .filter(({ name }) => job.pipelineId === null || (name !== "retry" && name !== "destroy"));
+    .filter(({ skipsSteps }) => job.pipelineId === null || !skipsSteps);
 
 export const job: Page = async (read, query) => {
   const id = (query.id ?? "").trim().replace(/^#/, "");
@@ -125,9 +124,10 @@ export const job: Page = async (read, query) => {
           {actionsOf(job).map(({ name, label, warning }) => (
             <ActionButton
               action={`jobs/${name}`}
-              query={{ ids: id }}
+              query={{ ids: job.id }}
               label={label}
               subject={`job ${id}`}
+              detail={job.name}
               warning={warning}
               primary={name === "retry" || name === "unhold"}
               leaveTo={name === "destroy" ? "/jobs" : undefined}

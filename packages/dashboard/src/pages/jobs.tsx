@@ -1,12 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type JobInfo, type JobState, jobStates } from "@strandwork/core";
+import { type JobState, jobStates } from "@strandwork/core";
 import { Heading, Link } from "../components/basics.js";
 import { Field, Pager } from "../components/controls.js";
 import { JobTable } from "../components/job-table.js";
-import { bounded, label, plural, sum } from "../format.js";
+import { countLimit } from "../count-limit.js";
+import { bounded, label, sum } from "../format.js";
 import { jobActions } from "../job-actions.js";
-import { filterFields, filterOf, type PageFilter, type Query } from "../query.js";
-import { countLimit, type Reader } from "../reader.js";
+import { fieldTitles, filterFields, filterOf, type PageFilter, type Query } from "../query.js";
+import type { Reader } from "../reader.js";
+import type { JobRow } from "../rows.js";
 import { type Page, useHref, useReadOnly } from "../view.js";
 
 const pageSize = 25;
@@ -14,7 +16,6 @@ const pageSize = 25;
 const patience = 250;
 /** Jobs have no index by these, since every enqueue and claim would pay for it. */
 const unindexed = ["name", "tag", "key", "strand"] as const;
-const titles = { queue: "Queue", name: "Name", tag: "Tag", key: "Key", strand: "Strand", pipelineId: "Pipeline" };
 
 interface Props {
   filter: PageFilter;
@@ -32,18 +33,18 @@ const Tabs = ({ filter, counts }: Props) => (
   </nav>
 );
 
-const valuesOf = (job: JobInfo, field: keyof typeof titles) =>
+const valuesOf = (job: JobRow, field: keyof typeof fieldTitles) =>
   (field === "key" ? [job.strand, job.singleton, job.concurrencyKey] : [job[field]]).filter((value) => value !== null);
 
-const Filters = ({ filter, jobs }: { filter: PageFilter; jobs: JobInfo[] }) => (
-  <form class="fields" action={useHref("/jobs")} aria-label="Filters">
+const Filters = ({ filter, jobs }: { filter: PageFilter; jobs: JobRow[] }) => (
+  <form class="fields" id="filters" action={useHref("/jobs")} aria-label="Filters">
     {filter.state && <input type="hidden" name="state" value={filter.state} />}
     {filterFields
       .filter((field) => filter[field] || (field !== "strand" && field !== "pipelineId"))
       .map((field) => (
         <Field
           name={field}
-          title={titles[field]}
+          title={fieldTitles[field]}
           value={filter[field]}
           suggestions={jobs.flatMap((job) => valuesOf(job, field))}
         />
@@ -65,30 +66,32 @@ const GoToJob = () => (
 );
 
 function BulkBar({ filter, counts, paged }: Props & { paged: boolean }) {
-  const matching = (states: readonly JobState[]) =>
-    sum(states.filter((state) => state === (filter.state ?? state)).map((state) => counts?.[state] ?? 0));
+  const matching = counts && (filter.state ? counts[filter.state] : sum(Object.values(counts)));
   return (
     <div class="bulk" data-key="bulk">
       <label>
-        <input type="checkbox" id="tick-page" /> This page
+        <input type="checkbox" id="tick-page" autocomplete="off" /> This page
       </label>
-      {paged && counts && (
+      {paged && matching !== undefined && (
         <label>
-          <input type="checkbox" id="tick-all" /> All {bounded(matching(jobStates))} matching
+          <input type="checkbox" id="tick-all" autocomplete="off" /> All {bounded(matching)} matching
         </label>
       )}
       <span id="ticked" class="faint" aria-live="polite" />
       <div class="buttons">
         {jobActions
           .filter(({ states }) => !filter.state || states.includes(filter.state))
-          .map(({ name, label, states, warning }) => (
+          .map(({ name, label, done, states, warning, skipsSteps }) => (
             <button
               type="button"
               disabled
               data-key={name}
-              data-action={useHref(`/actions/jobs/${name}`, filter)}
+              data-action={useHref(`/actions/jobs/${name}`)}
+              data-ask-ticked={useHref(`/questions/jobs/${name}`)}
+              data-ask-matching={useHref(`/questions/jobs/${name}`, { ...filter, all: "true" })}
+              data-done={done}
               data-states={states.join(" ")}
-              data-matching={matching(states) ? plural(matching(states), "matching job", bounded) : ""}
+              data-steps-note={skipsSteps && "Any that are steps of a pipeline are left alone."}
               data-warning={warning}
             >
               {label}

@@ -1,9 +1,10 @@
-import type { JobInfo } from "@strandwork/core";
 import { Badge, Card, CountLink, FilterLink, Heading, JobLink, None } from "../components/basics.js";
 import { ActionButton, Field } from "../components/controls.js";
 import { Table } from "../components/table.js";
+import { countLimit } from "../count-limit.js";
 import { number, plural } from "../format.js";
-import { countLimit, type Reader, unfinished } from "../reader.js";
+import { type Reader, unfinished } from "../reader.js";
+import type { JobRow } from "../rows.js";
 import { type Page, useHref, useReadOnly } from "../view.js";
 
 const shown = 10;
@@ -13,18 +14,19 @@ async function busiestStrands(read: Reader) {
   return Promise.all(groups.map(async (group) => ({ ...group, head: await read.strandHead(group.value) })));
 }
 
-const Head = ({ job }: { job: JobInfo }) => (
+const Head = ({ job }: { job: JobRow }) => (
   <>
     <JobLink id={job.id} /> <Badge state={job.state} />{" "}
-    {job.errors.length > 0 && <span class="error nowrap">{plural(job.errors.length, "error")}</span>}
+    {job.errorCount > 0 && <span class="error nowrap">{plural(job.errorCount, "error")}</span>}
   </>
 );
 
 function LimitForm({ keys }: { keys: string[] }) {
   const action = useHref("/actions/limits/set");
   if (useReadOnly()) return null;
+  // Without JavaScript, this method sends nothing. The default would reload the page as if the limit had been set.
   return (
-    <form class="fields" data-action={action} aria-label="Set a limit">
+    <form class="fields" method="dialog" autocomplete="off" data-action={action} aria-label="Set a limit">
       <Field name="key" title="Concurrency key" suggestions={keys} />
       <label>
         Jobs at once
@@ -104,8 +106,13 @@ export const keys: Page = async (read) => {
               {
                 title: "Action",
                 kind: "action",
-                cell: ({ key }) => (
-                  <ActionButton action="limits/clear" query={{ key }} label="Clear" subject={`the limit of “${key}”`} />
+                cell: ({ key, limit }) => (
+                  <ActionButton
+                    action="limits/clear"
+                    query={{ key, was: String(limit) }}
+                    label="Clear"
+                    subject={`the limit of “${key}”`}
+                  />
                 ),
               },
             ]}

@@ -29,12 +29,13 @@ export const locks: Page = async (read) => {
               {
                 title: "Action",
                 kind: "action",
-                cell: ({ name, token }) => (
+                cell: ({ name, owner, token }) => (
                   <ActionButton
                     action="locks/release"
                     query={{ name, fence: String(token) }}
                     label="Release"
                     subject={`the lock “${name}”`}
+                    detail={`Held by ${owner}, with fencing token ${token}`}
                     warning="Its holder may go on working until its next renewal."
                   />
                 ),

@@ -28,7 +28,7 @@ export const pipeline: Page = async (read, { id = "" }) => {
   const failures = steps.some((step) => step.counts.failed)
     ? await read.jobs({ pipelineId: id, state: "failed" }, { limit: 5 })
     : [];
-  const about = { query: { id }, subject: `pipeline ${id}` };
+  const about = { query: { id }, subject: `pipeline ${id}`, detail: name };
   return {
     title: `Pipeline ${id}`,
     body: (

@@ -2,7 +2,7 @@ import type { PipelineStatus } from "@strandwork/core";
 import { Badge, Heading, Link, Time } from "../components/basics.js";
 import { Pager } from "../components/controls.js";
 import { Table } from "../components/table.js";
-import { clip, label, preview } from "../format.js";
+import { clip, label } from "../format.js";
 import { choice } from "../query.js";
 import { type Page, useHref } from "../view.js";
 
@@ -12,7 +12,7 @@ const statuses: PipelineStatus[] = ["pending", "in_progress", "halted", "complet
 const NameFilter = ({ name, status }: { name?: string; status?: string }) => (
   <form class="buttons" action={useHref("/pipelines")}>
     {status && <input type="hidden" name="status" value={status} />}
-    <input name="name" value={name} aria-label="Pipeline name" placeholder="Pipeline name" />
+    <input name="name" value={name} autocomplete="off" aria-label="Pipeline name" placeholder="Pipeline name" />
     <button type="submit">Filter</button>
   </form>
 );
@@ -44,12 +44,12 @@ export const pipelines: Page = async (read, query) => {
               {
                 title: "Pipeline",
                 kind: "main",
-                cell: ({ id, name, input, reason }) => (
+                cell: ({ id, name, preview, reason }) => (
                   <>
                     <Link to={`/pipelines/${id}`} class="title">
                       <bdi>{name}</bdi> <span class="faint">#{id}</span>
                     </Link>
-                    <code class="line">{preview(input)}</code>
+                    <code class="line">{preview}</code>
                     {reason && <span class="line error">{clip(reason, 200)}</span>}
                   </>
                 ),

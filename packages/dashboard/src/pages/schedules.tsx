@@ -2,7 +2,6 @@ import { isOverdue } from "../components/attention.js";
 import { Badge, FilterLink, Heading, JobLink, Time } from "../components/basics.js";
 import { ActionButton } from "../components/controls.js";
 import { Table } from "../components/table.js";
-import { preview } from "../format.js";
 import type { Page } from "../view.js";
 
 export const schedules: Page = async (read) => ({
@@ -19,10 +18,10 @@ export const schedules: Page = async (read) => ({
             {
               title: "Schedule",
               kind: "main",
-              cell: ({ name, payload }) => (
+              cell: ({ name, preview }) => (
                 <>
                   <bdi class="title">{name}</bdi>
-                  <code class="line">{preview(payload)}</code>
+                  <code class="line">{preview}</code>
                 </>
               ),
             },
@@ -58,10 +57,11 @@ export const schedules: Page = async (read) => ({
             {
               title: "Action",
               kind: "action",
-              cell: ({ name }) => (
+              cell: ({ name, version, job, cron, timezone }) => (
                 <ActionButton
                   action="schedules/remove"
-                  query={{ name }}
+                  query={{ name, was: version }}
+                  detail={`${job}, at ${cron} (${timezone})`}
                   label="Remove"
                   subject={`the schedule “${name}”`}
                   warning="It stops firing until the application sets it again."

@@ -1,9 +1,10 @@
 import { jobStates } from "@strandwork/core";
 import { CountLink, Heading, Link, Meter } from "../components/basics.js";
 import { Table } from "../components/table.js";
+import { countLimit } from "../count-limit.js";
 import { label, number } from "../format.js";
 import { choice } from "../query.js";
-import { countLimit, unfinished } from "../reader.js";
+import { unfinished } from "../reader.js";
 import type { Page } from "../view.js";
 
 export const tags: Page = async (read, query) => {

@@ -1,0 +1,38 @@
+import { type Client, type JobState, ValidationError } from "@strandwork/core";
+import type { Stage } from "@strandwork/core/backend";
+import type { JobAction } from "../job-actions.js";
+import { filterFields, filterOf, type PageFilter, type Query } from "../query.js";
+
+/** The jobs that a request names: those of `ids` that fit the filter or, without `ids`, all that fit it. */
+export type Target = PageFilter & { ids?: string[] };
+
+/** A field that is missing, empty or misspelt must never widen an action to other jobs. */
+export function targetOf({ ids, all, ...query }: Query): Target {
+  for (const [field, value] of Object.entries(query)) {
+    if (!["state", ...filterFields].includes(field)) throw new ValidationError(field, "there is no such filter");
+    if (!value) throw new ValidationError(field, "must not be empty");
+  }
+  if (ids !== undefined) return { ...filterOf(query), ids: [...new Set(ids.split(","))] };
+  if (all === "true") return filterOf(query);
+  throw new ValidationError("ids", "select at least one job");
+}
+
+const stagesOf: Record<JobState, Stage[]> = {
+  scheduled: ["time"],
+  blocked: ["strand", "singleton", "concurrency", "paused"],
+  ready: ["ready"],
+  running: ["prefetched", "running"],
+  held: ["held"],
+  completed: ["completed"],
+  failed: ["failed"],
+  cancelled: ["cancelled"],
+};
+
+/** The ids in `target` whose state suits the action, oldest first. Unlike `jobs.list`, it reads no payloads. */
+export async function suitedIds(client: Client, action: JobAction, target: Target, limit: number, after?: string) {
+  // The backend takes its input on trust, so the client checks it first.
+  await client.jobs.count({ ...target, state: [] }, { max: 1 });
+  const { state, ...query } = target;
+  const stages = action.states.filter((one) => one === (state ?? one)).flatMap((one) => stagesOf[one]);
+  return stages.length ? client.backend.findIds({ ...query, stages }, { limit, after }) : [];
+}

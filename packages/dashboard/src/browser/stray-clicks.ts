@@ -1,0 +1,35 @@
+/** Drops a click that was meant for whatever was in that place a moment ago. Keys follow the focus, so they pass. */
+export const strayClicks = `
+const reactionTime = 500;
+const deafTimers = new WeakMap();
+let clickedAction = false;
+
+function deafen(button) {
+  clearTimeout(deafTimers.get(button));
+  button.setAttribute("aria-disabled", "true");
+  deafTimers.set(button, setTimeout(() => button.removeAttribute("aria-disabled"), reactionTime));
+}
+
+/** Runs an update of the page, and deafens the buttons that it adds or moves. */
+function guardingButtons(update) {
+  const places = () => new Map($$("button[data-action]").map((button) => [button, button.getBoundingClientRect()]));
+  const before = places();
+  update();
+  for (const [button, { x, y }] of places()) {
+    const was = before.get(button);
+    if (!was || Math.hypot(x - was.x, y - was.y) > 8) deafen(button);
+  }
+}
+
+addEventListener("click", (event) => {
+  const { target, detail: clicks } = event;
+  const repeated = clicks > 1 && clickedAction;
+  if (clicks < 2) clickedAction = target.matches("button[data-action], [data-action] button, dialog button");
+  if (!repeated && !(clicks && target.matches("[aria-disabled]"))) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}, { capture: true });
+
+// A key that is held down would answer the question that it opened, and then open it again.
+addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
+`;
