@@ -1,8 +1,8 @@
 // Compiles every `ts` block of the Markdown files as a module of its own, and checks that their relative links resolve.
-import { spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { blocksOf, compile } from "./compile.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
@@ -37,31 +37,10 @@ const brokenLinks = pages.flatMap(({ path, text }) =>
     .map(([, link]) => `${path}: broken link to ${link}`),
 );
 
-// Each is padded to its place in the page, so that the compiler's line numbers are the page's.
-const blocks = pages.flatMap(({ path, text }) =>
-  [...text.matchAll(/^ *```ts\n(.*?)^ *```/gms)].map((match) => ({
-    path,
-    code: `${"\n".repeat(text.slice(0, match.index).split("\n").length)}${match[1]}export {};\n`,
-  })),
-);
+const blocks = pages.flatMap(blocksOf);
+const { status, output } = compile(blocks);
 
-// Inside the checkout, where "strandwork" resolves to the root package's own exports.
-const folder = mkdtempSync(".docs-check-");
-for (const [i, { code }] of blocks.entries()) writeFileSync(join(folder, `${i}.ts`), code);
-writeFileSync(
-  join(folder, "tsconfig.json"),
-  JSON.stringify({
-    extends: "../tsconfig.base.json",
-    compilerOptions: { noEmit: true, declaration: false, rootDir: ".." },
-    include: ["*.ts"],
-  }),
-);
-const tsc = spawnSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", folder, "--pretty", "false"], {
-  encoding: "utf8",
-});
-rmSync(folder, { recursive: true });
-
-process.stderr.write(tsc.stdout.replace(/^\.docs-check-\w+[\\/](\d+)\.ts/gm, (_, i) => blocks[i].path) + tsc.stderr);
+process.stderr.write(output);
 for (const problem of brokenLinks) console.error(problem);
-if (tsc.status !== 0 || brokenLinks.length > 0) process.exitCode = 1;
+if (status !== 0 || brokenLinks.length > 0) process.exitCode = 1;
 else console.log(`${blocks.length} code blocks compile, and the links of ${pages.length} pages resolve.`);

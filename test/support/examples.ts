@@ -1,0 +1,24 @@
+import { readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { onePerAdapter } from "./databases.js";
+import { runScript } from "./run-script.js";
+
+/** Runs each example in the folder on each adapter. */
+export function defineExampleTests(folder: string) {
+  // The files at the top are what the examples share.
+  const examples = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter(
+    (path) => path.endsWith(".js") && dirname(path) !== ".",
+  );
+
+  test("there are examples to run", () => {
+    expect(examples).not.toEqual([]);
+  });
+
+  describe.each(onePerAdapter)("$name", (database) => {
+    test.each(examples)("%s passes its own checks and exits", async (example) => {
+      const { code, output } = await runScript([join(folder, example)], database);
+      expect(code, output).toBe(0);
+    });
+  });
+}

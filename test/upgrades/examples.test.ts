@@ -1,0 +1,6 @@
+import { join } from "node:path";
+import { defineExampleTests } from "../support/examples.js";
+import { releasedPrograms } from "./release/unpack.js";
+
+// The release's examples, unchanged, on today's packages.
+defineExampleTests(join(releasedPrograms, "examples"));

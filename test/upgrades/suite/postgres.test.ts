@@ -1,0 +1,4 @@
+import { createSubject } from "@strandwork/adapter-postgres/conformance";
+import { defineSuiteOn } from "./released-suite.js";
+
+defineSuiteOn("postgres", createSubject);
