@@ -1,8 +1,18 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({
+const everything = ["test/**/*.test.ts", "packages/*/test/**/*.test.ts", "conformance-tests/test/**/*.test.ts"];
+
+/** What `npm run check` runs, on SQLite alone. */
+const quick = [
+  "conformance-tests/test/{memory,sqlite}.test.ts",
+  "packages/core/test/**/*.test.ts",
+  "test/exports.test.ts",
+  "test/upgrades/{stores,types}.test.ts",
+];
+
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ["test/**/*.test.ts", "packages/*/test/**/*.test.ts", "conformance-tests/test/**/*.test.ts"],
+    include: mode === "quick" ? quick : everything,
     globalSetup: "test/support/global-setup.js",
     // Tests mostly wait for a database, so more files than cores can run at once.
     maxWorkers: 3,
@@ -12,4 +22,4 @@ export default defineConfig({
     // Node loads the built packages itself, once, as it does for an application.
     server: { deps: { external: [/\/(packages\/[^/]+|conformance-tests)\/dist\//] } },
   },
-});
+}));
