@@ -23,7 +23,7 @@ describe.each(databases)("a rolling upgrade on $name", (database) => {
     await old.ask("setSchedule");
     const { id: spanning } = await old.ask("enqueue", "gated", "spanning");
     load.expected.push("spanning");
-    await untilJob(old, spanning, { state: "running" });
+    await untilJob(old, spanning, { progress: "released" });
 
     await load.during(old, async () => {
       await fresh.call("migrate");
@@ -71,7 +71,7 @@ describe.each(databases)("a rolling upgrade on $name", (database) => {
     const held = {};
     for (const [reason, options] of Object.entries(keys)) {
       held[reason] = (await holder.ask("enqueue", "gated", "holder", { ...options, queue: first })).id;
-      await untilJob(other, held[reason], { state: "running" });
+      await untilJob(other, held[reason], { state: "running", progress: first });
       const { id } = await other.ask("enqueue", "task", reason, { ...options, queue: second });
       await untilJob(other, id, { state: "blocked", waitingOn: { reason, jobId: held[reason] } });
     }

@@ -56,6 +56,10 @@ describe.each(databases)("a store that the release wrote, on $name", (database) 
     const { url } = await loadKeptStore(database);
     const before = await readEverything(connect(released, url));
     const client = connect(current, url);
+    await expect(client.jobs.list()).rejects.toMatchObject({
+      code: "schema",
+      message: expect.stringMatching(/at version 1.*migrate/),
+    });
     await client.migrate();
 
     const status = await client.backend.migrationStatus();

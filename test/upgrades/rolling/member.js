@@ -29,7 +29,7 @@ const jobs = {
   task: define("task", (label) => recorded([label])),
   // Jobs that are not kept take a path of their own when they complete.
   unkept: define("unkept", (label) => recorded([label]), { keepCompleted: false }),
-  gated: define("gated", (label) => recorded([label], () => opened)),
+  gated: define("gated", (label, ctx) => recorded([label], () => ctx.progress(version).then(() => opened))),
   locking: define("locking", (label) => client.locks.withLock("shared", () => recorded([label]), { wait: "30s" })),
   parent: define("parent", (label, ctx) => ctx.transaction((tx) => client.enqueue(jobs.task, label, { tx }))),
   tick: define("tick", (_, ctx) => recorded([`tick ${ctx.id}`])),
