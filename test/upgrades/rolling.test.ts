@@ -25,11 +25,13 @@ describe.each(databases)("a rolling upgrade on $name", (database) => {
     load.expected.push("spanning");
     await untilJob(old, spanning, { progress: "released" });
 
+    expect(await fresh.call("backend.migrationStatus")).toMatchObject({ current: 1 });
     await load.during(old, async () => {
       await fresh.call("migrate");
       await fresh.ask("startWorker");
     });
     const status = await fresh.call("backend.migrationStatus");
+    expect(status.current).toBeGreaterThan(1);
     expect(status.current).toBe(status.latest);
     await old.ask("openGate");
     await untilJob(fresh, spanning, { state: "completed", attempts: 1, crashes: 0 });
