@@ -1,13 +1,13 @@
 // Real processes of the release and of today's code share one database.
 import { join } from "node:path";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { databases } from "../support/databases.js";
+import { eventually } from "../support/eventually.js";
 import { runScript } from "../support/run-script.js";
 import { builds } from "./release/unpack.js";
 import { createFleet } from "./rolling/fleet.js";
 import { Load } from "./rolling/load.js";
 
-const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interval: 25 });
 const untilJob = (member, id, expected) =>
   eventually(async () => expect(await member.call("jobs.get", id)).toMatchObject(expected));
 const untilDrained = (member) =>

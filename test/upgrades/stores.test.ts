@@ -1,6 +1,7 @@
 // Today's code opens the stores that the release wrote. stores/fill.js says what is in them.
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { databases } from "../support/databases.js";
+import { eventually } from "../support/eventually.js";
 import { loadVersion } from "./release/load.js";
 import { awkwardValues, defineApplication } from "./stores/application.js";
 import { loadKeptStore } from "./stores/load.js";
@@ -24,7 +25,6 @@ const keptAt = {
 const [haltedPipeline, halfDonePipeline] = ["1", "2"];
 
 const labelOf = ({ name, payload }) => payload.label ?? `${name} ${payload}`;
-const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interval: 25 });
 
 function connect(version, url) {
   const client = version.connect(url);
