@@ -16,6 +16,12 @@ async function scheduled(from, schedule) {
     client,
     clock,
     set,
+    /** Changes the stored row, as a process with other rules might have written it. */
+    async rewrite(changes, specChanges = {}) {
+      const [row] = await client.backend.schedules.list({});
+      const spec = JSON.stringify({ ...JSON.parse(row.spec), ...specChanges });
+      await client.backend.schedules.save({ ...row, spec, ...changes }, row.revision, []);
+    },
     /** A worker looks at that moment. Gives every slot that has fired so far. */
     async lookAt(moment) {
       clock.set(typeof moment === "string" ? utc(moment) : moment);
@@ -152,6 +158,30 @@ test.for([
   [{ cron: "0 0 31 2 *" }, "Invalid cron: "],
   [{ cron: "0 0 31 2,4 *" }, "Invalid cron: "],
   [{ timezone: "Mars/Olympus" }, 'timezone: "Mars/Olympus" is not an IANA time zone'],
+  [{ cron: "0 0 30 2 *" }, "never comes"],
+  [{ cron: "*/90 * * * *" }, '"*/90" in the minute field cannot mean "every 90"'],
+  [{ cron: "*/120 * * * * *" }, "in the second field"],
+  [{ cron: "0 0/36 * * *" }, "in the hour field"],
+  [{ cron: "0 0 */45 * *" }, "in the day of the month field"],
+  [{ cron: "0 0 1 */18 *" }, "in the month field"],
+  [{ cron: "0 0 * * */14" }, "in the day of the week field"],
+  [{ cron: "H/90 * * * *" }, "in the minute field"],
+  [{ cron: "0 12 * * ? *" }, "Leave the year out"],
+  [{ cron: "0 9 * * MON, WED" }, "no space beside its commas"],
+  [{ cron: "0 24 * * *" }, '"24" is not a valid hour: expected 0 to 23'],
+  [{ cron: "0 9 * * FUN" }, '"FUN" is not a valid day of the week'],
+  [{ cron: "CRON_TZ=Europe/Paris 0 9 * * *" }, "give the zone as `timezone`"],
+  [{ cron: "@reboot" }, '"@reboot" is not one of @yearly'],
+  [{ timezone: "BST" }, '(Node.js reads it as Asia/Dhaka). Did you mean "Europe/London"?'],
+  [{ timezone: "ist" }, 'Did you mean "Asia/Kolkata" or "Europe/Dublin" or "Asia/Jerusalem"?'],
+  [{ timezone: "PST" }, 'Did you mean "America/Los_Angeles"?'],
+  [{ timezone: "CEST" }, 'Did you mean "Europe/Paris"?'],
+  [{ timezone: "GMT+1" }, 'Did you mean "Etc/GMT-1"?'],
+  [{ timezone: "-05:00" }, 'Did you mean "Etc/GMT+5"?'],
+  [{ timezone: "+05:30" }, "is not an IANA time zone"],
+  [{ timezone: "SystemV/EST5" }, "is not an IANA time zone"],
+  [{ timezone: " Europe/Paris " }, 'Did you mean "Europe/Paris"?'],
+  [{ timezone: "New York" }, 'Did you mean "America/New_York"?'],
   [{ timezone: "" }, "timezone:"],
   [{ catchUp: "some" }, "catchUp:"],
   [{ maxCatchUp: 1001 }, "maxCatchUp:"],
@@ -162,4 +192,61 @@ test.for([
   const before = await client.schedules.list();
   await expect(set(change)).rejects.toThrow(message);
   expect(await client.schedules.list()).toEqual(before);
+});
+
+test.for("UTC utc EST CET GMT Etc/GMT+1 Asia/Kolkata US/Eastern europe/paris EST5EDT Japan GB".split(" "))(
+  "the zone %s is taken",
+  async (timezone) => {
+    const { client } = await scheduled("2026-01-01T00:00", { cron: "@daily", timezone });
+    const [listed] = await client.schedules.list();
+    expect([listed.timezone, listed.warnings]).toEqual([timezone, undefined]);
+  },
+);
+
+test.for([
+  ["0 9 * * SAT-SUN", "0 9 * * 6,0"],
+  ["0 9 * * mon-sun", "0 9 * * *"],
+  ["0 9 * * FRI-MON", "0 9 * * 0,1,5,6"],
+  ["0 9 * * 0,7", "0 9 * * 0"],
+  ["0 9 * * 1-5,3", "0 9 * * 1-5"],
+  ["0 9 * * Tuesday,THURS", "0 9 * * 2,4"],
+  ["0 22-2/2 * * *", "0 0,2,22 * * *"],
+  ["0 0 L December-JAN *", "0 0 L 1,12 *"],
+  ["0 23-0 * * FRIL", "0 0,23 * * 5L"],
+  ["*/60 9 * * *", "0 9 * * *"],
+  ["0 */24 * * *", "0 0 * * *"],
+  ["@midnight", "0 0 * * *"],
+  ["@WEEKLY", "0 0 * * 0"],
+])("%s fires as %s does, and is listed as it was written", async ([cron, plain]) => {
+  const [given, model] = await Promise.all(
+    [cron, plain].map((text) => scheduled("2026-01-01T00:00", { cron: text, catchUp: "all" })),
+  );
+  const slots = await model.lookAt("2026-03-01T00:00");
+  expect(slots).not.toEqual([]);
+  expect(await given.lookAt("2026-03-01T00:00")).toEqual(slots);
+  expect((await given.client.schedules.list())[0].cron).toBe(cron);
+});
+
+test.for([
+  [{ timezone: "BST" }, "01-01T03:00"],
+  [{ cron: "*/90 9 * * *" }, "01-01T09:00"],
+])("a schedule already stored with %j still fires and can be declared again, with a warning", async ([old, slot]) => {
+  const { client, set, rewrite, lookAt } = await scheduled("2026-01-01T00:00", { cron: "0 9 * * *" });
+  await rewrite({ nextAt: +utc(`2026-${slot}`) }, old);
+  await set(old);
+  await set({ ...old, payload: "new" });
+  expect(await lookAt("2026-01-01T12:00")).toEqual([slot]);
+  expect((await client.schedules.list())[0].warnings).toEqual([expect.stringContaining(Object.keys(old)[0])]);
+  await expect(set({ ...old, name: "another" })).rejects.toThrow("Invalid");
+});
+
+describe.for(["none", "last", "all"])("with catchUp %s, a slot stored under other rules for the zone", (catchUp) => {
+  test.for(["16:00", "18:00"])("fires once, at its stored %s and not at 17:00", async (time) => {
+    const timing = { cron: "0 9 * * *", timezone: "America/Los_Angeles", catchUp };
+    const { clock, rewrite, lookAt } = await scheduled("2026-01-01T00:00", timing);
+    await rewrite({ nextAt: +utc(`2026-01-01T${time}`) });
+    clock.set(utc(`2026-01-01T${time}`));
+    for (let hours = 0; hours < 3; hours++) await lookAt(new Date(+clock.now() + (hours ? 60 * minute : 0)));
+    expect(await lookAt("2026-01-02T17:00")).toEqual([`01-01T${time}`, "01-02T17:00"]);
+  });
 });

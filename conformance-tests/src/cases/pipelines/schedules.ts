@@ -189,4 +189,46 @@ export const scheduleCases: Case[] = [
       assert.deepEqual([jobs.length, (await stored(trial, "single")).lastJobId], [1, jobs[0]?.id]);
     },
   },
+  {
+    promise: "same",
+    name: "when a limit rejects the end of a catch-up, lastJobId is the last job that was stored",
+    needs: ["createSingleton"],
+    async run(trial) {
+      const job = defineJob({ name: "tick", concurrency: { key: "ticks", enqueueLimit: 2 } });
+      await setMissed(trial, 3, { name: "limited", catchUp: "all", job });
+      await fireAll(trial);
+      const jobs = await trial.client.jobs.list();
+      assert.deepEqual([jobs.length, (await stored(trial, "limited")).lastJobId], [2, jobs[1]?.id]);
+    },
+  },
+  {
+    promise: "lost",
+    name: "more schedules than a worker reads at once are all listed, and each fires once",
+    async run(trial) {
+      await setMissed(trial, 1, { name: "model" });
+      const model = await stored(trial, "model");
+      const names = range(120).map((i) => `n${1000 + i}`);
+      for (const name of names) await storeOf(trial).save({ ...model, name }, null, []);
+      await fireAll(trial, 2);
+      const listed = await trial.client.schedules.list();
+      assert.deepEqual(
+        listed.map(({ name }) => name),
+        ["model", ...names],
+      );
+      assert.equal(new Set(listed.map(({ lastJobId }) => lastJobId)).size, 121);
+      assert.equal(await trial.client.jobs.count(), 121);
+    },
+  },
+  {
+    promise: "lost",
+    name: "a schedule that last fired while the clock was a year ahead resumes",
+    async run(trial) {
+      await trial.client.schedules.set({ name: "ahead", cron: "* * * * * *", job: tick });
+      const row = await stored(trial, "ahead");
+      const lastAt = (row.nextAt as number) + 365 * day;
+      assert.ok(await storeOf(trial).save({ ...row, lastAt, nextAt: lastAt + 1000, revision: "1" }, row.revision, []));
+      await trial.worker({ jobs: [bystander] });
+      await trial.until("it has fired", () => trial.client.jobs.count());
+    },
+  },
 ];

@@ -4,6 +4,7 @@ import type { Command } from "commander";
 import { action, type Context } from "../context.js";
 import { messageOf } from "../failure.js";
 import { overdueSchedules, unservedJobs } from "../health/problems.js";
+import { doubtfulSchedules } from "../health/schedules.js";
 import { withoutPasswords } from "../terminal/text.js";
 
 async function attempt(check: string, run: () => Promise<Finding[]>): Promise<Finding[]> {
@@ -28,6 +29,7 @@ const isError = ({ level }: Finding) => level === "error";
 async function doctor({ client, list }: Context, { strict }: { strict?: boolean }) {
   const findings = await attempt("connection", async () => (await client.backend.diagnose?.()) ?? []);
   if (!findings.some(isError)) findings.push(...(await attempt("workers", () => coverage(client))));
+  if (!findings.some(isError)) findings.push(...(await attempt("schedules", () => doubtfulSchedules(client))));
   list(findings, "", { result: (row) => row.level, check: (row) => row.check, detail: (row) => row.message });
   if (findings.some(strict ? ({ level }) => level !== "ok" : isError)) process.exitCode = 1;
 }

@@ -49,8 +49,9 @@ export interface Schedule {
 
 export interface ScheduleStore {
   /**
-   * In name order. With `dueBy`, only those whose `nextAt` is no later. `after` (only later names) and `limit` let a
-   * worker read a page at a time. A store may ignore both, or neither.
+   * In name order. With `dueBy`, only those whose `nextAt` is no later, and with `after`, only later names.
+   * `limit` keeps the first so many. With both `dueBy` and `limit`, the order is that of `nextAt` instead.
+   * A store may ignore `after` and `limit`, at the cost of being read whole.
    */
   list(filter: { name?: string; dueBy?: number; after?: string; limit?: number }): Promise<Schedule[]>;
   /**

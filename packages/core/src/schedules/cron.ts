@@ -1,5 +1,7 @@
 import { CronExpressionParser } from "cron-parser";
 import { ValidationError } from "../errors.js";
+import { memoize } from "../support/memoize.js";
+import { simplify } from "./expression.js";
 import { day, offsetFinder } from "./zone.js";
 
 export interface Timing {
@@ -7,12 +9,15 @@ export interface Timing {
   timezone: string;
 }
 
+/** By how much a new rule may move a zone's clocks. */
+const clockChanges = [30, 60, 120].map((minutes) => minutes * 60_000);
+
 /**
- * Gives a function that finds the first slot later than a moment. The parser is only shown the wall clock, as UTC:
+ * Gives a function, `next`, that finds the first slot later than a moment. The parser is only shown the wall clock, as UTC:
  * given the zone, its answer depends on where it starts, so a worker that looked during a change of the clocks
  * would drop a slot or double one.
  */
-function slotFinder({ cron, timezone }: Timing): (after: number) => number {
+function slotFinder({ cron, timezone }: Timing) {
   // The seed makes every worker agree on what an `H` in the expression stands for.
   const expression = CronExpressionParser.parse(cron, { tz: "UTC", hashSeed: cron });
   const offsetsNear = offsetFinder(timezone);
@@ -34,48 +39,69 @@ function slotFinder({ cron, timezone }: Timing): (after: number) => number {
     return early < changeAt + Math.max(0, jump) ? Math.min(early, late) : late;
   }
 
-  return (after) => {
+  // Thousands of schedules may share an expression, and they all ask about the same moments.
+  const next = memoize(8, (after: number) => {
     for (let from = after; ; ) {
       const slot = nextNear(from);
       if (slot <= from + day) return slot;
       from = Math.max(from + day, slot - 2 * day);
     }
+  });
+  return { next, isInterval };
+}
+
+const finderOf = memoize(200, (key: string) => slotFinder(JSON.parse(key)));
+const finder = ({ cron, timezone }: Timing) => finderOf(JSON.stringify({ cron, timezone }));
+
+export const nextSlot = (timing: Timing, after: number) => finder(timing).next(after);
+
+/**
+ * Gives the expression as it is to be stored, or throws. Only one that the parser refuses is rewritten, so that
+ * workers of every version read the stored text alike.
+ */
+export function storedForm(cron: string): string {
+  const checked = (text: string) => {
+    nextSlot({ cron: text, timezone: "UTC" }, 0);
+    return text;
   };
-}
-
-export function checkTiming(timing: Timing, now: number): void {
   try {
-    offsetFinder(timing.timezone);
+    return checked(cron);
   } catch {
-    throw new ValidationError(
-      "timezone",
-      `${JSON.stringify(timing.timezone)} is not an IANA time zone, such as "Europe/Paris"`,
-    );
-  }
-  // The parser would fill missing fields in, and so take a slip for "every minute".
-  const fields = timing.cron.split(/\s+/).length;
-  if (!timing.cron.startsWith("@") && fields !== 5 && fields !== 6) {
-    throw new ValidationError("cron", "expected five fields, or six with seconds first");
-  }
-  try {
-    nextSlot(timing, now);
-  } catch (error) {
-    throw new ValidationError("cron", (error as Error).message);
+    try {
+      return checked(simplify(cron));
+    } catch (error) {
+      const { message } = error as Error;
+      const never = /loop limit|explicit day of month/.test(message);
+      throw new ValidationError("cron", never ? `${JSON.stringify(cron)} names a date that never comes` : message);
+    }
   }
 }
 
-export const nextSlot = (timing: Timing, after: number) => slotFinder(timing)(after);
+/**
+ * The moment after which to look for the slots that follow a stored one. If the zone's rules have changed since it
+ * was stored, the same time of day may now come a little later, and must not fire again.
+ */
+export function endOfSlot(timing: Timing, stored: number): number {
+  const { next, isInterval } = finder(timing);
+  if (isInterval || timing.timezone === "UTC") return stored;
+  const slot = next(stored - 1);
+  return clockChanges.includes(slot - stored) ? slot : stored;
+}
 
-/** The last `limit` slots from `first` to `until`, found without walking the whole of a long absence. */
+/**
+ * The last `limit` slots from `first` to `until`, found without walking the whole of a long absence. `first` was
+ * stored as a slot, so it is one, whatever this process knows of the zone.
+ */
 export function lastSlots(timing: Timing, first: number, until: number, limit: number): number[] {
-  const next = slotFinder(timing);
+  const { next } = finder(timing);
+  const floor = endOfSlot(timing, first);
   let slots: number[] = [];
-  for (let end = until, span = limit * 1000; slots.length < limit && end >= first; span *= 2) {
-    const start = Math.max(first - 1, end - span);
+  for (let end = until, span = limit * 1000; slots.length < limit && end > floor; span *= 2) {
+    const start = Math.max(floor, end - span);
     const earlier: number[] = [];
     for (let slot = next(start); slot <= end; slot = next(slot)) earlier.push(slot);
     slots = earlier.concat(slots);
     end = start;
   }
-  return slots.slice(-limit);
+  return [first, ...slots].slice(-limit);
 }

@@ -10,6 +10,8 @@ export interface ScheduleSpec extends Cron.Timing {
   maxCatchUp: number;
   skipIfUnfinished: boolean;
   job: NewJob;
+  /** The expression as it was given, if `cron` is a rewriting of it. */
+  written?: string;
 }
 
 /** A slot that no worker has fired this long after its time was missed. */
@@ -23,13 +25,16 @@ function slotsToFire({ lastSlots }: typeof Cron, spec: ScheduleSpec, first: numb
   return spec.catchUp === "none" ? slots.filter((slot) => now - slot <= lateness) : slots;
 }
 
-/** Any worker may try. The revision lets exactly one succeed, whatever has become of the slot's job by then. */
+/**
+ * Any worker may try. The revision lets exactly one succeed, whatever has become of the slot's job by then.
+ * Says whether this one did.
+ */
 export async function fireSchedule(
   backend: Backend,
   store: ScheduleStore,
   schedule: Schedule,
   now: number,
-): Promise<void> {
+): Promise<boolean> {
   const spec: ScheduleSpec = JSON.parse(schedule.spec);
   const { lastJobId } = schedule;
   const skip =
@@ -37,14 +42,15 @@ export async function fireSchedule(
     lastJobId !== null &&
     (await backend.countJobs({ ids: [lastJobId], stages: liveStages })) > 0;
   const cron = await loadCron();
-  const slots = skip ? [] : slotsToFire(cron, spec, schedule.nextAt as number, now);
+  const first = schedule.nextAt as number;
+  const slots = skip ? [] : slotsToFire(cron, spec, first, now);
   const next = {
     ...schedule,
-    nextAt: cron.nextSlot(spec, now),
+    nextAt: cron.nextSlot(spec, Math.max(now, cron.endOfSlot(spec, first))),
     lastAt: slots.at(-1) ?? schedule.lastAt,
     revision: newToken(),
   };
-  await store.save(
+  return store.save(
     next,
     schedule.revision,
     slots.map((slot) => ({ ...spec.job, runAt: slot + spec.job.delay, delay: 0 })),

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import type { ScheduleStore } from "../backend/optional.js";
+import type { Schedule, ScheduleStore } from "../backend/optional.js";
 import { type Runtime, requireFeature } from "../client/runtime.js";
+import { ValidationError } from "../errors.js";
 import { type AnyJob, type JobDefinition, specOf } from "../job/define.js";
 import { type JobOptions, jobOptions } from "../job/options.js";
 import { prepareJob } from "../job/prepare.js";
@@ -9,7 +10,12 @@ import { newToken } from "../policy/transitions.js";
 import { checkKey, count, key, parse } from "../support/input.js";
 import { decode } from "../support/json.js";
 import { dateOf } from "../support/time.js";
+import type { Timing } from "./cron.js";
+import { expressionProblem } from "./expression.js";
 import { loadCron, type ScheduleSpec } from "./fire.js";
+import { fewAtOnce, pagesOf } from "./pacing.js";
+import { firedUntil } from "./rewind.js";
+import { zoneProblem } from "./zone-names.js";
 
 export interface ScheduleOptions<Job extends AnyJob = AnyJob> {
   name: string;
@@ -28,7 +34,7 @@ export interface ScheduleOptions<Job extends AnyJob = AnyJob> {
   skipIfUnfinished?: boolean;
 }
 
-export interface ScheduleInfo extends Omit<ScheduleSpec, "job"> {
+export interface ScheduleInfo extends Omit<ScheduleSpec, "job" | "written"> {
   name: string;
   /** The job's name. */
   job: string;
@@ -37,12 +43,14 @@ export interface ScheduleInfo extends Omit<ScheduleSpec, "job"> {
   nextAt: Date | null;
   lastAt: Date | null;
   lastJobId: string | null;
+  /** Present if its stored zone or expression is one that `set` refuses for a new schedule. It still fires. */
+  warnings?: string[];
 }
 
 const scheduleOptions = z.strictObject({
   name: key,
   cron: z.string().trim().max(255),
-  timezone: z.string().default("UTC"),
+  timezone: z.string().max(255).default("UTC"),
   job: z.unknown(),
   payload: z.unknown().optional(),
   options: jobOptions.omit({ runAt: true, expiresAt: true }).default({}),
@@ -50,6 +58,29 @@ const scheduleOptions = z.strictObject({
   maxCatchUp: count.max(1000).default(100),
   skipIfUnfinished: z.boolean().default(false),
 });
+
+function* problemsOf({ cron, timezone }: Timing): Generator<[option: keyof Timing, problem: string]> {
+  const [ofZone, ofExpression] = [zoneProblem(timezone), expressionProblem(cron)];
+  if (ofZone) yield ["timezone", ofZone];
+  if (ofExpression) yield ["cron", ofExpression];
+}
+
+function infoOf({ name, spec, nextAt, lastAt, lastJobId }: Schedule): ScheduleInfo {
+  const { job, written, ...rest }: ScheduleSpec = JSON.parse(spec);
+  const warnings = Array.from(problemsOf(rest), ([option, problem]) => `${option}: ${problem}`);
+  return {
+    name,
+    ...rest,
+    cron: written ?? rest.cron,
+    job: job.name,
+    queue: job.queue,
+    payload: decode(job.payload),
+    nextAt: dateOf(nextAt),
+    lastAt: dateOf(lastAt),
+    lastJobId,
+    ...(warnings.length > 0 && { warnings }),
+  };
+}
 
 export class Schedules {
   readonly #runtime: Runtime;
@@ -71,26 +102,27 @@ export class Schedules {
     const { name, job: definition, payload, options, ...rest } = parse(scheduleOptions, schedule);
     const job = await prepareJob(specOf(definition), payload, options, maxPayloadBytes);
     if (job.singleton !== null || isLimited(job)) requireFeature(backend, "createSingleton");
-    const spec: ScheduleSpec = { ...rest, job };
-    const text = JSON.stringify(spec);
-    const now = await backend.now();
-    const { checkTiming, nextSlot } = await loadCron();
-    checkTiming(spec, now);
+    const { storedForm, nextSlot } = await loadCron();
     for (;;) {
       const [old] = await this.#store.list({ name });
-      if (old?.spec === text) return;
       const was: ScheduleSpec | undefined = old && JSON.parse(old.spec);
+      this.#checkTiming(name, rest, was);
+      const cron = was?.cron === rest.cron ? was.cron : storedForm(rest.cron);
+      const spec: ScheduleSpec = { ...rest, cron, job, ...(cron !== rest.cron && { written: rest.cron }) };
+      const text = JSON.stringify(spec);
+      if (old?.spec === text) return;
       // A deploy that leaves the timing alone must not swallow a slot that came due during it.
       const sameTiming = old && was?.cron === spec.cron && was.timezone === spec.timezone;
-      const nextAt = sameTiming ? old.nextAt : nextSlot(spec, Math.max(now, old?.lastAt ?? 0));
+      const nextAt = sameTiming ? old.nextAt : nextSlot(spec, firedUntil(old?.lastAt ?? null, await backend.now()));
       const next = { lastAt: null, lastJobId: null, ...old, name, spec: text, nextAt, revision: newToken() };
       if (await this.#store.save(next, old?.revision ?? null, [])) return;
     }
   }
 
-  /** @internal Sets the schedules that a worker was started with. */
+  /** @internal Sets the schedules that a worker was started with. Of two with one name, the later counts. */
   async declare(schedules: ScheduleOptions[]): Promise<void> {
-    for (const schedule of schedules) await this.set(schedule);
+    const byName = new Map(schedules.map((schedule) => [schedule?.name, schedule]));
+    await fewAtOnce([...byName.values()], (schedule) => this.set(schedule));
   }
 
   /** Says whether there was one. Jobs that it has already enqueued stay. */
@@ -99,10 +131,16 @@ export class Schedules {
   }
 
   async list(): Promise<ScheduleInfo[]> {
-    return (await this.#store.list({})).map(({ name, spec, nextAt, lastAt, lastJobId }) => {
-      const { job, ...rest }: ScheduleSpec = JSON.parse(spec);
-      const times = { nextAt: dateOf(nextAt), lastAt: dateOf(lastAt) };
-      return { name, ...rest, job: job.name, queue: job.queue, payload: decode(job.payload), ...times, lastJobId };
-    });
+    const all: ScheduleInfo[] = [];
+    for await (const page of pagesOf(this.#store)) all.push(...page.map(infoOf));
+    return all;
+  }
+
+  /** What is already stored is let through, or an upgrade would stop a program that sets it at every start. */
+  #checkTiming(name: string, timing: Timing, stored: Timing | undefined) {
+    for (const [option, problem] of problemsOf(timing)) {
+      if (stored?.[option] !== timing[option]) throw new ValidationError(option, problem);
+      this.#runtime.logger.warn({ schedule: name, problem }, "A schedule may not fire when it was meant to");
+    }
   }
 }

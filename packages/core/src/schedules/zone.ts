@@ -1,3 +1,5 @@
+import { memoize } from "../support/memoize.js";
+
 export const day = 86_400_000;
 
 /** A zone's offsets from UTC around some moment, in milliseconds. They are equal if the clocks do not change. */
@@ -8,7 +10,7 @@ export interface Offsets {
 }
 
 /** Gives a function that finds the offsets within two days of a moment. Throws a `RangeError` for an unknown zone. */
-export function offsetFinder(timeZone: string): (near: number) => Offsets {
+export const offsetFinder = memoize(1000, (timeZone: string): ((near: number) => Offsets) => {
   const format = new Intl.DateTimeFormat("en", { timeZone, timeZoneName: "longOffset" });
 
   function offsetAt(second: number): number {
@@ -16,9 +18,9 @@ export function offsetFinder(timeZone: string): (near: number) => Offsets {
     return (sign === "-" ? -1 : 1) * (Number(hours) * 60 + Number(minutes)) * 60_000;
   }
 
-  return (near) => {
-    let low = Math.floor((near - 2 * day) / 1000);
-    let high = Math.floor((near + 2 * day) / 1000);
+  const aroundDay = memoize(8, (midnight: number): Offsets => {
+    let low = (midnight - 2 * day) / 1000;
+    let high = (midnight + 3 * day) / 1000;
     const before = offsetAt(low);
     const after = offsetAt(high);
     while (before !== after && high - low > 1) {
@@ -27,5 +29,6 @@ export function offsetFinder(timeZone: string): (near: number) => Offsets {
       else high = middle;
     }
     return { before, after, changeAt: high * 1000 };
-  };
-}
+  });
+  return (near) => aroundDay(Math.floor(near / day) * day);
+});

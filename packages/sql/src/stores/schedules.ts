@@ -1,16 +1,27 @@
-import type { ScheduleStore } from "@strandwork/core/backend";
+import { guardsOf, type NewJob, type ScheduleStore } from "@strandwork/core/backend";
 import type { Run } from "../driver/driver.js";
 import { numberOrNull, textOrNull } from "../session.js";
 import { nothing, raw, sql } from "../sql.js";
 import { createJobs } from "../verbs/create.js";
 
+/** Only jobs with a singleton key or an enqueue limit can be kept waiting by an application's transaction. */
+function mayWait(jobs: NewJob[]): boolean {
+  const { singletons, limited } = guardsOf(jobs);
+  return singletons.length + limited.length > 0;
+}
+
 export const scheduleStore = (run: Run): ScheduleStore => ({
-  list: ({ name, dueBy }) =>
-    run("read", function* (db) {
+  list: ({ name, dueBy, after, limit }) =>
+    run(limit === undefined ? "read" : "lookup", function* (db) {
+      // No tie is broken, since that would sort all that are due for the sake of each page.
+      const byTime = dueBy !== undefined && limit !== undefined;
       const rows =
         yield* db.all(sql`select name, spec, next_at, last_at, revision, ${raw(db.dialect.asText("last_job_id"))} as job_id
-        from ${db.t.schedules} where 1 = 1 ${name === undefined ? nothing : sql`and name = ${name}`}
-        ${dueBy === undefined ? nothing : sql`and next_at <= ${dueBy}`} order by name`);
+        from ${byTime ? db.via("schedules", "by_time") : db.t.schedules}
+        where 1 = 1 ${name === undefined ? nothing : sql`and name = ${name}`}
+        ${dueBy === undefined ? nothing : sql`and next_at <= ${dueBy}`}
+        ${after === undefined ? nothing : sql`and name > ${after}`}
+        order by ${raw(byTime ? "next_at" : "name")} ${limit === undefined ? nothing : sql`limit ${limit}`}`);
       return rows.map((row) => ({
         name: row.name as string,
         spec: row.spec as string,
@@ -22,7 +33,7 @@ export const scheduleStore = (run: Run): ScheduleStore => ({
     }),
 
   save: (schedule, expected, jobs) =>
-    run("guarded", function* (db) {
+    run(mayWait(jobs) ? "guarded" : "transaction", function* (db) {
       const [row] = yield* expected === null
         ? db.lockOrMake("schedules", "name", [schedule.name], raw("revision"))
         : db.pick("schedules", "name", [schedule.name], sql`t.revision`, db.dialect.forUpdate);
@@ -36,7 +47,8 @@ export const scheduleStore = (run: Run): ScheduleStore => ({
         last_job_id: () => created.findLast((result) => result.id !== null)?.id ?? schedule.lastJobId,
         revision: () => schedule.revision,
       });
-      db.hints.add("gates");
+      // Firing only puts the next slot off, which no worker needs to be woken for.
+      if (!jobs.length) db.hints.add("gates");
       return true;
     }),
 

@@ -50,17 +50,36 @@ export function lockStore({ now }: Tables): LockStore {
   };
 }
 
-export const scheduleStore = (tables: Tables, schedules: Map<string, Schedule>): ScheduleStore => ({
-  list: async ({ name, dueBy }) =>
-    [...schedules.values()]
-      .filter((one) => (name ?? one.name) === one.name && (dueBy === undefined || (one.nextAt ?? Infinity) <= dueBy))
-      .sort((a, b) => compareBytes(a.name, b.name)),
-  async save(schedule, expected, jobs) {
-    if ((schedules.get(schedule.name)?.revision ?? null) !== expected) return false;
-    const lastJobId = tables.create(jobs).at(-1)?.id ?? schedule.lastJobId;
-    schedules.set(schedule.name, { ...schedule, lastJobId });
-    tables.hint("gates");
-    return true;
-  },
-  remove: async (name) => schedules.delete(name),
-});
+export function scheduleStore(tables: Tables, schedules: Map<string, Schedule>): ScheduleStore {
+  /** Kept between calls, or reading page after page would sort every name for each. */
+  let sorted: string[] | undefined;
+
+  function namesAfter(after: string | undefined): string[] {
+    sorted ??= [...schedules.keys()].sort(compareBytes);
+    if (after === undefined) return sorted;
+    if (schedules.has(after)) return sorted.slice(sorted.indexOf(after) + 1);
+    return sorted.filter((name) => compareBytes(name, after) > 0);
+  }
+
+  return {
+    async list({ name, dueBy, after, limit }) {
+      const found = (name === undefined ? namesAfter(after) : [name])
+        .map((key) => schedules.get(key))
+        .filter((one): one is Schedule => !!one && (dueBy === undefined || (one.nextAt ?? Infinity) <= dueBy));
+      if (dueBy !== undefined && limit !== undefined) found.sort((a, b) => Number(a.nextAt) - Number(b.nextAt));
+      return found.slice(0, limit);
+    },
+    async save(schedule, expected, jobs) {
+      if ((schedules.get(schedule.name)?.revision ?? null) !== expected) return false;
+      const lastJobId = tables.create(jobs).findLast((result) => result.id !== null)?.id ?? schedule.lastJobId;
+      schedules.set(schedule.name, { ...schedule, lastJobId });
+      if (expected === null) sorted = undefined;
+      if (!jobs.length) tables.hint("gates");
+      return true;
+    },
+    async remove(name) {
+      sorted = undefined;
+      return schedules.delete(name);
+    },
+  };
+}

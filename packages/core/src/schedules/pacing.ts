@@ -1,0 +1,42 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Schedule, ScheduleStore } from "../backend/optional.js";
+
+/** How many schedules are read at once. Each holds its job's payload. */
+export const pageSize = 50;
+
+/** Fewer than a pool's connections, so that claims and enqueues get their turn. */
+const atOnce = 3;
+
+/** Every schedule, in name order. The event loop gets a turn between pages. */
+export async function* pagesOf(store: ScheduleStore): AsyncGenerator<Schedule[]> {
+  let rows = await store.list({ limit: pageSize });
+  const seen = new Set<string>();
+  for (;;) {
+    // A store that does not know `after` gives the same ones again.
+    const fresh = rows.filter(({ name }) => !seen.has(name));
+    for (const { name } of fresh) seen.add(name);
+    for (let i = 0; i < fresh.length; i += pageSize) {
+      if (seen.size > pageSize) await nextTurn();
+      yield fresh.slice(i, i + pageSize);
+    }
+    if (fresh.length !== pageSize) return;
+    rows = await store.list({ after: fresh.at(-1)?.name, limit: pageSize });
+  }
+}
+
+/**
+ * Runs `task` on a few items at a time while `goOn` allows, and gives the event loop turns, which a synchronous
+ * database would not. After a failure it starts no more, and throws once the others have ended.
+ */
+export async function fewAtOnce<T>(items: T[], task: (item: T) => Promise<unknown>, goOn = () => true): Promise<void> {
+  const errors: unknown[] = [];
+  let taken = 0;
+  async function work() {
+    while (taken < items.length && !errors.length && goOn()) {
+      await task(items[taken++] as T).catch((error) => errors.push(error));
+      if (taken < items.length) await nextTurn();
+    }
+  }
+  await Promise.all(Array.from({ length: atOnce }, work));
+  if (errors.length) throw errors[0];
+}
