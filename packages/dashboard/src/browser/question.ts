@@ -14,7 +14,7 @@ function ask(verb, subject, details, warnings) {
   toast("", "");
   $("#question").textContent = verb + " " + subject + "?";
   $("#details").replaceChildren(...details.map((textContent) => Object.assign(document.createElement("li"), { textContent })));
-  $("#warning").textContent = warnings.filter(Boolean).join(" ");
+  $("#warning").textContent = warnings.filter(Boolean).join("\\n");
   $("#proceed").textContent = "Yes, " + verb.toLowerCase();
   dialog.returnValue = "";
   dialog.showModal();

@@ -52,7 +52,9 @@ progress::-moz-progress-bar { background: var(--accent); }
 .bulk { position: sticky; top: 0; padding-block: 8px; border-radius: 10px 10px 0 0; background: var(--card); }
 tr.left { background: var(--sunken); }
 tr.left .badge { display: none; }
-tr.left td:has(> .badge)::after { content: "No longer on this page"; color: var(--amber); }
+tr.left td:has(> .badge)::after { content: "No longer on this page"; display: block; max-width: 6em; font-size: 12px; color: var(--amber); }
+/* Its text never wraps the bar, which would move the rows away under the pointer at the first tick. */
+#ticked { flex: 1 1 0; min-width: 0; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 .bulk label { cursor: pointer; }
 .bulk input { margin-right: 8px; }
 .bulk .buttons { margin-left: auto; }

@@ -88,7 +88,7 @@ noscript p { padding: 8px 24px; border-bottom: 1px solid var(--line); color: var
 dialog { width: 440px; padding: 24px; border: 1px solid var(--line); border-radius: 12px; background: var(--card); color: inherit; }
 dialog::backdrop { background: #0008; }
 dialog h2 { font-size: 17px; overflow-wrap: anywhere; }
-dialog p { margin: 8px 0 20px; color: var(--faint); }
+dialog p { margin: 8px 0 20px; color: var(--faint); white-space: pre-line; }
 dialog ul { max-height: 40vh; margin-top: 12px; overflow: auto; list-style: none; white-space: pre-wrap; overflow-wrap: anywhere; }
 dialog ul:not(:empty) { padding: 8px 12px; border-radius: 7px; background: var(--sunken); }
 dialog .buttons { justify-content: end; }

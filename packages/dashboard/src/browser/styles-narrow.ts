@@ -18,7 +18,7 @@ export const narrowStyles = `
   .bulk { position: static; gap: 8px 16px; justify-content: start; }
   .bulk .buttons { flex-basis: 100%; gap: 6px; }
   .bulk button { padding-inline: 9px; font-size: 13px; }
-  #ticked:empty { display: none; }
+  #ticked { flex-basis: 100%; min-height: 1.45em; }
   table, tbody { display: block; }
   thead { display: none; }
   tr { position: relative; display: flex; flex-wrap: wrap; gap: 8px 18px; padding: 12px 16px; }
