@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import { inspect } from "node:util";
 import type { AnyJob, AnyPipeline, Client, ScheduleOptions, WorkerOptions } from "@strandwork/core";
 import { Failure, messageOf } from "./failure.js";
+import { note } from "./terminal/output.js";
 
 /** What the command takes from the application's module. */
 export interface Application {
@@ -16,11 +17,39 @@ export interface Application {
   onExit?: () => unknown;
 }
 
+const names = ["client", "jobs", "pipelines", "schedules", "worker", "onExit"] as const;
+
+const isClient = (value: unknown) =>
+  typeof (value as Client | null)?.jobs?.list === "function" && "startWorker" in Object(value);
+
+/**
+ * CommonJS exports arrive as the default one, and a compiler puts the source's own default inside those. So each
+ * `default` is opened in turn, and the outermost export of a name wins.
+ */
+async function exportsOf(module: object) {
+  const found: Application = {};
+  const layers = new Set<unknown>();
+  let layer: unknown = module;
+  let passedOver: string | undefined;
+  while (Object(layer) === layer && !layers.has(layer)) {
+    layers.add(layer);
+    const members: Record<string, unknown> = isClient(layer) ? { client: layer } : { ...(layer as object) };
+    for (const name of names) {
+      if (members[name] !== undefined && !(name in found)) Object.assign(found, { [name]: members[name] });
+    }
+    passedOver ??= Object.keys(members).find((name) => isClient(members[name]));
+    if (Object.keys(found).length && members.default instanceof Promise) passedOver ??= "default";
+    // Beside other exports, a promise may be anything, such as a server that runs for ever.
+    layer = Object.keys(found).length ? members.default : await members.default;
+  }
+  return { found, passedOver, innermost: [...layers].at(-1) };
+}
+
 async function importFile(path: string) {
   const file = resolve(path);
   if (!existsSync(file)) throw new Failure(`There is no module at ${file}`);
   try {
-    return await import(pathToFileURL(file).href);
+    return await exportsOf(await import(pathToFileURL(file).href));
   } catch (error) {
     const untyped = (error as { code?: string } | null)?.code === "ERR_UNKNOWN_FILE_EXTENSION";
     throw new Failure(
@@ -36,10 +65,20 @@ async function importFile(path: string) {
   }
 }
 
+function nothingUsable(path: string, innermost: unknown) {
+  return new Failure(`${path} exports none of ${names.join(", ")}`, [
+    typeof innermost === "function"
+      ? "Its default export is a function, which the command does not call. Export what it returns, or a promise of that."
+      : "Add, for example: export const jobs = [myJob];",
+  ]);
+}
+
 export async function loadApplication(path: string): Promise<Application> {
-  const module = await importFile(path);
-  // CommonJS exports arrive as the default one.
-  const { client, jobs, pipelines, schedules, worker, onExit } = { ...module.default, ...module };
+  const database = process.env.DATABASE_URL;
+  const { found, passedOver, innermost } = await importFile(path);
+  // A module that only loads the environment, as with dotenv, has still named the database.
+  if (!Object.keys(found).length && process.env.DATABASE_URL === database) throw nothingUsable(path, innermost);
+  const { client, jobs, pipelines, schedules, worker, onExit } = found;
   const wrong = (name: string, expected: string) => new Failure(`The "${name}" export of ${path} must be ${expected}`);
   for (const [name, list] of Object.entries({ jobs, pipelines, schedules })) {
     if (list !== undefined && !Array.isArray(list)) throw wrong(name, "an array");
@@ -49,5 +88,10 @@ export async function loadApplication(path: string): Promise<Application> {
     throw wrong("worker", "the options of a worker, such as { concurrency: 5 }");
   }
   if (onExit !== undefined && typeof onExit !== "function") throw wrong("onExit", "a function");
+  if (!client && passedOver) {
+    note(
+      `${path} exports no "client". Its "${passedOver}" export is not used, so --url or DATABASE_URL names the database.`,
+    );
+  }
   return { client, jobs, pipelines, schedules, worker, onExit };
 }

@@ -24,7 +24,7 @@ test("options reach the job, and a module adds its definition's queue and keys",
 test("a module that exports no jobs is not silently taken for their definitions", async () => {
   const { folder, run } = await setUp();
   const module = join(folder, "queue.mjs");
-  await writeFile(module, "export const greet = {};");
+  await writeFile(module, "export const worker = {};");
   expect(await run("enqueue", "greet", "-c", module)).toMatchObject({
     code: 0,
     stderr: expect.stringContaining('exports no "jobs", so no schema, queue or key of "greet" is applied'),
