@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import { type Application, loadApplication } from "./application.js";
 import { type Access, type DatabaseOptions, openBackend } from "./database.js";
 import { Failure } from "./failure.js";
+import { callOffGivingUp } from "./signals.js";
 import { type Columns, table } from "./terminal/layout.js";
 import { printJson, printLines } from "./terminal/output.js";
 
@@ -51,7 +52,7 @@ export async function withContext(
   try {
     await run({ client, application, json, report, list });
   } finally {
-    await client.close().finally(application.onExit);
+    await client.close().finally(callOffGivingUp).finally(application.onExit);
   }
 }
 

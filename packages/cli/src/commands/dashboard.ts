@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { integerFrom } from "../arguments.js";
 import { action, type Context } from "../context.js";
 import { Failure } from "../failure.js";
-import { onStopSignal } from "../signals.js";
+import { giveUpAfter, onStopSignal } from "../signals.js";
 
 interface Options {
   host: string;
@@ -23,6 +23,7 @@ async function dashboard({ client, report }: Context, { host, port, token, readO
   const url = token === undefined ? server.url : `${new URL(server.url).origin}/`;
   report({ url }, `Dashboard at ${url}${token === undefined ? "" : "?token=YOUR_TOKEN"}`);
   await stopped;
+  giveUpAfter(5000);
   await server.close();
 }
 

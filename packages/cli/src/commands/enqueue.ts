@@ -79,13 +79,13 @@ export function addEnqueue(program: Command) {
     .option("--keep-completed <duration>", "keep it and its result after it completes", duration)
     .option("--strand <strand>", "run it after the earlier jobs of this strand")
     .option("--singleton <key>", "queue at most one job under this key")
-    .option("--on-conflict <mode>", "useEarliest, overwrite, patient or loose")
+    .option("--on-conflict <mode>", "useEarliest, overwrite, replace, patient or loose")
     .option("--concurrency-key <key>", "default: the name")
     .option("--perform-limit <n>", "run at most this many of the concurrency key at once", count)
     .optionsGroup("File options:")
     .option("-f, --file <path>", 'JSON Lines, with a payload on each line; "-" is standard input')
     .option("--batch-size <n>", "the most jobs in one transaction", count, 20_000)
-    .addOption(new Option("--atomic", "use one transaction, however much memory that takes").conflicts("batchSize"))
+    .addOption(new Option("--atomic", "use one transaction, with the whole file in memory").conflicts("batchSize"))
     .option("--from-line <n>", "pass over the lines before this one", count, 1)
     .action(action(enqueue));
 }

@@ -54,6 +54,8 @@ const verbs: Verb[] = [
   },
 ];
 
+const idsPerWrite = 500;
+
 const commandOf = ({ name }: Verb) => name.replace("runNow", "run-now");
 
 /** A job that is enqueued while the question is on the screen was not in the count, so it is left alone. */
@@ -62,12 +64,13 @@ async function askThenAct(client: Client, { name }: Verb, filter: JobFilter): Pr
   if (!last) return 0;
   await confirm(`${name} ${plural(await client.jobs.count(filter), "job")}`);
   let changed = 0;
+  const ids: string[] = [];
   for await (const jobs of pages((page) => client.jobs.list(filter, page))) {
-    const ids = jobs.map((job) => job.id).filter((id) => BigInt(id) <= BigInt(last.id));
-    if (!ids.length) break;
-    changed += await client.jobs[name]({ ...filter, ids });
+    const counted = jobs.map((job) => job.id).filter((id) => BigInt(id) <= BigInt(last.id));
+    if (!counted.length) break;
+    if (ids.push(...counted) >= idsPerWrite) changed += await client.jobs[name]({ ...filter, ids: ids.splice(0) });
   }
-  return changed;
+  return changed + (await client.jobs[name]({ ...filter, ids }));
 }
 
 async function statesOf(client: Client, ids: string[]): Promise<string[]> {

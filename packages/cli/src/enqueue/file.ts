@@ -1,10 +1,12 @@
-import type { FileHandle } from "node:fs/promises";
-import type { AnyJob, Client, EnqueueItem, JobOptions } from "@strandwork/core";
+import type { Client } from "@strandwork/core";
 import { Failure, messageOf } from "../failure.js";
-import { onStopSignal } from "../signals.js";
+import { giveUpAfter, onStopSignal } from "../signals.js";
 import { note } from "../terminal/output.js";
-import { number, plural } from "../terminal/text.js";
-import { type Line, openInput, readLines } from "./lines.js";
+import { number } from "../terminal/text.js";
+import { batchBytes, batches, checkFitsInHeap } from "./batches.js";
+import { check, itemsOf, payloadLimit, type Template } from "./check.js";
+import { openInput } from "./input.js";
+import { type Line, longestLine, readLines } from "./lines.js";
 
 export interface FileOptions {
   batchSize: number;
@@ -12,63 +14,44 @@ export interface FileOptions {
   fromLine: number;
 }
 
-interface Template {
-  job: AnyJob;
-  options: JobOptions;
-}
-
-const batchBytes = 2 ** 24;
-const notAJob = {} as EnqueueItem;
-
-const itemsOf = (lines: Line[], template: Template) => lines.map(({ payload }) => ({ ...template, payload }));
-
-/**
- * What the client has against these lines, if anything. It checks jobs in order and stores all or none, so one more
- * that is sure to be refused makes this a dry run, under the application's own schema, keys and size limit.
- */
-async function objection(client: Client, lines: Line[], template: Template): Promise<string | undefined> {
-  const error = await client.enqueueMany([...itemsOf(lines, template), notAJob]).catch((thrown) => thrown);
-  if (error?.field !== `jobs[${lines.length}].job`) return messageOf(error).replace(/jobs\[\d+\]\./, "");
-}
-
-async function check(client: Client, file: FileHandle, template: Template, fromLine: number): Promise<number> {
-  let total = 0;
-  let toldAt = performance.now();
-  for await (const lines of readLines(file, fromLine, { lines: 1000, bytes: batchBytes })) {
-    for (const line of (await objection(client, lines, template)) === undefined ? [] : lines) {
-      const problem = await objection(client, [line], template);
-      if (problem !== undefined) throw new Failure(`Line ${line.number} was refused: ${problem}`);
-    }
-    total += lines.length;
-    if (performance.now() - toldAt < 2000) continue;
-    toldAt = performance.now();
-    note(`Checked ${plural(total, "line")}`);
-  }
-  return total;
-}
+const patience = 10_000;
 
 /** Reads the file twice: to check every line, and only then to store them. */
 export async function enqueueFile(client: Client, path: string, template: Template, options: FileOptions) {
   const { atomic, batchSize, fromLine } = options;
-  const file = await openInput(path);
+  const maxPayloadBytes = await payloadLimit(client);
+  const input = await openInput(path);
+  const read = () => readLines(input.read(), fromLine, longestLine(maxPayloadBytes));
+  const toItems = (lines: Line[]) => itemsOf(lines, template, maxPayloadBytes);
   const tally = { inserted: 0, updated: 0, dropped: 0, rejected: 0, firstId: null as string | null };
   let next = fromLine;
-  let inFlight = fromLine;
+  let inFlight = fromLine - 1;
+
+  function standing(inDoubt: boolean): string[] {
+    const stored = next > fromLine ? [`Lines ${fromLine} to ${next - 1} are stored.`] : [];
+    if (inDoubt) {
+      return [...stored, `Lines ${next} to ${inFlight} are either all stored or not at all. Look before you go on.`];
+    }
+    return [...stored, next > fromLine ? `Go on with --from-line ${next}.` : "Nothing was stored."];
+  }
+
   try {
-    const total = await check(client, file, template, fromLine);
-    if (!total) note(`The input is empty${fromLine > 1 ? ` from line ${fromLine} on` : ""}.`);
+    const total = await check(client, read(), toItems);
+    if (!total.lines) note(`The input is empty${fromLine > 1 ? ` from line ${fromLine} on` : ""}.`);
+    const most = atomic ? { lines: Infinity, bytes: Infinity } : { lines: batchSize, bytes: batchBytes };
+    checkFitsInHeap(total, most);
     let stored = 0;
     let interrupted = false;
     // The batch in flight is seen through, so that the line to go on from is known.
     onStopSignal((again) => {
-      if (again) process.exit(1);
+      if (!again) note("Stopping after this batch. A second signal stops at once.");
       interrupted = true;
+      giveUpAfter(again ? 0 : patience, () => standing(inFlight >= next));
     });
-    const most = atomic ? { lines: Infinity, bytes: Infinity } : { lines: batchSize, bytes: batchBytes };
-    for await (const lines of readLines(file, fromLine, most)) {
+    for await (const lines of batches(read(), most)) {
       if (interrupted) throw new Failure("Interrupted");
       inFlight = lines.at(-1)?.number ?? next;
-      const results = await client.enqueueMany(itemsOf(lines, template));
+      const results = await client.enqueueMany(toItems(lines));
       for (const [i, { id, outcome, limit }] of results.entries()) {
         tally[outcome]++;
         tally.firstId ??= id;
@@ -76,17 +59,13 @@ export async function enqueueFile(client: Client, path: string, template: Templa
       }
       next = inFlight + 1;
       stored += lines.length;
-      note(`Done ${number(stored)} of ${number(total)}, to line ${inFlight}`);
+      note(`Done ${number(stored)} of ${number(total.lines)}, to line ${inFlight}`);
     }
     return tally;
   } catch (error) {
     const inDoubt = (error as { code?: unknown } | null)?.code === "unknown_outcome";
-    const details = next > fromLine ? [`Lines ${fromLine} to ${next - 1} are stored.`] : [];
-    if (inDoubt)
-      details.push(`Lines ${next} to ${inFlight} are either all stored or not at all. Look before you go on.`);
-    else details.push(next > fromLine ? `Go on with --from-line ${next}.` : "Nothing was stored.");
-    throw new Failure(messageOf(error), details);
+    throw new Failure(messageOf(error), [...(error instanceof Failure ? error.details : []), ...standing(inDoubt)]);
   } finally {
-    await file.close();
+    await input.close();
   }
 }

@@ -9,8 +9,9 @@ export interface Paging {
 
 type Fetch<Row> = (page: { limit: number; after?: string }) => Promise<Row[]>;
 
-// Every row may carry a payload of a megabyte.
-const pageSize = 200;
+// Every row may carry a payload and a result of a megabyte each, and nothing says so before it is read.
+const pageSize = 10;
+const rowsAlignedTogether = 200;
 
 export async function* pages<Row extends { id: string }>(fetch: Fetch<Row>, limit = Infinity, from?: string) {
   for (let left = limit, after = from; left > 0; left -= pageSize) {
@@ -28,15 +29,19 @@ export async function printPaged<Row extends { id: string }>(
   columns: Columns<Row>,
   { limit, after, json }: Paging,
 ): Promise<void> {
-  const layOut = pagedTable(columns);
+  const table = pagedTable(columns);
   let last: string | undefined;
   let shown = 0;
   for await (const rows of pages(fetch, limit, after)) {
-    printLines(json ? rows.map((row, i) => `${shown + i ? "," : "["}${JSON.stringify(row)}`) : layOut(rows));
-    shown += rows.length;
+    for (const row of rows) {
+      if (json) print(`${shown ? "," : "["}${JSON.stringify(row)}`);
+      else table.add(row);
+      if (++shown % rowsAlignedTogether === 0) printLines(table.takeLines());
+    }
     last = rows.at(-1)?.id;
     if (!(await flush())) return;
   }
+  printLines(table.takeLines());
   if (json) print(shown ? "]" : "[]");
   else if (!shown) print(`No ${noun}.`);
   if (shown === limit && (await fetch({ limit: 1, after: last })).length) {

@@ -2,6 +2,7 @@ import type { Worker, WorkerOptions } from "@strandwork/core";
 import type { Application } from "../application.js";
 import type { Context } from "../context.js";
 import { Failure } from "../failure.js";
+import { callOffGivingUp, giveUpAfter } from "../signals.js";
 import { span } from "../terminal/text.js";
 import { createLog, type LogOptions, logEvents } from "./log.js";
 
@@ -17,6 +18,9 @@ export interface WorkOptions extends LogOptions, Pick<WorkerOptions, Tuning> {
 }
 
 export const longestGrace = 20 * 86_400_000;
+/** Longer than a supervisor waits before it kills a child. */
+const patienceBeyondGrace = 15_000;
+const patienceAtStart = 5000;
 
 /** Remembers a request that comes before anything is listening, as a signal during start-up does. */
 export class StopRequests {
@@ -31,12 +35,17 @@ export class StopRequests {
   request(grace: number) {
     if (grace >= (this.grace ?? Infinity)) return;
     this.grace = grace;
+    // A process that has not started yet holds no job, so it has no use for the grace.
+    giveUpAfter(this.heard ? grace + patienceBeyondGrace : patienceAtStart);
     this.#listener?.(grace);
   }
 
   listen(listener: (grace: number) => void) {
     this.#listener = listener;
-    if (this.grace !== undefined) listener(this.grace);
+    if (this.grace === undefined) return;
+    callOffGivingUp();
+    giveUpAfter(this.grace + patienceBeyondGrace);
+    listener(this.grace);
   }
 }
 

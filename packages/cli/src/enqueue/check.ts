@@ -1,0 +1,58 @@
+import { type AnyJob, type Client, defineJob, type EnqueueItem, type JobOptions } from "@strandwork/core";
+import { Failure, messageOf } from "../failure.js";
+import { note } from "../terminal/output.js";
+import { plural } from "../terminal/text.js";
+import { batches, type Size } from "./batches.js";
+import { type Line, payloadOf, refusal } from "./lines.js";
+
+export interface Template {
+  job: AnyJob;
+  options: JobOptions;
+}
+
+const notAJob = {} as EnqueueItem;
+
+/**
+ * What the client has against these items, if anything. It checks jobs in order and stores all or none, so one more
+ * that is sure to be refused makes this a dry run, under the application's own schema, keys and size limit.
+ */
+async function objection(client: Client, items: EnqueueItem[]): Promise<string | undefined> {
+  const error = await client.enqueueMany([...items, notAJob]).catch((thrown) => thrown);
+  if (error instanceof Failure) throw error;
+  if (error?.field !== `jobs[${items.length}].job`) return messageOf(error).replace(/jobs\[\d+\]\./, "");
+}
+
+/** A client tells its `maxPayloadBytes` only when it refuses a payload. This one is small in memory and vast as JSON. */
+export async function payloadLimit(client: Client): Promise<number> {
+  const payload = Array(2 ** 16).fill("x".repeat(2 ** 16));
+  const problem = await objection(client, [{ job: defineJob({ name: "probe" }), payload }]);
+  return Number(/limit of (\d+) bytes/.exec(problem ?? "")?.[1] ?? Infinity);
+}
+
+/** A line is parsed only when the client comes to it, since parsed JSON can be twenty times the size of its text. */
+export const itemsOf = (lines: Line[], { job, options }: Template, maxPayloadBytes: number): EnqueueItem[] =>
+  lines.map((line) => ({
+    job,
+    options,
+    get payload() {
+      return payloadOf(line, maxPayloadBytes);
+    },
+  }));
+
+/** Refuses the first line that could not be stored. Gives the size of them all. */
+export async function check(client: Client, all: AsyncIterable<Line[]>, toItems: (lines: Line[]) => EnqueueItem[]) {
+  const total: Size = { lines: 0, bytes: 0 };
+  let toldAt = performance.now();
+  for await (const lines of batches(all, { lines: 1000, bytes: 2 ** 20 })) {
+    for (const line of (await objection(client, toItems(lines))) === undefined ? [] : lines) {
+      const problem = await objection(client, toItems([line]));
+      if (problem !== undefined) throw refusal(line, `was refused: ${problem}`);
+    }
+    total.lines += lines.length;
+    for (const line of lines) total.bytes += line.bytes.length;
+    if (performance.now() - toldAt < 2000) continue;
+    toldAt = performance.now();
+    note(`Checked ${plural(total.lines, "line")}`);
+  }
+  return total;
+}
