@@ -103,3 +103,10 @@ test("an interrupted file says where to go on, and no line is then lost or doubl
   expect((await run("enqueue", "count", "-f", file, "--from-line", next)).code).toBe(0);
   expect(await client.jobs.count()).toBe(total);
 });
+
+test("a file that is one JSON array makes one job, and says so", async () => {
+  const { client, env } = await setUp();
+  const { stderr } = await strandwork(["enqueue", "greet", "-f", "-"], { env, input: "[1,2]" });
+  expect(stderr).toContain("The input is one array, so it makes one job.");
+  expect(await payloadsOf(client)).toEqual([[1, 2]]);
+});

@@ -6,7 +6,7 @@ import { number } from "../terminal/text.js";
 import { batchBytes, batches, checkFitsInHeap } from "./batches.js";
 import { check, itemsOf, payloadLimit, type Template } from "./check.js";
 import { openInput } from "./input.js";
-import { type Line, longestLine, readLines } from "./lines.js";
+import { type Line, longestLine, oneOnEachLine, readLines, startsArray } from "./lines.js";
 
 export interface FileOptions {
   batchSize: number;
@@ -50,6 +50,8 @@ export async function enqueueFile(client: Client, path: string, template: Templa
     });
     for await (const lines of batches(read(), most)) {
       if (interrupted) throw new Failure("Interrupted");
+      if (total.lines === 1 && lines.some(startsArray))
+        note("The input is one array, so it makes one job.", oneOnEachLine);
       inFlight = lines.at(-1)?.number ?? next;
       const results = await client.enqueueMany(toItems(lines));
       for (const [i, { id, outcome, limit }] of results.entries()) {

@@ -14,10 +14,13 @@ const isBlank = ({ bytes }: Line) => !/[!-~]/.test(bytes) && !Buffer.from(bytes,
 /** Escapes such as \u00e9 and spaces can make a line several times longer than the payload that is stored. */
 export const longestLine = (maxPayloadBytes: number) => Math.min(2 ** 28, Math.max(2 ** 23, 8 * maxPayloadBytes));
 
-const oneOnEachLine = 'Each line is one job. To put the items of an array on lines of their own, use: jq -c ".[]"';
+export const oneOnEachLine =
+  'Each line is one job. To put the items of an array on lines of their own, use: jq -c ".[]"';
 
-export const refusal = ({ number, bytes }: Line, problem: string) =>
-  new Failure(`Line ${number} ${problem}`, /^(?:\xEF\xBB\xBF)?\s*\[/.test(bytes) ? [oneOnEachLine] : []);
+export const startsArray = ({ bytes }: Line) => /^(?:\xEF\xBB\xBF)?\s*\[/.test(bytes);
+
+export const refusal = (line: Line, problem: string) =>
+  new Failure(`Line ${line.number} ${problem}`, startsArray(line) ? [oneOnEachLine] : []);
 
 /** The lines that are not blank, in the portions in which they arrive. It never holds more than `longest` of one. */
 export async function* readLines(chunks: AsyncIterable<Buffer>, from: number, longest: number) {
