@@ -1,4 +1,4 @@
-import { createClient } from "@strandwork/core";
+import { createClient, definePipeline } from "@strandwork/core";
 import Database from "better-sqlite3";
 import mysql from "mysql2";
 import pg from "pg";
@@ -23,6 +23,7 @@ describe.for(on("postgres"))("the application's pg pool", (database) => {
   const configurations = {
     "as it comes": {},
     "with type parsers of its own": { types: { getTypeParser: (oid) => parsers[oid] ?? pg.types.getTypeParser(oid) } },
+    "with binary results": { binary: true },
     "with unusual session settings": {
       options:
         "-c default_transaction_isolation=serializable -c search_path=nowhere -c standard_conforming_strings=off -c extra_float_digits=-10 -c lock_timeout=7s",
@@ -40,6 +41,17 @@ describe.for(on("postgres"))("the application's pg pool", (database) => {
     }));
     expect(pool.listenerCount("error")).toBe(0);
   });
+
+  test("a connection that came back inside a transaction takes no job down with it", async () => {
+    const store = await storeFor(database);
+    const pool = new pg.Pool({ connectionString: store.url, max: 1 });
+    onTestFinished(() => pool.end());
+    const client = await migrated(adapters.postgres({ pool }));
+    await pool.query("begin");
+    const { id } = await client.enqueue(note, 1);
+    await pool.query("rollback");
+    expect(await client.jobs.get(id)).toMatchObject({ state: "ready" });
+  });
 });
 
 describe.for(on("mysql", "mariadb"))("the application's mysql2 pool on $name", (database) => {
@@ -56,11 +68,21 @@ describe.for(on("mysql", "mariadb"))("the application's mysql2 pool on $name", (
       bigNumberStrings: true,
       typeCast: (field) => field.string("latin1"),
     },
+    "without FOUND_ROWS": { flags: "-FOUND_ROWS" },
+    "with the binary character set": { charset: "binary" },
+    "with sql_safe_updates": { setUp: "set sql_safe_updates = 1" },
+    "with completion_type CHAIN": { setUp: "set completion_type = 'CHAIN'" },
+    "with completion_type RELEASE": { setUp: "set completion_type = 'RELEASE'" },
+    ...(database.name === "mariadb" && {
+      "in Oracle's mode": { setUp: "set sql_mode = 'ORACLE,EMPTY_STRING_IS_NULL'" },
+    }),
     "with autocommit off, at SERIALIZABLE": {
       setUp: `set autocommit = 0, ${database.name === "mysql" ? "transaction_isolation" : "tx_isolation"} = 'SERIALIZABLE'`,
     },
   };
-  const settings = `show session variables where variable_name rlike 'timeout|isolation|autocommit|sql_mode|time_zone|character_set'`;
+  const names = `wait_timeout, net_write_timeout, innodb_lock_wait_timeout, autocommit, sql_mode, time_zone, sql_safe_updates,
+    character_set_client, collation_connection, ${database.name === "mysql" ? "transaction_isolation, transaction_read_only" : "tx_isolation, tx_read_only"}`;
+  const settings = `select ${names.replace(/\w+/g, "@@$&")}`;
 
   test.for(Object.keys(configurations))("%s", async (name) => {
     const { setUp, ...configuration } = configurations[name];
@@ -73,6 +95,15 @@ describe.for(on("mysql", "mariadb"))("the application's mysql2 pool on $name", (
       (await pool.promise().query(settings))[0],
       (await pool.promise().query("select connection_id()"))[0],
     ]);
+
+    const client = clientOn(adapters.mysql({ pool: given }));
+    const tx = await pool.promise().getConnection();
+    await tx.query("start transaction");
+    await client.enqueue(note, 1, { tx, strand: "s", singleton: "k" });
+    await client.pipelines.start(definePipeline("flow").start(note), 1, { tx });
+    await tx.query("commit and no chain no release");
+    tx.release();
+    expect(await client.jobs.count({ strand: "s" })).toBe(1);
   });
 
   test("a connection that came back inside a transaction takes no job down with it", async () => {

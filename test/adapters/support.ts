@@ -62,6 +62,8 @@ export async function exercise(client) {
     keepCompleted: true,
     backoff: 1,
     async run(payload, ctx) {
+      // Twice, so that one write changes nothing.
+      await ctx.progress(payload);
       await ctx.progress(payload);
       if (payload.fails && ctx.attempt === 1) throw new Error(awkwardText);
       return payload.commits ? ctx.transaction(() => payload) : payload;

@@ -1,11 +1,13 @@
 import { fromDrizzle, fromKysely } from "@strandwork/adapter-postgres";
 import { createClient, defineJob, definePipeline } from "@strandwork/core";
+import { drizzle as drizzleMysql } from "drizzle-orm/mysql2";
 import { drizzle } from "drizzle-orm/node-postgres";
 import { Kysely, PostgresDialect } from "kysely";
 import mysql from "mysql2";
 import pg from "pg";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { databases, freshStore } from "../support/databases.js";
+import { createContested, loseDeadlock } from "./deadlock.js";
 import { libraries, openKnex } from "./libraries.js";
 import { awkwardText, clientOn, note, run, until } from "./support.js";
 
@@ -38,6 +40,7 @@ describe.for(databases)("$name", (database) => {
     const client = createClient({ backend: store.backend() });
     await client.migrate().finally(() => client.close());
     await run(store.url, "create table orders (id int)");
+    await createContested(store.url);
   });
   afterAll(() => store?.destroy());
 
@@ -111,6 +114,37 @@ describe.for(databases)("$name", (database) => {
     await expectRefused(await transaction((tx) => tx), /in no transaction/);
   });
 
+  test.for([
+    ["bare rows, as TypeORM's manager gives", (result) => result.rows],
+    ["rows as arrays", (result) => ({ rows: result.rows.map(Object.values) })],
+    ["no rows", () => ({ rows: [] })],
+  ])("a query that gives %s is refused before it has written", async ([, reshape]) => {
+    const client = clientOn(store.backend());
+    // The first call checks the schema, which would meet the wrong shape first.
+    await client.jobs.count();
+    const { transaction } = await open("the query shape");
+    await transaction(async (working) => {
+      const tx = { query: async (text, values) => reshape(await working.query(text, values)) };
+      await expect(client.enqueue(note, 1, { tx })).rejects.toThrow("must resolve to { rows }");
+      await expect(client.enqueue(note, 1, { tx, singleton: "a" })).rejects.toThrow("must resolve to { rows }");
+    });
+    expect(await client.jobs.count({ name: "note" })).toBe(0);
+  });
+
+  test("a query that gives no array for a write is believed", async () => {
+    const client = clientOn(store.backend());
+    const { transaction } = await open("the query shape");
+    await transaction(async (working) => {
+      const query = async (text, values) => {
+        const { rows } = await working.query(text, values);
+        return { rows: rows.length ? rows : { affectedRows: 1 } };
+      };
+      await client.enqueue(note, 1, { tx: { query } });
+      await client.enqueue(note, 1, { tx: { query }, singleton: "a" });
+    });
+    expect(await client.jobs.destroy({ name: "note" })).toBe(2);
+  });
+
   test("another driver's connection is refused", async () => {
     if (database.name !== "postgres") await expectRefused(new pg.Client(), /belongs to pg/);
     else await expectRefused(mysql.createPool({}), /belongs to mysql2/);
@@ -126,6 +160,85 @@ describe.for(databases)("$name", (database) => {
     onTestFinished(() => pool.end());
     await expectRefused(pool, /this is a pool/);
   });
+
+  test.for(["the query shape", "Drizzle"])("%s is refused once its transaction has ended", async (library) => {
+    const { transaction } = await open(library);
+    await expectRefused(await transaction((tx) => tx), /in no transaction|already ended/);
+  });
+
+  test("an ended Drizzle transaction is refused while another has its connection", async () => {
+    const db =
+      database.name === "postgres"
+        ? drizzle(new pg.Pool({ connectionString: store.url, max: 1 }))
+        : drizzleMysql(mysql.createPool({ uri: store.url, connectionLimit: 1 }).promise());
+    onTestFinished(() => db.$client.end());
+    const wrapped = await db.transaction(async (tx) => fromDrizzle(tx));
+    const [outer, nested] = await db.transaction(async (tx) => [tx, await tx.transaction(async (inner) => inner)]);
+    await db.transaction(async (tx) => {
+      for (const ended of [wrapped, fromDrizzle(outer), fromDrizzle(nested)])
+        await expectRefused(ended, /already ended/);
+      await tx.transaction((inner) => clientOn(store.backend()).enqueue(note, 1, { tx: fromDrizzle(inner) }));
+    });
+    expect(await clientOn(store.backend()).jobs.destroy({ name: "note" })).toBe(1);
+  });
+
+  test("an enqueue keeps its place among the statements that are queued on its connection", async () => {
+    const client = clientOn(store.backend());
+    await client.jobs.count();
+    const { transaction } = await open(Object.keys(libraries[database.name])[0]);
+    const [tx, execute] = await transaction((...given) => given);
+    const enqueue = (options) =>
+      client.enqueue(note, 1, { tx, ...options }).then(
+        ({ outcome }) => outcome,
+        ({ code }) => code,
+      );
+
+    await execute("begin");
+    expect((await Promise.all([execute("rollback"), enqueue()]))[1]).toBe("invalid");
+    await execute("begin");
+    expect((await Promise.all([enqueue({ singleton: "a" }), execute("rollback")]))[0]).toBe("unknown_outcome");
+    expect(await client.jobs.count({ name: "note" })).toBe(0);
+    await execute("begin");
+    expect((await Promise.all([enqueue(), execute("commit")]))[0]).toBe("inserted");
+    expect(await client.jobs.destroy({ name: "note" })).toBe(1);
+  });
+
+  if (database.name !== "postgres") {
+    test.for(Object.keys(libraries.mysql))(
+      "with %s, an enqueue after a caught deadlock is refused",
+      async (library) => {
+        const client = clientOn(store.backend());
+        const { transaction } = await open(library);
+        let enqueued: unknown;
+        const undone = transaction(async (tx, execute) => {
+          await loseDeadlock(store.url, execute);
+          enqueued = await client.enqueue(note, 1, { tx }).catch(() => "refused");
+          throw new Error("changed my mind");
+        });
+        await expect(undone).rejects.toThrow("changed my mind");
+        expect(enqueued).toBe("refused");
+        expect(await client.jobs.count({ name: "note" })).toBe(0);
+      },
+    );
+
+    test("a query that prepares its statements can enqueue", async () => {
+      const client = clientOn(store.backend());
+      const { transaction } = await open("mysql2 with promises");
+      await transaction((connection) =>
+        client.enqueue(note, 1, { tx: { query: async (text) => ({ rows: (await connection.execute(text))[0] }) } }),
+      );
+      expect(await client.jobs.destroy({ name: "note" })).toBe(1);
+    });
+
+    test("a connection that has gone back to its pool is refused, even with autocommit off", async () => {
+      const pool = mysql.createPool(store.url).promise();
+      onTestFinished(() => pool.end());
+      const connection = await pool.getConnection();
+      await connection.query("set autocommit = 0");
+      connection.release();
+      await expectRefused(connection, /gone back to its pool/);
+    });
+  }
 
   test("an enqueue inside a transaction, without tx, is committed on its own", async () => {
     const client = clientOn(store.backend());

@@ -3,6 +3,7 @@ import { join, sql, sqlSubject, tableNames, temporaryName } from "@strandwork/sq
 import { connectTo } from "./connections.js";
 import { mysqlDialect } from "./dialect.js";
 import { mysqlDriver } from "./driver.js";
+import { configFor } from "./url.js";
 
 const isolationLevels = ["read uncommitted", "read committed", "repeatable read", "serializable"];
 
@@ -13,9 +14,9 @@ export function createSubject(url: string): Promise<Subject> {
     open: () => mysqlDriver({ url, tablePrefix }),
     isolationLevels,
     async begin(isolation = "repeatable read") {
-      const link = await connectTo(url);
+      const link = await connectTo(configFor(url));
       await link.query(`set transaction isolation level ${isolationLevels.find((level) => level === isolation)}`, []);
-      await link.query("begin", []);
+      await link.query("start transaction", []);
       // A read, so that the transaction has its snapshot from now on.
       await link.query(`select * from ${mysqlDialect(tablePrefix).table("migrations").text}`, []);
       const end = (statement: string) => async () =>

@@ -1,95 +1,31 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import {
-  answered,
-  type KnexLike,
-  type Link,
-  type LinkSource,
-  notATransaction,
-  type Result,
-  type Row,
-  type Value,
-} from "@strandwork/sql";
+import { ValidationError } from "@strandwork/core";
+import { answered, createdByKnex, driverPoolOf, type KnexLike, type Link, type LinkSource } from "@strandwork/sql";
 import mysql from "mysql2";
 import { inline } from "./literals.js";
-
-/** mysql2's callback connection, with the parts that its types leave out. */
-export type Core = mysql.Connection & {
-  stream?: { destroy(): void };
-  serverStatus?: number;
-  __knex__disposed?: unknown;
-};
+import { despiteSettings } from "./settings.js";
+import { autocommit, type Core, inTransaction, query, rollback, statusOf } from "./statements.js";
 
 const ignore = () => {};
 
 /** How many milliseconds a connection has to answer a statement that waits for nothing. */
 const checkLimit = 5000;
 
-/** Text is stored as bytes, and comes back as bytes. */
-export function decoded(rows: Row[]): Row[] {
-  const columns = Object.keys(rows[0] ?? {});
-  for (const row of rows) {
-    for (const column of columns) {
-      const value = row[column];
-      if (value instanceof Uint8Array) row[column] = Buffer.prototype.toString.call(value);
-    }
-  }
-  return rows;
-}
-
-const uncast: mysql.TypeCast = (_, next) => next();
-
-export function query(connection: Core, sql: string): Promise<Result> {
-  // Only a function overrides a connection's function, and it costs a call for every cell.
-  const typeCast = typeof connection.config.typeCast === "function" ? uncast : true;
-  return new Promise((resolve, reject) => {
-    // Spelled out, since an application's connection may have other defaults.
-    connection.query({ sql, rowsAsArray: false, nestTables: false, typeCast }, (error, result) => {
-      if (error) return reject(error);
-      if (Array.isArray(result)) return resolve({ rows: decoded(result as Row[]) });
-      const { affectedRows, insertId } = result as mysql.ResultSetHeader;
-      resolve({ rows: [], changes: affectedRows, insertId });
-    });
-  });
-}
-
-const [inTransaction, autocommit] = [1, 2];
-
-/** The flags that the server sends with every reply. */
-const statusOf = (connection: Core) =>
-  new Promise<number>((resolve, reject) => {
-    connection.query<mysql.ResultSetHeader>("do 0", (error, result) =>
-      error ? reject(error) : resolve(result.serverStatus),
-    );
-  });
-
-const commitsAtOnce = (status: number) => (status & (inTransaction | autocommit)) === autocommit;
-
-/** Refuses to write through a connection that is in no transaction, where each statement would commit at once. */
-export function callersConnection(connection: Core) {
-  let checked = false;
-  return {
-    async query(text: string, values: readonly Value[]) {
-      // Recent versions of mysql2 keep the last reply's status, which saves asking.
-      checked ||= Boolean((connection.serverStatus ?? 0) & inTransaction) || !commitsAtOnce(await statusOf(connection));
-      if (!checked) throw notATransaction("this connection is in no transaction");
-      return query(connection, inline(text, values));
-    },
-  };
-}
-
 function sever(connection: Core) {
   connection.destroy();
-  connection.stream?.destroy();
+  // With an error, or a statement that is in flight would never settle.
+  connection.stream?.destroy(new Error("Connection lost: it was closed by the queue"));
 }
 
 function linkOf(connection: Core, giveBack: (broken: boolean) => void): Link {
   // A connection that breaks while on loan emits an error, which would otherwise end the process.
   connection.on("error", ignore);
+  const send = (sql: string) => query(connection, sql);
   return {
     get handle() {
       return connection.promise();
     },
-    query: (text, values) => query(connection, inline(text, values)),
+    query: (text, values) => despiteSettings(send, inline(text, values)),
     release(broken) {
       if (broken) sever(connection);
       else connection.off("error", ignore);
@@ -112,7 +48,7 @@ async function dedicatedLink(connection: Core): Promise<Link> {
   return link;
 }
 
-export const connectTo = (uri: string) => dedicatedLink(mysql.createConnection({ uri }));
+export const connectTo = (config: mysql.ConnectionOptions) => dedicatedLink(mysql.createConnection({ ...config }));
 
 /**
  * On a connection with autocommit off, or that came back to its pool inside a transaction, a write would be
@@ -120,7 +56,7 @@ export const connectTo = (uri: string) => dedicatedLink(mysql.createConnection({
  */
 async function committing(connection: Core, link: Link): Promise<Link> {
   const status = await statusOf(connection);
-  if (status & inTransaction) await link.query("rollback", []);
+  if (status & inTransaction) await link.query(rollback, []);
   if (status & autocommit) return link;
   await link.query("set autocommit = 1", []);
   return {
@@ -155,26 +91,50 @@ const takeFrom = (pool: mysql.Pool) =>
     );
   });
 
-export function poolSource(pool: mysql.Pool): LinkSource {
-  const { connectionLimit, connectionConfig } = pool.config as { connectionLimit: number; connectionConfig: object };
+/** Connects as the pool does, with the listeners in which an application may set a role. */
+function connectBeside(pool: mysql.Pool, config: object): Promise<Link> {
   const Connection = mysql.Connection as unknown as new (options: { config: object }) => Core;
+  // A connection writes to its configuration, so it gets a copy. knex hides the password from a plainer one.
+  const connection = new Connection({
+    config: Object.create(Object.getPrototypeOf(config), Object.getOwnPropertyDescriptors(config)),
+  });
+  return new Promise<Core>((resolve, reject) => {
+    connection.on("error", reject).connect((error) => (error ? reject(error) : resolve(connection)));
+  })
+    .then(() => pool.emit("connection", connection))
+    .then(
+      () => dedicatedLink(connection),
+      (error) => {
+        sever(connection);
+        throw error;
+      },
+    );
+}
+
+/** `given` has callbacks or promises. */
+export function poolSource(given: mysql.Pool & { pool?: mysql.Pool }, field = "pool"): LinkSource {
+  const pool = given.pool ?? given;
+  const { connectionLimit, connectionConfig } = (pool.config ?? {}) as {
+    connectionLimit?: number;
+    connectionConfig?: object;
+  };
+  // A cluster may answer from a replica, and does not say where its primary is.
+  if (!connectionConfig)
+    throw new ValidationError(
+      field,
+      "needs a pool from mysql2's createPool; in place of a PoolCluster, give a pool of the primary",
+    );
   const size = connectionLimit || 10;
   return {
     size,
     pooled: () => borrowFrom(size, () => takeFrom(pool)),
-    // A connection writes to its configuration, so it gets a copy.
-    dedicated: () =>
-      dedicatedLink(
-        new Connection({
-          config: Object.assign(Object.create(Object.getPrototypeOf(connectionConfig)), connectionConfig),
-        }),
-      ),
+    dedicated: () => connectBeside(pool, connectionConfig),
     close: async () => {},
   };
 }
 
-export function urlSource(uri: string, connectionLimit: number): LinkSource {
-  const pool = mysql.createPool({ uri, connectionLimit, enableKeepAlive: true, trace: false });
+export function urlSource(config: mysql.ConnectionOptions, connectionLimit: number): LinkSource {
+  const pool = mysql.createPool({ ...config, connectionLimit, enableKeepAlive: true, trace: false });
   const connections = new Set<Core>();
   pool.on("connection", (connection: Core) => {
     const forget = () => connections.delete(connection);
@@ -194,7 +154,10 @@ export function urlSource(uri: string, connectionLimit: number): LinkSource {
   };
 }
 
-export function knexSource({ client: knex }: KnexLike): LinkSource {
+export function knexSource(given: KnexLike): LinkSource {
+  const pool = driverPoolOf<mysql.Pool>(given);
+  if (pool) return poolSource(pool, "knex");
+  const knex = given.client;
   const size = knex.pool?.max ?? 10;
   async function take(): Promise<[Core, Link]> {
     const connection: Core = await knex.acquireConnection();
@@ -207,7 +170,7 @@ export function knexSource({ client: knex }: KnexLike): LinkSource {
   return {
     size,
     pooled: () => borrowFrom(size, take),
-    dedicated: async () => dedicatedLink(await knex.acquireRawConnection()),
+    dedicated: async () => dedicatedLink(await createdByKnex(given)),
     close: async () => {},
   };
 }

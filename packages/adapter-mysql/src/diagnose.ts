@@ -1,6 +1,6 @@
 import { UnsupportedError } from "@strandwork/core";
 import type { Finding, Flow } from "@strandwork/core/backend";
-import { type Session, sql } from "@strandwork/sql";
+import { type Counters, checkCounters, raw, type Session, sql } from "@strandwork/sql";
 
 export function checkVersion(version: string): string {
   const maria = version.includes("MariaDB");
@@ -34,9 +34,32 @@ function* oldTransactions(db: Session): Flow<Finding> {
   }
 }
 
+/** MySQL would otherwise answer from statistics that are up to a day old. MariaDB skips the comments. */
+const expiry = "information_schema_stats_expiry";
+const [forgoCache, restoreCache] = [
+  raw(`set /*!80000 @strandwork_expiry = @@${expiry}, ${expiry} = 0, */ @strandwork_nothing = 0`),
+  raw(`set /*!80000 ${expiry} = @strandwork_expiry, */ @strandwork_nothing = 0`),
+];
+
+const autoIncrements: Counters = {
+  *next(db, table) {
+    yield* db.query(forgoCache);
+    try {
+      const row = yield* db.first(
+        raw(`select cast(auto_increment as char) as id from information_schema.tables
+        where table_schema = database() and table_name = ${db.t[table].text.replaceAll("`", "'")}`),
+      );
+      return BigInt(String(row?.id ?? 1));
+    } finally {
+      yield* db.query(restoreCache);
+    }
+  },
+  raise: (table, next) => `alter table ${table} auto_increment = ${next}`,
+};
+
 export function* diagnose(db: Session): Flow<Finding[]> {
   const row = yield* db.first(sql`select @@innodb_flush_log_at_trx_commit as flush_log, @@max_allowed_packet as packet,
-    @@log_bin as log_bin, @@binlog_format as binlog_format`);
+    @@log_bin as log_bin, @@binlog_format as binlog_format, @@sql_select_limit as select_limit`);
   const finding = (check: string, value: unknown, level: Finding["level"], risk: string | false): Finding =>
     risk ? { check, level, message: `It is ${value}: ${risk}` } : { check, level: "ok", message: String(value) };
   const byStatement = Number(row?.log_bin) === 1 && row?.binlog_format === "STATEMENT";
@@ -49,6 +72,10 @@ export function* diagnose(db: Session): Flow<Finding[]> {
     ),
     finding("max_allowed_packet", row?.packet, "warning", Number(row?.packet) < 2 ** 24 && "bulk writes need 16 MB"),
     finding("binlog_format", row?.binlog_format, "error", byStatement && "READ COMMITTED needs ROW or MIXED"),
+    ...(Number(row?.select_limit) < 2 ** 32
+      ? [finding("sql_select_limit", row?.select_limit, "warning", "the queue must see every row that it asks for")]
+      : []),
     yield* oldTransactions(db),
+    ...(yield* checkCounters(db, autoIncrements)),
   ];
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import type { Socket } from "node:net";
 import { wait } from "@strandwork/core/backend";
 import {
@@ -5,19 +6,24 @@ import {
   checkKnex,
   connectionOfKnex,
   type Engine,
+  type HandlerBracket,
   isKnex,
   notATransaction,
   raw,
   resultOf,
   type Trouble,
 } from "@strandwork/sql";
-import { type Core, callersConnection, decoded, query } from "./connections.js";
-import { inline } from "./literals.js";
+import { digits, inline } from "./literals.js";
+import { borrowing, despiteSettings } from "./settings.js";
+import { type Core, callersConnection, commit, decoded, inTransaction, rollback, statusOf } from "./statements.js";
 
 const troubles: Record<number, Trouble> = {
   1020: "conflict", // MariaDB: the row has changed since the snapshot
   1213: "conflict",
   1205: "locked",
+  3572: "locked", // by `nowait`
+  1305: "ended", // no such savepoint
+  1792: "ended", // read-only, as is whatever follows the end of a `ctx.transaction`
   1146: "schema",
   1053: "connection", // shutting down
   1180: "connection", // a commit that failed part of the way
@@ -36,6 +42,8 @@ function classify(error: unknown): Trouble | undefined {
     syscall,
     message,
   } = Object(error) as { errno?: number; fatal?: boolean; syscall?: string; message?: string };
+  // A missing function has the same number as a missing savepoint.
+  if (errno === 1305 && !message?.includes("SAVEPOINT")) return undefined;
   return (
     troubles[errno] ??
     (fatal || syscall || /closed state|Connection lost|Pool is closed/.test(message ?? "") ? "connection" : undefined)
@@ -45,27 +53,61 @@ function classify(error: unknown): Trouble | undefined {
 const isCore = (value: unknown): value is Core => typeof (value as Core | undefined)?.promise === "function";
 
 /** The server ends a session that is idle for `wait_timeout`, which is the only bound there is on a frozen transaction. */
-const limits = ["wait_timeout", "net_write_timeout", "innodb_lock_wait_timeout"];
-const saved = limits.map((name) => `@strandwork_${name} = @@session.${name}`).join(", ");
+function bounds(stall: number) {
+  const seconds = Math.ceil(stall / 1000);
+  return { wait_timeout: seconds, net_write_timeout: seconds };
+}
+
+/**
+ * A savepoint marks the transaction, since whatever ends one forgets its savepoints. Autocommit is off meanwhile, or
+ * each statement after a deadlock would commit by itself, and again in the job's next attempt. The session is
+ * read-only, so that a transaction that the handler begins cannot write.
+ */
+function handlerBracket(stall: number): HandlerBracket {
+  const [set, restore] = borrowing({ ...bounds(stall), autocommit: 0 });
+  let connection: Core;
+  // A named lock finds the connection. Its id could be another's after a restart or a failover.
+  const lock = `'strandwork:${randomUUID()}'`;
+  return {
+    begin: [
+      `${set}, @strandwork_lock = get_lock(${lock}, 0)`,
+      "set session transaction read only",
+      "start transaction read write",
+    ],
+    commit: () => commit,
+    restore: ["set session transaction read write", `${restore}, @strandwork_lock = release_lock(${lock})`],
+    *open(db, handle) {
+      ({ connection } = handle as { connection: Core });
+      yield* db.query(raw("savepoint strandwork_handler"));
+    },
+    *isOpen(db, last) {
+      // A release takes the handler's own savepoints with it, so until the last the status must do.
+      if (!last) return Boolean((yield* wait(statusOf(connection))) & inTransaction);
+      yield* db.query(raw("release savepoint strandwork_handler"));
+      return true;
+    },
+    *terminate(db) {
+      const id = (yield* db.first(raw(`select is_used_lock(${lock}) as id`)))?.id;
+      if (id) yield* db.query(raw(`kill ${digits(String(id))}`));
+    },
+  };
+}
 
 export const mysqlEngine: Engine = {
-  begin(purpose, stall) {
+  bracket(purpose, stall) {
     if (["read", "lookup", "report", "statement", "aside", "heartbeat", "migration"].includes(purpose))
       return undefined;
-    const seconds = Math.ceil(stall / 1000);
-    const bounded = `set ${saved}, session wait_timeout = ${seconds}, session net_write_timeout = ${seconds}`;
-    if (purpose === "user") return [bounded, "begin"];
+    const lockWait = purpose === "guarded" || purpose === "impatient" ? 1 : 3;
+    const [set, restore] = borrowing({ ...bounds(stall), innodb_lock_wait_timeout: lockWait });
     // Under REPEATABLE READ, every locking read would take gap locks, and keep those of the rows that it passed over.
-    return [
-      `${bounded}, session innodb_lock_wait_timeout = ${purpose === "guarded" ? 1 : 3}`,
-      // The two levels lock alike, and a claim takes only jobs that it has locked and read again.
-      `set transaction isolation level read ${purpose === "claim" ? "uncommitted" : "committed"}`,
-      "begin",
-    ];
+    // The two levels below it lock alike, and a claim takes only jobs that it has locked and read again.
+    const level = `set transaction isolation level read ${purpose === "claim" ? "uncommitted" : "committed"}`;
+    return { begin: [set, level, "start transaction"], commit: () => commit, restore: [restore] };
   },
-  commit: () => "commit",
-  restore: `set ${limits.map((name) => `session ${name} = @strandwork_${name}`).join(", ")}`,
+  handlerBracket,
+  rollback,
   chains: false,
+  insertsWait: true,
   socketOf: (handle) => (handle as { connection: { stream: Socket } }).connection.stream,
   classify,
 
@@ -73,36 +115,29 @@ export const mysqlEngine: Engine = {
     const given = tx as { connection?: unknown; getConnection?: unknown };
     if (isKnex(tx)) {
       checkKnex(tx, "tx", "mysql2");
-      const pending = connectionOfKnex<Core>(tx);
+      const pending = connectionOfKnex<Core>(tx).then(callersConnection);
+      // Its refusal is for the first statement to throw, which may have to wait its turn.
+      pending.catch(() => {});
       return {
         identity: given,
-        connection: { query: async (text, values) => query(await pending, inline(text, values)) },
+        guarded: true,
+        connection: { query: async (text, values) => (await pending).query(text, values) },
       };
     }
     if (given.getConnection) throw notATransaction("this is a pool");
     const core = [given, given.connection].find(isCore);
-    if (core) return { identity: core, connection: callersConnection(core) };
+    if (core) return { identity: core, guarded: true, connection: callersConnection(core) };
     const caller = asQueryTransaction(tx, "a mysql2 connection");
     return {
       identity: caller,
+      guarded: false,
       connection: {
         async query(text, values) {
-          const result = await resultOf(caller.query(inline(text, values), []));
+          const result = await despiteSettings((sql) => resultOf(caller.query(sql, [])), inline(text, values));
           return { ...result, rows: decoded(result.rows) };
         },
       },
     };
-  },
-  *savepoint(db, name) {
-    yield* db.query(raw(`savepoint ${name}`));
-    try {
-      // Outside a transaction a savepoint is accepted, and is gone at once.
-      yield* db.query(raw(`rollback to savepoint ${name}`));
-    } catch (error) {
-      throw (error as { errno?: number }).errno === 1305
-        ? notATransaction("this connection is in no transaction")
-        : error;
-    }
   },
   // A level set for this transaction alone cannot be read back, so the worst is assumed.
   readsLatest: () => wait(false),

@@ -2,6 +2,7 @@ import type { Subject } from "@strandwork/core/testing";
 import { raw, sql, sqlSubject, temporaryName } from "@strandwork/sql";
 import { connectTo } from "./connections.js";
 import { postgresDriver } from "./driver.js";
+import { configFor } from "./url.js";
 
 const isolationLevels = ["read committed", "repeatable read", "serializable"];
 
@@ -12,7 +13,7 @@ export function createSubject(url: string): Promise<Subject> {
     open: () => postgresDriver({ url, schema }),
     isolationLevels,
     async begin(isolation = "read committed") {
-      const link = await connectTo(url);
+      const link = await connectTo(configFor(url));
       // A statement, so that the transaction has its snapshot from now on.
       await link.query(`begin isolation level ${isolationLevels.find((level) => level === isolation)}; select 1`, []);
       const end = (statement: string) => async () =>

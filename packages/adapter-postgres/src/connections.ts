@@ -1,36 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type KnexLike, type Link, type LinkSource, notATransaction, type Result, type Value } from "@strandwork/sql";
+import { UnsupportedError } from "@strandwork/core";
+import { createdByKnex, driverPoolOf, type KnexLike, type Link, type LinkSource } from "@strandwork/sql";
 import pg from "pg";
-
-export function numbered(text: string, values: readonly Value[]): [text: string, values: unknown[]] {
-  let n = 0;
-  return [
-    values.length ? text.replace(/\?/g, () => `$${++n}`) : text,
-    values.map((value) => (typeof value === "bigint" ? String(value) : value)),
-  ];
-}
-
-/** Marks what the driver threw, to tell it from what a script did. */
-export const driverErrors = new WeakSet<object>();
+import { query } from "./statements.js";
 
 const ignore = () => {};
-
-async function query(client: pg.ClientBase, text: string, values: readonly Value[]): Promise<Result> {
-  try {
-    // With a callback: V8 puts the one that pg would make in the old generation, from where it keeps every row alive.
-    const result = await new Promise<pg.QueryResult>((resolve, reject) => {
-      client.query(...numbered(text, values), (error, answer) => (error ? reject(error) : resolve(answer)));
-    });
-    const last: pg.QueryResult = Array.isArray(result) ? result.at(-1) : result;
-    // The server answers a commit this way, and with no error, if a statement of the transaction had failed.
-    if (last.command === "ROLLBACK" && text.endsWith("commit"))
-      throw Object.assign(new Error("The transaction was rolled back"), { code: "25P02", severity: "ERROR" });
-    return { rows: last.rows, changes: last.rowCount ?? 0 };
-  } catch (error) {
-    driverErrors.add(error as object);
-    throw error;
-  }
-}
 
 /** `end` would wait for a server that has gone silent. */
 export const sever = (client: pg.ClientBase) => (client as pg.Client).connection?.stream?.destroy();
@@ -38,6 +12,11 @@ export const sever = (client: pg.ClientBase) => (client as pg.Client).connection
 function linkOf(client: pg.ClientBase, giveBack: (broken: boolean) => void): Link {
   // A connection that breaks while on loan emits an error, which would otherwise end the process.
   client.on("error", ignore);
+  // Without the socket, a connection that has gone silent could be neither noticed nor closed.
+  if (!(client as pg.Client).connection) {
+    giveBack(true);
+    throw new UnsupportedError("pg-native", "pg-native is not supported: use a pool of pg's own JavaScript client");
+  }
   return {
     handle: client,
     query: (text, values) => query(client, text, values),
@@ -62,34 +41,79 @@ async function connect(Client: typeof pg.Client, config: pg.ClientConfig): Promi
   return dedicatedLink(client);
 }
 
-const configFor = (url: string) => ({
-  connectionString: url,
-  connectionTimeoutMillis: 10_000,
-  keepAlive: true,
-  fallback_application_name: "strandwork",
-});
+export const connectTo = (config: pg.ClientConfig) => connect(pg.Client, config);
 
-export const connectTo = (url: string) => connect(pg.Client, configFor(url));
+/** How many open clients share each pool. They share one listener too, since Node warns of more than ten. */
+const sharers = new WeakMap<pg.Pool, number>();
 
-export function poolSource(pool: pg.Pool, end: () => Promise<void> = async () => {}): LinkSource {
-  // An idle connection that the server closes is reported here, and the pool drops it.
-  pool.on("error", ignore);
+/** An idle connection that the server closes is reported on the pool, which drops it. Gives the way to stop listening. */
+function ignoreIdleErrors(pool: pg.Pool): () => void {
+  const count = (change: number) => sharers.set(pool, (sharers.get(pool) ?? 0) + change).get(pool);
+  if (count(1) === 1) pool.on("error", ignore);
+  let listening = true;
+  return () => {
+    if (listening && count(-1) === 0) pool.off("error", ignore);
+    listening = false;
+  };
+}
+
+/** With a callback: an error that arrives with the connection is emitted before a promise's reaction could listen. */
+const takeFrom = (pool: pg.Pool) =>
+  new Promise<Link>((resolve, reject) => {
+    pool.connect((error, client) => {
+      if (!client) return reject(error);
+      try {
+        resolve(linkOf(client, (broken) => client.release(broken)));
+      } catch (refusal) {
+        reject(refusal);
+      }
+    });
+  });
+
+/** In a transaction that the application left open, a write would be acknowledged and might never be committed. */
+function outsideTransaction(link: Link): Link {
+  const status = (link.handle as pg.Client).getTransactionStatus?.();
+  if (status !== "T" && status !== "E") return link;
+  let rolledBack: Promise<unknown> | undefined;
   return {
-    size: pool.options.max ?? 10,
-    async pooled() {
-      const client = await pool.connect();
-      return linkOf(client, (broken) => client.release(broken));
-    },
-    dedicated: () => connect((pool as unknown as { Client: typeof pg.Client }).Client, pool.options as pg.ClientConfig),
-    async close() {
-      await end();
-      pool.off("error", ignore);
+    ...link,
+    async query(text, values) {
+      rolledBack ??= link.query("rollback", []);
+      await rolledBack;
+      return link.query(text, values);
     },
   };
 }
 
-export function urlSource(url: string, max: number): LinkSource {
-  const pool = new pg.Pool({ ...configFor(url), max }).on("error", ignore);
+/** Connects as the pool does, with the hooks in which an application may set a role. */
+async function connectBeside(pool: pg.Pool): Promise<Link> {
+  const { Client, options } = pool as unknown as { Client: typeof pg.Client; options: pg.PoolConfig };
+  const link = await connect(Client, options);
+  try {
+    await options.onConnect?.(link.handle as pg.Client);
+    pool.emit("connect", link.handle);
+    return link;
+  } catch (error) {
+    link.release(true);
+    throw error;
+  }
+}
+
+export function poolSource(pool: pg.Pool, end: () => Promise<void> = async () => {}): LinkSource {
+  const stopIgnoring = ignoreIdleErrors(pool);
+  return {
+    size: pool.options.max ?? 10,
+    pooled: () => takeFrom(pool).then(outsideTransaction),
+    dedicated: () => connectBeside(pool),
+    async close() {
+      await end();
+      stopIgnoring();
+    },
+  };
+}
+
+export function urlSource(config: pg.ClientConfig, max: number): LinkSource {
+  const pool = new pg.Pool({ ...config, max }).on("error", () => {});
   const clients = new Set<pg.PoolClient>();
   pool.on("connect", (client) => clients.add(client.once("end", () => clients.delete(client))));
   let ending: Promise<void> | undefined;
@@ -101,34 +125,20 @@ export function urlSource(url: string, max: number): LinkSource {
   });
 }
 
-export function knexSource({ client: knex }: KnexLike): LinkSource {
+export function knexSource(knex: KnexLike): LinkSource {
+  const pool = driverPoolOf<pg.Pool>(knex);
+  if (pool) return poolSource(pool);
   return {
-    size: knex.pool?.max ?? 10,
+    size: knex.client.pool?.max ?? 10,
     async pooled() {
-      const client = await knex.acquireConnection();
-      return linkOf(client, (broken) => {
+      const client = await knex.client.acquireConnection();
+      const link = linkOf(client, (broken) => {
         if (broken) client.__knex__disposed = true;
-        knex.releaseConnection(client);
+        knex.client.releaseConnection(client);
       });
+      return outsideTransaction(link);
     },
-    dedicated: async () => dedicatedLink(await knex.acquireRawConnection()),
+    dedicated: async () => dedicatedLink(await createdByKnex(knex)),
     close: async () => {},
-  };
-}
-
-export const connectionOf = (client: pg.ClientBase | Promise<pg.ClientBase>) => ({
-  query: async (text: string, values: readonly Value[]) => query(await client, text, values),
-});
-
-/** Refuses to write through a client that is in no transaction, where each statement would commit at once. */
-export function callersConnection(client: pg.ClientBase) {
-  const idle = () => client.getTransactionStatus?.() === "I";
-  return {
-    async query(text: string, values: readonly Value[]) {
-      // The status is that of the last reply, and a `begin` may still be on its way.
-      if (idle()) await query(client, "select 1", []);
-      if (idle()) throw notATransaction("this connection is in no transaction");
-      return query(client, text, values);
-    },
   };
 }

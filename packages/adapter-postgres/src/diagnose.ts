@@ -1,13 +1,17 @@
 import { UnsupportedError } from "@strandwork/core";
 import type { Finding, Flow } from "@strandwork/core/backend";
-import { type Row, type Session, sql } from "@strandwork/sql";
+import { type Counters, checkCounters, type Dialect, type Row, raw, type Session, sql } from "@strandwork/sql";
 
 const oldest = 13;
+
+/** By dialect, the servers that are not on Linux. They log a line each time that `tcp_user_timeout` is set. */
+export const lacksTcpUserTimeout = new WeakSet<Dialect>();
 
 export function* checkServer(db: Session): Flow<string> {
   const row =
     (yield* db.first(sql`select current_setting('server_version_num') as num, current_setting('server_version') as version,
-    current_setting('server_encoding') as encoding`)) as Row;
+    current_setting('server_encoding') as encoding, version() as build`)) as Row;
+  if (!/linux/i.test(String(row.build))) lacksTcpUserTimeout.add(db.dialect);
   const server = `PostgreSQL ${row.version}`;
   if (Number(row.num) < oldest * 10_000)
     throw new UnsupportedError(server, `${server} is too old: Strandwork needs PostgreSQL ${oldest} or later`);
@@ -24,6 +28,17 @@ const risks = {
   fsync: "a crash of the host can lose or corrupt committed jobs",
   synchronous_commit: "a crash can lose the latest jobs and claims",
   autovacuum: "claims slow down as dead rows pile up",
+};
+
+const sequences: Counters = {
+  *next(db, table) {
+    const name = sql`pg_get_serial_sequence(${db.t[table].text}, 'id')`;
+    const sequence = yield* db.first(sql`select ${name} as name where has_sequence_privilege(${name}, 'select')`);
+    if (!sequence) return undefined;
+    const row = yield* db.first(raw(`select (last_value + is_called::int)::text as id from ${sequence.name}`));
+    return BigInt(String(row?.id));
+  },
+  raise: (table, next) => `select setval(pg_get_serial_sequence('${table}', 'id'), ${next}, false)`,
 };
 
 export function* diagnose(db: Session): Flow<Finding[]> {
@@ -46,5 +61,5 @@ export function* diagnose(db: Session): Flow<Finding[]> {
       ? { check, level: "warning", message: `Dead rows cannot be removed while these last: ${list}` }
       : { check, level: "ok", message: "None older than a minute" },
   );
-  return findings;
+  return [...findings, ...(yield* checkCounters(db, sequences))];
 }

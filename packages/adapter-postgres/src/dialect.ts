@@ -42,7 +42,8 @@ export interface PostgresDialect extends Dialect {
   notify(db: Session): string | undefined;
 }
 
-export function postgresDialect(schemaName: string): PostgresDialect {
+/** `notifiesForCallers`: whether a caller's transaction may send NOTIFY, after which it cannot be prepared. */
+export function postgresDialect(schemaName: string, notifiesForCallers = true): PostgresDialect {
   const schema = raw(`"${schemaName}"`);
   const table = (name: TableName) => raw(`${schema.text}.${name}`);
   const channel = `strandwork:${schemaName}`;
@@ -59,6 +60,7 @@ export function postgresDialect(schemaName: string): PostgresDialect {
   const ready = raw(message(sender, ["ready"]));
 
   function notify(db: Session) {
+    if (db.committed && !notifiesForCallers) return undefined;
     if (db.hints.size === (notified.get(db) ?? 0)) return undefined;
     notified.set(db, db.hints.size);
     // Only the notification tells this process that a caller's transaction has committed.

@@ -16,6 +16,7 @@ import { connectTo, knexSource, poolSource, urlSource } from "./connections.js";
 import { postgresDialect } from "./dialect.js";
 import { postgresEngine } from "./engine.js";
 import { Listener } from "./listener.js";
+import { configFor } from "./url.js";
 
 const url = serverUrl("postgres", "postgresql");
 
@@ -31,11 +32,17 @@ const options = z.strictObject({
 export function postgresDriver(given: unknown): Driver {
   const { url, pool, knex, schema, poolSize = 10, listen } = parseOptions(options, given, ["url", "pool", "knex"]);
   if (knex) checkKnex(knex, "knex", "pg");
-  const source = pool ? poolSource(pool) : knex ? knexSource(knex) : urlSource(url as string, poolSize);
-  const dialect = postgresDialect(schema);
-  const driver = new ServerDriver(dialect, pool ?? knex ?? `${url} ${schema}`, source, postgresEngine(dialect));
+  const direct = typeof listen === "string" ? configFor(listen, "listen") : undefined;
+  const source = pool ? poolSource(pool) : knex ? knexSource(knex) : urlSource(configFor(url as string), poolSize);
+  const dialect = postgresDialect(schema, listen !== false);
+  const driver: Driver = new ServerDriver(dialect, pool ?? knex ?? `${url} ${schema}`, source, postgresEngine(dialect));
   if (!listen) return driver;
-  const listener = new Listener(dialect, () => (listen === true ? source.dedicated() : connectTo(listen)));
+  const listener = new Listener(
+    dialect,
+    () => (direct ? connectTo(direct) : source.dedicated()),
+    // This process's workers must then be told of its callers' transactions directly.
+    () => delete driver.listen,
+  );
   const close = driver.close.bind(driver);
   return Object.assign(driver, {
     listen: listener.subscribe.bind(listener),

@@ -4,21 +4,28 @@ import {
   checkKnex,
   connectionOfKnex,
   type Engine,
+  type HandlerBracket,
   isKnex,
   notATransaction,
+  type Row,
   raw,
   resultOf,
+  type Session,
+  sql,
   type Trouble,
 } from "@strandwork/sql";
 import type pg from "pg";
-import { callersConnection, connectionOf, driverErrors, numbered } from "./connections.js";
+import { lacksTcpUserTimeout } from "./diagnose.js";
 import type { PostgresDialect } from "./dialect.js";
 import { plannerSettings } from "./functions.js";
+import { callersConnection, driverErrors, knowsStatus, numbered } from "./statements.js";
 
 const troubles: Record<string, Trouble> = {
   "40001": "conflict",
   "40P01": "conflict",
   "55P03": "locked",
+  "25P01": "ended",
+  "3B001": "ended", // no such savepoint
   "42P01": "schema",
   "3F000": "schema",
   "25006": "unavailable",
@@ -37,23 +44,59 @@ function classify(error: unknown): Trouble | undefined {
 
 const onIndexes = plannerSettings.map((name) => `set local ${name} = off`).join("; ");
 
+function bounds(dialect: PostgresDialect, stall: number): string {
+  const idle = `set local idle_in_transaction_session_timeout = ${stall}`;
+  return lacksTcpUserTimeout.has(dialect) ? idle : `${idle}; set local tcp_user_timeout = ${Math.max(stall, 5000)}`;
+}
+
+function commit(dialect: PostgresDialect, db: Session): string {
+  const signal = dialect.notify(db);
+  return signal ? `select ${signal}; commit` : "commit";
+}
+
+const microseconds = (time: string) => `(extract(epoch from ${time}) * 1000000)::bigint::text`;
+
+/** A transaction is known by its server process and the moment at which it began. */
+function handlerBracket(dialect: PostgresDialect, stall: number): HandlerBracket {
+  let mark: Row | undefined;
+  return {
+    begin: [],
+    commit: (db) => commit(dialect, db),
+    restore: [],
+    *open(db) {
+      // Read in a transaction of its own, since after a read or a savepoint the handler could not set an isolation
+      // level. Transactions that begin in one message begin at the same moment, and a pooler keeps them on one process.
+      const read = `select pg_backend_pid()::text as pid, ${microseconds("now()")} as began`;
+      mark = yield* db.first(
+        raw(`begin isolation level read committed; ${read}; commit; begin; ${bounds(dialect, stall)}`),
+      );
+    },
+    *isOpen(db) {
+      return (yield* db.first(raw(`select ${microseconds("now()")} as began`)))?.began === mark?.began;
+    },
+    *terminate(db) {
+      yield* db.query(sql`select pg_terminate_backend(pid) from pg_stat_activity
+        where pid = ${String(mark?.pid)}::int and ${raw(microseconds("xact_start"))} = ${String(mark?.began)}`);
+    },
+  };
+}
+
+const lockWaits: Record<string, number> = { guarded: 250, impatient: 2 };
+
 export const postgresEngine = (dialect: PostgresDialect): Engine => ({
-  begin(purpose, stall) {
+  bracket(purpose, stall) {
     if (["read", "report", "statement", "aside", "heartbeat"].includes(purpose)) return undefined;
-    const bounded = `set local idle_in_transaction_session_timeout = ${stall}; set local tcp_user_timeout = ${Math.max(stall, 5000)}`;
-    if (purpose === "user") return [`begin; ${bounded}`];
-    const begin = `begin isolation level read committed; ${bounded}`;
-    if (purpose === "migration") return [begin];
-    // A guarded write soon gives its connection back and tries again, so that it cannot keep others from theirs.
-    const waits = `set local lock_timeout = ${purpose === "guarded" ? 250 : 3000}`;
-    return [`${begin}; ${onIndexes}; ${waits}${purpose === "admission" ? "; set local synchronous_commit = off" : ""}`];
+    const begin = [`begin isolation level read committed`, bounds(dialect, stall)];
+    if (purpose !== "migration") begin.push(onIndexes, `set local lock_timeout = ${lockWaits[purpose] ?? 3000}`);
+    if (purpose === "admission") begin.push("set local synchronous_commit = off");
+    // A commit that notifies waits for others that do, which is no reason to give up.
+    const beforeCommit = purpose === "impatient" ? "set local lock_timeout = 3000; " : "";
+    return { begin: [begin.join("; ")], commit: (db) => beforeCommit + commit(dialect, db), restore: [] };
   },
-  commit(db) {
-    const signal = dialect.notify(db);
-    return signal ? `select ${signal}; commit` : "commit";
-  },
-  restore: undefined,
+  handlerBracket: (stall) => handlerBracket(dialect, stall),
+  rollback: "rollback",
   chains: true,
+  insertsWait: false,
   socketOf: (handle) => (handle as { connection: { stream: Socket } }).connection.stream,
   classify,
 
@@ -61,21 +104,26 @@ export const postgresEngine = (dialect: PostgresDialect): Engine => ({
     const identity = tx as object;
     if (isKnex(tx)) {
       checkKnex(tx, "tx", "pg");
-      return { identity, connection: connectionOf(connectionOfKnex<pg.ClientBase>(tx)) };
+      const pending = connectionOfKnex<pg.ClientBase>(tx).then(callersConnection);
+      // Its refusal is for the first statement to throw, which may have to wait its turn.
+      pending.catch(() => {});
+      return {
+        identity,
+        guarded: true,
+        connection: { query: async (text, values) => (await pending).query(text, values) },
+      };
     }
     if ("idleCount" in identity) throw notATransaction("this is a pool");
-    if ("escapeIdentifier" in identity) return { identity, connection: callersConnection(identity as pg.Client) };
-    const caller = asQueryTransaction(tx, "a pg client");
-    return { identity, connection: { query: (text, values) => resultOf(caller.query(...numbered(text, values))) } };
-  },
-  *savepoint(db, name) {
-    try {
-      yield* db.query(raw(`savepoint ${name}`));
-    } catch (error) {
-      throw (error as { code?: string }).code === "25P01"
-        ? notATransaction("this connection is in no transaction")
-        : error;
+    if ("escapeIdentifier" in identity) {
+      const client = identity as pg.Client;
+      return { identity, guarded: knowsStatus(client), connection: callersConnection(client) };
     }
+    const caller = asQueryTransaction(tx, "a pg client");
+    return {
+      identity,
+      guarded: false,
+      connection: { query: (text, values) => resultOf(caller.query(...numbered(text, values))) },
+    };
   },
   *readsLatest(db) {
     return String((yield* db.first(raw("select current_setting('transaction_isolation') as level")))?.level).startsWith(

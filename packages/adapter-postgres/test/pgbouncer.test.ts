@@ -1,8 +1,9 @@
 import { postgres } from "@strandwork/adapter-postgres";
 import { createSubject } from "@strandwork/adapter-postgres/conformance";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { areas } from "../../../conformance-tests/src/cases/index.js";
 import { Runner, timeoutOf } from "../../../conformance-tests/src/runner.js";
+import { libraries } from "../../../test/adapters/libraries.js";
 import { clientOn, exercise, migrated, note, on, run, until } from "../../../test/adapters/support.js";
 import { freshStore } from "../../../test/support/databases.js";
 import { pgbouncer, startPooler } from "./pgbouncer.js";
@@ -50,6 +51,38 @@ describe.skipIf(!database || missing)("behind PgBouncer in transaction mode", ()
     client.backend.subscribe((hint) => hints.push(hint));
     await until(() => expect(hints).toEqual(["ready", "gates"]));
     await clientOn(postgres({ ...options, url: `${pooler.url}?application_name=producer` })).enqueue(note, 1);
+    await until(() => expect(hints.slice(2)).toEqual(["ready"]));
+  });
+
+  test.for([true, false])("with listen left on, no LISTEN is left behind (round robin: %s)", async (roundRobin) => {
+    const { url, stop } = await startPooler(store.url, { roundRobin });
+    onTestFinished(stop);
+    // Several server connections, as a pooler in use has.
+    await Promise.all([1, 2, 3].map(() => run(url, "select pg_sleep(0.05)")));
+    const client = await migrated(postgres({ url, schema: "left_on" }));
+    const hints = [];
+    client.backend.subscribe((hint) => hints.push(hint));
+    const { transaction, close } = await libraries.postgres.pg(url);
+    onTestFinished(close);
+    // Once it has given up listening, the client tells its own workers of a caller's transaction.
+    await until(async () => {
+      await transaction((tx) => client.enqueue(note, 1, { tx }));
+      expect(hints).toContain("ready");
+    });
+    expect(hints).not.toContain("gates");
+    const channels = "select array(select pg_listening_channels()) as channels, pg_sleep(0.05)";
+    for (const [row] of await Promise.all(Array.from({ length: 8 }, () => run(url, channels))))
+      expect(row.channels).toEqual([]);
+  });
+
+  test("in session mode, LISTEN works through it", async () => {
+    const { url, stop } = await startPooler(store.url, { mode: "session" });
+    onTestFinished(stop);
+    const client = await migrated(postgres({ url, schema: "by_session" }));
+    const hints = [];
+    client.backend.subscribe((hint) => hints.push(hint));
+    await until(() => expect(hints).toEqual(["ready", "gates"]));
+    await clientOn(postgres({ url: store.url, schema: "by_session" })).enqueue(note, 1);
     await until(() => expect(hints.slice(2)).toEqual(["ready"]));
   });
 

@@ -11,8 +11,8 @@ export const pgbouncer = [...process.env.PATH.split(delimiter), "/usr/sbin"]
   .map((folder) => join(folder, "pgbouncer"))
   .find((path) => existsSync(path));
 
-/** Starts PgBouncer in transaction mode, in front of the database at `url`. */
-export async function startPooler(url) {
+/** Starts PgBouncer in front of the database at `url`. */
+export async function startPooler(url, { mode = "transaction", roundRobin = true } = {}) {
   const target = new URL(url);
   const password = target.password && `password=${decodeURIComponent(target.password)}`;
   const port = await freePort();
@@ -29,8 +29,8 @@ listen_addr = 127.0.0.1
 listen_port = ${port}
 unix_socket_dir =
 auth_type = any
-pool_mode = transaction
-server_round_robin = 1
+pool_mode = ${mode}
+server_round_robin = ${Number(roundRobin)}
 default_pool_size = 20
 max_client_conn = 500
 `,

@@ -2,13 +2,16 @@
 export { sqlBackend } from "./backend.js";
 export { type Batch, type Cell, type Column, onConflict } from "./batch.js";
 export { ClaimRow } from "./claim-row.js";
+export { type Counters, checkCounters } from "./counters.js";
 export type * from "./dialect.js";
 export * from "./driver/callers.js";
 export type * from "./driver/driver.js";
-export type { Engine, Purpose, Trouble } from "./driver/engine.js";
+export type { Engine, HandlerBracket, Trouble } from "./driver/engine.js";
+export { createdByKnex, driverPoolOf } from "./driver/knex-pools.js";
 export { answered, type Link, type LinkSource } from "./driver/link.js";
 export { Semaphore } from "./driver/semaphore.js";
 export { ServerDriver } from "./driver/server-driver.js";
+export { type Tls, takeTls } from "./driver/tls.js";
 export { settingsOf, settingsText, stageCodes } from "./job-rows.js";
 export { schemaError } from "./migrations.js";
 export * from "./options.js";

@@ -31,6 +31,8 @@ export class Session {
    * Gives a way to read what is committed now, or `undefined` if this session's own reads will do.
    */
   committed: (() => Flow<(<T>(script: Script<T>) => Awaitable<T>) | undefined>) | undefined;
+  /** Set where a held key must fail the script at once, and an insert cannot be told not to wait. */
+  triesLocksFirst = false;
 
   constructor(
     readonly dialect: Dialect,
@@ -109,6 +111,7 @@ export class Session {
   *lockOrMake(table: TableName, key: "id" | "name", values: readonly string[], columns: Sql): Flow<Row[]> {
     const { dialect } = this;
     if (!values.length) return [];
+    if (this.triesLocksFirst) yield* this.pick(table, key, values, raw("1"), sql`${dialect.forUpdate} nowait`);
     let rows: Row[] = [];
     for (const part of split(batchOf(table, values, { [key]: (value) => value }))) {
       const upsert = dialect.upsert(part, [key], []);

@@ -1,5 +1,7 @@
 import { ValidationError } from "@strandwork/core";
-import type { Result } from "../session.js";
+import type { Result, Row } from "../session.js";
+import { type DrizzleTransaction, watchForEnd } from "./drizzle.js";
+import { lend } from "./loans.js";
 
 /** Any library's transaction, in the shape that Strandwork can use. `text` has the driver's own placeholders. */
 export interface QueryTransaction {
@@ -35,6 +37,31 @@ export async function connectionOfKnex<Handle>(trx: KnexLike): Promise<Handle> {
   return trx.client.acquireConnection();
 }
 
+const misshapen = () =>
+  new ValidationError("tx", "its query(text, values) must resolve to { rows }, with an object for each row");
+
+const checkedOf = new WeakMap<object, QueryTransaction>();
+
+/** Tries the shape of the answers on a read, since a refusal that came after a write would leave the job stored. */
+function checked(caller: QueryTransaction): QueryTransaction {
+  let tried = false;
+  const wrapper = checkedOf.get(caller) ?? {
+    async query(text, values) {
+      if (!tried) {
+        const { rows } = await resultOf(caller.query("select 1 as id", []));
+        if (Number((rows[0] as Row | undefined)?.id) !== 1) throw misshapen();
+        tried = true;
+      }
+      // For a write, many libraries give a count in place of rows.
+      const result = await caller.query(text, values);
+      return Array.isArray(result?.rows) ? result : { ...result, rows: [] };
+    },
+  };
+  checkedOf.set(caller, wrapper);
+  return wrapper;
+}
+
+/** Gives the same object each time for one `tx`. */
 export function asQueryTransaction(tx: unknown, expected: string): QueryTransaction {
   const candidate = tx as Partial<QueryTransaction> & { executeQuery?: unknown; session?: unknown };
   if (candidate.executeQuery) throw new ValidationError("tx", "wrap a Kysely transaction with fromKysely(trx)");
@@ -43,13 +70,13 @@ export function asQueryTransaction(tx: unknown, expected: string): QueryTransact
   const foreign = "escapeId" in candidate ? "mysql2" : "escapeIdentifier" in candidate ? "pg" : undefined;
   if (foreign && !expected.includes(foreign))
     throw new ValidationError("tx", `this belongs to ${foreign}, and the adapter needs ${expected}`);
-  if (typeof candidate.query === "function") return candidate as QueryTransaction;
+  if (typeof candidate.query === "function") return checked(candidate as QueryTransaction);
   throw new ValidationError("tx", `expected ${expected}, a knex transaction, or an object with query(text, values)`);
 }
 
 export async function resultOf(pending: ReturnType<QueryTransaction["query"]>): Promise<Result> {
   const result = await pending;
-  if (!Array.isArray(result?.rows)) throw new ValidationError("tx", "its query(text, values) must resolve to { rows }");
+  if (!Array.isArray(result?.rows)) throw misshapen();
   return result as Result;
 }
 
@@ -75,6 +102,7 @@ export function fromKysely(trx: KyselyTransaction): QueryTransaction {
       } as never),
   };
   wrappers.set(trx, wrapper);
+  checkedOf.set(wrapper, wrapper);
   return wrapper;
 }
 
@@ -82,5 +110,6 @@ export function fromKysely(trx: KyselyTransaction): QueryTransaction {
 export function fromDrizzle(tx: { rollback(): unknown }): object {
   const client = (tx as { session?: { client?: object } } | null)?.session?.client;
   if (!client || typeof tx.rollback !== "function") throw notATransaction("this is not a Drizzle transaction");
-  return client;
+  const hasEnded = watchForEnd(tx as DrizzleTransaction);
+  return hasEnded ? lend({ handle: client, hasEnded }) : client;
 }

@@ -1,15 +1,28 @@
+import { UnknownOutcomeError, ValidationError } from "@strandwork/core";
 import { drive, type Flow } from "@strandwork/core/backend";
 import type { Dialect } from "../dialect.js";
 import { type Script, Session } from "../session.js";
 import { raw } from "../sql.js";
+import { notATransaction } from "./callers.js";
 import { type Engine, explain } from "./engine.js";
+import { loanOf } from "./loans.js";
 
-const savepoint = "strandwork_enqueue";
+const savepoint = raw("savepoint strandwork_enqueue");
+const release = raw(`release ${savepoint.text}`);
+const undo = raw(`rollback to ${savepoint.text}`);
+
+const alreadyEnded = () => notATransaction("this transaction has already ended");
+
+const cutOff = (cause: unknown) =>
+  Object.assign(new UnknownOutcomeError({ cause }), {
+    message: "The transaction ended while this call was still writing in it. Await the call before you commit.",
+  });
+
+/** The last script on each connection, whichever client it came from. */
+const joined = new WeakMap<object, Promise<unknown>>();
 
 /** Runs scripts in callers' transactions. `elsewhere` reads what is committed, from outside any of them. */
 export class Joiner {
-  readonly #joined = new WeakMap<object, Promise<unknown>>();
-
   constructor(
     private readonly dialect: Dialect,
     private readonly engine: Engine,
@@ -17,38 +30,66 @@ export class Joiner {
   ) {}
 
   join<T>(tx: unknown, script: Script<T>, several: boolean): Promise<T> {
-    const { connection, identity } = this.engine.adopt(tx);
-    const db = new Session(this.dialect, connection);
     const { engine, elsewhere } = this;
+    const loan = loanOf(tx);
+    const { connection, identity, guarded } = engine.adopt(loan?.handle ?? tx);
+    const db = new Session(this.dialect, {
+      query: (text, values) => (loan?.hasEnded() ? Promise.reject(alreadyEnded()) : connection.query(text, values)),
+    });
     db.committed = function* () {
       return (yield* engine.readsLatest(db)) ? undefined : elsewhere;
     };
     // One at a time, or the savepoints of two enqueues in one transaction would interleave.
     const start = async () => {
       try {
-        return await drive(several ? this.#atomically(db, script) : script(db));
+        if (loan?.isOpen && !(await drive(loan.isOpen(db)))) throw alreadyEnded();
+        if (!guarded && !several) await drive(this.#confirmOpen(db));
+        return await drive(several ? this.#atomically(db, script, guarded) : script(db));
       } catch (error) {
-        throw explain(engine, this.dialect, error);
+        if (engine.classify(error) !== "ended") throw explain(engine, this.dialect, error);
+        throw notATransaction("this connection is in no transaction that can write");
       }
     };
-    const result = this.#joined.get(identity)?.then(start) ?? start();
-    const forget = () => this.#joined.get(identity) === settled && this.#joined.delete(identity);
+    const result = joined.get(identity)?.then(start) ?? start();
+    const forget = () => joined.get(identity) === settled && joined.delete(identity);
     const settled: Promise<unknown> = result.then(forget, forget);
-    this.#joined.set(identity, settled);
+    joined.set(identity, settled);
     return result;
   }
 
-  *#atomically<T>(db: Session, script: Script<T>): Flow<T> {
-    yield* this.engine.savepoint(db, savepoint);
+  /** Resolves once the scripts that were begun on this connection are over. */
+  async idle(handle: object): Promise<void> {
+    await joined.get(this.engine.adopt(handle).identity);
+  }
+
+  /** Outside a transaction PostgreSQL refuses a savepoint, and MySQL forgets it at once. */
+  *#confirmOpen(db: Session): Flow<void> {
+    try {
+      yield* db.query(savepoint);
+      yield* db.query(release);
+    } catch (error) {
+      // A library that prepares every statement may be unable to send these, and can still insert a job.
+      if (this.engine.classify(error)) throw error;
+    }
+  }
+
+  *#atomically<T>(db: Session, script: Script<T>, guarded: boolean): Flow<T> {
+    yield* db.query(savepoint);
+    if (!guarded) yield* db.query(undo);
     try {
       const result = yield* script(db);
       if (this.engine.announce) yield* this.engine.announce(db);
-      yield* db.query(raw(`release savepoint ${savepoint}`));
+      yield* db.query(release);
       return result;
     } catch (error) {
       // After a conflict the caller's transaction is over, or must be. It is not made to look usable.
-      if (this.engine.classify(error) !== "conflict")
-        yield Promise.resolve(drive(db.query(raw(`rollback to savepoint ${savepoint}`)))).catch(() => {});
+      if (this.engine.classify(error) === "conflict") throw error;
+      try {
+        yield* db.query(undo);
+      } catch {
+        // What was written may have been committed, so the error must not say that nothing was stored.
+        if (error instanceof ValidationError || this.engine.classify(error) === "ended") throw cutOff(error);
+      }
       throw error;
     }
   }

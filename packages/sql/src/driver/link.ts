@@ -1,4 +1,5 @@
-import { UnavailableError } from "@strandwork/core";
+import { setTimeout as sleep } from "node:timers/promises";
+import { StrandworkError, UnavailableError } from "@strandwork/core";
 import type { Result } from "../session.js";
 import type { Value } from "../sql.js";
 
@@ -73,6 +74,7 @@ export async function borrow(pending: Promise<Link>, ms: number): Promise<Link> 
       (link) => link.release(false),
       () => {},
     );
+    if (cause instanceof StrandworkError) throw cause;
     const { message, code } = cause as { message?: string; code?: string };
     const detail = cause instanceof SilenceError ? poolAdvice : message || code;
     throw new UnavailableError(`Could not get a connection to the database. ${detail}`, { cause });
@@ -84,6 +86,7 @@ export class SideLine {
   #link: Link | undefined;
   #last: Promise<unknown> = Promise.resolve();
   #idle: NodeJS.Timeout | undefined;
+  #closed = false;
 
   constructor(private readonly source: LinkSource) {}
 
@@ -105,7 +108,7 @@ export class SideLine {
     return {
       ...link,
       release: (broken) => {
-        if (broken) this.#drop(true);
+        if (broken || this.#closed) this.#drop(broken);
         else this.#idle = setTimeout(() => this.#drop(false), 10_000).unref();
         done();
       },
@@ -113,7 +116,9 @@ export class SideLine {
   }
 
   async close(): Promise<void> {
-    await this.#last;
+    // The server may have gone silent.
+    await Promise.race([this.#last, sleep(1000, undefined, { ref: false })]);
+    this.#closed = true;
     this.#drop(false);
   }
 

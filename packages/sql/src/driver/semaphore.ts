@@ -1,8 +1,11 @@
-/** Lets a bounded number of tasks run at once, in order of arrival. */
+/** Lets a bounded number of tasks run at once, in order of arrival. The latest goes first whenever `newestNext` says so. */
 export class Semaphore {
   readonly #waiting: (() => void)[] = [];
 
-  constructor(private free: number) {}
+  constructor(
+    private free: number,
+    private readonly newestNext = () => false,
+  ) {}
 
   async with<T>(task: () => Promise<T>): Promise<T> {
     if (this.free > 0) this.free--;
@@ -10,7 +13,7 @@ export class Semaphore {
     try {
       return await task();
     } finally {
-      const next = this.#waiting.shift();
+      const next = this.newestNext() ? this.#waiting.pop() : this.#waiting.shift();
       if (next) next();
       else this.free++;
     }

@@ -4,18 +4,11 @@ import { type Awaitable, drive } from "@strandwork/core/backend";
 import type { Dialect } from "../dialect.js";
 import { type Script, Session } from "../session.js";
 import type { Driver, Mode } from "./driver.js";
-import { type Engine, explain, type Purpose } from "./engine.js";
+import { type Bracket, type Ending, type Engine, explain, type Purpose } from "./engine.js";
+import { HandlerTransaction } from "./handler-transaction.js";
 import { Joiner } from "./joiner.js";
-import {
-  answered,
-  borrow,
-  type Link,
-  type LinkSource,
-  SideLine,
-  SilenceError,
-  type Socket,
-  whileAnswering,
-} from "./link.js";
+import { KeyWaits } from "./key-waits.js";
+import { answered, borrow, type Link, type LinkSource, SideLine, SilenceError, type Socket } from "./link.js";
 import { Semaphore } from "./semaphore.js";
 
 const longestLockWait = 30_000;
@@ -28,7 +21,7 @@ export class ServerDriver implements Driver {
   readonly #leases: SideLine;
   readonly #fresh: SideLine;
   /** Those that can wait for the application may take only part of the pool, so that workers always get a turn. */
-  readonly #guarded: Semaphore;
+  readonly #guarded: KeyWaits;
   readonly #users: Semaphore;
   readonly #joiner: Joiner;
   /** When each pooled connection last answered, and when one was last found to be silent. */
@@ -46,7 +39,10 @@ export class ServerDriver implements Driver {
     this.#leases = new SideLine(source);
     this.#fresh = new SideLine(source);
     this.#joiner = new Joiner(dialect, engine, (read) => this.#persist(() => this.#attempt("read", read, this.#fresh)));
-    this.#guarded = new Semaphore(Math.max(1, Math.floor(source.size * 0.3)));
+    this.#guarded = new KeyWaits(
+      Math.max(1, Math.floor(source.size * 0.3)),
+      (error) => engine.classify(error) === "locked",
+    );
     this.#users = new Semaphore(Math.max(1, Math.floor(source.size * 0.5)));
   }
 
@@ -55,8 +51,9 @@ export class ServerDriver implements Driver {
   }
 
   run<T>(mode: Mode, script: Script<T>): Promise<T> {
-    const attempt = () => this.#attempt(mode, script, mode === "heartbeat" ? this.#leases : undefined);
-    return this.#persist(mode === "guarded" ? () => this.#guarded.with(attempt) : attempt);
+    if (mode === "guarded")
+      return this.#persist(this.#guarded.inTurn((patient) => this.#attempt(patient ? mode : "impatient", script)));
+    return this.#persist(() => this.#attempt(mode, script, mode === "heartbeat" ? this.#leases : undefined));
   }
 
   join<T>(tx: unknown, script: Script<T>, several: boolean): Promise<T> {
@@ -69,25 +66,16 @@ export class ServerDriver implements Driver {
     lease: number,
   ): Promise<boolean> {
     return this.#users.with(async () => {
-      let reached = false;
-      let failure: { error: unknown } | undefined;
+      const bracket = this.engine.handlerBracket(lease);
+      const transaction = new HandlerTransaction(this.engine, bracket, this.#joiner, Math.max(5000, lease));
       const attempt = () =>
-        this.#onLink("user", undefined, lease, async (db, link) => {
-          reached = true;
-          try {
-            const result = await whileAnswering(this.engine.socketOf(link.handle), Math.max(5000, lease), () =>
-              work(link.handle),
-            );
-            return { commit: await drive(finish(result)(db)), value: undefined };
-          } catch (error) {
-            failure = { error };
-            return { commit: false, value: undefined };
-          }
-        });
+        this.#onLink("transaction", undefined, bracket, (db, link) => transaction.run(db, link, work, finish));
       // Only a connection that was dead on arrival is worth another: the user's work must not run twice.
-      const { commit } = await this.#persist(attempt, () => !reached);
-      if (failure) throw failure.error;
-      return commit;
+      const ending = await this.#persist(attempt, () => !transaction.began);
+      // If this fails, the server still ends the transaction once its statement is over.
+      if (ending === "destroy") this.#attempt("aside", bracket.terminate, this.#fresh).catch(() => {});
+      if (transaction.failure) throw transaction.failure.error;
+      return ending === "commit";
     });
   }
 
@@ -114,13 +102,15 @@ export class ServerDriver implements Driver {
     }
   }
 
-  async #attempt<T>(mode: Mode, script: Script<T>, line: SideLine | undefined): Promise<T> {
-    const stall = mode === "migration" ? 60_000 : Math.max(1000, Math.min(this.#lease, 10_000));
-    const { value } = await this.#onLink(mode, line, stall, async (db) => ({
-      commit: true,
-      value: await drive(script(db)),
-    }));
-    return value;
+  async #attempt<T>(purpose: Purpose, script: Script<T>, line?: SideLine): Promise<T> {
+    const stall = purpose === "migration" ? 60_000 : Math.max(1000, Math.min(this.#lease, 10_000));
+    let value: T | undefined;
+    await this.#onLink(purpose, line, this.engine.bracket(purpose, stall), async (db) => {
+      db.triesLocksFirst = purpose === "impatient" && this.engine.insertsWait;
+      value = await drive(script(db));
+      return "commit";
+    });
+    return value as T;
   }
 
   #patience(purpose: Purpose): number {
@@ -142,20 +132,28 @@ export class ServerDriver implements Driver {
     }
   }
 
-  async #onLink<R extends { commit: boolean }>(
+  /** Gives how the transaction did end. */
+  async #onLink(
     purpose: Purpose,
     line: SideLine | undefined,
-    stall: number,
-    body: (db: Session, link: Link) => Promise<R>,
-  ): Promise<R> {
+    bracket: Bracket | undefined,
+    body: (db: Session, link: Link) => Promise<Ending>,
+  ): Promise<Ending> {
     if (this.#closed) throw new StrandworkError("closed", "The client is closed");
     const { engine } = this;
     const patience = this.#patience(purpose);
     const link = await (line ? line.borrow(patience) : this.#borrow());
     const query: Link["query"] = (text, values) => answered(link.query(text, values), patience);
-    const opening = engine.begin(purpose, stall);
+    const succeed = async (statements: string[]) => {
+      try {
+        for (const statement of statements) await query(statement, []);
+        return true;
+      } catch {
+        return false;
+      }
+    };
     // Admission's first statement has no values, and a strand's every hand-over waits for it.
-    let unsent = engine.chains && purpose === "admission" ? `${opening?.join("; ")}; ` : "";
+    let unsent = engine.chains && purpose === "admission" ? `${bracket?.begin.join("; ")}; ` : "";
     const db = new Session(this.dialect, {
       query(text, values) {
         const chained = unsent + text;
@@ -166,13 +164,13 @@ export class ServerDriver implements Driver {
     let inDoubt = false;
     let broken = false;
     try {
-      for (const statement of unsent ? [] : (opening ?? [])) await query(statement, []);
+      for (const statement of unsent ? [] : (bracket?.begin ?? [])) await query(statement, []);
       inDoubt = purpose === "statement";
-      const result = await body(db, link);
-      inDoubt ||= result.commit && purpose !== "lookup";
-      if (opening && result.commit) await query(engine.commit(db), []);
-      else if (opening) broken = !(await succeeds(query("rollback", [])));
-      return result;
+      const ending = await body(db, link);
+      inDoubt ||= ending === "commit" && purpose !== "lookup";
+      if (ending !== "commit") broken = ending === "destroy" || !(await succeed([engine.rollback]));
+      else if (bracket) await query(bracket.commit(db), []);
+      return broken ? "destroy" : ending;
     } catch (cause) {
       if (cause instanceof SilenceError) this.#silentSince = performance.now() - patience;
       broken =
@@ -183,18 +181,12 @@ export class ServerDriver implements Driver {
         throw new Interrupted(`The connection to the database was lost: ${(cause as Error).message}`, { cause });
       // A server that has become a replica stays one, so the next connection may find the new primary.
       broken =
-        engine.classify(cause) === "unavailable" || (opening !== undefined && !(await succeeds(query("rollback", []))));
+        engine.classify(cause) === "unavailable" || (bracket !== undefined && !(await succeed([engine.rollback])));
       throw cause;
     } finally {
       if (!broken) this.#answeredAt.set(engine.socketOf(link.handle), performance.now());
-      if (broken || !opening || !engine.restore) link.release(broken);
-      else void succeeds(query(engine.restore, [])).then((restored) => link.release(!restored));
+      if (broken || !bracket?.restore.length) link.release(broken);
+      else void succeed(bracket.restore).then((restored) => link.release(!restored));
     }
   }
 }
-
-const succeeds = (promise: Promise<unknown>) =>
-  promise.then(
-    () => true,
-    () => false,
-  );
