@@ -5,6 +5,6 @@ import { sqlite } from "@strandwork/adapter-sqlite";
 export function backendFor(url, options = {}) {
   if (/^postgres(ql)?:\/\//.test(url)) return postgres({ url, ...options });
   if (/^(mysql|mariadb):\/\//.test(url)) return mysql({ url, ...options });
-  if (url.startsWith("sqlite:")) return sqlite({ filename: url.slice("sqlite:".length), ...options });
+  if (/^(sqlite3?|file):/i.test(url)) return sqlite({ url, ...options });
   throw new Error("DATABASE_URL must start with postgres://, postgresql://, mysql://, mariadb:// or sqlite:");
 }

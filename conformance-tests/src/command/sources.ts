@@ -8,10 +8,12 @@ const adapters = new Map([
   ["mysql", "@strandwork/adapter-mysql"],
   ["mariadb", "@strandwork/adapter-mysql"],
   ["sqlite", "@strandwork/adapter-sqlite"],
+  ["sqlite3", "@strandwork/adapter-sqlite"],
+  ["file", "@strandwork/adapter-sqlite"],
 ]);
 
 export async function sourceOfUrl(url: string): Promise<Source> {
-  const adapter = adapters.get(url.split(":")[0] as string);
+  const adapter = adapters.get((url.split(":")[0] as string).toLowerCase());
   // The URL is not repeated, as it may hold a password.
   if (!adapter) throw new Error("The URL must start with postgres://, mysql://, mariadb:// or sqlite:");
   const { createSubject } = await import(`${adapter}/conformance`);

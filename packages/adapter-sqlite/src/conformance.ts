@@ -5,6 +5,7 @@ import { sql, sqlSubject, tableNames, temporaryName } from "@strandwork/sql";
 import Database from "better-sqlite3";
 import { isBusy } from "./files.js";
 import { sqliteDriver } from "./open.js";
+import { filenameOf } from "./url.js";
 
 function dropLeases(filename: string, tablePrefix: string) {
   const path = `${realpathSync(filename)}-leases`;
@@ -17,7 +18,7 @@ function dropLeases(filename: string, tablePrefix: string) {
 
 /** Temporary tables in this file, for the conformance suite. */
 export async function createSubject(filenameOrUrl: string): Promise<Subject> {
-  const filename = filenameOrUrl.replace(/^sqlite:/, "");
+  const filename = /^(sqlite3?|file):/i.test(filenameOrUrl) ? filenameOf(filenameOrUrl) : filenameOrUrl;
   const tablePrefix = `${temporaryName()}_`;
   const subject = await sqlSubject({
     open: () => sqliteDriver({ filename, tablePrefix }),

@@ -1,5 +1,5 @@
 import { UnsupportedError } from "@strandwork/core";
-import type { Finding, Flow } from "@strandwork/core/backend";
+import type { Flow } from "@strandwork/core/backend";
 import {
   type Batch,
   type Cell,
@@ -16,6 +16,8 @@ import {
   type TableName,
   type Value,
 } from "@strandwork/sql";
+import type { Application } from "./application.js";
+import { diagnose } from "./diagnose.js";
 import { format1 } from "./migrations/format-1.js";
 import { version2 } from "./migrations/version-2.js";
 
@@ -42,20 +44,7 @@ export function checkVersion(version: string): string {
   );
 }
 
-function* diagnose(db: Session): Flow<Finding[]> {
-  const mode = (yield* db.first(sql`pragma journal_mode`))?.journal_mode;
-  const full = Number((yield* db.first(sql`pragma synchronous`))?.synchronous) >= 2;
-  return [
-    { check: "journal_mode", level: mode === "wal" || mode === "memory" ? "ok" : "warning", message: String(mode) },
-    {
-      check: "synchronous",
-      level: full ? "ok" : "warning",
-      message: full ? "full" : "It is not full: a power cut can lose the latest jobs",
-    },
-  ];
-}
-
-export function sqliteDialect(prefix: string): Dialect {
+export function sqliteDialect(prefix: string, application?: Application): Dialect {
   const table = (name: TableName) => raw(`${prefix}${name}`);
   const into = (batch: Batch) =>
     `insert into ${table(batch.table).text} (${batch.columns.map((column) => column.name).join(", ")})`;
@@ -150,6 +139,6 @@ export function sqliteDialect(prefix: string): Dialect {
     *checkServer(db) {
       return checkVersion(String((yield* db.first(sql`select sqlite_version() as version`))?.version));
     },
-    diagnose,
+    diagnose: (db) => diagnose(db, application?.synchronous ?? Infinity),
   };
 }

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import { ConflictError, StrandworkError, UnavailableError, ValidationError } from "@strandwork/core";
+import { ConflictError, UnavailableError, ValidationError } from "@strandwork/core";
 import { type Awaitable, drive, type Flow } from "@strandwork/core/backend";
 import {
   asQueryTransaction,
@@ -20,8 +20,10 @@ import {
   sql,
 } from "@strandwork/sql";
 import type { Database } from "better-sqlite3";
+import type { Application } from "./application.js";
 import { SqliteConnection } from "./connection.js";
 import { type Files, isBusy } from "./files.js";
+import { UserTransactions } from "./user-transaction.js";
 
 const isDatabase = (tx: unknown): tx is Database =>
   typeof (tx as Database).prepare === "function" && "inTransaction" in (tx as object);
@@ -31,19 +33,13 @@ const writes: Mode[] = ["transaction", "claim", "guarded", "admission", "migrati
 /** How many milliseconds an enqueue waits for a transaction of this same process, which may be waiting for it. */
 const ownTransactionWait = 5000;
 
-export interface Waiting {
-  /** How long an enqueue waits for the write lock. */
-  busyTimeout: number;
-  /** Whether the application's own connection is in a transaction. */
-  applicationWriting(): boolean;
-}
-
 /** Runs each script from `begin immediate` to `commit` without once giving way, and waits for the lock between tries. */
 export class SqliteDriver implements Driver {
   readonly #users = new Semaphore(1);
   readonly #joined = new WeakMap<object, Semaphore>();
-  #userWriting = false;
+  readonly #userTransactions: UserTransactions;
   #lastYield = 0;
+  #turn: Promise<void> | undefined;
   /** The pause that this process's workers are all taking, having found the write lock held. */
   #pause: Promise<void> | undefined;
 
@@ -51,24 +47,24 @@ export class SqliteDriver implements Driver {
     readonly dialect: Dialect,
     readonly store: unknown,
     private readonly files: Files,
-    private readonly waiting: Waiting,
-  ) {}
+    private readonly application: Application,
+    /** How long an enqueue waits for the write lock. */
+    private readonly busyTimeout: number,
+  ) {
+    this.#userTransactions = new UserTransactions(dialect, files, application);
+  }
+
+  /** Whether a transaction of this same process may be what holds the write lock. */
+  get #heldHere() {
+    return this.#userTransactions.writing || this.application.writing;
+  }
 
   noteLease() {}
 
-  async run<T>(mode: Mode, script: Script<T>, producing = false): Promise<T> {
-    // A loop of awaited calls would otherwise never let a timer fire.
-    if (performance.now() - this.#lastYield > 10) {
-      await nextTurn();
-      this.#lastYield = performance.now();
-    }
+  run<T>(mode: Mode, script: Script<T>, producing = false): Promise<T> {
+    const role = mode === "aside" || mode === "heartbeat" ? "leases" : "main";
     return this.#whenFree(
-      () =>
-        this.#runNow(
-          this.files.get(mode === "aside" || mode === "heartbeat" ? "leases" : "main"),
-          writes.includes(mode),
-          script,
-        ),
+      () => this.#runNow(this.files.get(role), writes.includes(mode), script),
       producing ? "enqueue" : writes.includes(mode) ? "worker" : "urgent",
     );
   }
@@ -97,15 +93,16 @@ export class SqliteDriver implements Driver {
     if (tx !== undefined && !isDatabase(tx))
       throw new ValidationError("tx", "enqueueSync needs a better-sqlite3 database");
     if (tx?.inTransaction) return this.join(tx, script) as T;
-    if (!tx && (this.#userWriting || this.waiting.applicationWriting())) {
+    if (!tx && this.#heldHere) {
       throw new ValidationError(
         "tx",
         "enqueueSync was called while a transaction is open; pass that database as { tx }",
       );
     }
+    this.application.keepDurable();
     const connection = tx ? SqliteConnection.of(tx) : this.files.get("main");
     // The caller has asked for a call that blocks.
-    if (!tx) connection.database.pragma(`busy_timeout = ${Math.min(this.waiting.busyTimeout, ownTransactionWait)}`);
+    if (!tx) connection.database.pragma(`busy_timeout = ${Math.min(this.busyTimeout, ownTransactionWait)}`);
     try {
       return this.#runNow(connection, true, script);
     } catch (error) {
@@ -126,50 +123,15 @@ export class SqliteDriver implements Driver {
       const [outcome] = await this.#whenFree(() => {
         const connection = this.files.get("user");
         this.#begin(connection);
-        return [this.#runUser(connection, work, finish, lease / 3)];
+        return [this.#userTransactions.run(connection, work, finish, lease / 3)];
       }, "urgent");
       return outcome as Promise<boolean>;
     });
   }
 
   async close(): Promise<void> {
+    this.application.close();
     this.files.close();
-  }
-
-  async #runUser<T>(
-    connection: SqliteConnection,
-    work: (tx: unknown) => Awaitable<T>,
-    finish: (result: T) => Script<boolean>,
-    limit: number,
-  ) {
-    let timer: NodeJS.Timeout | undefined;
-    this.#userWriting = true;
-    try {
-      let result = work(connection.database);
-      if (result instanceof Promise) {
-        const overdue = new Promise<never>((_, reject) => {
-          timer = setTimeout(() => {
-            this.files.discard("user");
-            reject(
-              new StrandworkError(
-                "timeout",
-                `ctx.transaction held SQLite's only write lock for ${Math.round(limit)} ms, and was rolled back`,
-              ),
-            );
-          }, limit);
-        });
-        result = await Promise.race([result, overdue]);
-      }
-      if (!connection.database.inTransaction)
-        throw new StrandworkError("invalid", "The transaction was ended inside ctx.transaction");
-      const accepted = drive(finish(result as T)(new Session(this.dialect, connection))) as boolean;
-      if (accepted) connection.query("commit");
-      return accepted;
-    } finally {
-      clearTimeout(timer);
-      connection.rollBack();
-      this.#userWriting = false;
-    }
   }
 
   #begin(connection: SqliteConnection) {
@@ -220,13 +182,16 @@ export class SqliteDriver implements Driver {
     const began = performance.now();
     let ownSince = began;
     for (let tries = 1; ; tries++) {
+      // A loop of awaited calls, or a crowd that waited for the lock, would otherwise never let a timer fire.
+      while (performance.now() - this.#lastYield > 10) await this.#giveWay();
       try {
+        this.application.keepDurable();
         return attempt();
       } catch (cause) {
         if (!isBusy(cause)) throw this.#explain(cause);
         const now = performance.now();
-        if (!this.#userWriting && !this.waiting.applicationWriting()) ownSince = now;
-        if (caller === "enqueue" && (now - began > this.waiting.busyTimeout || now - ownSince > ownTransactionWait)) {
+        if (!this.#heldHere) ownSince = now;
+        if (caller === "enqueue" && (now - began > this.busyTimeout || now - ownSince > ownTransactionWait)) {
           const advice = "If this call was made inside a transaction, pass that as { tx }.";
           throw new ConflictError(
             `Another transaction held SQLite's write lock for ${Math.round(now - began)} ms. ${advice}`,
@@ -243,6 +208,14 @@ export class SqliteDriver implements Driver {
         while (this.#pause) await this.#pause;
       }
     }
+  }
+
+  #giveWay(): Promise<void> {
+    this.#turn ??= nextTurn().then(() => {
+      this.#turn = undefined;
+      this.#lastYield = performance.now();
+    });
+    return this.#turn;
   }
 
   #explain(cause: unknown): unknown {

@@ -7,7 +7,7 @@ export const isBusy = (error: unknown) =>
   /^SQLITE_(BUSY|PROTOCOL)/.test(String((error as { code?: string } | null)?.code));
 
 export interface FileOptions {
-  Database: typeof Sqlite;
+  open(path: string): Sqlite.Database;
   /** The file, or a database in memory, to which there can be no second connection. */
   target: string | Sqlite.Database;
   /** Whether closing should close a database in memory. */
@@ -59,7 +59,7 @@ export class Files {
       role === "leases" ? `${this.get("main").query("pragma database_list").rows[0]?.file}-leases` : filename;
     let database: Sqlite.Database | undefined;
     try {
-      database = new this.options.Database(path, { timeout: 0 });
+      database = this.options.open(path);
       database.pragma("journal_mode = wal");
       database.pragma(`synchronous = ${role === "leases" ? "normal" : this.options.synchronous}`);
       if (role === "leases") database.exec(workersTable(this.tablePrefix));

@@ -4,9 +4,11 @@ import { sqliteDriver } from "./open.js";
 
 export { fromDrizzle, fromKysely, type QueryTransaction } from "@strandwork/sql";
 
-/** Give one of `filename`, `database` and `knex`. The file is put in WAL mode. */
+/** Give one of `filename`, `url`, `database` and `knex`. The file is put in WAL mode. */
 export interface SqliteOptions {
   filename?: string;
+  /** Such as `sqlite:jobs.db` or `file:///var/lib/jobs.db`. */
+  url?: string;
   /** The application's better-sqlite3 `Database`. Closing the client leaves it open. */
   database?: { readonly name: string; readonly inTransaction: boolean };
   /** The application's knex instance, on better-sqlite3. Closing the client leaves it open. */

@@ -18,14 +18,15 @@ type Adapter = keyof typeof drivers;
 const schemes: [RegExp, Adapter][] = [
   [/^postgres(ql)?:\/\//, "postgres"],
   [/^(mysql|mariadb):\/\//, "mysql"],
-  [/^sqlite:/, "sqlite"],
+  [/^(sqlite3?|file):/i, "sqlite"],
 ];
 export const urlForms = "postgres://…, mysql://…, mariadb://… or sqlite:PATH";
 
-function sqliteFile(url: string, access: Access): string {
-  const path = url.replace(/^sqlite:(\/\/)?/, "");
+async function sqliteFile(url: string, access: Access): Promise<string> {
   if (access === "offline") return ":memory:";
-  if (!path || path === ":memory:") throw new Failure("A SQLite URL needs the path of a file, as in sqlite:jobs.db");
+  const { filenameOf } = await load("sqlite", "/url");
+  const path: string = filenameOf(url);
+  if (path === ":memory:") throw new Failure("A SQLite URL needs the path of a file, as in sqlite:jobs.db");
   const file = resolve(path);
   const found = statSync(file, { throwIfNoEntry: false });
   if (found?.isDirectory()) throw new Failure(`${file} is a folder, not a SQLite database`);
@@ -46,10 +47,10 @@ function serverUrl(url: string): string {
   throw new Failure("The database URL is not valid. Percent-encode any / ? # or @ in the password.");
 }
 
-async function load(adapter: Adapter): Promise<(options: object) => Backend> {
+async function load(adapter: Adapter, entry = "") {
   const name = `@strandwork/adapter-${adapter}`;
   try {
-    return (await import(name))[adapter];
+    return await import(name + entry);
   } catch (error) {
     const missing = /^Cannot find (?:package|module) '([^']+)'/.exec(messageOf(error))?.[1];
     const driver = drivers[adapter];
@@ -74,6 +75,7 @@ export async function openBackend({ url, schema, tablePrefix }: DatabaseOptions,
   } else if (schema !== undefined) {
     throw new Failure("--schema is for PostgreSQL. MySQL and SQLite take --table-prefix.");
   }
-  const place = adapter === "sqlite" ? { filename: sqliteFile(url, access) } : { url: serverUrl(url) };
-  return (await load(adapter))({ ...place, ...(adapter === "postgres" ? { schema } : { tablePrefix }) });
+  const place = adapter === "sqlite" ? { filename: await sqliteFile(url, access) } : { url: serverUrl(url) };
+  const open: (options: object) => Backend = (await load(adapter))[adapter];
+  return open({ ...place, ...(adapter === "postgres" ? { schema } : { tablePrefix }) });
 }

@@ -1,0 +1,98 @@
+import { StrandworkError } from "@strandwork/core";
+import { type Awaitable, drive } from "@strandwork/core/backend";
+import { type Dialect, type Script, Session } from "@strandwork/sql";
+import type { Application } from "./application.js";
+import type { SqliteConnection } from "./connection.js";
+import type { Files } from "./files.js";
+import { Loan, transactionEnded } from "./loan.js";
+
+/** It vanishes with the transaction, and so tells that one from any that the callback began in its place. */
+const marker = "strandwork_job";
+
+let warned = false;
+
+/** Through the process, because the default logger shows no warning. */
+function warnOfHeldLock() {
+  if (warned) return;
+  warned = true;
+  process.emitWarning(
+    "A ctx.transaction callback is waiting while it holds SQLite's only write lock. Until it ends, this process's " +
+      "own writes to that file fail with SQLITE_BUSY. Await slow work before ctx.transaction, and keep the " +
+      "callback synchronous.",
+    { code: "STRANDWORK_SQLITE_ASYNC_TRANSACTION" },
+  );
+}
+
+/** Runs the callbacks of `ctx.transaction`. */
+export class UserTransactions {
+  /** Whether one is open. */
+  writing = false;
+  #loan: Loan | undefined;
+
+  constructor(
+    private readonly dialect: Dialect,
+    private readonly files: Files,
+    private readonly application: Application,
+  ) {}
+
+  /** Ends the transaction that `connection` has begun. If `work` is synchronous, it does so before it returns. */
+  async run<T>(
+    connection: SqliteConnection,
+    work: (tx: unknown) => Awaitable<T>,
+    finish: (result: T) => Script<boolean>,
+    limit: number,
+  ): Promise<boolean> {
+    const { database } = connection;
+    const loan = this.#loan?.database === database ? this.#loan : new Loan(database);
+    const cleanUps: (() => void)[] = [];
+    let committed = false;
+    this.writing = true;
+    loan.lend();
+    try {
+      connection.query(`savepoint ${marker}`);
+      let result = work(loan.handle);
+      if (result instanceof Promise) {
+        if (!database.memory) {
+          const warning = setImmediate(warnOfHeldLock);
+          cleanUps.push(() => clearImmediate(warning), this.application.stopWaiting());
+        }
+        const overdue = new Promise<never>((_, reject) => {
+          const timer = setTimeout(() => reject(heldTooLong(limit)), limit);
+          cleanUps.push(() => clearTimeout(timer));
+        });
+        result = await Promise.race([result, overdue]);
+      }
+      checkUnbroken(connection);
+      if (!drive(finish(result as T)(new Session(this.dialect, connection)))) return false;
+      connection.query("commit");
+      committed = true;
+      return true;
+    } finally {
+      this.writing = false;
+      for (const cleanUp of cleanUps) cleanUp();
+      this.#loan = committed ? loan : undefined;
+      if (committed) loan.takeBack();
+      else {
+        // The callback may still be running, or have left work running, which must not reach the next job's transaction.
+        loan.revoke();
+        connection.rollBack();
+        this.files.discard("user");
+      }
+    }
+  }
+}
+
+const heldTooLong = (limit: number) =>
+  new StrandworkError(
+    "timeout",
+    `ctx.transaction held SQLite's only write lock for ${Math.round(limit)} ms, and was rolled back`,
+  );
+
+function checkUnbroken(connection: SqliteConnection) {
+  try {
+    connection.query(`release ${marker}`);
+  } catch (cause) {
+    if (connection.database.open && !(cause as Error).message.startsWith("no such savepoint")) throw cause;
+    throw transactionEnded({ cause });
+  }
+}
