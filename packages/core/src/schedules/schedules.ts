@@ -120,10 +120,10 @@ export class Schedules {
   }
 
   /** @internal Sets the schedules that a worker was started with. Of two with one name, the later counts. */
-  async declare(schedules: ScheduleOptions[]): Promise<void> {
+  readonly declare = async (schedules: ScheduleOptions[]): Promise<void> => {
     const byName = new Map(schedules.map((schedule) => [schedule?.name, schedule]));
     await fewAtOnce([...byName.values()], (schedule) => this.set(schedule));
-  }
+  };
 
   /** Says whether there was one. Jobs that it has already enqueued stay. */
   async remove(name: string): Promise<boolean> {
