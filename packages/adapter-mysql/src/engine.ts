@@ -2,9 +2,9 @@ import { randomUUID } from "node:crypto";
 import type { Socket } from "node:net";
 import { wait } from "@strandwork/core/backend";
 import {
+  adoptKnex,
   asQueryTransaction,
   checkKnex,
-  connectionOfKnex,
   type Engine,
   type HandlerBracket,
   isKnex,
@@ -115,14 +115,7 @@ export const mysqlEngine: Engine = {
     const given = tx as { connection?: unknown; getConnection?: unknown };
     if (isKnex(tx)) {
       checkKnex(tx, "tx", "mysql2");
-      const pending = connectionOfKnex<Core>(tx).then(callersConnection);
-      // Its refusal is for the first statement to throw, which may have to wait its turn.
-      pending.catch(() => {});
-      return {
-        identity: given,
-        guarded: true,
-        connection: { query: async (text, values) => (await pending).query(text, values) },
-      };
+      return adoptKnex(tx, callersConnection);
     }
     if (given.getConnection) throw notATransaction("this is a pool");
     const core = [given, given.connection].find(isCore);

@@ -113,6 +113,7 @@ export function poolSource(pool: pg.Pool, end: () => Promise<void> = async () =>
 }
 
 export function urlSource(config: pg.ClientConfig, max: number): LinkSource {
+  // A listener of its own, since a connection can still break after the client has closed.
   const pool = new pg.Pool({ ...config, max }).on("error", () => {});
   const clients = new Set<pg.PoolClient>();
   pool.on("connect", (client) => clients.add(client.once("end", () => clients.delete(client))));

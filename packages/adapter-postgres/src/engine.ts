@@ -1,8 +1,8 @@
 import type { Socket } from "node:net";
 import {
+  adoptKnex,
   asQueryTransaction,
   checkKnex,
-  connectionOfKnex,
   type Engine,
   type HandlerBracket,
   isKnex,
@@ -11,7 +11,6 @@ import {
   raw,
   resultOf,
   type Session,
-  sql,
   type Trouble,
 } from "@strandwork/sql";
 import type pg from "pg";
@@ -75,8 +74,11 @@ function handlerBracket(dialect: PostgresDialect, stall: number): HandlerBracket
       return (yield* db.first(raw(`select ${microseconds("now()")} as began`)))?.began === mark?.began;
     },
     *terminate(db) {
-      yield* db.query(sql`select pg_terminate_backend(pid) from pg_stat_activity
-        where pid = ${String(mark?.pid)}::int and ${raw(microseconds("xact_start"))} = ${String(mark?.began)}`);
+      // A role that a pool's hook has set may have no right to end a process of the user who logged in.
+      yield* db.query(
+        raw(`set local role none; select pg_terminate_backend(pid) from pg_stat_activity
+        where pid = ${Number(mark?.pid)} and ${microseconds("xact_start")} = '${BigInt(String(mark?.began))}'`),
+      );
     },
   };
 }
@@ -86,7 +88,7 @@ const lockWaits: Record<string, number> = { guarded: 250, impatient: 2 };
 export const postgresEngine = (dialect: PostgresDialect): Engine => ({
   bracket(purpose, stall) {
     if (["read", "report", "statement", "aside", "heartbeat"].includes(purpose)) return undefined;
-    const begin = [`begin isolation level read committed`, bounds(dialect, stall)];
+    const begin = ["begin isolation level read committed", bounds(dialect, stall)];
     if (purpose !== "migration") begin.push(onIndexes, `set local lock_timeout = ${lockWaits[purpose] ?? 3000}`);
     if (purpose === "admission") begin.push("set local synchronous_commit = off");
     // A commit that notifies waits for others that do, which is no reason to give up.
@@ -104,14 +106,7 @@ export const postgresEngine = (dialect: PostgresDialect): Engine => ({
     const identity = tx as object;
     if (isKnex(tx)) {
       checkKnex(tx, "tx", "pg");
-      const pending = connectionOfKnex<pg.ClientBase>(tx).then(callersConnection);
-      // Its refusal is for the first statement to throw, which may have to wait its turn.
-      pending.catch(() => {});
-      return {
-        identity,
-        guarded: true,
-        connection: { query: async (text, values) => (await pending).query(text, values) },
-      };
+      return adoptKnex(tx, callersConnection);
     }
     if ("idleCount" in identity) throw notATransaction("this is a pool");
     if ("escapeIdentifier" in identity) {

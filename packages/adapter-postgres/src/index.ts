@@ -15,7 +15,7 @@ export interface PostgresOptions {
   schema?: string;
   /** The most connections in the pool that is opened for `url`. Default 10. */
   poolSize?: number;
-  /** Whether workers hear of jobs through LISTEN. Behind a transaction pooler, give `false` or a direct URL. */
+  /** Whether workers hear of jobs through LISTEN. Behind a transaction pooler, give a direct URL, or they poll. */
   listen?: boolean | string;
 }
 

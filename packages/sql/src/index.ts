@@ -7,7 +7,7 @@ export type * from "./dialect.js";
 export * from "./driver/callers.js";
 export type * from "./driver/driver.js";
 export type { Engine, HandlerBracket, Trouble } from "./driver/engine.js";
-export { createdByKnex, driverPoolOf } from "./driver/knex-pools.js";
+export { adoptKnex, createdByKnex, driverPoolOf } from "./driver/knex.js";
 export { answered, type Link, type LinkSource } from "./driver/link.js";
 export { Semaphore } from "./driver/semaphore.js";
 export { ServerDriver } from "./driver/server-driver.js";
