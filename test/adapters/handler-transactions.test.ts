@@ -117,7 +117,7 @@ describe.for(servers)("ctx.transaction on $name", (database) => {
         "select pid from pg_stat_activity where query like 'select pg_sleep%' and datname = current_database()",
       ]
     : [
-        "select benchmark(1e12, md5(1))",
+        "select benchmark(3e8, md5(1))",
         "select id from information_schema.processlist where info like 'select benchmark%' and db = database()",
       ];
 
