@@ -9,6 +9,7 @@ const drawn: [counter: TableName, ...[TableName, string][]][] = [
   ["pipelines", ["pipelines", "id"]],
   ["nudges", ["nudges", "id"]],
   ["marks", ["marks", "id"]],
+  ["failure_notices", ["failure_notices", "id"]],
   ["tickets", ["locks", "token"]],
 ];
 
@@ -21,13 +22,14 @@ export interface Counters {
 
 /** A copy of the rows alone, as logical replication makes, leaves the counters behind. Ids would then be used twice. */
 export function* checkCounters(db: Session, counters: Counters): Flow<Finding[]> {
+  if (!(yield* db.dialect.tableExists(db, "jobs"))) return [];
   const check = "id counters";
   const remedies: string[] = [];
   for (const [counter, ...columns] of drawn) {
     let highest = 0n;
     // The rows first, so that an id that is drawn meanwhile raises no false alarm.
     for (const [table, column] of columns) {
-      if (!(yield* db.dialect.tableExists(db, table))) return [];
+      if (!(yield* db.dialect.tableExists(db, table))) continue;
       const row = yield* db.first(sql`select ${raw(db.dialect.asText(`max(${column})`))} as id from ${db.t[table]}`);
       const id = BigInt(String(row?.id ?? 0));
       if (id > highest) highest = id;
