@@ -243,10 +243,9 @@ test.for([
 describe.for(["none", "last", "all"])("with catchUp %s, a slot stored under other rules for the zone", (catchUp) => {
   test.for(["16:00", "18:00"])("fires once, at its stored %s and not at 17:00", async (time) => {
     const timing = { cron: "0 9 * * *", timezone: "America/Los_Angeles", catchUp };
-    const { clock, rewrite, lookAt } = await scheduled("2026-01-01T00:00", timing);
+    const { rewrite, lookAt } = await scheduled("2026-01-01T00:00", timing);
     await rewrite({ nextAt: +utc(`2026-01-01T${time}`) });
-    clock.set(utc(`2026-01-01T${time}`));
-    for (let hours = 0; hours < 3; hours++) await lookAt(new Date(+clock.now() + (hours ? 60 * minute : 0)));
+    for (const hour of [15, 16, 17, 18, 19]) await lookAt(`2026-01-01T${hour}:00`);
     expect(await lookAt("2026-01-02T17:00")).toEqual([`01-01T${time}`, "01-02T17:00"]);
   });
 });

@@ -77,15 +77,20 @@ export function storedForm(cron: string): string {
   }
 }
 
+/** Whether `stored` is `slot` as it was under other rules for the zone. */
+export function isSameSlot(timing: Timing, stored: number, slot: number): boolean {
+  const { next, isInterval } = finder(timing);
+  if (isInterval || timing.timezone === "UTC") return false;
+  return clockChanges.includes(Math.abs(slot - stored)) && next(stored - 1) !== stored;
+}
+
 /**
  * The moment after which to look for the slots that follow a stored one. If the zone's rules have changed since it
  * was stored, the same time of day may now come a little later, and must not fire again.
  */
 export function endOfSlot(timing: Timing, stored: number): number {
-  const { next, isInterval } = finder(timing);
-  if (isInterval || timing.timezone === "UTC") return stored;
-  const slot = next(stored - 1);
-  return clockChanges.includes(slot - stored) ? slot : stored;
+  const slot = nextSlot(timing, stored - 1);
+  return isSameSlot(timing, stored, slot) ? slot : stored;
 }
 
 /**

@@ -29,8 +29,9 @@ export async function rewindSchedule(
 ): Promise<boolean> {
   if (schedule.nextAt === null || schedule.nextAt <= now + smallStep) return false;
   const spec: ScheduleSpec = JSON.parse(schedule.spec);
-  const nextAt = rightNextSlot(await loadCron(), spec, schedule.lastAt, now);
-  if (nextAt >= schedule.nextAt) return false;
+  const cron = await loadCron();
+  const nextAt = rightNextSlot(cron, spec, schedule.lastAt, now);
+  if (nextAt >= schedule.nextAt || cron.isSameSlot(spec, schedule.nextAt, nextAt)) return false;
   let { lastJobId } = schedule;
   // A job that waits for the wrong clock's time would have every slot until then skipped.
   if (spec.skipIfUnfinished && lastJobId !== null && Number(schedule.lastAt) > nextAt) {

@@ -102,6 +102,8 @@ export class Scheduler {
     await fewAtOnce(
       ready,
       async (schedule) => {
+        // The clock may have been put back since the page was read.
+        if ((schedule.nextAt as number) > round.now) return;
         const firing = this.#fire(store, schedule, round.now, () => losses++);
         if (!(await within(patience, firing))) void firing.then(() => this.#lookAgainIn(0));
       },
