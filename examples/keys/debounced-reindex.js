@@ -8,7 +8,7 @@ const indexed = [];
 const reindex = defineJob({
   name: "reindex",
   singleton: ({ documentId }) => `reindex:${documentId}`,
-  onConflict: "overwrite",
+  onConflict: "replace",
   delay: "500ms",
   keepCompleted: "1h",
   run: (payload) => void indexed.push(payload),

@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { createClient, defineJob, UnavailableError, UnknownOutcomeError } from "@strandwork/core";
 import { memory } from "@strandwork/core/testing";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -19,14 +21,61 @@ async function start(spec, meddle, options = {}) {
   return { client, worker, events, id, finished: () => client.jobs.wait(id) };
 }
 
-test("a handler that blocked the event loop past the lease finds its signal aborted at once", async () => {
+const otherWorker = { host: "other", pid: 1, queues: [], names: [], pipelines: [], concurrency: 1, running: 0 };
+
+test("beside another worker, a handler that blocked past the lease finds its signal aborted at once", async () => {
   const seen = [];
   function run(_, ctx) {
     if (!seen.length) blockFor(250);
     seen.push(ctx.signal.reason?.code);
   }
-  await start({ run }, () => ({}), { lease: 200 });
+  await start({ run }, (backend) => void backend.heartbeat("other", 3_600_000, otherWorker), { lease: 200 });
   await eventually(() => expect(seen[0]).toBe("claim_lost"));
+});
+
+const uses = {
+  "never reads it": async (_, pause) => pause(),
+  "reads it first": async ({ signal }, pause) => pause().then(() => signal.throwIfAborted()),
+  "reads it last": async (ctx, pause) => pause().then(() => ctx.signal.throwIfAborted()),
+  "reads it while blocking": (ctx) => {
+    blockFor(600);
+    ctx.signal.throwIfAborted();
+  },
+};
+
+test.for(Object.keys(uses))(
+  "on the only worker, a handler that blocks past the lease and %s completes",
+  async (use) => {
+    const pause = async () => {
+      blockFor(600);
+      await sleep(50);
+    };
+    const { finished } = await start({ run: (_, ctx) => uses[use](ctx, pause) }, () => ({}), { lease: 500 });
+    expect(await finished()).toMatchObject({ state: "completed", attempts: 1, crashes: 0 });
+  },
+);
+
+test.for(["loses its job", "cannot renew"])("the only worker still aborts a blocked handler if it %s", async (fate) => {
+  let store = null;
+  let blocked = false;
+  let code = null;
+  const meddle = (backend) => {
+    store = backend;
+    const cutOff = () => blocked && fate === "cannot renew";
+    return {
+      heartbeat: (...args) => (cutOff() ? Promise.reject(new UnavailableError("away")) : backend.heartbeat(...args)),
+    };
+  };
+  async function run(_, { signal }) {
+    if (blocked) return;
+    blocked = true;
+    blockFor(600);
+    if (fate === "loses its job") await store.recover();
+    await once(signal, "abort");
+    code = signal.reason.code;
+  }
+  await start({ run }, meddle, { lease: 500, prefetch: 0 });
+  await eventually(() => expect(code).toBe("claim_lost"));
 });
 
 test("a job whose worker froze while recording its start is neither run on that claim nor blamed", async () => {

@@ -8,10 +8,12 @@ import { creatingCases } from "./store/creating.js";
 import { fencingCases } from "./store/fencing.js";
 import { inspectingCases } from "./store/inspecting.js";
 import { leasingCases } from "./store/leasing.js";
+import { queueCases } from "./store/queues.js";
 import { settlingCases } from "./store/settling.js";
 import { succeedingCases } from "./store/succeeding.js";
 import { timingCases } from "./store/timing.js";
 import { contextCases } from "./worker/context.js";
+import { failureCases } from "./worker/failures.js";
 import { outageCases } from "./worker/outages.js";
 import { retryCases } from "./worker/retries.js";
 import { runningCases } from "./worker/running.js";
@@ -22,6 +24,7 @@ export const areas: Record<string, Case[]> = {
   store: [
     ...creatingCases,
     ...claimingCases,
+    ...queueCases,
     ...settlingCases,
     ...fencingCases,
     ...leasingCases,
@@ -30,7 +33,7 @@ export const areas: Record<string, Case[]> = {
     ...inspectingCases,
   ],
   client: [...enqueueingCases, ...transactionCases],
-  worker: [...runningCases, ...retryCases, ...contextCases, ...stoppingCases, ...outageCases],
+  worker: [...runningCases, ...retryCases, ...failureCases, ...contextCases, ...stoppingCases, ...outageCases],
   keys: keyCases,
   pipelines: pipelineCases,
 };

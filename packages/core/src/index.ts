@@ -23,6 +23,7 @@ export type { Backoff, ConcurrencyOptions, JobOptions, ThrottleOptions } from ".
 export { definePipeline } from "./pipelines/define.js";
 export type { PipelineDetails, PipelineFilter, PipelineInfo, StepInfo } from "./pipelines/pipelines.js";
 export type { AnyPipeline, PipelineDefinition, PipelineHalt, PipelineOptions } from "./pipelines/types.js";
+export type { HaltCode } from "./policy/halting.js";
 export type { ScheduleInfo, ScheduleOptions } from "./schedules/schedules.js";
 export type { Duration } from "./support/input.js";
 export type { WaitOptions } from "./support/time.js";

@@ -43,7 +43,7 @@ const badOptions = [
   ["timeout", { timeout: "30d" }],
   ["keepCompleted", { keepCompleted: "yes" }],
   ["keepFailed", { keepFailed: true }],
-  ["onConflict", { singleton: "key", onConflict: "replace" }],
+  ["onConflict", { singleton: "key", onConflict: "merge" }],
   ["concurrency.performLimit", { concurrency: { performLimit: 0 } }],
   ["concurrency.performThrottle.per", { concurrency: { performThrottle: { limit: 1 } } }],
   ["retries", { retries: 3 }],

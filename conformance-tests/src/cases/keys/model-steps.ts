@@ -24,7 +24,7 @@ const draft = fc.record({
   expiresIn: maybe(upTo(3), 8),
   strand: maybe(fc.constantFrom("a", "b"), 3),
   singleton: maybe(fc.constantFrom("a", "b"), 2),
-  onConflict: fc.constantFrom("useEarliest", "overwrite", "patient", "loose"),
+  onConflict: fc.constantFrom("useEarliest", "overwrite", "replace", "patient", "loose"),
   concurrency: maybe(concurrency, 2),
 });
 

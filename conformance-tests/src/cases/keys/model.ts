@@ -5,7 +5,7 @@ import fc from "fast-check";
 import type { Case } from "../../case.js";
 import type { Trial } from "../../trial.js";
 import { type Draft, type Step, steps } from "./model-steps.js";
-import { type Entry, isTaken, maxCrashes, Reference, type Spec, window } from "./reference.js";
+import { type Entry, isTaken, maxCrashes, overwrites, Reference, type Spec, window } from "./reference.js";
 import { assertNoKeyRows, hour, job } from "./rig.js";
 
 const queues = ["default", "other"];
@@ -121,7 +121,7 @@ class Comparison {
   #specOf({ rank, concurrency, ...draft }: Draft): Spec {
     const serial = ++this.#serial;
     const spec: Spec = { ...draft, ...concurrency, label: `j${serial}`, priority: rank * 1000 + serial };
-    const twin = spec.onConflict === "overwrite" ? this.#model.queuedTwin(spec) : undefined;
+    const twin = overwrites(spec) ? this.#model.queuedTwin(spec) : undefined;
     // An overwrite may not change the other keys.
     if (twin) Object.assign(spec, { strand: twin.spec.strand, key: twin.spec.key });
     if (spec.key !== "throttled") spec.startsPerWindow = undefined;

@@ -38,6 +38,7 @@ export interface Entry {
 export const window = 2;
 export const maxCrashes = 2;
 
+export const overwrites = ({ onConflict }: Spec) => onConflict === "overwrite" || onConflict === "replace";
 const isLive = ({ status }: Entry) => status !== "failed" && status !== "cancelled";
 export const isTaken = ({ status }: Entry) => status === "claimed" || status === "running";
 
@@ -64,9 +65,13 @@ export class Reference {
     const runAt = this.now + spec.delay;
     const twin = this.queuedTwin(spec);
     if (twin) {
-      const updates = spec.onConflict === "overwrite" || (spec.onConflict === "useEarliest" && runAt < twin.runAt);
+      const updates = overwrites(spec) || (spec.onConflict === "useEarliest" && runAt < twin.runAt);
       if (updates) twin.runAt = runAt;
-      if (spec.onConflict === "overwrite") twin.payload = spec.label;
+      if (overwrites(spec)) twin.payload = spec.label;
+      if (spec.onConflict === "replace") {
+        twin.spec = { ...twin.spec, priority: spec.priority };
+        twin.expiresAt = this.now + (spec.expiresIn ?? Infinity);
+      }
       return { outcome: updates ? "updated" : "dropped", job: twin };
     }
     const others = this.#live((job) => job.spec.key === spec.key);

@@ -4,13 +4,13 @@ import { casesOf, hour, job, labels, other, waysBack } from "./rig.js";
 
 const rule = casesOf("keys", "createSingleton");
 const singleton = "k";
-export const modes: OnConflict[] = ["useEarliest", "overwrite", "patient", "loose"];
+export const modes: OnConflict[] = ["useEarliest", "overwrite", "replace", "patient", "loose"];
 
 export const singletonCases = [
   ...modes.map((onConflict) =>
     rule(`${onConflict}: a key has one started and one queued job, which waits for it`, async (rig) => {
       const options = { singleton, onConflict };
-      const overwrites = onConflict === "overwrite";
+      const overwrites = onConflict === "overwrite" || onConflict === "replace";
       assert.equal(await rig.put("A", options), "inserted");
       await rig.runs("A");
       assert.equal(await rig.put("B", options), "inserted");
@@ -56,6 +56,25 @@ export const singletonCases = [
       }
       await trial.advance(hour);
       await rig.runsInTurn("C");
+    },
+    "advance",
+  ),
+
+  rule(
+    "replace takes the newer expiry, priority and retry options, where overwrite keeps the first",
+    async (rig, trial) => {
+      for (const onConflict of ["overwrite", "replace"] as const) {
+        const options = { singleton: onConflict, onConflict, delay: 2 * hour };
+        await rig.put("first", { ...options, expiresAt: await rig.fromNow(3 * hour), maxAttempts: 2, timeout: 5 });
+        await trial.advance(1.5 * hour);
+        const newer = { ...options, expiresAt: await rig.fromNow(3 * hour), priority: -4, maxAttempts: 7 };
+        assert.equal(await rig.put(onConflict, newer), "updated");
+        await trial.advance(2 * hour);
+      }
+      await rig.shows("overwrite", { state: "failed", priority: 0, maxAttempts: 2 });
+      await rig.shows("replace", { state: "ready", priority: -4, maxAttempts: 7 });
+      await rig.runs("replace");
+      assert.equal(rig.claimOf("replace").settings.timeout, undefined);
     },
     "advance",
   ),
@@ -180,11 +199,11 @@ export const singletonCases = [
         onConflict: modes[i],
         concurrency: { key: `c${i}`, enqueueLimit: 1 },
       });
-      await rig.putAll(labels("old", 4), (i) => ({ ...options(i), expiresAt }));
+      await rig.putAll(labels("old", modes.length), (i) => ({ ...options(i), expiresAt }));
       await trial.advance(hour);
       for (const i of modes.keys()) assert.equal(await rig.put(`new${i}`, options(i)), "inserted");
-      await rig.runs(...labels("new", 4));
-      assert.equal(await rig.client.jobs.count({ state: "failed" }), 4);
+      await rig.runs(...labels("new", modes.length));
+      assert.equal(await rig.client.jobs.count({ state: "failed" }), modes.length);
     },
     "advance",
   ),

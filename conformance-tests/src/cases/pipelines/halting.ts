@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import { definePipeline, PermanentError, type PipelineHalt } from "@strandwork/core";
+import { definePipeline, PermanentError, type PipelineHalt, type PipelineOptions } from "@strandwork/core";
 import type { Case } from "../../case.js";
+import { assertFields, eventsOf } from "../tools.js";
 import {
   collect,
   countsOf,
@@ -16,8 +17,8 @@ import {
   upTo,
 } from "./support.js";
 
-const versions = () => {
-  const before = definePipeline("deploy").start(upTo).expand(double).collapse(collect);
+const versions = (options: PipelineOptions = {}) => {
+  const before = definePipeline("deploy", options).start(upTo).expand(double).collapse(collect);
   return { before, after: before.chain(step("length", (all: number[]) => all.length)) };
 };
 
@@ -39,7 +40,7 @@ export const haltingCases: Case[] = [
       for (const _ of range(2)) await trial.worker({ pipelines: [pipeline] });
       const halted = await run(trial, pipeline, 5);
       const { id } = halted;
-      assert.equal(halted.status, "halted");
+      assert.deepEqual([halted.status, halted.code], ["halted", "step_failed"]);
       assert.match(halted.reason ?? "", /"fragile".*1 is broken/);
       assert.deepEqual(countsOf(halted), {
         "up-to": { completed: 1 },
@@ -210,6 +211,67 @@ export const haltingCases: Case[] = [
       await overflow.stop();
       await trial.worker({ pipelines: [after] });
       assert.equal(outputOf(await ended(trial, id)), 3);
+    },
+  },
+  {
+    promise: "lost",
+    name: "a run whose shape no worker has halts with a code that blames no step",
+    async run(trial) {
+      const halts: PipelineHalt[] = [];
+      const { before, after } = versions({ onHalt: step("on-halt", (halt: PipelineHalt) => halts.push(halt)) });
+      await trial.worker({ pipelines: [before] });
+      const { id, code, reason } = await run(trial, after, 3);
+      assert.equal(code, "unknown_shape");
+      assert.match(reason ?? "", /older or newer/);
+      await trial.until("onHalt has run", () => halts.length);
+      assert.deepEqual(halts, [{ id, name: "deploy", run: 1, reason, code }]);
+    },
+  },
+  {
+    promise: "lost",
+    name: "with onUnknownShape, a run waits for a worker that has its shape, and spends no throttle meanwhile",
+    async run(trial) {
+      const throttled = step("up-to", range, { concurrency: { performThrottle: { limit: 1, per: "1h" } } });
+      const before = definePipeline("deploy").start(throttled);
+      const after = definePipeline("deploy", { onUnknownShape: "wait" }).start(throttled).chain(collect);
+      const snoozed = eventsOf(await trial.worker({ pipelines: [before] }), "snoozed");
+      const id = await start(trial, after, 2);
+      const { job } = await trial.until("the old worker has put the step back", () => snoozed[0]);
+      const reason = await trial.until("it is due again", async () => {
+        const waitingOn = (await trial.client.jobs.get(job.id))?.waitingOn;
+        return waitingOn?.reason === "worker" && waitingOn;
+      });
+      assert.equal(reason.workers, 0);
+      await trial.worker({ pipelines: [after] });
+      assert.deepEqual(outputOf(await ended(trial, id)), [0, 1]);
+    },
+  },
+  {
+    promise: "lost",
+    name: "a run that was left to another worker halts once that worker has gone",
+    async run(trial) {
+      const { before, after } = versions();
+      const overflow = await trial.worker({ pipelines: [after], forcedLatency: "1h" });
+      const snoozed = eventsOf(await trial.worker({ pipelines: [before], lease: 1000 }), "snoozed");
+      const id = await start(trial, after, 3);
+      await trial.until("the old worker has put the step back", () => snoozed.length);
+      await overflow.stop();
+      assert.equal((await ended(trial, id)).code, "unknown_shape");
+    },
+  },
+  {
+    promise: "same",
+    name: "a halted pipeline that is past its retention can be neither revived nor cancelled",
+    async run(trial) {
+      const pipeline = definePipeline("brief", { keepHalted: 0 }).start(upTo);
+      const id = await start(trial, pipeline, 1);
+      await trial.client.jobs.cancel({ pipelineId: id });
+      await trial.admit();
+      assertFields(await details(trial, id), { status: "halted", code: "step_cancelled" });
+      assert.deepEqual(
+        [await trial.client.pipelines.revive(id), await trial.client.pipelines.cancel(id)],
+        [false, false],
+      );
     },
   },
 ];

@@ -108,6 +108,26 @@ export const contextCases: Case[] = [
     },
   },
   {
+    promise: "lost",
+    name: "callbacks that hang in ctx.transaction are rolled back when they are abandoned, and hold up no later one",
+    needs: ["transact"],
+    async run(t) {
+      const id = await add(t, { keepCompleted: true, timeout: 100, backoff: 0, maxAttempts: 1000 });
+      const { opened } = latch(t);
+      let hangs = 0;
+      const paying = job.withHandler((_, ctx) =>
+        ctx.transaction(async (tx) => {
+          const hanging = hangs < 7;
+          await ctx.client.enqueue(job, hanging ? "hung" : "paid", { ...effects, tx });
+          if (hanging && ++hangs) await opened;
+        }),
+      );
+      await t.worker({ jobs: [paying], abortGrace: 0 });
+      await untilState(t, id, "completed");
+      assert.deepEqual(payloadsOf(await t.claim({ queues: [effects.queue] })), ["paid"]);
+    },
+  },
+  {
     promise: "stale",
     name: "a stale token cannot commit a transaction",
     needs: ["transact"],

@@ -44,6 +44,7 @@ export interface Producing {
   /**
    * Opens a transaction, runs `work` in it, then settles the outcome that `work` gives. Commits only if that claim
    * is still good, and says whether it was. A transaction that stalls is ended within `lease` milliseconds.
+   * If `work` rejects with an `AbortedError`, the handler may still be using `tx`, which must then serve no one else.
    * A backend without it is never given a `tx`.
    */
   transact?(work: (tx: unknown) => Awaitable<Outcome>, lease: number): Promise<boolean>;
@@ -61,12 +62,18 @@ export interface ClaimRequest {
   forcedLatency?: number;
   /** Claims every job as `prefetched`, and not only the careful ones. */
   prefetch?: boolean;
+  /** Takes no further job once the payloads taken have this many bytes. A backend that ignores it bounds no memory. */
+  maxBytes?: number;
+  /** Passes over jobs whose `settings.cursor` starts with one of these. If it is ignored, the worker puts them back. */
+  skipCursors?: string[];
 }
 
 export type Failure = Omit<AttemptError, "attempt" | "at">;
 
-export type Outcome = ClaimRef &
-  (
+export type Outcome = ClaimRef & {
+  /** Replaces the job's progress. */
+  progress?: string;
+} & (
     | { kind: "complete"; keep?: number | true; result?: string; sequel?: Sequel }
     | { kind: "retry"; error: Failure; delay: number }
     | { kind: "fail"; error: Failure }
@@ -95,7 +102,11 @@ export interface Claiming {
   unlock(claims: ClaimRef[]): Promise<boolean[]>;
   /** Unlocks all that `owner` holds, and says how many that was. */
   clearLocks(owner: string): Promise<number>;
-  setProgress(claim: ClaimRef, progress: string): Promise<boolean>;
+  /**
+   * With `beside`, the job's own transaction may be open. A store in which that would then conflict with a write of the
+   * job keeps the progress elsewhere, and shows it for as long as the claim lasts.
+   */
+  setProgress(claim: ClaimRef, progress: string, beside?: boolean): Promise<boolean>;
   claimsOf(owner: string): Promise<(ClaimRef & { cancelling: boolean })[]>;
 }
 
@@ -125,6 +136,8 @@ export interface WorkerDetails {
   pipelines: string[];
   concurrency: number;
   running: number;
+  /** In milliseconds. */
+  lease?: number;
 }
 
 export interface WorkerRecord {
@@ -143,8 +156,16 @@ export interface Leasing {
   /**
    * Writes `crashJob` for every claim (or only `owner`'s) whose owner has no unexpired lease, and says how many.
    * Read the claims before the leases, so that a claim made after a renewal is never taken.
+   * A store whose clock can be set should go by `silent` where it is given, and not by that clock: a lease has then
+   * run out if and only if it is listed there with the `seenAt` that it still has.
    */
-  recover(owner?: string): Promise<number>;
+  recover(owner?: string, silent?: Pick<WorkerRecord, "id" | "seenAt">[]): Promise<number>;
+  /**
+   * Deletes up to `limit` of the notices that changes have left (see `Change.notice`), for these queues and names.
+   * Gives their jobs' ids, each to one caller. `prune` spares such a job for `noticeGrace`, and deletes a notice after
+   * `noticeKept`. Without it, nothing announces a job that expires or uses up its crashes.
+   */
+  takeFailures?(request: Pick<ClaimRequest, "queues" | "names" | "limit">): Promise<string[]>;
 }
 
 /** With `stages`, it applies only to a job that is in one of them once it is locked. */

@@ -11,6 +11,9 @@ export interface KeyUsage {
   starts: number;
 }
 
+export type Gate = "strand" | "time" | "singleton" | "concurrency";
+export type Waiter = Pick<Job, "id" | "strand" | "singleton" | "concurrencyKey">;
+
 /**
  * What admission may do under its lock. Each read sees all that was committed before that read, and this
  * transaction's own writes. Nothing here waits for a row. No method is called with an empty list.
@@ -19,6 +22,20 @@ export interface GateStore {
   readonly now: number;
   /** Deletes and gives the oldest nudges. Also deletes expired marks, giving a `concurrency` nudge for each. */
   takeNudges(limit: number): Awaitable<Nudge[]>;
+  /**
+   * For nudges whose rows an open transaction holds. `takeNudges` does not give these, so that they delay no other key,
+   * but `peek` counts them.
+   */
+  deferred?: {
+    add(nudges: Nudge[]): Awaitable<void>;
+    /** Deletes and gives the oldest. */
+    take(limit: number): Awaitable<Nudge[]>;
+  };
+  /**
+   * Up to `limit` of the queues' jobs at this gate, those that come first in claim order; at `time`, only those that are due. Without it,
+   * a backlog at the gates is admitted in its order of arrival.
+   */
+  firstWaiters?(queues: string[], stage: Gate, limit: number): Awaitable<Waiter[]>;
   /** Locks and gives jobs whose `wakeAt` has come, earliest first, passing over locked ones. */
   lockDue(limit: number): Awaitable<Job[]>;
   /** Locks and gives those of the unfinished jobs that can be locked at once, in any order. */
@@ -60,7 +77,10 @@ export interface PipelineGateStore {
   firstValue(pipelineId: string, topic: string): Awaitable<string | null>;
   /** Up to `limit` ids of its unfinished jobs. */
   liveJobs(pipelineId: string, limit: number): Awaitable<string[]>;
-  /** Whether a stored `pipeline` nudge has a key that starts with this. */
+  /**
+   * Whether a stored `pipeline` nudge has a key that starts with this, which is a pipeline's id and a slash. It may
+   * instead say whether one of that pipeline's fan-ins has a record at `arrived`, since no other nudge can open one.
+   */
   isNudged(prefix: string): Awaitable<boolean>;
   /** Its failed or cancelled job with the lowest id. */
   firstFailure(pipelineId: string): Awaitable<Job | null>;

@@ -9,6 +9,7 @@ export {
 } from "../errors.js";
 export { administerJob, retryOf } from "../policy/administration.js";
 export { admit } from "../policy/admission/admit.js";
+export { noticeGrace, noticeKept } from "../policy/defaults.js";
 export { claimedRow, type EnqueueFacts, guardsOf, type KeyLoad, newRow, planEnqueue } from "../policy/enqueue.js";
 export { nudgesFor, nudgesOnEnding, nudgesOnInsert } from "../policy/nudges.js";
 export { cancelPipeline, newPipeline, pipelineNudge, revivePipeline, sequelNudges } from "../policy/pipeline.js";

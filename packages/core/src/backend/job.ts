@@ -5,7 +5,7 @@ export type LiveStage =
 export type FinalStage = "completed" | "failed" | "cancelled";
 export type Stage = LiveStage | FinalStage;
 
-export type OnConflict = "useEarliest" | "overwrite" | "patient" | "loose";
+export type OnConflict = "useEarliest" | "overwrite" | "replace" | "patient" | "loose";
 
 export interface Throttle {
   limit: number;
@@ -62,6 +62,9 @@ export interface AttemptError {
   at: number;
   name: string;
   message: string;
+  /** The error's own `code`, or else that of the nearest cause that has one. */
+  code?: string;
+  /** Followed by those of its causes. */
   stack?: string;
 }
 
@@ -139,6 +142,8 @@ export interface Change {
   after: Job | null;
   payload?: string;
   mark?: Mark;
+  /** The job failed for good outside any attempt. Keep this name, with its id and queue, for `takeFailures`. */
+  notice?: string;
 }
 
 export type EnqueueLimit = "enqueueLimit" | "totalLimit" | "enqueueThrottle";

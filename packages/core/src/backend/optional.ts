@@ -129,7 +129,7 @@ export interface PipelineStore {
   list(query: PipelineQuery): Promise<Pipeline[]>;
   /** Stores a record if the claim is still good. Storing the same one again changes nothing. */
   append(claim: ClaimRef, pipelineId: string, record: PipelineRecord): Promise<boolean>;
-  /** Values of the topic's records from position `from`, in order. */
+  /** Values of the topic's records from position `from`, in order. It may stop early, to bound their size. */
   read(pipelineId: string, topic: string, from: number, limit: number): Promise<string[]>;
   /** Records for each step that has any. */
   countRecords(pipelineId: string): Promise<{ step: number; count: number }[]>;

@@ -6,6 +6,7 @@ import type { AnyJob, JobDefinition } from "../job/define.js";
 import type { JobOptions } from "../job/options.js";
 import { Pipelines } from "../pipelines/pipelines.js";
 import { Schedules } from "../schedules/schedules.js";
+import { defuse, synchronous } from "../support/callbacks.js";
 import { count, parse } from "../support/input.js";
 import type { WorkerOptions } from "../worker/options.js";
 import { Worker } from "../worker/worker.js";
@@ -13,7 +14,7 @@ import { Jobs } from "./jobs.js";
 import { Locks } from "./locks.js";
 import { Producer } from "./producer.js";
 import { Limits, Queues } from "./queues.js";
-import { defaultLogger, type Logger, type Runtime, type Telemetry } from "./runtime.js";
+import { defaultLogger, guardedLogger, type Logger, type Runtime, type Telemetry } from "./runtime.js";
 import { Workers } from "./workers.js";
 
 export interface ClientOptions {
@@ -74,8 +75,8 @@ export class Client {
 
   /** @internal */
   constructor(options: ClientOptions) {
-    const { backend, maxPayloadBytes, logger = defaultLogger, telemetry } = parse(clientOptions, options);
-    this.#runtime = { backend, maxPayloadBytes, logger, telemetry };
+    const { backend, maxPayloadBytes, logger, telemetry } = parse(clientOptions, options);
+    this.#runtime = { backend, maxPayloadBytes, logger: logger ? guardedLogger(logger) : defaultLogger, telemetry };
     this.#producer = new Producer(this.#runtime);
     this.backend = backend;
     this.jobs = new Jobs(backend);
@@ -85,7 +86,7 @@ export class Client {
     this.locks = new Locks(backend);
     this.schedules = new Schedules(this.#runtime);
     this.pipelines = new Pipelines(this.#runtime, this.#producer);
-    this.#detach = telemetry?.attach(this);
+    this.#detach = synchronous("telemetry.attach", telemetry?.attach(this));
   }
 
   /** Creates or upgrades the queue's tables. Safe to call on every start, from every process. */
@@ -121,7 +122,7 @@ export class Client {
   async startWorker(options: WorkerOptions): Promise<Worker> {
     if (this.#closing) throw new StrandworkError("closed", "The client is closed");
     const worker: Worker = new Worker(this, this.#runtime, options, () => this.#started.delete(worker));
-    this.#runtime.telemetry?.watch?.(worker);
+    defuse(this.#runtime.telemetry?.watch?.(worker));
     this.#started.add(worker);
     try {
       await worker.start();
@@ -137,7 +138,7 @@ export class Client {
     this.#closing ??= (async () => {
       await Promise.all([...this.#started].map((worker) => worker.stop()));
       await this.#producer.close();
-      this.#detach?.();
+      defuse(this.#detach?.());
       await this.backend.close();
     })();
     return this.#closing;

@@ -1,7 +1,8 @@
 import type { Backend } from "../backend/backend.js";
 import type { StoredJob } from "../backend/job.js";
+import { handlerName } from "../pipelines/cursor.js";
 import { maxAttemptsOf } from "../policy/defaults.js";
-import { isClaimed } from "../policy/stages.js";
+import { isClaimed, isEarly } from "../policy/stages.js";
 import { decode } from "../support/json.js";
 import { dateOf } from "../support/time.js";
 import { type JobState, stateOf } from "./filter.js";
@@ -22,7 +23,7 @@ export interface JobInfo {
   maxAttempts: number;
   crashes: number;
   /** Oldest first. */
-  errors: { attempt: number; at: Date; name: string; message: string; stack?: string }[];
+  errors: { attempt: number; at: Date; name: string; message: string; code?: string; stack?: string }[];
   strand: string | null;
   singleton: string | null;
   concurrencyKey: string | null;
@@ -114,7 +115,7 @@ export async function waitReason(backend: Backend, job: StoredJob): Promise<Wait
     if (jobId !== null && jobId !== job.id) return { reason: "strand", key: job.strand, jobId };
   }
   const { now, admitAt } = await backend.peek();
-  if (job.runAt > now) return { reason: "time", until: new Date(job.runAt) };
+  if (isEarly(job, now)) return { reason: "time", until: new Date(job.runAt) };
   if (job.singleton !== null && job.stage !== "ready") {
     const [jobId] = await backend.findIds(
       { singleton: job.singleton, stages: ["prefetched", "running"] },
@@ -129,6 +130,6 @@ export async function waitReason(backend: Backend, job: StoredJob): Promise<Wait
     const reason = await concurrencyReason(backend, job, job.concurrencyKey, examined);
     if (reason) return reason;
   }
-  const able = workers.filter((worker) => serves(worker, job.queue, job.route ?? job.name));
+  const able = workers.filter((worker) => serves(worker, job.queue, handlerName(job)));
   return { reason: "worker", workers: able.length };
 }

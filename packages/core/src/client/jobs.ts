@@ -6,7 +6,7 @@ import type { Stage } from "../backend/job.js";
 import { ConflictError, StrandworkError, ValidationError } from "../errors.js";
 import { compareIds, isClaimed, isFinal, liveStages } from "../policy/stages.js";
 import { checkKey, count, id as idSchema, parse } from "../support/input.js";
-import { poll, type WaitOptions, waitOptions, waitTimedOut } from "../support/time.js";
+import { poll, pollWithin, type WaitOptions, waitOptions, waitTimedOut } from "../support/time.js";
 import { actionQueryOf, type JobFilter, queryOf } from "./filter.js";
 import { type JobDetails, type JobInfo, jobInfo, waitReason } from "./job-info.js";
 
@@ -72,7 +72,7 @@ export class Jobs {
       }
       return isFinal(job.stage) ? jobInfo(job) : null;
     };
-    const finished = await poll(probe, timeout, signal);
+    const finished = await pollWithin(probe, timeout, signal);
     if (!finished) throw waitTimedOut(`Job ${id}`);
     return finished;
   }

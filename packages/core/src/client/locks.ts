@@ -3,9 +3,10 @@ import { z } from "zod";
 import type { Backend } from "../backend/backend.js";
 import type { LockStore } from "../backend/optional.js";
 import { AbortedError, StrandworkError } from "../errors.js";
-import { callback, checkKey, type Duration, duration, key, parse, timerFrom } from "../support/input.js";
+import { defuse } from "../support/callbacks.js";
+import { callback, checkKey, type Duration, duration, durationFrom, key, parse } from "../support/input.js";
 import { Loop } from "../support/loop.js";
-import { poll } from "../support/time.js";
+import { after, pollWithin } from "../support/time.js";
 import { requireFeature } from "./runtime.js";
 
 export interface Lock {
@@ -45,7 +46,7 @@ export class LockHeldError extends StrandworkError {
   }
 }
 
-const ttlSchema = timerFrom(1);
+const ttlSchema = durationFrom(1);
 const lockOptions = z.strictObject({
   ttl: ttlSchema.default(30_000),
   wait: duration.default(0),
@@ -55,7 +56,7 @@ const lockOptions = z.strictObject({
 class HeldLock implements Lock {
   readonly #controller = new AbortController();
   readonly #store: LockStore;
-  #expiry: NodeJS.Timeout | undefined;
+  #cancelExpiry = () => {};
 
   constructor(
     store: LockStore,
@@ -83,12 +84,12 @@ class HeldLock implements Lock {
 
   /** For a grant that was slow to come, as behind SQLite's one writer: only the store knows how much of it is left. */
   async confirm(): Promise<void> {
-    clearTimeout(this.#expiry);
+    this.#cancelExpiry();
     await this.renew();
   }
 
   release(): Promise<boolean> {
-    clearTimeout(this.#expiry);
+    this.#cancelExpiry();
     return this.#store.release(this.name, this.token);
   }
 
@@ -98,9 +99,9 @@ class HeldLock implements Lock {
 
   /** Counts from before the request and leaves a margin, so the holder hears of it before anyone else can get in. */
   #expireAfter(askedAt: number, ttl: number) {
-    clearTimeout(this.#expiry);
+    this.#cancelExpiry();
     const left = askedAt + ttl - Math.min(ttl / 10, 1000) - performance.now();
-    this.#expiry = setTimeout(() => this.#lose(), Math.max(0, left)).unref();
+    this.#cancelExpiry = after(left, () => this.#lose(), { unref: true });
   }
 }
 
@@ -137,7 +138,7 @@ export class Locks {
   /** `null` if someone else holds it. It is not renewed for you. */
   async tryAcquire(name: string, options: LockOptions = {}): Promise<Lock | null> {
     const parsed = parse(lockOptions, options);
-    return poll(() => this.#acquire(checkKey("name", name), parsed), parsed.wait);
+    return (await this.#acquireFirst([checkKey("name", name)], parsed))?.lock ?? null;
   }
 
   /** Holds and renews the lock while `work` runs. Throws `LockHeldError` if someone else holds it. */
@@ -161,14 +162,10 @@ export class Locks {
     const names = parse(z.array(z.union([z.string(), z.number()])), ids, "ids").map((id, i) =>
       checkKey(`ids[${i}]`, `${namespace}:${id}`),
     );
-    const first = await poll(async () => {
-      for (const [i, name] of names.entries()) {
-        const lock = await this.#acquire(name, parsed);
-        if (lock) return { id: ids[i] as Id, lock };
-      }
-      return null;
-    }, parsed.wait);
-    return first && { id: first.id, result: await holding(first.lock, (lock) => work(first.id, lock)) };
+    const first = await this.#acquireFirst(names, parsed);
+    if (!first) return null;
+    const id = ids[first.index] as Id;
+    return { id, result: await holding(first.lock, (lock) => work(id, lock)) };
   }
 
   async isLocked(name: string): Promise<boolean> {
@@ -187,6 +184,22 @@ export class Locks {
   /** Its holder finds out at its next renewal. Says whether it was held. */
   async forceRelease(name: string): Promise<boolean> {
     return this.#store.release(checkKey("name", name), null);
+  }
+
+  async #acquireFirst(names: string[], options: z.output<typeof lockOptions>) {
+    const attempt = async () => {
+      for (const [index, name] of names.entries()) {
+        const lock = await this.#acquire(name, options);
+        if (lock) return { index, lock };
+      }
+      return null;
+    };
+    if (!options.wait) return attempt();
+    let latest: ReturnType<typeof attempt> | undefined;
+    const first = await pollWithin(() => (latest = attempt()), options.wait);
+    // A lock that is granted after the caller has given up would be held by no one until it expired.
+    if (!first) defuse(latest?.then((late) => late?.lock.release()));
+    return first;
   }
 
   async #acquire(name: string, { ttl, owner }: z.output<typeof lockOptions>): Promise<HeldLock | null> {

@@ -6,6 +6,7 @@ import { specOf } from "../job/define.js";
 import { jobOptions } from "../job/options.js";
 import { prepareJob } from "../job/prepare.js";
 import { isLimited } from "../policy/enqueue.js";
+import { defuse } from "../support/callbacks.js";
 import { type Awaitable, isThenable } from "../support/flow.js";
 import { parse } from "../support/input.js";
 import { EnqueueBatcher } from "./enqueue-batcher.js";
@@ -56,7 +57,7 @@ export class Producer {
     const options = parse(enqueueOptions, given ?? {});
     const prepared = prepareJob(specOf(job), payload, options, maxPayloadBytes);
     if (isThenable(prepared)) {
-      prepared.then(undefined, () => {});
+      defuse(prepared);
       throw new ValidationError("schema", "enqueueSync cannot wait for an asynchronous schema");
     }
     return this.submit([prepared], options.tx, () => backend.createSync([prepared], options.tx)[0] as EnqueueResult);
@@ -104,7 +105,7 @@ export class Producer {
     if (!telemetry) return store();
     return telemetry.enqueue(jobs, (trace) => {
       if (trace) for (const job of jobs) job.settings.trace = trace;
-      return store();
+      return defuse(store());
     });
   }
 

@@ -1,6 +1,7 @@
 import type { Backend } from "../backend/backend.js";
 import { UnsupportedError } from "../errors.js";
 import type { Middleware } from "../job/context.js";
+import { defuse } from "../support/callbacks.js";
 import type { Worker } from "../worker/worker.js";
 import type { Client } from "./client.js";
 
@@ -46,6 +47,18 @@ export const defaultLogger: Logger = {
     console.error(`strandwork: ${message}: ${JSON.stringify(err instanceof Error ? err.message : String(err))}`);
   },
 };
+
+/** The log is where failures are reported, so its own have nowhere to go, and must not disturb the code that logs. */
+export function guardedLogger(logger: Logger): Logger {
+  const guarded =
+    (level: keyof Logger): Log =>
+    (details, message) => {
+      try {
+        defuse(logger[level](details, message));
+      } catch {}
+    };
+  return { debug: guarded("debug"), info: guarded("info"), warn: guarded("warn"), error: guarded("error") };
+}
 
 const features = {
   activity: "activity counts",

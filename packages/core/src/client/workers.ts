@@ -1,5 +1,5 @@
 import type { Backend, WorkerDetails, WorkerRecord } from "../backend/backend.js";
-import { reservedPrefix } from "../job/define.js";
+import { reservedPrefix } from "../policy/defaults.js";
 import { checkKey } from "../support/input.js";
 
 export interface WorkerInfo extends WorkerDetails {

@@ -1,6 +1,7 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import { z } from "zod";
 import { ValidationError } from "../errors.js";
+import { reservedPrefix } from "../policy/defaults.js";
 import { callback, count, type Duration, key, parse } from "../support/input.js";
 import type { BatchItem, JobContext, JobSummary, RunContext } from "./context.js";
 import { type Backoff, definitionOptions, type JobOptions, type KeyOption, type ParsedOptions } from "./options.js";
@@ -45,7 +46,6 @@ export interface JobDefinition<Payload = unknown, Result = unknown, Input = Payl
 // biome-ignore lint/suspicious/noExplicitAny: payload types are invariant, so nothing narrower admits every job
 export type AnyJob = JobDefinition<any, any, any>;
 
-export const reservedPrefix = "strandwork:";
 export const jobName = key.refine(
   (name) => !name.startsWith(reservedPrefix),
   `must not start with "${reservedPrefix}"`,

@@ -93,7 +93,7 @@ const optionsWith = <Key extends z.ZodType>(keyOption: Key) =>
       keepFailed: duration,
       strand: keyOption,
       singleton: keyOption,
-      onConflict: z.enum(["useEarliest", "overwrite", "patient", "loose"]),
+      onConflict: z.enum(["useEarliest", "overwrite", "replace", "patient", "loose"]),
       concurrency: z
         .strictObject({
           key: keyOption,

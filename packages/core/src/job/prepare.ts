@@ -1,6 +1,7 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import type { JobSettings, NewJob } from "../backend/job.js";
 import { ValidationError } from "../errors.js";
+import { synchronous } from "../support/callbacks.js";
 import { type Awaitable, isThenable } from "../support/flow.js";
 import { checkKey, pathText } from "../support/input.js";
 import { encode } from "../support/json.js";
@@ -26,7 +27,7 @@ export function validatePayload(spec: ParsedJob, payload: unknown): Awaitable<un
 
 function keyFor(field: string, option: ParsedOptions["strand"], payload: unknown): string | null {
   if (typeof option !== "function") return option ?? null;
-  const computed = option(payload);
+  const computed = synchronous(field, option(payload));
   return computed === null ? null : checkKey(field, computed);
 }
 

@@ -1,5 +1,5 @@
 import { type Attributes, type Meter, type Span, SpanStatusCode } from "@opentelemetry/api";
-import { describeFailure } from "../worker/verdict.js";
+import { describeFailure } from "../worker/failure.js";
 
 export const system = { "messaging.system": "strandwork" };
 export const destination = "messaging.destination.name";
@@ -31,7 +31,8 @@ export function errorType(error: unknown): Attributes {
 
 /** Gives the attribute that the operation's metrics take. */
 export function markFailed(span: Span, error: unknown): Attributes {
-  const failure = describeFailure(error);
+  // Given a code, the SDK would record that as the exception's type.
+  const { code: _, ...failure } = describeFailure(error);
   const type = errorType(error);
   span.recordException(failure);
   span.setAttributes(type).setStatus({ code: SpanStatusCode.ERROR, message: failure.message });

@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
 import { ValidationError } from "../errors.js";
-import { type ParsedJob, reservedPrefix, specOf } from "../job/define.js";
+import { type ParsedJob, specOf } from "../job/define.js";
 import { hasComputedKey } from "../job/prepare.js";
+import { reservedPrefix } from "../policy/defaults.js";
 import { callback, duration, key, parse } from "../support/input.js";
 import type { PipelineOptions, PipelineStart } from "./types.js";
 
@@ -33,12 +34,11 @@ export interface Plan {
   /** Equal for definitions that a running pipeline cannot tell apart. */
   shape: string;
   onHalt: ParsedJob | undefined;
+  /** A run whose shape no worker has waits for one, and does not halt. */
+  waits: boolean;
   keep: number | null;
   keepHalted: number | null;
 }
-
-/** What a worker lists among its names, to show that it has this very definition. */
-export const versionOf = ({ name, shape }: Pick<Plan, "name" | "shape">) => `${reservedPrefix}${name}@${shape}`;
 
 const planKey = Symbol.for("strandwork.pipeline");
 const deepest = 16;
@@ -139,18 +139,20 @@ const pipelineName = key.refine(
 
 const pipelineOptions = z.strictObject({
   onHalt: z.unknown().optional(),
+  onUnknownShape: z.enum(["halt", "wait"]).default("halt"),
   keepFinished: z.unknown().default("7d"),
   keepHalted: duration.optional(),
 });
 
 export function definePipeline(name: string, options: PipelineOptions = {}): PipelineStart {
-  const { onHalt, keepFinished, keepHalted = null } = parse(pipelineOptions, options);
+  const { onHalt, onUnknownShape, keepFinished, keepHalted = null } = parse(pipelineOptions, options);
   const plan: Plan = {
     name: parse(pipelineName, name, "name"),
     route: `${reservedPrefix}${name}`,
     nodes: [],
     shape: "",
     onHalt: onHalt === undefined ? undefined : unguarded(onHalt, "onHalt"),
+    waits: onUnknownShape === "wait",
     keep: keepFinished === true ? null : parse(duration, keepFinished, "keepFinished"),
     keepHalted,
   };

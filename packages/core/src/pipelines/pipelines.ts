@@ -8,12 +8,13 @@ import { type Runtime, requireFeature } from "../client/runtime.js";
 import { StrandworkError } from "../errors.js";
 import type { ParsedJob } from "../job/define.js";
 import { buildJob, prepareJob } from "../job/prepare.js";
+import { type HaltCode, haltCode } from "../policy/halting.js";
 import { isUnderWay } from "../policy/pipeline.js";
 import { isClaimed, liveStages } from "../policy/stages.js";
 import { isThenable } from "../support/flow.js";
 import { count, id as idSchema, key, parse } from "../support/input.js";
 import { decode } from "../support/json.js";
-import { dateOf, poll, type WaitOptions, waitOptions, waitTimedOut } from "../support/time.js";
+import { dateOf, pollWithin, type WaitOptions, waitOptions, waitTimedOut } from "../support/time.js";
 import { type Plan, planOf, type StepKind } from "./define.js";
 import { placed } from "./sequel.js";
 import type { AnyPipeline } from "./types.js";
@@ -27,6 +28,8 @@ export interface PipelineInfo {
   output: unknown;
   /** Why it is halted. */
   reason: string | null;
+  /** The kind of that reason. `unknown_shape` is no step's failure: no worker had the definition that it began with. */
+  code: HaltCode | null;
   createdAt: Date;
   finishedAt: Date | null;
   /** Oldest first. Each `revive` adds one. */
@@ -80,7 +83,9 @@ function pipelineInfo(pipeline: Pipeline): PipelineInfo {
   const { id, name, status, reason } = pipeline;
   const times = { createdAt: new Date(pipeline.createdAt), finishedAt: dateOf(pipeline.finishedAt) };
   const runs = [...pipeline.earlierRuns, pipeline].map(runInfo);
-  return { id, name, status, input: decode(pipeline.input), output: decode(pipeline.output), reason, ...times, runs };
+  const values = { input: decode(pipeline.input), output: decode(pipeline.output) };
+  const code = status === "halted" && reason !== null ? haltCode(reason) : null;
+  return { id, name, status, ...values, reason, code, ...times, runs };
 }
 
 function storedPlan({ nodes, onHalt, keep, keepHalted }: Plan): Pipeline["plan"] {
@@ -131,11 +136,11 @@ export class Pipelines {
     const probe = async () => {
       const pipeline = await this.#find(id);
       if (!pipeline) throw new StrandworkError("not_found", `There is no pipeline ${id}`);
-      return isUnderWay(pipeline) ? null : pipeline;
+      return isUnderWay(pipeline) ? null : this.#details(pipeline);
     };
-    const ended = await poll(probe, timeout, signal);
+    const ended = await pollWithin(probe, timeout, signal);
     if (!ended) throw waitTimedOut(`Pipeline ${id}`);
-    return this.#details(ended);
+    return ended;
   }
 
   /** Newest first. `after` is the id of the last one of the page before. */

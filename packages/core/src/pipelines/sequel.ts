@@ -1,27 +1,15 @@
 import type { Claim, NewJob } from "../backend/job.js";
 import type { PipelineRecord, Sequel } from "../backend/optional.js";
 import { PermanentError } from "../errors.js";
-import { type ParsedJob, reservedPrefix } from "../job/define.js";
+import type { ParsedJob } from "../job/define.js";
 import { buildJob, hasComputedKey, validatePayload } from "../job/prepare.js";
+import { reservedPrefix } from "../policy/defaults.js";
 import { doneTopic, outputTopic } from "../policy/pipeline.js";
+import { synchronous } from "../support/callbacks.js";
 import { type Flow, wait } from "../support/flow.js";
 import { decode, encode } from "../support/json.js";
+import type { Cursor } from "./cursor.js";
 import type { Node, Plan } from "./define.js";
-
-/** Where a job is in its pipeline. */
-export interface Cursor {
-  pipeline: string;
-  shape: string;
-  node: number;
-  /** Its branch in each enclosing expand and divide. */
-  path: number[];
-  /** The fan-in whose results it reads. */
-  gather?: { topic: string; width: number };
-  /** The stored chunk of elements that it turns into branches. */
-  spread?: { topic: string; chunk: number; chunks: number; offset: number };
-  /** Its keys could not be computed, so it only stands in for the step: it fails, or enqueues the step with its keys. */
-  unkeyed?: true;
-}
 
 /** For what another attempt would only repeat. */
 export const permanently = (error: unknown) =>
@@ -80,6 +68,7 @@ export class Chunker {
 
 export function placed(plan: Plan, job: NewJob, step: number | null, at: Omit<Cursor, "pipeline" | "shape">): NewJob {
   const cursor: Cursor = { pipeline: plan.name, shape: plan.shape, ...at };
+  if (plan.waits) cursor.waits = true;
   return { ...job, route: plan.route, step, settings: { ...job.settings, cursor: JSON.stringify(cursor) } };
 }
 
@@ -188,7 +177,7 @@ export class SequelBuilder {
 const topicOf = (opener: number, path: number[]) => `${opener}:${path.join(".")}`;
 
 function routeOf({ by, routes = [], jobs }: Node, result: unknown): number {
-  const choice = by ? by(result) : result;
+  const choice = by ? synchronous("divert.by", by(result)) : result;
   if (typeof choice === "object" && choice !== null) {
     throw new PermanentError("A divert cannot pick a route by an object; give it by: (result) => a route's name");
   }

@@ -1,15 +1,15 @@
 import type { Claim } from "../backend/job.js";
 import type { PipelineRecord, PipelineStore } from "../backend/optional.js";
-import { liveWorkers, serves } from "../client/workers.js";
 import { AbortedError, PermanentError } from "../errors.js";
-import type { JobContext } from "../job/context.js";
 import type { ParsedJob } from "../job/define.js";
 import { drive, type Flow } from "../support/flow.js";
 import { decode } from "../support/json.js";
 import { type Completion, plainTask, type Task } from "../worker/task.js";
 import { CancelCheck } from "./cancel-check.js";
-import { type Node, type Plan, versionOf } from "./define.js";
-import { Chunker, type Cursor, permanently, SequelBuilder } from "./sequel.js";
+import type { Cursor } from "./cursor.js";
+import type { Node, Plan } from "./define.js";
+import { Chunker, permanently, SequelBuilder } from "./sequel.js";
+import type { UnknownShapes } from "./unknown-shapes.js";
 
 const isAsyncIterable = (value: unknown): value is AsyncIterable<unknown> => Symbol.asyncIterator in Object(value);
 
@@ -35,17 +35,6 @@ function errand(claim: Claim, run: (builder: SequelBuilder) => Promise<void>, bu
   };
 }
 
-/** For a job whose pipeline began with a definition that this worker lacks. In a rolling deploy another may have it. */
-async function passOn({ pipeline: name, shape }: Cursor, queue: string, context: JobContext) {
-  const { backend } = context.client;
-  const workers = await liveWorkers(backend, await backend.now());
-  if (workers.some((worker) => serves(worker, queue, versionOf({ name, shape })))) context.snooze(250);
-  throw new PermanentError(
-    `The definition of pipeline ${JSON.stringify(name)} has changed since this one started. ` +
-      "Give the workers the earlier definition as well and revive it, or cancel it.",
-  );
-}
-
 /** Makes the tasks for the jobs of a worker's pipelines. */
 export class StepTasks {
   readonly #cancelCheck: CancelCheck;
@@ -54,6 +43,7 @@ export class StepTasks {
     private readonly plans: Plan[],
     private readonly store: PipelineStore,
     private readonly maxBytes: number,
+    private readonly unknownShapes: UnknownShapes,
   ) {
     this.#cancelCheck = new CancelCheck(store);
   }
@@ -76,8 +66,8 @@ export class StepTasks {
     const cursor: Cursor = JSON.parse(claim.settings.cursor as string);
     const plan = this.plans.find(({ name, shape }) => name === cursor.pipeline && shape === cursor.shape);
     if (!plan) {
-      const run = (_: unknown, context: JobContext) => passOn(cursor, claim.queue, context);
-      return { ...plainTask({ name: claim.name, run }, this.maxBytes), hidden: true };
+      const decline = () => this.unknownShapes.decline(cursor, claim.queue);
+      return { ...plainTask({ name: claim.name }, this.maxBytes), hidden: true, decline };
     }
     const builder = () => new SequelBuilder(plan, claim, this.maxBytes);
     if (cursor.unkeyed) return errand(claim, (into) => this.#addKeys(into, plan, claim, cursor), builder());

@@ -8,11 +8,15 @@ export interface PipelineHalt {
   name: string;
   run: number;
   reason: string;
+  /** Present if no step is at fault: no worker had the definition that the run began with. */
+  code?: "unknown_shape";
 }
 
 export interface PipelineOptions {
   /** Enqueued once for each run that halts. */
   onHalt?: JobDefinition<any, any, PipelineHalt>;
+  /** What becomes of a run whose steps no live worker has in the same shape. Default `"halt"`. */
+  onUnknownShape?: "halt" | "wait";
   /** How long to keep a completed or cancelled pipeline; `true` is for good. Default 7 days. */
   keepFinished?: Duration | true;
   /** How long to keep a halted one. Default: until it is revived or cancelled. */

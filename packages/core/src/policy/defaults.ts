@@ -3,6 +3,13 @@ import type { JobSettings } from "../backend/job.js";
 export const maxAttemptsOf = (settings: JobSettings) => settings.maxAttempts ?? 10;
 export const maxCrashesOf = (settings: JobSettings) => settings.maxCrashes ?? 5;
 
+/** Starts the names of the queue's own jobs, routes and locks. */
+export const reservedPrefix = "strandwork:";
+
+/** How long a failed job outlives its retention for a worker to announce it, and how long its notice waits for one. */
+export const noticeGrace = 60_000;
+export const noticeKept = 86_400_000;
+
 export const longestDuration = 100 * 365 * 86_400_000;
 
 /** How long to wait after attempt `n` has failed. Jitter keeps jobs that failed together from retrying together. */

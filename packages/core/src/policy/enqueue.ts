@@ -4,6 +4,11 @@ import { maxCrashesOf } from "./defaults.js";
 import { nudgesFor, nudgesOnInsert } from "./nudges.js";
 import { compareBytes, firstGate, rescheduled, wakeTime } from "./stages.js";
 import { expireJob, hasExpired, newToken } from "./transitions.js";
+import { mergeIntoTwin } from "./twins.js";
+
+/** For these jobs the very moment of the start matters, so it is recorded before the handler is called. */
+const needsCare = ({ expiresAt, settings }: Pick<Job, "expiresAt" | "settings">) =>
+  expiresAt !== null || settings.performThrottle !== undefined || maxCrashesOf(settings) === 1;
 
 export function newRow(job: NewJob, now: number): JobRow {
   const { settings } = job;
@@ -22,8 +27,7 @@ export function newRow(job: NewJob, now: number): JobRow {
     settings,
     stage: "ready",
     behind: job.strand !== null,
-    // For these jobs the very moment of the start matters, so it is recorded before the handler is called.
-    careful: job.expiresAt !== null || settings.performThrottle !== undefined || maxCrashesOf(settings) === 1,
+    careful: needsCare(job),
     cancelling: false,
     attempts: 0,
     crashes: 0,
@@ -107,21 +111,6 @@ function limitReached({ settings }: NewJob, load: KeyLoad): EnqueueLimit | undef
   if (load.enqueues >= (settings.enqueueThrottle?.limit ?? Infinity)) return "enqueueThrottle";
 }
 
-/** What `job` changes in its queued twin, if anything. */
-function merge(job: NewJob, twin: Job | JobRow, now: number): { runAt: number; payload?: string } | undefined {
-  const runAt = job.runAt ?? now + job.delay;
-  const mode = job.settings.onConflict ?? "useEarliest";
-  if (mode === "useEarliest") return runAt < twin.runAt ? { runAt } : undefined;
-  if (mode !== "overwrite") return undefined;
-  for (const field of ["name", "strand", "concurrencyKey"] as const) {
-    if (job[field] !== twin[field]) {
-      const queued = `the queued job of ${JSON.stringify(job.singleton)}`;
-      throw new ValidationError("singleton", `an overwrite cannot change the ${field} of ${queued}`);
-    }
-  }
-  return { runAt, payload: job.payload };
-}
-
 /** Decides each job in turn, as if those before it had been stored. */
 export function planEnqueue(jobs: NewJob[], { now, twins, loads }: EnqueueFacts): EnqueuePlan {
   const rows: JobRow[] = [];
@@ -135,15 +124,20 @@ export function planEnqueue(jobs: NewJob[], { now, twins, loads }: EnqueueFacts)
     if (typeof twin === "number") {
       const row = rows[twin] as JobRow;
       // A row that is born expired will never run, so it gives its place to this job.
-      const update = hasExpired(row, now) ? { ...job, runAt: job.runAt ?? now + job.delay } : merge(job, row, now);
+      const update = hasExpired(row, now)
+        ? { ...job, runAt: job.runAt ?? now + job.delay }
+        : mergeIntoTwin(job, row, now);
       if (update) rows[twin] = newRow({ ...row, ...update, delay: 0 }, now);
       return update !== undefined;
     }
     const earlier = changes.get(twin.id);
-    const update = merge(job, earlier?.after ?? twin, now);
+    const current = earlier?.after ?? twin;
+    const update = mergeIntoTwin(job, current, now);
     if (!update) return false;
-    const payload = update.payload ?? earlier?.payload;
-    changes.set(twin.id, { before: twin, after: rescheduled(twin, update.runAt, now), payload });
+    const { runAt, payload = earlier?.payload, ...options } = update;
+    const after = rescheduled({ ...current, ...options, stage: twin.stage }, runAt, now);
+    after.careful ||= needsCare(after);
+    changes.set(twin.id, { before: twin, after, payload });
     return true;
   }
 
@@ -158,7 +152,7 @@ export function planEnqueue(jobs: NewJob[], { now, twins, loads }: EnqueueFacts)
 
   const verdicts = jobs.map((job): number | EnqueueResult | { row: number; outcome: "updated" | "dropped" } => {
     const twin = job.singleton === null ? undefined : queued.get(job.singleton);
-    if (typeof twin === "object" && hasExpired(twin, now)) {
+    if (typeof twin === "object" && hasExpired(changes.get(twin.id)?.after ?? twin, now)) {
       // It will never run, so it must not stand in for this job.
       expire(twin);
     } else if (twin !== undefined) {

@@ -13,6 +13,10 @@ export class NudgeSet {
     if (key !== null) this.#keys.set(kind, (this.#keys.get(kind) ?? new Set<string>()).add(key));
   }
 
+  has({ kind, key }: Nudge): boolean {
+    return this.#keys.get(kind)?.has(key) ?? false;
+  }
+
   addAll(nudges: Nudge[]) {
     for (const { kind, key } of nudges) this.add(kind, key);
   }
@@ -66,7 +70,8 @@ export function nudgesFor(changes: Change[]): Nudge[] {
       if (!isFinal(before.stage)) addEnding(nudges, before);
       continue;
     }
-    if (after.stage === before.stage && (after.stage !== "concurrency" || after.runAt === before.runAt)) continue;
+    const keepsPlace = after.runAt === before.runAt && after.priority === before.priority;
+    if (after.stage === before.stage && (after.stage !== "concurrency" || keepsPlace)) continue;
     if (after.stage === "strand") nudges.add("strand", after.strand);
     if (after.stage === "singleton" || (isClaimed(before.stage) && !isClaimed(after.stage))) {
       nudges.add("singleton", after.singleton);

@@ -33,15 +33,19 @@ export function endPipeline(pipeline: Pipeline, status: "completed" | "halted" |
   return { ...pipeline, status, finishedAt: now, removeAt: keep === null ? null : now + keep };
 }
 
+/** One that is past its retention may be half deleted already. */
+const isKept = ({ removeAt }: Pipeline, now: number) => removeAt === null || removeAt > now;
+
 /** Admission then cancels its jobs. Gives `null` if it is too late. */
 export function cancelPipeline(pipeline: Pipeline, now: number): Pipeline | null {
-  return isUnderWay(pipeline) || pipeline.status === "halted" ? endPipeline(pipeline, "cancelled", now) : null;
+  const open = isUnderWay(pipeline) || (pipeline.status === "halted" && isKept(pipeline, now));
+  return open ? endPipeline(pipeline, "cancelled", now) : null;
 }
 
-/** Opens the next run. Gives `null` unless the pipeline is halted. */
-export function revivePipeline(pipeline: Pipeline): Pipeline | null {
+/** Opens the next run. Gives `null` unless the pipeline is halted, and within its retention at `now`. */
+export function revivePipeline(pipeline: Pipeline, now = -Infinity): Pipeline | null {
   const { number, status, startedAt, finishedAt, reason } = pipeline;
-  if (status !== "halted") return null;
+  if (status !== "halted" || !isKept(pipeline, now)) return null;
   const earlierRuns = [...pipeline.earlierRuns, { number, status, startedAt, finishedAt, reason }];
   return { ...pipeline, ...freshRun, number: number + 1, earlierRuns };
 }

@@ -43,10 +43,15 @@ export function moved(job: Job, stage: Stage, fields?: Partial<Job>): Job {
   return after;
 }
 
+type Timed = Pick<Job, "runAt" | "createdAt">;
+
+/** A job that was due when it was enqueued stays due, even if the store's clock has since been set back. */
+export const isEarly = ({ runAt, createdAt }: Timed, now: number) => runAt > now && runAt !== createdAt;
+
 /** The first gate that could stop the job. It keeps its strand once it has it. */
-export function firstGate(job: Pick<Job, "behind" | "runAt" | "singleton" | "concurrencyKey">, now: number): LiveStage {
+export function firstGate(job: Timed & Pick<Job, "behind" | "singleton" | "concurrencyKey">, now: number): LiveStage {
   if (job.behind) return "strand";
-  if (job.runAt > now) return "time";
+  if (isEarly(job, now)) return "time";
   if (job.singleton !== null) return "singleton";
   return job.concurrencyKey === null ? "ready" : "concurrency";
 }

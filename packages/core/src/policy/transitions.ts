@@ -1,6 +1,7 @@
 import { randomInt } from "node:crypto";
 import type { ClaimRequest, Failure, Outcome } from "../backend/backend.js";
 import type { AttemptError, Change, FinalStage, Job } from "../backend/job.js";
+import { handlerName } from "../pipelines/cursor.js";
 import { maxCrashesOf } from "./defaults.js";
 import { moved, requeued } from "./stages.js";
 
@@ -26,10 +27,23 @@ export function ended(job: Job, stage: Exclude<FinalStage, "completed">, now: nu
 
 export const hasExpired = (job: Pick<Job, "expiresAt">, now: number) => job.expiresAt !== null && job.expiresAt <= now;
 
-export function expireJob(job: Job, now: number): Change {
-  const error = { name: "ExpiredError", message: "The job expired before it could run" };
-  return ended(job, "failed", now, { errors: withError(job, error, now) });
+/** The errors of a job that fails for good outside any attempt. */
+export const failureCodes = { ExpiredError: "expired", CrashedError: "crashed" } as const;
+
+/** No handler is at hand to be told, and this process may not even have the job's definition, so it leaves a notice. */
+function failedUnseen(
+  job: Job,
+  name: keyof typeof failureCodes,
+  message: string,
+  now: number,
+  fields?: Partial<Job>,
+): Change {
+  const errors = withError(job, { name, message, code: failureCodes[name] }, now);
+  return { ...ended(job, "failed", now, { ...fields, errors }), notice: handlerName(job) };
 }
+
+export const expireJob = (job: Job, now: number) =>
+  failedUnseen(job, "ExpiredError", "The job expired before it could run", now);
 
 /** The ready job once it is claimed. With its payload, it is also the `Claim` to give. */
 export function claimJob<T extends Job>(
@@ -52,8 +66,8 @@ export function crashJob(job: Job, now: number): Change {
   if (job.stage === "prefetched") return releaseJob(job, now, { careful: true });
   const crashes = job.crashes + 1;
   if (crashes < maxCrashesOf(job.settings) || job.cancelling) return releaseJob(job, now, { crashes, careful: true });
-  const error = { name: "CrashedError", message: `The job's worker was lost ${crashes} time(s) while running it` };
-  return ended(job, "failed", now, { crashes, errors: withError(job, error, now) });
+  const message = `The job's worker was lost ${crashes} time(s) while running it`;
+  return failedUnseen(job, "CrashedError", message, now, { crashes });
 }
 
 /** Makes a claimed job `running` for `owner`, or lets it go if it must no longer start. */
@@ -72,6 +86,12 @@ export function startJob(job: Job, owner: string, now: number): Change {
 }
 
 export function settleJob(job: Job, outcome: Outcome, now: number): Change {
+  const change = endAttempt(job, outcome, now);
+  if (change.after && outcome.progress !== undefined) change.after.progress = outcome.progress;
+  return change;
+}
+
+function endAttempt(job: Job, outcome: Outcome, now: number): Change {
   const attempts = job.attempts + 1;
   switch (outcome.kind) {
     case "complete": {

@@ -1,5 +1,9 @@
+import { AsyncResource } from "node:async_hooks";
+
 /** Repeats a task, never twice at once. The task gives the time to sleep, which `wake` cuts short. */
 export class Loop {
+  /** The task keeps the `AsyncLocalStorage` stores of whoever made the loop, and takes none from whoever wakes it. */
+  readonly #scope = new AsyncResource("strandwork.loop");
   #timer: NodeJS.Timeout | undefined;
   #running: Promise<void> | undefined;
   #woken = false;
@@ -42,7 +46,7 @@ export class Loop {
   #begin() {
     if (this.#stopped || this.#running) return;
     clearTimeout(this.#timer);
-    this.#running = Promise.resolve().then(() => this.#run());
+    this.#running = this.#scope.runInAsyncScope(() => Promise.resolve().then(() => this.#run()));
   }
 
   async #run() {

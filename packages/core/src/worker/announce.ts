@@ -5,13 +5,26 @@ import { type Ending, summaryOf } from "./execution.js";
 import type { Shift } from "./shift.js";
 import type { Verdict } from "./verdict.js";
 
-function runHooks({ events, chores }: Shift, { task: { spec }, error, payload }: Ending, claim: Claim, final: boolean) {
-  for (const hook of [spec.onFailure, final ? spec.onPermanentFailure : undefined]) {
-    if (!hook) continue;
+type Failed = Omit<Ending, "result">;
+
+function runHooks({ events, chores }: Shift, { task: { spec }, error, payload }: Failed, claim: Claim, final: boolean) {
+  const hooks = [spec.onFailure, final ? spec.onPermanentFailure : undefined].filter((hook) => hook !== undefined);
+  return hooks.map((hook) => {
     const call = events.guard(() => hook(error, { ...summaryOf(claim), payload }), "A failure hook failed");
     chores.add(call);
-    void call.then(() => chores.delete(call));
-  }
+    return call.then(() => chores.delete(call));
+  });
+}
+
+/** For every way in which a job fails for good. Resolves once its hooks have returned. */
+export function announceFailure(shift: Shift, ending: Failed, claim: Claim): Promise<unknown> {
+  const { events, logger, activity } = shift;
+  const { error, duration } = ending;
+  const job = summaryOf(claim);
+  activity.failed++;
+  if (logger !== defaultLogger) logger.error({ job, err: error }, "Job failed");
+  events.emit("failed", { job, error, duration });
+  return Promise.all(runHooks(shift, ending, claim, true));
 }
 
 /** Tells listeners, hooks and the log how an attempt ended. `verdict` is `undefined` if the claim was stale. */
@@ -31,18 +44,17 @@ export function announce(shift: Shift, ending: Ending, claim: Claim, verdict: Ve
       activity.failed++;
       logger.warn({ job, err: error, delay: verdict.delay }, "Job attempt failed");
       events.emit("retrying", { job, error, delay: verdict.delay, duration });
-      return runHooks(shift, ending, claim, false);
+      return void runHooks(shift, ending, claim, false);
     case "fail":
-      activity.failed++;
-      if (logger !== defaultLogger) logger.error({ job, err: error }, "Job failed");
-      events.emit("failed", { job, error: error ?? verdict.error, duration });
-      return runHooks(shift, ending, claim, true);
+      ending.error ??= verdict.error;
+      return void announceFailure(shift, ending, claim);
     case "snooze":
       return events.emit("snoozed", { job, delay: verdict.delay });
     case "cancel":
       return events.emit("cancelled", { job });
     case "crash":
     case "release":
+      if (verdict.kind === "crash") shift.onUnseenFailure();
       return events.emit("released", { job, reason: (error as AbortedError).code });
     case undefined:
       logger.warn({ job }, "Job was taken from this worker");

@@ -34,6 +34,14 @@ export class Auditor {
     this.#loop.wake();
   }
 
+  /** Says whether the database answered. */
+  auditNow(): Promise<boolean> {
+    return this.#audit().then(
+      () => true,
+      () => false,
+    );
+  }
+
   stop(): Promise<void> {
     return this.#loop.stop();
   }
@@ -42,14 +50,19 @@ export class Auditor {
     const { backend, config, executions, id, lease } = this.shift;
     const now = performance.now();
     const slow = [...executions].filter((execution) => now - execution.startedAt >= lingering);
-    const unrecorded = slow.flatMap((execution) =>
-      execution.holdings.filter((holding) => holding.prefetched && !holding.claim.careful && holding.execution),
-    );
+    const unrecorded = slow
+      .filter((execution) => !execution.transacts)
+      .flatMap((execution) =>
+        execution.holdings.filter((holding) => holding.prefetched && !holding.claim.careful && holding.execution),
+      );
     if (unrecorded.length) {
-      await backend.transferLock(
+      const write = backend.transferLock(
         unrecorded.map((holding) => holding.claim),
         id,
       );
+      const recording = Promise.allSettled([write]);
+      for (const holding of unrecorded) holding.recording = recording;
+      await write;
       for (const holding of unrecorded) holding.prefetched = false;
     }
     // A claim whose reply was lost may commit only after the audit that its failure set off, so audits never cease.

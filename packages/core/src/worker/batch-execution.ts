@@ -2,7 +2,7 @@ import { type AbortCode, ValidationError } from "../errors.js";
 import type { BatchItem } from "../job/context.js";
 import { Execution, type Report } from "./execution.js";
 import { type Holding, recordStart } from "./shift.js";
-import { failed, failedAttempt, type Verdict } from "./verdict.js";
+import { failed, failedAttempt, release, type Verdict } from "./verdict.js";
 
 interface Entry extends Report {
   holding: Holding;
@@ -14,9 +14,15 @@ export class BatchExecution extends Execution {
   readonly #entries: Entry[] = [];
   readonly #cancelled = new Set<Holding>();
 
-  async run(): Promise<void> {
+  run(): void {
+    void this.#run();
+  }
+
+  async #run(): Promise<void> {
     const { shift, task } = this;
-    for (const holding of await recordStart(shift, this.holdings)) {
+    const started = await recordStart(shift, this.holdings);
+    if (started.length) this.startTimeout(started);
+    for (const holding of started) {
       try {
         this.#entries.push({ holding, payload: await task.payload(holding.claim) });
       } catch (error) {
@@ -89,8 +95,11 @@ export class BatchExecution extends Execution {
   /** `failure` is what becomes of the items that the handler said nothing about. */
   async #conclude(failure: { error: unknown } | undefined) {
     for (const entry of this.#entries) this.settle(entry.holding, await this.#verdict(entry, failure), entry);
-    // Abandoned before its handler was called.
-    this.shift.settler.giveBack(this.#unsettled());
+    // Abandoned while their payloads were being checked.
+    for (const holding of this.#unsettled()) {
+      const report = {};
+      this.settle(holding, this.abortCode ? this.unsuccessful(holding.claim, report) : release(holding.claim), report);
+    }
     this.end();
   }
 }

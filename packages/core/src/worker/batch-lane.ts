@@ -1,12 +1,13 @@
 import { createHash } from "node:crypto";
 import { type Lock, LockHeldError } from "../client/locks.js";
-import { type ParsedJob, reservedPrefix } from "../job/define.js";
-import { isSuspect } from "../policy/defaults.js";
+import type { ParsedJob } from "../job/define.js";
+import { isSuspect, reservedPrefix } from "../policy/defaults.js";
 import { Loop } from "../support/loop.js";
 import { poll } from "../support/time.js";
 import { BatchExecution } from "./batch-execution.js";
 import type { Lane } from "./lane.js";
-import { claim, type Shift } from "./shift.js";
+import { quarantine } from "./quarantine.js";
+import { claim, type Holding, type Shift } from "./shift.js";
 import { plainTask, type Task } from "./task.js";
 
 /** Claims and runs the batches of one job, one at a time. */
@@ -21,6 +22,7 @@ export class BatchLane implements Lane {
     private readonly shift: Shift,
     spec: ParsedJob,
     private readonly batch: NonNullable<ParsedJob["batch"]>,
+    private readonly maxBytes: number,
   ) {
     this.#task = plainTask(spec, shift.maxPayloadBytes);
     this.#loop = new Loop(
@@ -41,6 +43,10 @@ export class BatchLane implements Lane {
   onStored() {}
   shed() {}
 
+  resume() {
+    this.wake();
+  }
+
   async stop() {
     this.#stopped = true;
     this.shift.chores.add(this.#loop.stop());
@@ -49,6 +55,7 @@ export class BatchLane implements Lane {
 
   async #turn(): Promise<number> {
     this.#dry = false;
+    if (quarantine.exclusive) return this.shift.config.pollInterval;
     const ran = this.shift.lease.holds() && (await (this.batch.exclusive ? this.#runExclusive() : this.#run()));
     this.#dry = !ran;
     return ran ? 0 : this.shift.config.pollInterval;
@@ -73,23 +80,43 @@ export class BatchLane implements Lane {
 
   async #run(lock?: Lock): Promise<boolean> {
     const { shift } = this;
+    const { name } = this.#task.spec;
+    // If the store's clock is set forward, the lock expires under its holder, whose batch goes on.
+    if (lock && (await shift.backend.countJobs({ name, stages: ["prefetched", "running"] }, 1))) return false;
     if (this.#stopped) return false;
-    const call = claim(shift, { names: [this.#task.spec.name], limit: this.batch.size });
+    const call = claim(shift, { names: [name], limit: this.batch.size, maxBytes: this.maxBytes }, { bytes: 0 });
     this.#claiming = call;
     const claimed = await call;
-    if (this.#stopped || lock?.signal.aborted) shift.settler.giveBack(claimed.splice(0));
+    if (this.#stopped || quarantine.exclusive) shift.settler.giveBack(claimed.splice(0));
     // A job that may be what kills the process goes alone. The claim has not blamed it yet, as it is careful.
     const suspect = claimed.find((holding) => isSuspect(holding.claim));
     if (suspect) shift.settler.giveBack(claimed.filter((holding) => holding !== suspect));
     const holdings = suspect ? [suspect] : claimed;
-    if (!holdings.length) return false;
+    if (!holdings.length || (suspect && !(await this.#turnOf(suspect)))) return false;
+    if (this.#stopped || lock?.signal.aborted || suspect?.withdrawn || !shift.lease.holds()) {
+      shift.settler.giveBack(holdings);
+      return false;
+    }
     await new Promise((ended) => {
       const execution = new BatchExecution(shift, this.#task, holdings, performance.now(), ended);
       lock?.signal.addEventListener("abort", () => execution.abort("lock_lost"));
-      void execution.run();
+      execution.start();
     });
+    quarantine.review();
     // The next batch must find this one's outcomes stored.
     await poll(async () => (holdings.some((holding) => shift.holdings.has(holding)) ? null : true), shift.config.lease);
     return true;
+  }
+
+  /** Says `false` if the suspect was given back before its turn came. */
+  #turnOf(holding: Holding): Promise<boolean> {
+    const { shift } = this;
+    return new Promise((resolve) => {
+      const giveBack = () => {
+        shift.settler.giveBack([holding]);
+        resolve(false);
+      };
+      quarantine.add({ shift, holding, hasRoom: () => true, start: () => resolve(true), giveBack });
+    });
   }
 }

@@ -1,12 +1,14 @@
+import { AsyncResource } from "node:async_hooks";
 import type { Claim } from "../backend/job.js";
 import { type AbortCode, AbortedError } from "../errors.js";
 import type { JobSummary, MiddlewareContext } from "../job/context.js";
+import { defuse } from "../support/callbacks.js";
 import { isThenable } from "../support/flow.js";
 import type { Holding, Shift } from "./shift.js";
 import type { Completion, Task } from "./task.js";
 import { aborted, complete, failed, failedAttempt, release, type Verdict } from "./verdict.js";
 
-export const summaryOf = ({ id, name, queue, attempts }: Claim): JobSummary => ({
+export const summaryOf = ({ id, name, queue, attempts }: Omit<Claim, "token">): JobSummary => ({
   id,
   name,
   queue,
@@ -24,13 +26,14 @@ export interface Report {
 export class Ending {
   readonly payload: unknown;
   readonly result: unknown;
-  readonly error: unknown;
+  error: unknown;
   readonly task: Task;
   readonly duration: number;
 
   constructor(execution: Execution, report: Report) {
     this.payload = report.payload;
-    this.result = report.result;
+    // A result that is not kept has no size limit, and thousands of endings can be waiting.
+    this.result = execution.shift.events.has("completed") ? report.result : undefined;
     this.error = report.error;
     this.task = execution.task;
     this.duration = performance.now() - execution.startedAt;
@@ -48,12 +51,18 @@ const completedLater = (claim: Claim, report: Report, completion: PromiseLike<Co
     (error) => refused(claim, report, error),
   );
 
+/** A scope of its own, so that a store which one handler enters is not there for the next. */
+function runApart(this: Execution) {
+  new AsyncResource("strandwork.job").runInAsyncScope(this.run, this);
+}
+
 /** One call of a handler, from the moment that it has a slot until it returns or is abandoned. */
 export abstract class Execution {
   seat = -1;
   abortCode: AbortCode | undefined;
   protected ended = false;
-  #began = false;
+  /** Its handler has been called. */
+  began = false;
   #controller: AbortController | undefined;
   #timer: NodeJS.Timeout | undefined;
 
@@ -68,6 +77,13 @@ export abstract class Execution {
     for (const holding of holdings) holding.execution = this;
   }
 
+  /** Runs it with the `AsyncLocalStorage` stores that `startWorker` was called with, whatever made room for it. */
+  start(): void {
+    this.shift.scope.runInAsyncScope(runApart, this);
+  }
+
+  abstract run(): void;
+
   /** Made on first use: most handlers never ask, and one costs more than the rest of a short job. */
   get signal(): AbortSignal {
     // A handler that has blocked the event loop asks before the lease's timer has had its turn.
@@ -77,6 +93,11 @@ export abstract class Execution {
       if (this.abortCode) this.#controller.abort(new AbortedError(this.abortCode));
     }
     return this.#controller.signal;
+  }
+
+  /** Its handler has a transaction of its own, with which any other write of the job could conflict. */
+  get transacts(): boolean {
+    return false;
   }
 
   /** Tells the handler to stop, and abandons it if it has not after `grace`. */
@@ -98,16 +119,21 @@ export abstract class Execution {
    * A handler that returns after an abort may have cut its work short. If it never looked at the signal it cannot
    * have, and so a stop or a lapsed lease does not make finished work run again.
    */
-  protected get cutShort(): boolean {
+  get cutShort(): boolean {
     const code = this.abortCode;
     return code !== undefined && (code === "timeout" || code === "cancelled" || this.#controller !== undefined);
   }
 
+  /** For the handler, and before that for an asynchronous schema, which can hang as well. */
+  protected startTimeout(jobs: Holding[]): void {
+    const timeout = jobs[0]?.claim.settings.timeout ?? this.task.spec.timeout;
+    if (timeout !== undefined && !this.abortCode) this.#setTimer(timeout, () => this.abort("timeout"));
+  }
+
   protected begin(jobs: Holding[]): void {
     const { events } = this.shift;
-    this.#began = true;
-    const timeout = jobs[0]?.claim.settings.timeout ?? this.task.spec.timeout;
-    if (timeout !== undefined) this.#setTimer(timeout, () => this.abort("timeout"));
+    this.began = true;
+    this.startTimeout(jobs);
     if (this.task.hidden || !events.has("started")) return;
     for (const { claim } of jobs) events.emit("started", { job: summaryOf(claim) });
   }
@@ -125,7 +151,7 @@ export abstract class Execution {
     };
     const call = async (i: number): Promise<unknown> => {
       const layer = middleware[i];
-      return layer ? layer(context, () => call(i + 1)) : handler();
+      return layer ? layer(context, () => defuse(call(i + 1))) : handler();
     };
     return call(0);
   }
@@ -146,7 +172,7 @@ export abstract class Execution {
     if (!code) return failedAttempt(claim, this.task.spec, report.error, onError);
     report.error = new AbortedError(code);
     // A handler that was never called cannot be what cost the worker its lease.
-    if (!this.#began && code === "claim_lost") return release(claim);
+    if (!this.began && code === "claim_lost") return release(claim);
     return aborted(claim, this.task.spec, code, onError);
   }
 

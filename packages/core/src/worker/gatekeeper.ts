@@ -1,4 +1,4 @@
-import { admit } from "../policy/admission/admit.js";
+import { admitFor } from "../policy/admission/admit.js";
 import { Loop } from "../support/loop.js";
 import { Scheduler } from "./scheduler.js";
 import type { Shift } from "./shift.js";
@@ -57,7 +57,8 @@ export class Gatekeeper {
       }
     }
     this.#hinted = false;
-    const admission = await admit(backend);
+    const admission = await admitFor(backend, config.queues);
+    if (admission?.expired) this.shift.onUnseenFailure();
     if (admission?.changed) this.onAdmitted();
     if (admission?.changed || admission?.more) this.#fruitless = 0;
     // Under a steady stream of hints the agenda must still be read now and then, for the schedules.

@@ -1,3 +1,4 @@
+import type { WorkerRecord } from "../backend/backend.js";
 import { Loop } from "../support/loop.js";
 import type { Shift } from "./shift.js";
 
@@ -7,7 +8,10 @@ export class Housekeeper {
   readonly #tidying: Loop;
   readonly #interval: number;
 
-  constructor(private readonly shift: Shift) {
+  constructor(
+    private readonly shift: Shift,
+    private readonly onPeers: (living: WorkerRecord[]) => void,
+  ) {
     const { events, config } = shift;
     this.#interval = Math.min(config.lease / 2, 10_000);
     this.#recovery = new Loop(
@@ -27,7 +31,12 @@ export class Housekeeper {
   }
 
   onRenewal() {
-    if (this.shift.lease.mayRecover()) this.#recovery.wake();
+    this.#recovery.wake();
+  }
+
+  /** Resolves once the look at other workers that the latest renewal set off has ended. */
+  looked(): Promise<void> {
+    return this.#recovery.settled();
   }
 
   async stop(): Promise<void> {
@@ -43,9 +52,13 @@ export class Housekeeper {
   }
 
   async #recover(): Promise<number> {
-    const { backend, events, lease, logger } = this.shift;
-    const count = lease.mayRecover() ? await backend.recover() : 0;
+    const { backend, events, lease, logger, peers } = this.shift;
+    const { silent, living, disputed } = await peers.look();
+    this.onPeers(living);
+    // A backend may go by its own clock all the same, so it is not asked while the two clocks disagree.
+    const count = lease.mayRecover() && !disputed ? await backend.recover(undefined, silent) : 0;
     if (count) {
+      this.shift.onUnseenFailure();
       logger.warn({ count }, "Recovered the jobs of a lost worker");
       events.emit("recovered", { count });
     }

@@ -1,15 +1,14 @@
-import type { Outcome } from "../backend/backend.js";
-import { requireFeature } from "../client/runtime.js";
-import { AbortedError, PermanentError, StrandworkError, UnknownOutcomeError, ValidationError } from "../errors.js";
+import { PermanentError, StrandworkError, ValidationError } from "../errors.js";
 import type { JobContext } from "../job/context.js";
-import { drive, type Flow, isThenable, wait } from "../support/flow.js";
+import { defuse } from "../support/callbacks.js";
+import { isThenable } from "../support/flow.js";
 import { type Duration, duration, parse } from "../support/input.js";
 import { encode } from "../support/json.js";
-import { poll } from "../support/time.js";
-import { announce } from "./announce.js";
-import { Ending, Execution, type Report, summaryOf } from "./execution.js";
+import { Execution, type Report, summaryOf } from "./execution.js";
+import { JobTransaction } from "./job-transaction.js";
+import { ProgressWriter } from "./progress.js";
 import { type Holding, recordStart } from "./shift.js";
-import { complete, failed, maxAttemptsFor, type Verdict } from "./verdict.js";
+import { failed, maxAttemptsFor, type Verdict } from "./verdict.js";
 
 const progressBytes = 2 ** 16;
 
@@ -52,10 +51,12 @@ class Context implements JobContext {
 
 export class JobExecution extends Execution {
   readonly #report: Report = { payload: undefined, result: undefined, error: undefined };
-  readonly #term = this.shift.lease.term;
+  /** The lease's term when it got its slot. */
+  readonly term = this.shift.lease.term;
+  progressWriter: ProgressWriter | undefined;
   #snoozed: number | undefined;
-  #transaction: Promise<unknown> | undefined;
-  #progress: { next: string | undefined; written: Promise<void> } | undefined;
+  #transaction: JobTransaction | undefined;
+  #committed: Promise<unknown> | undefined;
 
   get holding(): Holding {
     return this.holdings[0] as Holding;
@@ -63,8 +64,18 @@ export class JobExecution extends Execution {
 
   /** Not `async`: most jobs wait for nothing but their handler, and the frames would be a third of what they allocate. */
   run(): void {
-    if (this.holding.claim.careful) void this.#runOnceRecorded();
+    if (this.task.decline) void this.#decline(this.task.decline());
+    else if (this.holding.claim.careful) void this.#runOnceRecorded();
     else this.#readPayload();
+  }
+
+  async #decline(pending: Promise<{ snooze: number } | { error: Error }>) {
+    const { claim } = this.holding;
+    const answer = await pending;
+    if ("snooze" in answer)
+      return this.#finish({ id: claim.id, token: claim.token, kind: "snooze", delay: answer.snooze });
+    this.#report.error = answer.error;
+    this.#finish(failed(claim, answer.error));
   }
 
   async #runOnceRecorded() {
@@ -86,6 +97,7 @@ export class JobExecution extends Execution {
   }
 
   async #callOnceRead(pending: PromiseLike<unknown>) {
+    this.startTimeout(this.holdings);
     let payload: unknown;
     try {
       payload = await pending;
@@ -123,7 +135,7 @@ export class JobExecution extends Execution {
 
   #returned(result: unknown) {
     this.#report.result = result;
-    if (this.#progress || this.#transaction) void this.#concludeOnceWritten(false);
+    if (this.progressWriter || this.#transaction) void this.#concludeOnceWritten(false);
     else this.#conclude(false);
   }
 
@@ -133,9 +145,9 @@ export class JobExecution extends Execution {
   }
 
   async #concludeOnceWritten(threw: boolean) {
-    if (this.#progress) await this.#progress.written;
+    if (this.progressWriter) await this.progressWriter.written;
     try {
-      if (this.#transaction) await this.#transaction;
+      if (this.#transaction) await this.#committed;
     } catch (error) {
       // Even if the handler caught the error or never waited: its writes were not made, so the job is not done.
       if (!threw) this.#report.error = error;
@@ -157,12 +169,19 @@ export class JobExecution extends Execution {
   }
 
   protected abandon(): void {
+    this.#transaction?.abandon();
     this.#finish(this.unsuccessful(this.holding.claim, this.#report));
   }
 
   #finish(verdict: Verdict) {
-    this.settle(this.holding, verdict, this.#report);
+    this.settle(this.holding, this.withProgress(verdict), this.#report);
     this.end();
+  }
+
+  /** Progress that was kept beside the job goes into it with the outcome. */
+  withProgress<V extends Verdict>(verdict: V): V {
+    const writer = this.#transaction && this.progressWriter;
+    return writer ? Object.assign(verdict, { progress: writer.latest }) : verdict;
   }
 
   snooze(delay: Duration): never {
@@ -176,24 +195,24 @@ export class JobExecution extends Execution {
     const { holding, shift } = this;
     if (holding.execution !== this) return Promise.resolve();
     shift.events.emit("progress", { job: summaryOf(holding.claim), progress: value });
-    this.#progress ??= { next: undefined, written: Promise.resolve() };
-    const progress = this.#progress;
-    const queued = progress.next !== undefined;
-    progress.next = next;
-    if (!queued) {
-      progress.written = progress.written.then(async () => {
-        const latest = progress.next as string;
-        progress.next = undefined;
-        try {
-          const stored = await shift.backend.setProgress(holding.claim, latest);
-          if (!stored && !this.#transaction) this.abort("claim_lost");
-        } catch (error) {
-          shift.events.report(error, "Could not store a job's progress");
-        }
-      });
-    }
+    this.progressWriter ??= new ProgressWriter((latest) => this.#writeProgress(latest));
+    this.progressWriter.report(next);
     // The write may be waiting for this job's own transaction, which must then not wait for the write.
-    return this.#transaction ? Promise.resolve() : progress.written;
+    return this.#transaction ? Promise.resolve() : this.progressWriter.written;
+  }
+
+  async #writeProgress(progress: string) {
+    const { backend, events } = this.shift;
+    try {
+      const stored = await backend.setProgress(this.holding.claim, progress, this.transacts);
+      if (!stored && !this.#transaction) this.abort("claim_lost");
+    } catch (error) {
+      events.report(error, "Could not store a job's progress");
+    }
+  }
+
+  override get transacts(): boolean {
+    return this.#transaction !== undefined;
   }
 
   /** While its transaction commits, the claim's disappearance from the database is no loss. */
@@ -203,63 +222,9 @@ export class JobExecution extends Execution {
 
   transaction(work: (tx: unknown) => unknown): Promise<unknown> {
     if (this.#transaction)
-      return Promise.reject(new PermanentError("ctx.transaction can be called only once in a run"));
-    // Set before `work` is first called, which a synchronous backend does at once.
-    this.#transaction = Promise.resolve();
-    this.#transaction = this.#transact(work);
-    this.#transaction.catch(() => {});
-    return this.#transaction;
-  }
-
-  async #transact(work: (tx: unknown) => unknown): Promise<unknown> {
-    const { holding, shift, task } = this;
-    const { backend } = shift;
-    const { claim } = holding;
-    requireFeature(backend, "transact");
-    const report: Report = { payload: this.#report.payload };
-    let outcome: Outcome | undefined;
-    const check = () => {
-      if (this.cutShort || holding.execution !== this) throw new AbortedError(this.abortCode ?? "claim_lost");
-    };
-    function* body(tx: unknown): Flow<Outcome> {
-      check();
-      report.result = yield* wait(work(tx));
-      check();
-      outcome = complete(claim, yield* wait(task.completion(claim, report.result)));
-      return outcome;
-    }
-    try {
-      if (!(await backend.transact((tx) => drive(body(tx)), shift.config.lease))) {
-        this.abort("claim_lost");
-        throw new AbortedError("claim_lost");
-      }
-    } catch (error) {
-      // If it is still in doubt, the retry that follows is fenced, so it takes effect only if the commit did not.
-      if (!(outcome && error instanceof UnknownOutcomeError && (await this.#wasCommitted()))) throw error;
-    }
-    holding.execution = undefined;
-    shift.onStored([holding]);
-    announce(shift, new Ending(this, report), claim, outcome);
-    return report.result;
-  }
-
-  /** While the lease has held, no one else can have ended the claim: if it is gone, the unanswered commit did. */
-  async #wasCommitted(): Promise<boolean> {
-    const { holding } = this;
-    const { backend, events, id, lease, logger } = this.shift;
-    logger.warn({ job: summaryOf(holding.claim) }, "A job's commit went unanswered");
-    const undisturbed = () => lease.holds() && lease.term === this.#term && holding.execution === this;
-    const ask = async () => {
-      if (!undisturbed()) return false;
-      try {
-        // A write, because unlike a read it waits for a commit that is still under way.
-        const [token] = await backend.transferLock([holding.claim], id);
-        return token === null && undisturbed();
-      } catch (error) {
-        events.report(error, "Could not learn whether a job's transaction was committed");
-        return null;
-      }
-    };
-    return (await poll(ask)) === true;
+      return defuse(Promise.reject(new PermanentError("ctx.transaction can be called only once in a run")));
+    this.#transaction = new JobTransaction(this);
+    this.#committed = defuse(this.#transaction.run(work, this.#report.payload));
+    return this.#committed;
   }
 }

@@ -5,8 +5,8 @@ import type { Execution } from "./execution.js";
 import { JobExecution } from "./job-execution.js";
 import type { Lane } from "./lane.js";
 import { Pace } from "./pace.js";
-import { Quarantine } from "./quarantine.js";
-import { type Ask, claim, claimsInFlight, type Holding, type Shift } from "./shift.js";
+import { quarantine } from "./quarantine.js";
+import { type Account, type Ask, claim, claimsInFlight, type Holding, type Shift } from "./shift.js";
 import type { Task } from "./task.js";
 
 /** Buffered jobs go back for other workers unless half start within this many milliseconds, and all within twice that. */
@@ -16,6 +16,16 @@ const longestTurn = 10;
 
 /** Fetching this many ahead means a backlog of short jobs. */
 const backlogged = 1000;
+const largestClaim = 8 * 2 ** 20;
+
+/** What a lane claims, and how it runs each. */
+export interface Work {
+  names: string[];
+  /** How many bytes of payloads it may hold. */
+  maxBytes: number;
+  taskFor(claim: Claim): Task;
+  skipCursors(): string[] | undefined;
+}
 
 /** Claims single jobs into a buffer, and starts them from it as slots come free. */
 export class JobLane implements Lane {
@@ -23,7 +33,8 @@ export class JobLane implements Lane {
   /** In a backlog of short jobs it claims too, so that the database is not idle while a reply is being read. */
   readonly #second: Loop;
   readonly #pace: Pace;
-  readonly #quarantine: Quarantine;
+  /** The payloads that it holds, and the most that the claims in flight may bring. */
+  readonly #account: Account = { bytes: 0 };
   #buffer: Holding[] = [];
   #next = 0;
   #running = 0;
@@ -39,21 +50,17 @@ export class JobLane implements Lane {
   #successors = 0;
   #stopped = false;
   #filling = false;
+  /** Jobs were not started because too many bytes of results were unstored. */
+  #heldUp = false;
   #turnBegan: number | undefined;
   #bufferTimer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly shift: Shift,
-    private readonly names: string[],
-    private readonly taskFor: (claim: Claim) => Task,
+    private readonly work: Work,
   ) {
     const { config, events } = shift;
     this.#pace = new Pace(config.concurrency, config.prefetch);
-    this.#quarantine = new Quarantine(
-      config.lease,
-      (holdings) => shift.settler.giveBack(holdings),
-      () => this.#fill(),
-    );
     const onError = (error: unknown) => events.report(error, "Could not claim jobs");
     this.#fetcher = new Loop((woken) => this.#fetch(!woken).then(() => config.pollInterval), onError, 1000);
     this.#second = new Loop(() => this.#fetch(false).then(() => Infinity), onError, 1000);
@@ -80,13 +87,18 @@ export class JobLane implements Lane {
   }
 
   onStored() {
-    if (this.#quarantine.review(this.shift.holdings)) this.#fill();
+    if (this.#buffered && this.#heldUp) this.#fill();
     else this.#refill();
   }
 
+  resume() {
+    this.#fill();
+  }
+
   shed() {
-    this.#shedBuffer();
-    this.#quarantine.shed();
+    clearTimeout(this.#bufferTimer);
+    this.#bufferTimer = undefined;
+    this.shift.settler.giveBack(this.#buffer.splice(this.#next));
   }
 
   async stop(): Promise<void> {
@@ -100,7 +112,7 @@ export class JobLane implements Lane {
     // In a backlog, other jobs would come first.
     if (limit <= 0 || this.#plenty || this.#stopped || !this.shift.lease.holds()) return;
     this.#successors = limit;
-    return this.#claim(limit, ask)
+    return this.#claim(limit, this.#claimBytes(), ask)
       .then((claimed) => this.#receive(claimed))
       .finally(() => {
         this.#successors = 0;
@@ -113,8 +125,14 @@ export class JobLane implements Lane {
     const { config, settler } = this.shift;
     const most = config.concurrency + this.#pace.ahead;
     // Running on while outcomes pile up unstored would only add to what a crash repeats.
-    if (settler.backlog > 2 * most || this.#quarantine.exclusive) return 0;
+    if (settler.backlog > 2 * most || quarantine.exclusive || this.#claimBytes() <= 0) return 0;
     return most - this.#running - this.#buffered - this.#asked;
+  }
+
+  /** How many bytes the next claim may bring. Each takes only a share, as three can be in flight. */
+  #claimBytes(): number {
+    const { maxBytes } = this.work;
+    return Math.min(largestClaim, Math.ceil(maxBytes / 3), maxBytes - this.#account.bytes);
   }
 
   /** How many jobs to claim now. It waits until a third of the buffer is gone, so that claims stay large. */
@@ -137,26 +155,27 @@ export class JobLane implements Lane {
     if (this.#dry || limit <= 0 || !this.shift.lease.holds()) return;
     const wakes = this.#wakes;
     const began = performance.now();
-    const claimed = await this.#claim(limit);
-    this.#pace.claimed(
-      claimed.length,
-      limit,
-      claimed.reduce((sum, { claim }) => sum + claim.payload.length, 0),
-      performance.now() - began,
-    );
+    const maxBytes = this.#claimBytes();
+    const claimed = await this.#claim(limit, maxBytes);
+    const bytes = claimed.reduce((sum, holding) => sum + holding.bytes, 0);
+    const full = claimed.length === limit || bytes >= maxBytes;
+    this.#pace.claimed(claimed.length, full ? claimed.length : limit, bytes, performance.now() - began);
     // A hint that came meanwhile may be about a job that this claim could not see. So may a full claim that overlapped
     // it: one over several queues locks more jobs than it takes.
-    if (claimed.length === limit) this.#wakes++;
-    this.#dry = claimed.length < limit && wakes === this.#wakes;
-    this.#plenty = claimed.length === limit;
+    if (full) this.#wakes++;
+    this.#dry = !full && wakes === this.#wakes;
+    this.#plenty = full;
     this.#receive(claimed);
   }
 
-  #claim(limit: number, ask?: Ask): Promise<Holding[]> {
+  #claim(limit: number, maxBytes: number, ask?: Ask): Promise<Holding[]> {
     const prefetch = limit + this.#buffered + this.#asked > this.shift.config.concurrency - this.#running;
     this.#asked += limit;
-    return claim(this.shift, { names: this.names, limit, prefetch }, ask).finally(() => {
+    this.#account.bytes += maxBytes;
+    const request = { names: this.work.names, limit, prefetch, maxBytes, skipCursors: this.work.skipCursors() };
+    return claim(this.shift, request, this.#account, ask).finally(() => {
       this.#asked -= limit;
+      this.#account.bytes -= maxBytes;
     });
   }
 
@@ -185,14 +204,8 @@ export class JobLane implements Lane {
       // On a busy machine, giving back jobs that are about to start would only make it busier.
       if (left <= waiting / 2) return this.#watchBuffer(last, 0);
       this.#pace.stalled();
-      this.#shedBuffer();
+      this.shed();
     }, longestBuffered);
-  }
-
-  #shedBuffer() {
-    clearTimeout(this.#bufferTimer);
-    this.#bufferTimer = undefined;
-    this.shift.settler.giveBack(this.#buffer.splice(this.#next));
   }
 
   #fill() {
@@ -207,17 +220,28 @@ export class JobLane implements Lane {
   }
 
   #startSome() {
-    const { config, lease } = this.shift;
-    const quarantine = this.#quarantine;
-    while (this.#running < config.concurrency) {
-      const suspectNext = quarantine.hasNext(this.#running);
-      if (!suspectNext && (!this.#buffered || quarantine.exclusive)) break;
+    const { config, lease, settler } = this.shift;
+    while (this.#running < config.concurrency && this.#buffered && !quarantine.exclusive) {
+      this.#heldUp = settler.bytes > this.work.maxBytes;
       const now = performance.now();
-      if (!lease.holds(now) || this.#turnIsOver(now)) break;
-      const holding = suspectNext ? quarantine.next() : (this.#buffer[this.#next++] as Holding);
-      if (!suspectNext && holding.claim.crashes > 0 && isSuspect(holding.claim)) quarantine.add(holding);
+      if (this.#heldUp || !lease.holds(now) || this.#turnIsOver(now)) break;
+      const holding = this.#buffer[this.#next] as Holding;
+      // The buffer must not keep the payload of a job that is done.
+      this.#buffer[this.#next++] = undefined as never;
+      if (holding.claim.crashes > 0 && isSuspect(holding.claim)) this.#quarantine(holding);
       else this.#start(holding, now);
     }
+  }
+
+  #quarantine(holding: Holding) {
+    const { shift } = this;
+    quarantine.add({
+      shift,
+      holding,
+      hasRoom: () => this.#running < shift.config.concurrency && shift.lease.holds(),
+      start: () => this.#start(holding, performance.now()),
+      giveBack: () => shift.settler.giveBack([holding]),
+    });
   }
 
   #turnIsOver(now: number): boolean {
@@ -233,12 +257,12 @@ export class JobLane implements Lane {
   #start(holding: Holding, now: number) {
     if (holding.withdrawn) return this.shift.settler.giveBack([holding]);
     this.#running++;
-    new JobExecution(this.shift, this.taskFor(holding.claim), [holding], now, this.#onEnd).run();
+    new JobExecution(this.shift, this.work.taskFor(holding.claim), [holding], now, this.#onEnd).start();
   }
 
   readonly #onEnd = (execution: Execution) => {
     this.#running--;
-    this.#quarantine.review(this.shift.holdings);
+    quarantine.review();
     this.#pace.ran(performance.now() - execution.startedAt);
     this.#fill();
   };

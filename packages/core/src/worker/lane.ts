@@ -6,6 +6,8 @@ export interface Lane {
   wake(): void;
   /** Outcomes were stored. */
   onStored(): void;
+  /** Jobs that the quarantine kept back may start. */
+  resume(): void;
   /** Takes up to `count` jobs from `ask`, or gives `undefined` if it wants none. */
   claimWith?(count: number, ask: Ask): Promise<void> | undefined;
   /** Gives back the jobs that it has not started. */

@@ -2,11 +2,14 @@ import { Loop } from "../support/loop.js";
 
 interface LeaseHooks {
   beat(): Promise<void>;
-  /** Everything that the worker holds may from now on be given to others. */
-  onLapse(): void;
+  /** Everything that the worker holds may from now on be given to others. `blocked`: the process was not running. */
+  onLapse(blocked: boolean): void;
   onRenewal(): void;
   onError(error: unknown): void;
 }
+
+/** A timer that is more than this many milliseconds late was kept waiting. */
+export const timerSlack = 10;
 
 /** A worker's own view of its lease, by the monotonic clock. It always ends before the database's does. */
 export class Lease {
@@ -43,9 +46,10 @@ export class Lease {
   holds(now = performance.now()): boolean {
     if (now < this.#heldUntil) return true;
     if (this.#heldUntil > 0) {
+      const blocked = performance.now() - this.#heldUntil > timerSlack;
       this.#heldUntil = 0;
       this.term++;
-      this.hooks.onLapse();
+      this.hooks.onLapse(blocked);
     }
     return false;
   }

@@ -1,7 +1,9 @@
+import { getHeapStatistics } from "node:v8";
 import { z } from "zod";
 import { ValidationError } from "../errors.js";
 import type { Middleware } from "../job/context.js";
 import { type AnyJob, specOf } from "../job/define.js";
+import { versionOf } from "../pipelines/cursor.js";
 import { planOf } from "../pipelines/define.js";
 import type { AnyPipeline } from "../pipelines/types.js";
 import type { ScheduleOptions } from "../schedules/schedules.js";
@@ -23,6 +25,8 @@ export interface WorkerOptions {
   forcedLatency?: Duration;
   /** The most jobs to claim beyond the free slots. Default: as many as will start within about 50 ms. */
   prefetch?: number;
+  /** It claims no more while the payloads of its jobs have this many bytes. Default: a sixteenth of V8's heap limit. */
+  maxHeldBytes?: number;
   /** How long after its last heartbeat its jobs go to other workers. Default 30 s. */
   lease?: Duration;
   /** How often to look for work that no hint announced. Default 500 ms. */
@@ -43,6 +47,11 @@ const workerOptions = z.strictObject({
   maxPriority: z.int32().optional(),
   forcedLatency: duration.optional(),
   prefetch: z.int().min(0).max(10_000).optional(),
+  // A payload is held as text, and also as objects, which can take several times as much.
+  maxHeldBytes: z
+    .int()
+    .min(1)
+    .default(() => Math.floor(getHeapStatistics().heap_size_limit / 16)),
   lease: timerFrom(100).default(30_000),
   pollInterval: timerFrom(1).default(500),
   abortGrace: timerFrom(0).default(5000),
@@ -60,7 +69,8 @@ export function workerConfig(given: WorkerOptions) {
     const idle = specs.find((spec) => !spec.run && !spec.runBatch);
     if (idle) throw new ValidationError(field, `${JSON.stringify(idle.name)} has no handler; add one with withHandler`);
   }
-  const twice = listed.find((spec) => listed.some((other) => other.name === spec.name && other !== spec));
+  const byName = new Map(listed.map((spec) => [spec.name, spec]));
+  const twice = listed.find((spec) => byName.get(spec.name) !== spec);
   if (twice) throw new ValidationError("jobs", `two different jobs are named ${JSON.stringify(twice.name)}`);
   if (!listed.length && !plans.length && !options.schedules.length) {
     throw new ValidationError("jobs", "a worker needs at least one job, pipeline or schedule");
@@ -71,5 +81,7 @@ export function workerConfig(given: WorkerOptions) {
   const haltJobs = plans.flatMap(({ onHalt }) => (onHalt?.run ? [onHalt] : []));
   const jobs = [...new Map([...haltJobs, ...listed].map((spec) => [spec.name, spec])).values()];
   const queues = [...new Set(options.queues ?? [...jobs, ...steps].map((spec) => spec.queue ?? "default"))];
-  return { ...options, jobs, plans, queues };
+  const routes = plans.flatMap((plan) => [plan.route, versionOf(plan.name, plan.shape)]);
+  const names = [...new Set([...jobs.map((job) => job.name), ...routes])];
+  return { ...options, jobs, plans, queues, names };
 }

@@ -1,58 +1,84 @@
 import { maxCrashesOf } from "../policy/defaults.js";
-import type { Roster } from "./roster.js";
-import type { Holding } from "./shift.js";
+import type { Holding, Shift } from "./shift.js";
 
-const onLastCrash = (holding: Holding | undefined) =>
-  holding !== undefined && holding.claim.crashes + 1 >= maxCrashesOf(holding.claim.settings);
+/** A job that may be what kills the process. */
+export interface Suspect {
+  shift: Shift;
+  holding: Holding;
+  hasRoom(): boolean;
+  start(): void;
+  giveBack(): void;
+}
+
+const onLastCrash = ({ crashes, settings }: Holding["claim"]) => crashes + 1 >= maxCrashesOf(settings);
 
 /**
- * Holds the jobs that may be what kills the process. They run one at a time, and one that the next crash would fail
- * runs with nothing beside it, so that it is never failed for what another job did.
+ * Suspects run one at a time, and one that the next crash would fail runs with nothing beside it, so that it is never
+ * failed for what another job did.
  */
-export class Quarantine {
-  #waiting: Holding[] = [];
-  #running: Holding | undefined;
+class Quarantine {
+  /** For each worker, what to call when its other jobs may start again. */
+  readonly #workers = new Map<Shift, () => void>();
+  #waiting: Suspect[] = [];
+  #running: Suspect | undefined;
   #timer: NodeJS.Timeout | undefined;
   #overdue = false;
 
-  constructor(
-    private readonly patience: number,
-    private readonly giveBack: (holdings: Holding[]) => void,
-    private readonly onOverdue: () => void,
-  ) {}
-
   /** No other job may start. */
   get exclusive(): boolean {
-    return onLastCrash(this.#running ?? this.#waiting[0]);
+    const first = this.#running ?? this.#waiting[0];
+    return first !== undefined && onLastCrash(first.holding.claim);
   }
 
-  add(holding: Holding) {
-    this.#waiting.push(holding);
+  join(shift: Shift, resume: () => void): void {
+    this.#workers.set(shift, resume);
+  }
+
+  leave(shift: Shift): void {
+    this.#workers.delete(shift);
+    this.shed(shift);
+  }
+
+  add(suspect: Suspect): void {
+    this.#waiting.push(suspect);
     this.#watch();
+    this.review();
   }
 
-  /** `running` is how many jobs the worker has under way. */
-  hasNext(running: number): boolean {
-    return this.#waiting.length > 0 && !this.#running && (!this.exclusive || running === 0 || this.#overdue);
-  }
-
-  next(): Holding {
-    this.#running = this.#waiting.shift() as Holding;
-    this.#watch(true);
-    return this.#running;
-  }
-
-  /** A job's turn lasts until its outcome is stored, since until then a crash would still be blamed on it. */
-  review(held: Roster<Holding>): boolean {
-    if (!this.#running || held.has(this.#running)) return false;
+  /** Starts the next suspect if its turn has come. */
+  review(): void {
+    const last = this.#running;
+    // A job's turn lasts until its outcome is stored, since until then a crash would still be blamed on it.
+    if (last && this.#workers.has(last.shift) && last.shift.holdings.has(last.holding)) return;
+    const next = this.#waiting[0];
+    if (!last && !next) return;
     this.#running = undefined;
-    this.#watch(true);
-    return true;
+    if (next?.hasRoom() && (!this.exclusive || this.#overdue || this.#nothingRuns())) {
+      this.#running = this.#waiting.shift();
+      this.#watch(true);
+      next.start();
+    } else if (last) {
+      this.#watch(true);
+    }
+    if (last) this.#resume();
   }
 
-  shed() {
-    this.giveBack(this.#waiting.splice(0));
-    this.#watch(true);
+  /** Gives back the suspects that are waiting: all, or those of one worker. */
+  shed(shift?: Shift): void {
+    const leaving = this.#waiting.filter((suspect) => suspect.shift === (shift ?? suspect.shift));
+    this.#waiting = this.#waiting.filter((suspect) => !leaving.includes(suspect));
+    for (const suspect of leaving) suspect.giveBack();
+    if (leaving.length) this.#watch(true);
+    this.review();
+    if (leaving.length) this.#resume();
+  }
+
+  #nothingRuns(): boolean {
+    return [...this.#workers.keys()].every(({ executions }) => !executions.size);
+  }
+
+  #resume() {
+    for (const resume of this.#workers.values()) resume();
   }
 
   /** Neighbours that never end must not keep a job waiting for ever, and neither may a suspect that runs for long. */
@@ -62,11 +88,15 @@ export class Quarantine {
       this.#timer = undefined;
       this.#overdue = false;
     }
-    if (!this.#waiting.length) return;
+    const [next] = this.#waiting;
+    if (!next) return;
     this.#timer ??= setTimeout(() => {
-      if (this.#running) return this.shed();
       this.#overdue = true;
-      this.onOverdue();
-    }, this.patience);
+      this.review();
+      if (this.#waiting[0] === next) this.shed();
+    }, next.shift.config.lease);
   }
 }
+
+/** One for all workers and kinds of job, because they all die with the process. */
+export const quarantine = new Quarantine();

@@ -1,14 +1,18 @@
 import type { Backend, ClaimRequest, Outcome } from "../backend/backend.js";
 import type { Claim } from "../backend/job.js";
-import { StrandworkError, UnknownOutcomeError } from "../errors.js";
+import { RefusedError, StrandworkError, UnknownOutcomeError, ValidationError } from "../errors.js";
 import { Loop } from "../support/loop.js";
 import type { Ending } from "./execution.js";
+import { describeFailure } from "./failure.js";
 import type { Ask, Holding } from "./shift.js";
 import { failed, release, type Verdict } from "./verdict.js";
 
 class Entry {
-  /** How often the database has refused a write that held it. */
+  /** The most outcomes in a write that holds it. Halved with each refusal, until the one at fault is alone. */
+  company = Infinity;
+  /** How often the database has refused it alone. */
   refusals = 0;
+  readonly bytes: number;
   /** Set once a write of it has gone unanswered: the lease's term at that moment. */
   doubtedIn: number | undefined = undefined;
 
@@ -16,7 +20,9 @@ class Entry {
     readonly holding: Holding,
     public verdict: Verdict,
     readonly ending: Ending | undefined,
-  ) {}
+  ) {
+    this.bytes = bytesOf(verdict);
+  }
 }
 
 interface SettlerHooks {
@@ -32,8 +38,32 @@ interface SettlerHooks {
 
 const largestBatch = 2000;
 
-const weightOf = ({ verdict }: Entry) =>
-  verdict.kind === "complete" ? 1 + (verdict.sequel?.jobs.length ?? 0) + ((verdict.result?.length ?? 0) >> 12) : 1;
+const mostRefusals = 5;
+
+function bytesOf(verdict: Verdict): number {
+  if (verdict.kind !== "complete") return 0;
+  let bytes = verdict.result?.length ?? 0;
+  if (!verdict.sequel) return bytes;
+  for (const job of verdict.sequel.jobs) bytes += job.payload.length;
+  for (const record of verdict.sequel.records) bytes += record.value?.length ?? 0;
+  return bytes;
+}
+
+const weightOf = ({ verdict, bytes }: Entry) =>
+  1 + (bytes >> 12) + (verdict.kind === "complete" ? (verdict.sequel?.jobs.length ?? 0) : 0);
+
+/** Our other errors speak of the database as a whole, and not of what was written. */
+const isRefusal = (error: unknown) =>
+  !(error instanceof StrandworkError) || error instanceof RefusedError || error instanceof ValidationError;
+
+/** A job that fails with the database's own words is better than one that stays running for ever. */
+function dropRefusedParts(entry: Entry, refusal: unknown) {
+  const { verdict, ending } = entry;
+  if (verdict.kind === "retry" || verdict.kind === "fail") verdict.error = describeFailure(refusal);
+  if (verdict.kind !== "complete" || !(verdict.sequel || verdict.result)) return;
+  entry.verdict = failed(verdict, refusal);
+  if (ending) ending.error = refusal;
+}
 
 const passesStrandOn = ({ holding, verdict }: Entry) =>
   holding.claim.stranded && verdict.kind === "complete" && verdict.keep === undefined;
@@ -43,6 +73,8 @@ export class Settler {
   readonly #loop: Loop;
   #queue: Entry[] = [];
   #writing = 0;
+  /** The size of the results that are not yet stored. */
+  bytes = 0;
   readonly #wake = () => this.#loop.wake();
 
   constructor(
@@ -58,8 +90,10 @@ export class Settler {
 
   add(holding: Holding, verdict: Verdict, ending?: Ending) {
     holding.execution = undefined;
+    const entry = new Entry(holding, verdict, ending);
+    this.bytes += entry.bytes;
     // Waits for the end of this turn, in which the rest of a batch of short jobs will end too.
-    if (this.#queue.push(new Entry(holding, verdict, ending)) === 1) {
+    if (this.#queue.push(entry) === 1) {
       process.nextTick(this.#wake);
     }
   }
@@ -74,13 +108,13 @@ export class Settler {
 
   #take(): Entry[] {
     const first = this.#queue[0] as Entry;
-    // After a refusal they go one by one, so that an outcome that cannot be stored does not hold up the rest.
-    if (first.refusals > 0) return this.#queue.splice(0, 1);
     const releasing = first.verdict.kind === "release";
     let size = 0;
     let weight = 0;
+    let most = Infinity;
     for (const entry of this.#queue) {
-      if (weight >= largestBatch || (entry.verdict.kind === "release") !== releasing) break;
+      most = Math.min(most, entry.company);
+      if (size >= most || weight >= largestBatch || (entry.verdict.kind === "release") !== releasing) break;
       weight += weightOf(entry);
       size++;
     }
@@ -123,7 +157,8 @@ export class Settler {
       this.#writing = 0;
     }
     const term = this.hooks.term();
-    batch.forEach(({ holding, ending, verdict, doubtedIn }, i) => {
+    batch.forEach(({ holding, ending, verdict, doubtedIn, bytes }, i) => {
+      this.bytes -= bytes;
       // While the lease has held, no one else can have ended the claim: it was the unanswered write that did.
       const stored = accepted[i] === true || (doubtedIn === term && term >= 0);
       if (ending) this.hooks.onEnded(ending, holding.claim, stored ? verdict : undefined);
@@ -133,14 +168,14 @@ export class Settler {
   }
 
   #putBack(batch: Entry[], error: unknown) {
+    const refused = isRefusal(error);
     for (const entry of batch) {
       if (error instanceof UnknownOutcomeError) entry.doubtedIn ??= this.hooks.term();
-      if (error instanceof StrandworkError || ++entry.refusals < 5) continue;
-      // A job that fails with the database's own words is better than one that stays running for ever.
-      const { verdict } = entry;
-      if (verdict.kind === "complete" && (verdict.sequel || verdict.result)) entry.verdict = failed(verdict, error);
+      if (!refused) continue;
+      entry.company = Math.ceil(batch.length / 2);
+      if (batch.length === 1 && ++entry.refusals === mostRefusals) dropRefusedParts(entry, error);
     }
     // Those that were refused go last, behind outcomes that may well be stored.
-    this.#queue = error instanceof StrandworkError ? [...batch, ...this.#queue] : [...this.#queue, ...batch];
+    this.#queue = refused ? [...this.#queue, ...batch] : [...batch, ...this.#queue];
   }
 }

@@ -1,3 +1,4 @@
+import type { AsyncResource } from "node:async_hooks";
 import type { Claim, ClaimRequest } from "../backend/index.js";
 import type { Client } from "../client/client.js";
 import type { Runtime } from "../client/runtime.js";
@@ -6,6 +7,7 @@ import type { Events } from "./events.js";
 import type { Execution } from "./execution.js";
 import type { Lease } from "./lease.js";
 import type { WorkerConfig } from "./options.js";
+import type { PeerWatch } from "./peer-watch.js";
 import type { Member, Roster } from "./roster.js";
 import type { Settler } from "./settler.js";
 
@@ -19,12 +21,28 @@ export class Holding implements Member {
   withdrawn = false;
   /** Set while a handler has it. */
   execution: Execution | undefined = undefined;
+  /** The write that records its start after the fact, if there has been one. */
+  recording: Promise<unknown> | undefined = undefined;
+  readonly bytes: number;
 
   constructor(
     readonly claim: Claim,
     /** The database has it as `prefetched`. */
     public prefetched: boolean,
-  ) {}
+    /** The sum of payloads that it counts toward. */
+    readonly account: Account,
+  ) {
+    this.bytes = Buffer.byteLength(claim.payload);
+  }
+}
+
+export interface Account {
+  bytes: number;
+}
+
+export function forget({ holdings }: Shift, holding: Holding): void {
+  if (holdings.has(holding)) holding.account.bytes -= holding.bytes;
+  holdings.delete(holding);
 }
 
 /** What the parts of one worker share. */
@@ -34,7 +52,10 @@ export interface Shift extends Runtime {
   config: WorkerConfig;
   middleware: Middleware[];
   events: Events;
+  /** The async context in which the worker was started. */
+  scope: AsyncResource;
   lease: Lease;
+  peers: PeerWatch;
   settler: Settler;
   holdings: Roster<Holding>;
   executions: Roster<Execution>;
@@ -48,6 +69,8 @@ export interface Shift extends Runtime {
   claiming: Roster<Member & { call: Promise<unknown> }>;
   /** A claim call failed, so the database may have given this worker jobs that it never heard of. */
   onDoubt(): void;
+  /** A job may have failed for good outside any attempt. */
+  onUnseenFailure(): void;
   /** The ends of these claims are stored. */
   onStored(holdings: Holding[]): void;
 }
@@ -57,7 +80,8 @@ export type Ask = (request: ClaimRequest) => Promise<Claim[]>;
 /** Claims jobs and registers them. Gives none if the lease lapsed meanwhile, as they may already be someone else's. */
 export async function claim(
   shift: Shift,
-  request: Pick<ClaimRequest, "names" | "limit" | "prefetch">,
+  request: Pick<ClaimRequest, "names" | "limit" | "prefetch" | "maxBytes" | "skipCursors">,
+  account: Account,
   ask: Ask = (request) => shift.backend.getAndLockNextAvailable(request),
 ): Promise<Holding[]> {
   const { config, lease, holdings } = shift;
@@ -65,7 +89,8 @@ export async function claim(
   const { term } = lease;
   const call = ask({ owner: shift.id, queues, minPriority, maxPriority, forcedLatency, ...request }).then((claims) =>
     claims.map((claim) => {
-      const holding = new Holding(claim, claim.careful || request.prefetch === true);
+      const holding = new Holding(claim, claim.careful || request.prefetch === true, account);
+      account.bytes += holding.bytes;
       holdings.add(holding);
       return holding;
     }),
@@ -99,8 +124,10 @@ export async function recordStart(shift: Shift, holdings: Holding[]): Promise<Ho
     );
     for (const [i, holding] of careful.entries()) {
       holding.prefetched = false;
-      if (tokens[i] === null) shift.holdings.delete(holding);
+      if (tokens[i] === null) forget(shift, holding);
     }
+    // A job that was refused its start may have expired.
+    if (tokens.includes(null)) shift.onUnseenFailure();
     return holdings.filter((holding) => shift.holdings.has(holding));
   } catch (error) {
     shift.events.report(error, "Could not record the start of a job");

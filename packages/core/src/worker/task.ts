@@ -17,6 +17,8 @@ export interface Task {
   spec: ParsedJob;
   /** It is a pipeline's own work, which middleware and listeners do not see. */
   hidden?: boolean;
+  /** Present if this worker cannot run the job. Says what to do instead, and the job's start is not recorded. */
+  decline?(): Promise<{ snooze: number } | { error: Error }>;
   payload(claim: Claim): Awaitable<unknown>;
   run(payload: unknown, context: JobContext): unknown;
   /** What to store for a result. Throws if the result cannot be stored. */

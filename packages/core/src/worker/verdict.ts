@@ -1,10 +1,11 @@
-import { inspect } from "node:util";
-import type { Failure, Outcome } from "../backend/backend.js";
+import type { Outcome } from "../backend/backend.js";
 import type { Claim, ClaimRef } from "../backend/job.js";
 import { type AbortCode, AbortedError } from "../errors.js";
 import type { ParsedJob } from "../job/define.js";
 import { backoffDelay, maxAttemptsOf } from "../policy/defaults.js";
+import { synchronous } from "../support/callbacks.js";
 import { duration, parse } from "../support/input.js";
+import { describeFailure } from "./failure.js";
 import type { Completion } from "./task.js";
 
 /** How a worker ends a claim: with an outcome, or by giving the job back. */
@@ -23,30 +24,6 @@ class Completed {
 
 export const complete = ({ id, token }: ClaimRef, completion: Completion): Outcome =>
   Object.assign(new Completed(id, token), completion);
-
-function storable(text: string, length: number): string {
-  const cut = text.length > length ? `${text.slice(0, length)}…` : text;
-  return cut.toWellFormed().replaceAll("\0", "\uFFFD");
-}
-
-/** Handlers throw anything: vast messages, cycles, objects whose getters throw. */
-export function describeFailure(thrown: unknown): Failure {
-  try {
-    const { name, message, stack, cause } = Object(thrown) as Partial<Error>;
-    if (typeof message !== "string") {
-      const text = typeof thrown === "string" ? thrown : inspect(thrown, { maxStringLength: 2000 });
-      return { name: "Error", message: storable(text, 2000) };
-    }
-    const causes = cause instanceof Error ? `\nCaused by: ${cause.stack?.slice(0, 4000)}` : "";
-    return {
-      name: storable(String(name ?? "Error"), 100),
-      message: storable(message, 2000),
-      stack: typeof stack === "string" ? storable(stack.slice(0, 6000) + causes, 8000) : undefined,
-    };
-  } catch {
-    return { name: "Error", message: "The handler threw a value that cannot be read" };
-  }
-}
 
 /** What was stored with the job comes first; the worker's definition fills in for a producer that lacked it. */
 export const maxAttemptsFor = (claim: Claim, spec: ParsedJob) =>
@@ -72,7 +49,8 @@ export function failedAttempt(
   const backoff = claim.settings.backoff ?? spec.backoff;
   if (typeof backoff !== "function") return { id, token, kind: "retry", error, delay: backoffDelay(backoff, attempt) };
   try {
-    return { id, token, kind: "retry", error, delay: parse(duration, backoff(attempt, thrown), "backoff") };
+    const delay = parse(duration, synchronous("backoff", backoff(attempt, thrown)), "backoff");
+    return { id, token, kind: "retry", error, delay };
   } catch (problem) {
     onError(problem);
     return { id, token, kind: "retry", error, delay: backoffDelay(undefined, attempt) };

@@ -1,59 +1,33 @@
+import { AsyncResource } from "node:async_hooks";
 import { randomBytes } from "node:crypto";
 import { hostname } from "node:os";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { z } from "zod";
 import type { Hint } from "../backend/backend.js";
 import type { Client } from "../client/client.js";
-import { type Runtime, requireFeature } from "../client/runtime.js";
-import { versionOf } from "../pipelines/define.js";
-import { StepTasks } from "../pipelines/step-task.js";
+import type { Runtime } from "../client/runtime.js";
+import { UnknownShapes } from "../pipelines/unknown-shapes.js";
 import { admit } from "../policy/admission/admit.js";
 import { type Duration, parse, timerFrom } from "../support/input.js";
 import { poll, within } from "../support/time.js";
 import { announce } from "./announce.js";
 import { Auditor } from "./auditor.js";
-import { BatchLane } from "./batch-lane.js";
 import { Events, type WorkerEvents } from "./events.js";
 import { Gatekeeper } from "./gatekeeper.js";
 import { Housekeeper } from "./housekeeper.js";
-import { JobLane } from "./job-lane.js";
 import type { Lane } from "./lane.js";
+import { lanesOf, taskFinder } from "./lanes.js";
+import { Lapses } from "./lapses.js";
 import { Lease } from "./lease.js";
 import { type WorkerOptions, workerConfig } from "./options.js";
+import { PeerWatch } from "./peer-watch.js";
+import { quarantine } from "./quarantine.js";
 import { Roster } from "./roster.js";
 import { Settler } from "./settler.js";
-import type { Holding, Shift } from "./shift.js";
-import { plainTask, type Task } from "./task.js";
+import { forget, type Holding, type Shift } from "./shift.js";
+import { UnseenFailures } from "./unseen-failures.js";
 
 const stopOptions = z.strictObject({ grace: timerFrom(0).default(30_000) });
-
-function lanesOf(shift: Shift): Lane[] {
-  const { backend, config, maxPayloadBytes } = shift;
-  const lanes: Lane[] = [];
-  const tasks = new Map<string, Task>();
-  for (const spec of config.jobs) {
-    const { batch } = spec;
-    if (!batch) tasks.set(spec.name, plainTask(spec, maxPayloadBytes));
-    else if (batch.exclusive) requireFeature(backend, "locks");
-    for (let i = 0; batch && i < (batch.exclusive ? 1 : batch.concurrency); i++)
-      lanes.push(new BatchLane(shift, spec, batch));
-  }
-  let steps: StepTasks | undefined;
-  if (config.plans.length) {
-    requireFeature(backend, "pipelines");
-    steps = new StepTasks(config.plans, backend.pipelines, maxPayloadBytes);
-  }
-  const names = [...new Set([...tasks.keys(), ...config.plans.map((plan) => plan.route)])];
-  if (!names.length) return lanes;
-  return [
-    new JobLane(
-      shift,
-      names,
-      (claim) => (claim.pipelineId === null ? tasks.get(claim.name) : steps?.for(claim)) as Task,
-    ),
-    ...lanes,
-  ];
-}
 
 export class Worker {
   readonly id = `${hostname().slice(0, 64)}:${process.pid}:${randomBytes(4).toString("hex")}`;
@@ -61,7 +35,9 @@ export class Worker {
   readonly #lanes: Lane[];
   readonly #gatekeeper: Gatekeeper;
   readonly #auditor: Auditor;
+  readonly #lapses: Lapses;
   readonly #housekeeper: Housekeeper;
+  readonly #unseenFailures: UnseenFailures;
   readonly #onStopped: () => void;
   #unsubscribe: (() => void) | undefined;
   #starting: Promise<void> | undefined;
@@ -77,7 +53,7 @@ export class Worker {
     const events = new Events(logger, this.id);
     const lease = new Lease(config.lease, {
       beat: () => this.#beat(),
-      onLapse: () => this.#lapse(),
+      onLapse: (blocked) => this.#lapse(blocked),
       onRenewal: () => this.#renewed(),
       onError: (error) => events.report(error, "Could not renew the worker's lease"),
     });
@@ -95,7 +71,9 @@ export class Worker {
       config,
       middleware: [...(telemetry ? [telemetry.middleware] : []), ...config.middleware],
       events,
+      scope: new AsyncResource("strandwork.worker"),
       lease,
+      peers: new PeerWatch(backend, this.id, config.lease),
       settler,
       holdings: new Roster(),
       executions: new Roster(),
@@ -104,12 +82,17 @@ export class Worker {
       activity: { completed: 0, failed: 0 },
       claimed: 0,
       onDoubt: () => this.#auditor.doubt(),
+      onUnseenFailure: () => this.#unseenFailures.wake(),
       onStored: (holdings) => this.#stored(holdings),
     };
-    this.#lanes = lanesOf(this.#shift);
+    const unknownShapes = new UnknownShapes(config.plans, async () => (await this.#shift.peers.look()).living);
+    const taskFor = taskFinder(this.#shift, unknownShapes);
+    this.#lanes = lanesOf(this.#shift, taskFor, unknownShapes);
+    this.#unseenFailures = new UnseenFailures(this.#shift, taskFor);
     this.#gatekeeper = new Gatekeeper(this.#shift, () => this.#hint("ready"));
     this.#auditor = new Auditor(this.#shift);
-    this.#housekeeper = new Housekeeper(this.#shift);
+    this.#lapses = new Lapses(this.#shift, this.#auditor);
+    this.#housekeeper = new Housekeeper(this.#shift, (living) => unknownShapes.review(living) && this.#hint("ready"));
     this.#onStopped = onStopped;
   }
 
@@ -137,11 +120,13 @@ export class Worker {
       !holdings.size &&
       !chores.size &&
       this.#gatekeeper.idle &&
+      this.#unseenFailures.idle &&
       this.#lanes.every((lane) => lane.idle);
     // Until a whole round claims nothing, because a job may enqueue others after the look that found none.
     for (let seen = -1; seen !== this.#shift.claimed && !this.#stopping; ) {
       seen = holdings.size ? -1 : this.#shift.claimed;
       this.#look();
+      this.#unseenFailures.wake();
       await nextTurn();
       await poll(async () => (quiet() || this.#stopping ? true : null));
     }
@@ -157,7 +142,7 @@ export class Worker {
       this.#graceEnds = performance.now() + grace;
       this.#grace = grace;
     }
-    this.#stopping ??= this.#stop();
+    this.#stopping ??= this.#shift.scope.runInAsyncScope(this.#stop, this);
     return this.#stopping;
   }
 
@@ -165,19 +150,24 @@ export class Worker {
     const { backend, client, config, lease, logger } = this.#shift;
     await client.schedules.declare(config.schedules);
     await lease.start();
+    await this.#housekeeper.looked();
+    quarantine.join(this.#shift, () => {
+      for (const lane of this.#lanes) lane.resume();
+    });
     this.#unsubscribe = backend.subscribe?.((hint) => this.#hint(hint));
     this.#auditor.start();
     this.#housekeeper.start();
     // After the caller has had its turn to add listeners.
-    setImmediate(() => this.#look());
+    setImmediate(() => {
+      this.#look();
+      this.#unseenFailures.wake();
+    });
     logger.info({ workerId: this.id, queues: config.queues, concurrency: config.concurrency }, "Worker started");
   }
 
   #beat(): Promise<void> {
     const { backend, config, executions } = this.#shift;
-    const { queues, concurrency, jobs, plans } = config;
-    const routes = plans.flatMap((plan) => [plan.route, versionOf(plan)]);
-    const names = [...new Set([...jobs.map((job) => job.name), ...routes])];
+    const { queues, names, concurrency, plans, lease } = config;
     const pipelines = [...new Set(plans.map((plan) => plan.name))];
     const details = {
       host: hostname(),
@@ -187,6 +177,7 @@ export class Worker {
       pipelines,
       concurrency,
       running: executions.size,
+      lease,
     };
     return backend.heartbeat(this.id, config.lease, details);
   }
@@ -202,7 +193,8 @@ export class Worker {
   }
 
   #stored(holdings: Holding[]) {
-    for (const holding of holdings) this.#shift.holdings.delete(holding);
+    for (const holding of holdings) forget(this.#shift, holding);
+    quarantine.review();
     for (const lane of this.#lanes) lane.onStored();
     if (!this.#shift.backend.subscribe) this.#look();
   }
@@ -212,14 +204,20 @@ export class Worker {
     // Hints that came during the lapse led to no claim.
     if (this.#lapsed) this.#look();
     this.#lapsed = false;
+    void this.#lapses.onRenewal();
   }
 
-  #lapse() {
+  #lapse(blocked: boolean) {
     const { executions, logger } = this.#shift;
     this.#lapsed = true;
     logger.warn({ workerId: this.id, running: executions.size }, "The worker's lease lapsed");
+    this.#shed();
+    this.#lapses.onLapse(blocked);
+  }
+
+  #shed() {
     for (const lane of this.#lanes) lane.shed();
-    for (const execution of executions) execution.abort("claim_lost");
+    quarantine.shed(this.#shift);
   }
 
   async #stop() {
@@ -230,6 +228,7 @@ export class Worker {
     );
     if (!started) return;
     const claimsEnded = Promise.all(this.#lanes.map((lane) => lane.stop()));
+    this.#shed();
     await poll(async () => (!executions.size || performance.now() >= this.#graceEnds ? true : null));
     for (const execution of executions) execution.abort("stopping", Math.min(config.abortGrace, this.#grace));
     await poll(async () => (executions.size ? null : true));
@@ -239,6 +238,7 @@ export class Worker {
     const handOver = async () => {
       await claimsEnded;
       await poll(async () => (holdings.size && !gaveUp ? null : true));
+      await this.#unseenFailures.stop();
       await Promise.all([...chores, this.#gatekeeper.stop(), this.#auditor.stop(), this.#housekeeper.stop()]);
       if (gaveUp) return;
       await backend.clearLocks(this.id);
@@ -258,7 +258,9 @@ export class Worker {
         : "A failure hook or the database did not answer in time";
       events.report(new Error(left), "The worker stopped before it could finish");
     }
-    for (const part of [settler, lease, this.#gatekeeper, this.#auditor, this.#housekeeper]) void part.stop();
+    const upkeep = [this.#gatekeeper, this.#auditor, this.#housekeeper, this.#unseenFailures, this.#lapses];
+    for (const part of [settler, lease, ...upkeep]) void part.stop();
+    quarantine.leave(this.#shift);
     this.#onStopped();
     logger.info({ workerId: this.id }, "Worker stopped");
     events.emit("stopped", {});

@@ -1,13 +1,14 @@
 import type { Backend } from "../../backend/backend.js";
 import type { GateStore } from "../../backend/gate-store.js";
 import { drive, type Flow, wait } from "../../support/flow.js";
-import { requeued } from "../stages.js";
-import { expireJob, hasExpired } from "../transitions.js";
+import { NudgeSet } from "../nudges.js";
 import { concurrencyGate, recallSlots } from "./concurrency.js";
 import { Pass, passSize } from "./pass.js";
 import { pipelineGate } from "./pipelines.js";
 import { singletonGate } from "./singletons.js";
 import { strandGate } from "./strands.js";
+import { timeGate } from "./time.js";
+import { addUrgentJobs } from "./urgent.js";
 
 export interface Admission {
   changed: number;
@@ -15,14 +16,8 @@ export interface Admission {
   more: boolean;
 }
 
-function* timeGate(pass: Pass): Flow<number> {
-  const { now } = pass;
-  const due = yield* wait(pass.store.lockDue(passSize));
-  yield* pass.write(
-    due.map((job) => (hasExpired(job, now) ? expireJob(job, now) : { before: job, after: requeued(job, now) })),
-  );
-  return due.length;
-}
+/** Up to this many stuck keys cost a pass little, and are tried again with the next. */
+const fewStuck = 100;
 
 /**
  * Every enqueue nudges its key, so a backlog of nudges mostly repeats itself. A key is looked at once in a pass,
@@ -37,25 +32,51 @@ function* takeNudges(pass: Pass): Flow<boolean> {
   return true;
 }
 
-function* runPass(store: GateStore): Flow<Admission> {
+/** Stores the keys that are left. Gives how many the next pass will take, and how many were deferred. */
+function* storeLeft(pass: Pass, wereDeferred: NudgeSet): Flow<{ left: number; deferred: number }> {
+  const { store, nudges } = pass;
+  const stuck = pass.stuck.list().filter((nudge) => !nudges.has(nudge));
+  const newlyStuck = stuck.filter((nudge) => !wereDeferred.has(nudge));
+  const few = newlyStuck.length <= fewStuck;
+  nudges.addAll(store.deferred ? (few ? newlyStuck : []) : stuck);
+  const left = nudges.list();
+  const deferred = stuck.filter((nudge) => !nudges.has(nudge));
+  if (left.length) yield* wait(store.nudge(left));
+  if (deferred.length) yield* wait(store.deferred?.add(deferred));
+  return { left: left.length, deferred: deferred.length };
+}
+
+function* runPass(store: GateStore, queues: string[]): Flow<Admission & { expired: number }> {
   const pass = new Pass(store);
   // Nudges are read before the rows they speak of, so a change that this pass misses keeps its nudge.
   const someLeft = yield* takeNudges(pass);
   const keys = pass.nudges.size;
-  const due = yield* timeGate(pass);
+  const retries = keys > 0 ? fewStuck : passSize;
+  const retried = (yield* wait(store.deferred?.take(retries))) ?? [];
+  const wereDeferred = new NudgeSet();
+  for (const nudges of [wereDeferred, pass.nudges]) nudges.addAll(retried);
+  const someDue = yield* timeGate(pass);
+  if (someLeft || someDue) yield* addUrgentJobs(pass, queues);
   yield* recallSlots(pass);
   yield* strandGate(pass);
   yield* singletonGate(pass);
   yield* concurrencyGate(pass);
   yield* pipelineGate(pass);
-  const left = pass.nudges.list();
-  if (left.length) yield* wait(store.nudge(left));
-  const backlog = someLeft && (pass.changed > 0 || left.length < keys || keys <= passSize);
-  return { changed: pass.changed, more: backlog || due >= passSize || (left.length > 0 && pass.changed > 0) };
+  const { left, deferred } = yield* storeLeft(pass, wereDeferred);
+  const { changed, expired } = pass;
+  const backlog = someLeft && (changed > 0 || left < keys || keys <= passSize);
+  const comingFree = retried.length >= retries && deferred < wereDeferred.size;
+  return { changed, expired, more: backlog || someDue || comingFree || (left > 0 && changed > 0) };
 }
+
+/** `admit`, by a worker on these queues. */
+export const admitFor = (backend: Backend, queues: string[]) => backend.admit((store) => drive(runPass(store, queues)));
 
 /**
  * Walks the jobs of nudged keys, and those that are due, through their remaining gates. It decides from rows alone,
  * so there is no counter to drift. Gives `undefined` if another process is doing it.
  */
-export const admit = (backend: Backend) => backend.admit((store) => drive(runPass(store)));
+export async function admit(backend: Backend): Promise<Admission | undefined> {
+  const admission = await admitFor(backend, []);
+  return admission && { changed: admission.changed, more: admission.more };
+}

@@ -103,5 +103,6 @@ export function* concurrencyGate(pass: Pass): Flow<void> {
     if (!keys.length) break;
     keys = yield* admitWaiters(pass, keys, Math.max(2, Math.min(depth, Math.floor(passSize / keys.length))), skipped);
   }
-  for (const key of [...keys, ...skipped]) pass.nudges.add("concurrency", key);
+  for (const key of keys) pass.nudges.add("concurrency", key);
+  for (const key of skipped) pass.stuck.add("concurrency", key);
 }

@@ -10,9 +10,12 @@ export const passSize = 1000;
 export class Pass {
   /** Keys to look at. A gate takes its own kind; what is left at the end is stored for the next pass. */
   readonly nudges = new NudgeSet();
+  /** Keys to look at again in a later pass, because someone else has locked their rows. */
+  readonly stuck = new NudgeSet();
   /** Concurrency keys whose slots are still being taken back. */
   readonly recalling = new Set<string>();
   changed = 0;
+  expired = 0;
   #paused: Set<string> | undefined;
 
   constructor(readonly store: GateStore) {}

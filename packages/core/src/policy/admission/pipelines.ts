@@ -1,10 +1,11 @@
 import type { PipelineGateStore } from "../../backend/gate-store.js";
-import type { Job, NewJob } from "../../backend/job.js";
+import type { NewJob } from "../../backend/job.js";
 import type { Pipeline } from "../../backend/optional.js";
 import { groupBy } from "../../support/collections.js";
 import { type Flow, wait } from "../../support/flow.js";
 import { administerJob } from "../administration.js";
 import { newRow } from "../enqueue.js";
+import { haltCode, haltReason } from "../halting.js";
 import { nudgesOnInsert } from "../nudges.js";
 import { doneTopic, endPipeline, isUnderWay, outputTopic, pipelineNudge } from "../pipeline.js";
 import { type Pass, passSize } from "./pass.js";
@@ -38,11 +39,6 @@ function* advance(store: PipelineGateStore, pipelineId: string, topic: string): 
   return gap ? undefined : "later";
 }
 
-function haltReason(job: Job): string {
-  const cause = job.stage === "failed" ? `failed: ${job.errors.at(-1)?.message}` : "was cancelled";
-  return `Step ${JSON.stringify(job.name)} (job ${job.id}) ${cause}`;
-}
-
 /** Ends a run that has nothing left to do. Says whether it must be looked at again. */
 function* conclude(pass: Pass, store: PipelineGateStore, pipeline: Pipeline): Flow<boolean> {
   const { id, name, plan } = pipeline;
@@ -56,7 +52,9 @@ function* conclude(pass: Pass, store: PipelineGateStore, pipeline: Pipeline): Fl
   }
   const reason = haltReason(failure);
   if (!(yield* wait(store.end({ ...endPipeline(pipeline, "halted", pass.now), reason })))) return true;
-  const payload = JSON.stringify({ id, name, run: pipeline.number, reason });
+  // A step's failure has no code here, since the job's schema may refuse a field that it has never been sent.
+  const code = haltCode(reason) === "unknown_shape" ? "unknown_shape" : undefined;
+  const payload = JSON.stringify({ id, name, run: pipeline.number, reason, code });
   if (plan.onHalt) yield* enqueue(pass, store, [{ ...plan.onHalt, payload }]);
   return false;
 }

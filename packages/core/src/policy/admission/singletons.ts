@@ -34,7 +34,7 @@ export function* singletonGate(pass: Pass): Flow<void> {
   const changes: Change[] = [];
   for (const [key, jobs] of open) {
     const current = jobs.flatMap((job) => locked.get(job.id) ?? []);
-    if (current.length < jobs.length) pass.nudges.add("singleton", key);
+    if (current.length < jobs.length) pass.stuck.add("singleton", key);
     else changes.push(...decide(current, pass.now));
   }
   yield* pass.write(changes);

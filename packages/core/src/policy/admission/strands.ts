@@ -12,7 +12,7 @@ export function* strandGate(pass: Pass): Flow<void> {
   for (const head of heads) {
     const job = locked.get(head.id);
     // A different position means that it was cancelled and retried since the read, and is now last.
-    if (job?.position !== head.position) pass.nudges.add("strand", head.strand);
+    if (job?.position !== head.position) pass.stuck.add("strand", head.strand);
     else if (job.stage === "strand") changes.push({ before: job, after: requeued(job, pass.now, { behind: false }) });
   }
   yield* pass.write(changes);

@@ -10,6 +10,8 @@ import {
   compareIds,
   crashJob,
   type EnqueueResult,
+  noticeGrace,
+  noticeKept,
   type Outcome,
   releaseJob,
   type Schedule,
@@ -30,7 +32,7 @@ export interface MemoryOptions {
 }
 
 function claimJobs(tables: Tables, request: ClaimRequest): Claim[] {
-  const { queues, names, minPriority = -Infinity, maxPriority = Infinity, forcedLatency } = request;
+  const { queues, names, minPriority = -Infinity, maxPriority = Infinity, forcedLatency, skipCursors } = request;
   const now = tables.now();
   const claimable = (job: StoredJob) =>
     queues.includes(job.queue) &&
@@ -39,8 +41,12 @@ function claimJobs(tables: Tables, request: ClaimRequest): Claim[] {
     job.priority >= minPriority &&
     job.priority <= maxPriority &&
     (!forcedLatency || job.runAt <= now - forcedLatency) &&
+    !skipCursors?.some((prefix) => job.settings.cursor?.startsWith(prefix)) &&
     (job.expiresAt ?? Infinity) > now;
-  return inClaimOrder(tables.jobs.live("stage", "ready").filter(claimable), request.limit).map((job) => {
+  let room = request.maxBytes ?? Infinity;
+  return inClaimOrder(tables.jobs.live("stage", "ready").filter(claimable), request.limit).flatMap((job) => {
+    if (room <= 0) return [];
+    room -= Buffer.byteLength(job.payload);
     const claimed = claimJob(job, request, now);
     tables.jobs.put(claimed);
     if (job.pipelineId !== null) markInProgress(tables, job.pipelineId);
@@ -118,7 +124,8 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
         ...tables.marks.map((mark) => mark.expiresAt),
       ];
       const scheduleAt = earliest([...schedules.values()].map((schedule) => schedule.nextAt));
-      return { now: now(), admitAt: tables.nudges.length ? now() : earliest(wakes), scheduleAt };
+      const at = now();
+      return { now: at, admitAt: tables.nudges.length ? at : earliest(wakes), scheduleAt };
     },
     async admit(routine) {
       const { nudges, marks } = tables;
@@ -132,21 +139,31 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
     },
 
     async heartbeat(id, lease, details) {
-      const startedAt = workers.get(id)?.startedAt ?? now();
-      workers.set(id, { id, details, startedAt, seenAt: now(), deadline: performance.now() + lease });
+      const seenAt = now();
+      const startedAt = workers.get(id)?.startedAt ?? seenAt;
+      workers.set(id, { id, details, startedAt, seenAt, deadline: performance.now() + lease });
     },
     removeWorker: async (id) => void workers.delete(id),
-    listWorkers: async () =>
-      [...workers.values()].map(({ deadline, ...worker }) => ({
+    async listWorkers() {
+      const lead = now() - performance.now();
+      return [...workers.values()].map(({ deadline, ...worker }) => ({
         ...worker,
-        expiresAt: now() + Math.round(deadline - performance.now()),
-      })),
+        expiresAt: Math.round(deadline + lead),
+      }));
+    },
     async recover(only) {
       for (const { id, deadline } of workers.values()) if (deadline <= performance.now()) workers.delete(id);
       const orphans = tables.jobs.where(
         ({ owner }) => owner !== null && (only ?? owner) === owner && !workers.has(owner),
       );
       return changeAll(orphans, (job) => crashJob(job, now()));
+    },
+    async takeFailures({ queues, names, limit }) {
+      const taken = [...tables.notices]
+        .filter(({ queue, name }) => queues.includes(queue) && names.includes(name))
+        .slice(0, limit);
+      for (const notice of taken) tables.notices.delete(notice);
+      return taken.map((notice) => notice.id);
     },
 
     administer: async (ids, action) => ({
@@ -168,7 +185,10 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
       tables.announce([{ kind: "limit", key }]);
     },
     async prune() {
-      for (const job of tables.jobs.where(({ removeAt }) => removeAt !== null && removeAt <= now()))
+      const at = now();
+      for (const notice of tables.notices) if (notice.at <= at - noticeKept) tables.notices.delete(notice);
+      const awaited = new Set([...tables.notices].filter((notice) => notice.at > at - noticeGrace).map(({ id }) => id));
+      for (const job of tables.jobs.where(({ id, removeAt }) => (removeAt ?? Infinity) <= at && !awaited.has(id)))
         tables.jobs.delete(job.id);
       prunePipelines(tables);
       return false;

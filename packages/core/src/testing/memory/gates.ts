@@ -13,6 +13,13 @@ export function gateStore(tables: Tables): GateStore {
       tables.nudges = tables.nudges.slice(limit);
       return [...taken, ...expired.map(({ key }) => ({ kind: "concurrency" as const, key }))];
     },
+    firstWaiters: (queues, stage, limit) =>
+      inClaimOrder(
+        tables.jobs
+          .live("stage", stage)
+          .filter((job) => queues.includes(job.queue) && (stage !== "time" || job.runAt <= now)),
+        limit,
+      ),
     lockDue: (limit) =>
       tables.jobs
         .live("waking")
@@ -40,7 +47,7 @@ export function gateStore(tables: Tables): GateStore {
         const stages = tables.jobs.live("concurrencyKey", key).map((job) => job.stage);
         const admitted = stages.filter((stage) => stage === "ready" || stage === "prefetched").length;
         const running = stages.filter((stage) => stage === "running").length;
-        return { key, admitted, running, starts: tables.countMarks("start", key) };
+        return { key, admitted, running, starts: tables.countMarks("start", key, now) };
       }),
     limits: (keys) => [...tables.limits].filter(([key]) => keys.includes(key)).map(([key, limit]) => ({ key, limit })),
     pausedQueues: () => [...tables.paused],

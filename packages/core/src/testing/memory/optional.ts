@@ -14,7 +14,7 @@ export function activityStore({ now }: Tables): ActivityStore {
   const minutes = new Map<number, Activity>();
   return {
     async record({ completed, failed }) {
-      const at = now() - (now() % 60_000);
+      const at = Math.floor(now() / 60_000) * 60_000;
       const sofar = minutes.get(at) ?? { completed: 0, failed: 0 };
       minutes.set(at, { at, completed: sofar.completed + completed, failed: sofar.failed + failed });
       for (const minute of minutes.keys()) if (minute < at - activityKept) minutes.delete(minute);
@@ -36,7 +36,8 @@ export function lockStore({ now }: Tables): LockStore {
   return {
     async acquire(name, owner, ttl) {
       if (held(name)) return null;
-      locks.set(name, { name, owner, token: ++lastToken, acquiredAt: now(), expiresAt: now() + ttl });
+      const acquiredAt = now();
+      locks.set(name, { name, owner, token: ++lastToken, acquiredAt, expiresAt: acquiredAt + ttl });
       return lastToken;
     },
     async renew(name, token, ttl) {

@@ -93,7 +93,7 @@ export const pipelineStore = (tables: Tables): PipelineStore => ({
   },
   async revive(id) {
     const pipeline = tables.pipelines.get(id);
-    const revived = pipeline && revivePipeline(pipeline);
+    const revived = pipeline && revivePipeline(pipeline, tables.now());
     if (!revived) return false;
     tables.pipelines.set(id, revived);
     for (const job of failuresOf(tables, id)) tables.retry(job);

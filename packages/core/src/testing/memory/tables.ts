@@ -34,6 +34,7 @@ export class Tables {
   /** By pipeline, then topic, then position. */
   readonly records = new Map<string, Map<string, Map<string, PipelineRecord>>>();
   readonly fanIns = new Map<string, FanIn>();
+  readonly notices = new Set<{ id: string; queue: string; name: string; at: number }>();
   nudges: Nudge[] = [];
   marks: Mark[] = [];
   nextId = 1n;
@@ -50,8 +51,8 @@ export class Tables {
     return job?.token === token ? job : undefined;
   }
 
-  countMarks(kind: Mark["kind"], key: string): number {
-    return this.marks.filter((mark) => mark.kind === kind && mark.key === key && mark.expiresAt > this.now()).length;
+  countMarks(kind: Mark["kind"], key: string, now: number): number {
+    return this.marks.filter((mark) => mark.kind === kind && mark.key === key && mark.expiresAt > now).length;
   }
 
   hint(hint: Hint) {
@@ -71,10 +72,11 @@ export class Tables {
   }
 
   write(changes: Change[]) {
-    for (const { before, after, payload, mark } of changes) {
+    for (const { before, after, payload, mark, notice } of changes) {
       if (after) this.#put({ ...after, payload: payload ?? (this.jobs.get(before.id) as StoredJob).payload });
       else this.jobs.delete(before.id);
       if (mark) this.marks.push(mark);
+      if (notice) this.notices.add({ id: before.id, queue: before.queue, name: notice, at: Number(after?.finishedAt) });
     }
   }
 
@@ -90,14 +92,15 @@ export class Tables {
   }
 
   create(jobs: NewJob[]): EnqueueResult[] {
+    const now = this.now();
     const { singletons, limited } = guardsOf(jobs);
     const twins = singletons.flatMap((key) => this.jobs.live("singleton", key)).filter(isQueuedSingleton);
     const loads = limited.map((key) => {
       const unfinished = this.jobs.live("concurrencyKey", key);
       const waiting = unfinished.filter((job) => !isClaimed(job.stage)).length;
-      return { key, waiting, unfinished: unfinished.length, enqueues: this.countMarks("enqueue", key) };
+      return { key, waiting, unfinished: unfinished.length, enqueues: this.countMarks("enqueue", key, now) };
     });
-    const plan = planEnqueue(jobs, { now: this.now(), twins, loads });
+    const plan = planEnqueue(jobs, { now, twins, loads });
     this.write(plan.changes);
     const ids = this.insert(plan.rows);
     this.marks = this.marks.concat(plan.marks);

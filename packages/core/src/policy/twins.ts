@@ -1,0 +1,28 @@
+import type { JobRow, NewJob } from "../backend/job.js";
+import { ValidationError } from "../errors.js";
+
+type Twin = Pick<JobRow, "name" | "strand" | "concurrencyKey" | "runAt" | "settings">;
+type Update = Pick<JobRow, "runAt"> & Partial<Pick<JobRow, "payload" | "priority" | "expiresAt" | "settings">>;
+
+/** What a singleton changes in the queued job of its key, if anything. */
+export function mergeIntoTwin(job: NewJob, twin: Twin, now: number): Update | undefined {
+  const runAt = job.runAt ?? now + job.delay;
+  const mode = job.settings.onConflict ?? "useEarliest";
+  if (mode === "useEarliest") return runAt < twin.runAt ? { runAt } : undefined;
+  if (mode !== "overwrite" && mode !== "replace") return undefined;
+  for (const field of ["name", "strand", "concurrencyKey"] as const) {
+    if (job[field] !== twin[field]) {
+      const queued = `the queued job of ${JSON.stringify(job.singleton)}`;
+      const verb = mode === "overwrite" ? "an overwrite" : "a replace";
+      throw new ValidationError("singleton", `${verb} cannot change the ${field} of ${queued}`);
+    }
+  }
+  const { payload, priority, expiresAt } = job;
+  if (mode === "overwrite") return { runAt, payload };
+  const settings = { ...twin.settings };
+  for (const option of ["maxAttempts", "backoff", "maxCrashes", "timeout"] as const) {
+    if (job.settings[option] === undefined) delete settings[option];
+    else Object.assign(settings, { [option]: job.settings[option] });
+  }
+  return { runAt, payload, priority, expiresAt, settings };
+}

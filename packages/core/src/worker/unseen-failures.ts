@@ -1,0 +1,65 @@
+import type { StoredJob } from "../backend/job.js";
+import { StrandworkError } from "../errors.js";
+import { failureCodes } from "../policy/transitions.js";
+import { Loop } from "../support/loop.js";
+import { within } from "../support/time.js";
+import { announceFailure } from "./announce.js";
+import type { Shift } from "./shift.js";
+import type { Task } from "./task.js";
+
+/** Few, because their payloads are read, and held until their hooks return. */
+const batchSize = 8;
+
+/** Announces the jobs of this worker's kinds that expired or used up their crashes, whoever found that they had. */
+export class UnseenFailures {
+  readonly #loop: Loop;
+  #quiet = false;
+
+  constructor(
+    private readonly shift: Shift,
+    private readonly taskFor: (claim: StoredJob & { token: string }) => Task,
+  ) {
+    this.#loop = new Loop(
+      () => this.#turn(),
+      (error) => shift.events.report(error, "Could not look for jobs that expired or crashed"),
+      1000,
+    );
+  }
+
+  /** A look that began after the latest `wake` found nothing. */
+  get idle() {
+    return this.#quiet && !this.#loop.woken;
+  }
+
+  wake() {
+    this.#loop.wake();
+  }
+
+  stop(): Promise<void> {
+    return this.#loop.stop();
+  }
+
+  async #turn(): Promise<number> {
+    const { backend, config } = this.shift;
+    const { queues, names } = config;
+    this.#quiet = false;
+    const ids = (names.length && (await backend.takeFailures?.({ queues, names, limit: batchSize }))) || [];
+    const jobs = ids.length ? await backend.findJobs({ ids, stages: ["failed"] }, { limit: ids.length }) : [];
+    // A hook that hangs must not silence those of other jobs.
+    await within(config.abortGrace, Promise.all(jobs.map((job) => this.#announce(job))));
+    this.#quiet = ids.length === 0;
+    return ids.length ? 0 : Math.max(config.pollInterval, 1000);
+  }
+
+  async #announce(job: StoredJob) {
+    const { name, message } = job.errors.at(-1) ?? {};
+    const code = failureCodes[name as keyof typeof failureCodes];
+    // It has since been retried by hand and has failed in an attempt, which was announced.
+    if (!code) return;
+    const claim = { ...job, token: "" };
+    const task = this.taskFor(claim);
+    const error = Object.assign(new StrandworkError(code, message as string), { name });
+    const payload = await (async () => task.payload(claim))().catch(() => undefined);
+    await announceFailure(this.shift, { task, error, payload, duration: 0 }, claim);
+  }
+}
