@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { randomInt } from "node:crypto";
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
-import { chownSync, closeSync, mkdtempSync, openSync, readFileSync } from "node:fs";
+import { chownSync, closeSync, existsSync, mkdtempSync, openSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -16,6 +16,18 @@ import { query, withDatabase } from "./query.js";
 export { UnavailableError } from "./binaries.js";
 
 const startTimeout = 120_000;
+
+/** libfaketime, where Debian puts it. */
+export const faketime = (existsSync("/usr/lib") ? readdirSync("/usr/lib") : [])
+  .map((folder) => join("/usr/lib", folder, "faketime/libfaketimeMT.so.1"))
+  .find((path) => existsSync(path));
+
+const fakeClock = (file) => ({
+  LD_PRELOAD: faketime,
+  FAKETIME_TIMESTAMP_FILE: file,
+  FAKETIME_NO_CACHE: "1",
+  FAKETIME_DONT_FAKE_MONOTONIC: "1",
+});
 
 /**
  * A server binds its port seconds after it is chosen, and again after a crash. So the port is below those that the
@@ -40,9 +52,10 @@ export async function freePort() {
 
 /**
  * Starts a throwaway "postgres", "mysql" or "mariadb" on a free loopback port. `durable` keeps the server's own flush
- * settings. `bin` (or STRANDWORK_<NAME>_BIN) is the folder of the binaries to use.
+ * settings. `bin` (or STRANDWORK_<NAME>_BIN) is the folder of the binaries to use. With `clockFile`, the
+ * server's clock is off by what that file says at the moment, such as "+60" for seconds.
  */
-export async function startServer(name, { durable = false, bin } = {}) {
+export async function startServer(name, { durable = false, bin, clockFile } = {}) {
   const engine = engines[name];
   if (!engine) throw new Error(`Unknown server "${name}": expected one of ${Object.keys(engines).join(", ")}`);
   const binaries = await findBinaries(name, bin);
@@ -63,10 +76,11 @@ export async function startServer(name, { durable = false, bin } = {}) {
 
   const failure = (what) => new Error(`${engine.title} ${what}:\n${readFileSync(log, "utf8").slice(-3000)}`);
 
-  async function launch(program, args) {
+  async function launch(program, args, env = {}) {
     const output = openSync(log, "a");
     const child = spawn(program, args, {
       ...engine.user,
+      env: { ...process.env, ...env },
       cwd: folder,
       detached: true,
       stdio: ["ignore", output, output],
@@ -83,7 +97,7 @@ export async function startServer(name, { durable = false, bin } = {}) {
   }
 
   async function serve() {
-    await launch(binaries.program, engine.serve(layout));
+    await launch(binaries.program, engine.serve(layout), clockFile && fakeClock(clockFile));
     const deadline = Date.now() + startTimeout;
     for (;;) {
       try {

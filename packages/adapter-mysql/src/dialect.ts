@@ -28,6 +28,15 @@ function tuples({ size }: Batch, columns: Column[]): string[] {
   return Array.from({ length: size }, (_, row) => cells.map((cell) => cell(row)).join(","));
 }
 
+/** Ids or names as a table, and the expression for each. */
+function listOf(kind: "id" | "name", values: readonly string[]) {
+  const [list, type, key] =
+    kind === "id"
+      ? [values.map(digits).join(","), "bigint", "k.v"]
+      : [values.map((value) => `"${hex(value)}"`).join(","), "varchar(600)", "unhex(k.v)"];
+  return { from: `json_table('[${list}]', '$[*]' columns (v ${type} path '$')) k`, key };
+}
+
 export function mysqlDialect(prefix: string): Dialect {
   const table = (name: TableName) => raw(`\`${prefix}${name}\``);
 
@@ -40,12 +49,8 @@ export function mysqlDialect(prefix: string): Dialect {
    * A join that is driven by the list reads each row by its primary key, and no other.
    */
   function byKeys(name: TableName, key: "id" | "name", values: readonly string[]): string {
-    const [list, type, match] =
-      key === "id"
-        ? [values.map(digits).join(","), "bigint", "k.v"]
-        : [values.map((value) => `"${hex(value)}"`).join(","), "varchar(600)", "unhex(k.v)"];
-    return `json_table('[${list}]', '$[*]' columns (v ${type} path '$')) k
-      straight_join ${table(name).text} t force index (primary) on t.${key} = ${match}`;
+    const list = listOf(key, values);
+    return `${list.from} straight_join ${table(name).text} t force index (primary) on t.${key} = ${list.key}`;
   }
 
   function* insertOne(db: Session, batch: Batch): Flow<string> {
@@ -91,6 +96,11 @@ export function mysqlDialect(prefix: string): Dialect {
         on t.id = s.id and t.stage = s.stage and t.queue = s.queue and t.priority = s.priority and t.run_at = s.run_at`,
       entry: raw("s"),
     },
+    keyTable(keys) {
+      const { from, key } = listOf("name", keys);
+      return { from: raw(from), key: raw(key) };
+    },
+    contains: (column, text) => sql`instr(${raw(column)}, ${text}) > 0`,
     *forEach(db, keys, query) {
       let rows: Row[] = [];
       for (let i = 0; i < keys.length; i += 100) {

@@ -3,7 +3,7 @@ import type { Cell, ColumnType, Value } from "@strandwork/sql";
 export const hex = (text: string) => Buffer.from(text).toString("hex");
 
 export function digits(id: string): string {
-  if (!/^\d+$/.test(id)) throw new TypeError("An id must be a string of digits");
+  if (!/^-?\d+$/.test(id)) throw new TypeError("An id must be a string of digits");
   return id;
 }
 

@@ -90,6 +90,8 @@ export function postgresDialect(schemaName: string, notifiesForCallers = true): 
     asText: (expression) => `${expression}::text`,
     among,
     pick: (name, key, values) => sql`${table(name)} t where ${among(`t.${key}`, key === "id" ? "id" : "key", values)}`,
+    keyTable: (keys) => ({ from: sql`unnest(${keys}::text[]) k(name)`, key: raw("k.name") }),
+    contains: (column, text) => sql`strpos(${raw(column)}, ${text}) > 0`,
     forEach: (db, keys, query) =>
       db.all(sql`select r.* from unnest(${keys}::text[]) k(name) cross join lateral (${query(raw("k.name"))}) r`),
 
@@ -120,7 +122,7 @@ export function postgresDialect(schemaName: string, notifiesForCallers = true): 
     deleteSome: (name, where, limit) =>
       sql`delete from ${table(name)} where ctid = any(array(select ctid from ${table(name)} where ${where} limit ${limit}))`,
     deleteFirst: (name, ids) => sql`delete from ${table(name)} where id = any(array(${ids}))`,
-    claim: (db, request, token, after) => claim(schema, db, request, token, after),
+    claim: (db, request, token, among) => claim(schema, db, request, token, among),
     complete: (db, claims, successors) => complete(schema, db, claims, successors, ready),
 
     setUp: [`create schema if not exists ${schema.text}`],

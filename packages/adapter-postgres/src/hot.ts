@@ -9,7 +9,7 @@ import {
   newToken,
 } from "@strandwork/core/backend";
 import {
-  type Bookmark,
+  type Among,
   type Claimed,
   ClaimRow,
   type Completed,
@@ -20,6 +20,7 @@ import {
   type Successors,
   settingsOf,
   settingsText,
+  skippedSettings,
   sql,
 } from "@strandwork/sql";
 
@@ -42,13 +43,13 @@ export function* enqueue(schema: Sql, db: Session, row: JobRow, also: Sql): Flow
 }
 
 function requestValues(request: ClaimRequest, token: string): Sql {
-  const { owner, queues, names, limit, maxPriority = highest, forcedLatency = 0 } = request;
-  return sql`${owner}, ${token}, ${[...new Set(queues)]}, ${names}, ${limit}, ${request.prefetch ? "t" : "f"},
-    ${forcedLatency}, ${maxPriority}`;
+  const { owner, queues, names, limit, minPriority = lowest, maxPriority = highest } = request;
+  const { forcedLatency = 0, maxBytes = Number.MAX_SAFE_INTEGER } = request;
+  return sql`${owner}, ${token}, ${queues}, ${names}, ${limit}, ${request.prefetch ? "t" : "f"},
+    ${forcedLatency}, ${minPriority}, ${maxPriority}, ${maxBytes}, ${skippedSettings(request)}`;
 }
 
-function claimsOf(rows: Row[], request: ClaimRequest, token: string): ClaimRow[] {
-  const queues = [...new Set(request.queues)];
+function claimsOf(rows: Row[], request: ClaimRequest, token: string, queueOf?: Map<string, string>): ClaimRow[] {
   const claims = rows.map(({ head, body }) => {
     const bracket = (head as string).indexOf("[");
     const [id, priority, runAt, queue, name, strands] = (head as string).split(",", 6);
@@ -57,7 +58,7 @@ function claimsOf(rows: Row[], request: ClaimRequest, token: string): ClaimRow[]
       id as string,
       token,
       extras ? extras[0] : (request.names[Number(name) - 1] as string),
-      queues[Number(queue) - 1] as string,
+      (queueOf?.get(id as string) ?? request.queues[Number(queue) - 1]) as string,
       body as string,
       Number(priority),
       Number(runAt),
@@ -82,13 +83,13 @@ export function* claim(
   db: Session,
   request: ClaimRequest,
   token: string,
-  bookmark: Bookmark | undefined,
+  { after: bookmark, ids }: Among,
 ): Flow<Claimed> {
   const after = bookmark ?? { priority: request.minPriority ?? lowest, runAt: Number.MIN_SAFE_INTEGER, id: "0" };
+  const values = requestValues(ids ? { ...request, queues: [] } : request, token);
   const rows = yield* db.all(sql`select head, body
-    from ${schema}.claim(${requestValues(request, token)}, ${after.priority}, ${after.runAt}, ${after.id})`);
-  const claims = claimsOf(rows, request, token);
-  return { claims, last: claims.at(-1) };
+    from ${schema}.claim_2(${values}, ${after.priority}, ${after.runAt}, ${after.id}, ${ids ? [...ids.keys()] : null})`);
+  return claimsOf(rows, request, token, ids);
 }
 
 const noRequest: ClaimRequest = { owner: "", queues: [], names: [], limit: 0 };
@@ -105,8 +106,8 @@ export function* complete(
   const sorted = claims.toSorted((a, b) => compareIds(a.id, b.id));
   const list = (field: keyof ClaimRef) => `{${sorted.map((claim) => claim[field]).join(",")}}`;
   const [request, token] = typeof successors === "string" ? [noRequest, "0"] : [successors, newToken()];
-  const rows = yield* db.all(sql`select head, body from ${schema}.complete(${list("id")}, ${list("token")},
-    ${successors === "nudge" ? raw("null, null") : announcement}, ${requestValues(request, token)}, ${request.minPriority ?? lowest})`);
+  const rows = yield* db.all(sql`select head, body from ${schema}.complete_2(${list("id")}, ${list("token")},
+    ${successors === "nudge" ? raw("null, null") : announcement}, ${requestValues(request, token)})`);
   const { head: hints, body: positions } = rows.pop() as { head: string | null; body: string | null };
   for (const hint of hints?.split(" ") ?? []) db.hints.add(hint as Hint);
   const good = positions === null ? undefined : new Set(positions.split(",").map((n) => sorted[Number(n) - 1]));

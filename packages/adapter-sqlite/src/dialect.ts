@@ -75,12 +75,14 @@ export function sqliteDialect(prefix: string, application?: Application): Dialec
     returns: true,
     keepsDeadRows: false,
     table,
-    index: (name, index) => raw(`indexed by ${prefix}${name}_${index}`),
+    index: (name, index) => raw(index === "primary" ? "not indexed" : `indexed by ${prefix}${name}_${index}`),
     unindexed: (column) => `+${column}`,
     asText: (expression) => `cast(${expression} as text)`,
     among,
     pick: (name, key, values) =>
       sql`${table(name)} as t where ${among(`t.${key}`, key === "id" ? "id" : "key", values)}`,
+    keyTable: (keys) => ({ from: sql`json_each(${JSON.stringify(keys)}) k`, key: raw("k.value") }),
+    contains: (column, text) => sql`instr(${raw(column)}, ${text}) > 0`,
     *forEach(db, keys, query) {
       const rows: Row[] = [];
       const slot = new Sql("?", [[]]);

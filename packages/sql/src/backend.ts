@@ -2,6 +2,7 @@ import { UnsupportedError } from "@strandwork/core";
 import {
   type Backend,
   type ClaimRef,
+  type ClaimRequest,
   claimedRow,
   type EnqueueResult,
   type Finding,
@@ -11,12 +12,11 @@ import {
   releaseJob,
   startJob,
 } from "@strandwork/core/backend";
-import { Claimer } from "./claimer.js";
+import { Claimer, hasManyQueues } from "./claimer.js";
 import type { Successors } from "./dialect.js";
 import type { Driver } from "./driver/driver.js";
 import { currentVersion, latestVersion, migrate, migrationSql, schemaError, verify } from "./migrations.js";
 import { Runner } from "./runner.js";
-import { sql } from "./sql.js";
 import { activityStore } from "./stores/activity.js";
 import { inspection } from "./stores/inspection.js";
 import { leasing } from "./stores/leases.js";
@@ -28,6 +28,9 @@ import { nudge } from "./verbs/changes.js";
 import { Completer, completeForCaller } from "./verbs/complete.js";
 import { creationOf, Insertion } from "./verbs/create.js";
 import { admit, peek } from "./verbs/gates.js";
+import { RecentCounts } from "./verbs/loads.js";
+import { takeFailures } from "./verbs/notices.js";
+import { noteProgress, setProgress } from "./verbs/progress.js";
 import { prunable, prune } from "./verbs/prune.js";
 import { claimsOf, fenced, onlyDeletes, settle } from "./verbs/settle.js";
 
@@ -49,6 +52,8 @@ async function diagnose(driver: Driver): Promise<Finding[]> {
   }
 }
 
+const withDistinctQueues = (request: ClaimRequest) => ({ ...request, queues: [...new Set(request.queues)] });
+
 /** The backend that every SQL adapter is, given its driver. */
 export function sqlBackend(driver: Driver): Backend {
   const { dialect } = driver;
@@ -57,9 +62,10 @@ export function sqlBackend(driver: Driver): Backend {
   const claimer = new Claimer(dialect, run, () => hints.send(["ready"]));
   const { runSync } = driver;
   const completer = new Completer();
+  const counts = new RecentCounts();
 
   async function create(jobs: NewJob[], tx?: unknown): Promise<EnqueueResult[]> {
-    const { kind, script } = creationOf(dialect, jobs);
+    const { kind, script } = creationOf(dialect, jobs, counts);
     return jobs.length ? runner.produce(tx, kind, script) : [];
   }
 
@@ -104,7 +110,8 @@ export function sqlBackend(driver: Driver): Backend {
       (await create([{ ...job, settings: { ...job.settings, onConflict } }], tx))[0] as EnqueueResult,
     createSync:
       runSync &&
-      ((jobs, tx) => runSync.call(driver, tx, runner.forCaller(creationOf(dialect, jobs).script)) as EnqueueResult[]),
+      ((jobs, tx) =>
+        runSync.call(driver, tx, runner.forCaller(creationOf(dialect, jobs, counts).script)) as EnqueueResult[]),
     createAndLock: (job, owner) =>
       run("transaction", function* (db) {
         const row = claimedRow(job, owner, yield* db.now());
@@ -125,23 +132,21 @@ export function sqlBackend(driver: Driver): Backend {
       return committed;
     },
 
-    getAndLockNextAvailable: (request) => claimer.claim(request),
+    getAndLockNextAvailable: (request) => claimer.claim(withDistinctQueues(request)),
     async transferLock(claims, owner) {
       const changes = await run("transaction", (db) => fenced(db, claims, (job, _, now) => startJob(job, owner, now)));
       return changes.map((change) => change?.after?.token ?? null);
     },
     settle: async (outcomes) => (await settleOwn(outcomes, "ready")).accepted,
-    settleAndClaim: dialect.complete && settleOwn,
+    // A completion has to find the next ready job, which takes longer with these than the commit that it would save.
+    settleAndClaim:
+      dialect.complete &&
+      ((outcomes, request) =>
+        settleOwn(outcomes, hasManyQueues(request) || request.forcedLatency ? "ready" : withDistinctQueues(request))),
     unlock,
     clearLocks: async (owner) => (await unlock(await ownedBy(owner))).filter(Boolean).length,
-    setProgress: ({ id, token }, progress) =>
-      run("statement", function* (db) {
-        return (
-          (yield* db.run(
-            sql`update ${db.t.jobs} set progress = ${progress} where id = ${BigInt(id)} and token = ${BigInt(token)}`,
-          )) > 0
-        );
-      }),
+    setProgress: (claim, progress, beside) =>
+      run("statement", (db) => (beside ? noteProgress : setProgress)(db, claim, progress)),
     claimsOf: ownedBy,
 
     peek: () => run("read", peek),
@@ -172,6 +177,7 @@ export function sqlBackend(driver: Driver): Backend {
     },
 
     ...leasing(run, (lease) => driver.noteLease(lease)),
+    takeFailures: (request) => takeFailures(run, request),
     ...inspection(run),
     activity: activityStore(run),
     locks: lockStore(run),

@@ -11,10 +11,11 @@ export interface Bookmark {
   id: string;
 }
 
-export interface Claimed {
-  claims: Claim[];
-  last: Bookmark | undefined;
-}
+/** Where a claim looks: in the request's queues, perhaps only beyond a place, or at these ids, each with its queue. */
+export type Among = { after?: Bookmark; ids?: undefined } | { ids: Map<string, string>; after?: undefined };
+
+/** In claim order. */
+export type Claimed = (Claim & Bookmark)[];
 
 /** For each claim whether it was still good, and the jobs that were claimed in their place. */
 export interface Completed {
@@ -40,7 +41,7 @@ export interface Dialect {
   /** Whether `upsert` can be followed by a `returning` clause. */
   readonly returns: boolean;
   table(name: TableName): Sql;
-  /** A hint to follow a table's name. */
+  /** A hint to follow a table's name. The index of ids is named `primary`. */
   index(table: TableName, name: string): Sql;
   /** The column, in a form for which a planner without statistics will not choose an index. */
   unindexed(column: string): string;
@@ -50,6 +51,10 @@ export interface Dialect {
   among(column: string, type: "id" | "key", values: readonly string[]): Sql;
   /** The table as `t`, and a `where`, touching only the rows with these primary keys. */
   pick(table: TableName, key: "id" | "name", values: readonly string[]): Sql;
+  /** The keys as a table, and the expression for each. */
+  keyTable(keys: readonly string[]): { from: Sql; key: Sql };
+  /** An expression for whether the text in the column has this in it. */
+  contains(column: string, text: string): Sql;
   /** Runs the query once for each key, and gives all the rows. */
   forEach(db: Session, keys: readonly string[], query: (key: Sql) => Sql): Flow<Row[]>;
   insert(db: Session, batch: Batch): Flow<void>;
@@ -71,7 +76,7 @@ export interface Dialect {
   /** Another way for a claim to read the jobs, as `t`, through the stage index, whose entries go by the name `entry`. */
   readonly stageScan?: { from: Sql; entry: Sql };
   /** Claims in one statement, if the database can. */
-  claim?(db: Session, request: ClaimRequest, token: string, after: Bookmark | undefined): Flow<Claimed>;
+  claim?(db: Session, request: ClaimRequest, token: string, among: Among): Flow<Claimed>;
   /** Deletes completed jobs and nudges their keys in one statement, if the database can. */
   complete?(db: Session, claims: ClaimRef[], successors: Successors): Flow<Completed>;
   /** Whether deleted rows stay in an index for a while, so that a claim gains by starting beyond them. */

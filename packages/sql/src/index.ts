@@ -12,7 +12,7 @@ export { answered, type Link, type LinkSource } from "./driver/link.js";
 export { Semaphore } from "./driver/semaphore.js";
 export { ServerDriver } from "./driver/server-driver.js";
 export { type Tls, takeTls } from "./driver/tls.js";
-export { settingsOf, settingsText, stageCodes } from "./job-rows.js";
+export { settingsOf, settingsText, skippedSettings } from "./job-rows.js";
 export { schemaError } from "./migrations.js";
 export * from "./options.js";
 export { type ColumnType, type TableName, tableNames } from "./schema.js";

@@ -1,4 +1,4 @@
-import type { Job, JobRow, JobSettings, Stage, StoredJob } from "@strandwork/core/backend";
+import type { ClaimRequest, Job, JobRow, JobSettings, Stage, StoredJob } from "@strandwork/core/backend";
 import type { Cell } from "./batch.js";
 import type { Dialect } from "./dialect.js";
 import { numberOrNull, type Row, textOrNull } from "./session.js";
@@ -34,6 +34,10 @@ export function settingsText(settings: JobSettings): string | null {
 export const noSettings: JobSettings = Object.freeze({});
 
 export const settingsOf = (text: unknown): JobSettings => (text ? JSON.parse(text as string) : noSettings);
+
+/** The texts that are in the stored settings of the jobs that the request passes over. */
+export const skippedSettings = ({ skipCursors = [] }: ClaimRequest) =>
+  skipCursors.map((prefix) => `"cursor":${JSON.stringify(prefix).slice(0, -1)}`);
 
 type Cells = Record<string, (job: Omit<Job, "id" | "position">) => Cell>;
 

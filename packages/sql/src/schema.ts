@@ -38,7 +38,7 @@ const tables = {
   pipeline_records: { pipeline_id: "id", slot: "id", step: "int", topic: "key", body: "text" },
   fan_ins: { pipeline_id: "id", width: "long", arrived: "long", topic: "key", job: "text" },
   failure_notices: { id: "id", job_id: "id", created_at: "long", queue: "key", name: "key" },
-  progress_notes: { id: "id", token: "long", progress: "text" },
+  progress_notes: { name: "key", job_id: "id", token: "long", progress: "text" },
 } satisfies Record<string, Record<string, ColumnType>>;
 
 export type TableName = keyof typeof tables;

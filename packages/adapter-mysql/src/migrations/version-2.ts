@@ -10,13 +10,16 @@ export const version2 = (prefix: string) => [
   queue varbinary(300) not null,
   name varbinary(300) not null,
   primary key (id),
-  key by_name (name)
+  key by_name (name),
+  key by_job (job_id),
+  key by_time (created_at)
 ) engine = InnoDB row_format = dynamic`,
   `create table if not exists \`${prefix}progress_notes\` (
-  id bigint not null,
+  name varbinary(300) not null,
+  job_id bigint not null,
   token bigint not null,
   progress longblob not null,
-  primary key (id)
+  primary key (name)
 ) engine = InnoDB row_format = dynamic`,
   `insert into \`${prefix}additions\` (id) select 2 from (select 1) one where not exists (select 1 from \`${prefix}additions\` where id = 2)`,
 ];

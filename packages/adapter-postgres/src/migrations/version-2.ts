@@ -14,11 +14,14 @@ export const version2 = (schema: string) => [
   primary key (id)
 )`,
   `create index if not exists failure_notices_by_name on ${schema}.failure_notices (name)`,
+  `create index if not exists failure_notices_by_job on ${schema}.failure_notices (job_id)`,
+  `create index if not exists failure_notices_by_time on ${schema}.failure_notices (created_at)`,
   `create table if not exists ${schema}.progress_notes (
-  id bigint not null,
+  name text collate "C" not null,
+  job_id bigint not null,
   token bigint not null,
   progress text not null,
-  primary key (id)
+  primary key (name)
 )`,
   ...version2Functions(schema),
   `insert into ${schema}.additions (id) select 2 from (select 1) one where not exists (select 1 from ${schema}.additions where id = 2)`,

@@ -13,6 +13,7 @@ import { codes, stageOf, storedColumns, toStoredJob } from "../job-rows.js";
 import { numberOrNull, type Row, type Script, type Session } from "../session.js";
 import { join, raw, sql } from "../sql.js";
 import { pausedQueues, strandHead } from "../verbs/gates.js";
+import { withNotedProgress } from "../verbs/progress.js";
 import { columnOf, loadBuilder, overJobs } from "./job-queries.js";
 
 const inOrder =
@@ -20,11 +21,17 @@ const inOrder =
   (a: string, b: string) =>
     compareIds(a, b) * (descending ? -1 : 1);
 
+/**
+ * A large page after the first is part of a walk through all that match. Any index but that of the ids would have to
+ * be read and sorted whole for each page, and a planner with stale statistics takes that to be cheap.
+ */
+const isWalk = (query: JobQuery, { after, limit }: Page) => after !== undefined && limit >= 500 && !query.ids;
+
 function* findIds(db: Session, query: JobQuery, page: Page): Flow<string[]> {
   const { after, descending, limit } = page;
   const select = overJobs(
     db,
-    query,
+    { ...query, byId: isWalk(query, page) },
     () => db.id,
     (builder) => {
       if (after !== undefined) builder.whereRaw(`t.id ${descending ? "<" : ">"} ${BigInt(after)}`);
@@ -94,18 +101,24 @@ function* listQueues(db: Session, max: number | undefined): Flow<QueueRecord[]> 
   return [...queues.values()];
 }
 
-const onJobs = <T>(run: Run, script: Script<T>) => loadBuilder().then(() => run("report", script));
+const onJobs = <T>(run: Run, script: Script<T>, walk = false) =>
+  loadBuilder().then(() => run(walk ? "lookup" : "report", script));
 
 export const inspection = (run: Run): Inspection => ({
-  findIds: (query, page) => onJobs(run, (db) => findIds(db, query, page)),
+  findIds: (query, page) => onJobs(run, (db) => findIds(db, query, page), isWalk(query, page)),
 
   findJobs: (query, page) =>
-    onJobs(run, function* (db) {
-      // Ids first, so that no payload is read only to be sorted out of the page.
-      const ids = query.ids?.length === 1 && page.after === undefined ? query.ids : yield* findIds(db, query, page);
-      const select = overJobs(db, { ...query, ids }, (table) => storedColumns(db.dialect, table));
-      return select ? (yield* db.all(select)).map(toStoredJob).sort((a, b) => inOrder(page)(a.id, b.id)) : [];
-    }),
+    onJobs(
+      run,
+      function* (db) {
+        // Ids first, so that no payload is read only to be sorted out of the page.
+        const ids = query.ids?.length === 1 && page.after === undefined ? query.ids : yield* findIds(db, query, page);
+        const select = overJobs(db, { ...query, ids }, (table) => storedColumns(db.dialect, table));
+        const jobs = select ? (yield* db.all(select)).map(toStoredJob) : [];
+        return (yield* withNotedProgress(db, jobs)).sort((a, b) => inOrder(page)(a.id, b.id));
+      },
+      isWalk(query, page),
+    ),
 
   countJobs: (query, max) =>
     onJobs(run, function* (db) {

@@ -28,11 +28,14 @@ export const columnOf = {
 const keyColumns = ["t.strand", "t.singleton", "t.concurrency_key"];
 const toKnex = ({ text, values }: Sql) => knex.raw(text, values as Knex.RawBinding[]) as Knex.Raw;
 
-function matching(db: Session, table: JobTable, query: JobQuery): Knex.QueryBuilder | undefined {
-  const { ids, stages, key, keyed, pipelineId, ...fields } = query;
+/** `byId`: the jobs are to be found by walking the ids, whatever other index might serve. */
+type Selection = JobQuery & { byId?: boolean };
+
+function matching(db: Session, table: JobTable, query: Selection): Knex.QueryBuilder | undefined {
+  const { ids, stages, key, keyed, pipelineId, byId, ...fields } = query;
   const here = stages?.filter((stage) => isFinal(stage) === (table === "finished_jobs"));
   if (here?.length === 0 || ids?.length === 0) return undefined;
-  const builder = knex.queryBuilder().from(knex.raw(`${db.t[table].text} t`));
+  const builder = knex.queryBuilder().from(knex.raw(byId ? db.via(table, "primary").text : `${db.t[table].text} t`));
   if (ids) builder.where(toKnex(db.dialect.among("t.id", "id", ids)));
   const byKey = table === "jobs" && Boolean(key ?? keyed ?? pipelineId ?? fields.strand ?? fields.singleton);
   if (here) builder.whereRaw(`${byKey ? db.dialect.unindexed("t.stage") : "t.stage"} in (${codes(...here).text})`);
@@ -53,7 +56,7 @@ export type JobTable = "jobs" | "finished_jobs";
  */
 export function overJobs(
   db: Session,
-  query: JobQuery,
+  query: Selection,
   columns: (table: JobTable) => Sql,
   refine: (builder: Knex.QueryBuilder) => void = () => {},
 ): Sql | undefined {

@@ -1,19 +1,25 @@
 import { crashJob, type Leasing } from "@strandwork/core/backend";
 import type { Run } from "../driver/driver.js";
-import { sql } from "../sql.js";
+import { nothing, sql } from "../sql.js";
 import { tryLockJobs } from "../verbs/changes.js";
 import { claimsOf, fenced, owners } from "../verbs/settle.js";
 
 export function leasing(run: Run, onLease: (lease: number) => void): Leasing {
-  const living = () =>
+  /** The workers that have a lease. It deletes those that have run out, each only if it has not been renewed since. */
+  const living: (...args: Parameters<Leasing["recover"]>) => Promise<Set<unknown>> = (only, silent) =>
     run("aside", function* (db) {
-      const rows = yield* db.all(sql`select name, expires_at - ${db.dialect.now} as remaining from ${db.t.workers}`);
-      for (const { name } of rows.filter((row) => Number(row.remaining) <= 0)) {
-        yield* db.run(
-          sql`delete from ${db.t.workers} where name = ${name as string} and expires_at <= ${db.dialect.now}`,
-        );
+      const rows =
+        yield* db.all(sql`select name, seen_at, expires_at - ${db.dialect.now} as remaining from ${db.t.workers}
+        ${only === undefined ? nothing : sql`where name = ${only}`}`);
+      const names = new Set(rows.map((row) => row.name));
+      for (const { name, seen_at, remaining } of rows) {
+        const seenAt = Number(seen_at);
+        const ranOut =
+          silent?.some((worker) => worker.id === name && worker.seenAt === seenAt) ?? Number(remaining) <= 0;
+        const unchanged = sql`where name = ${name as string} and seen_at = ${seenAt}`;
+        if (ranOut && (yield* db.run(sql`delete from ${db.t.workers} ${unchanged}`))) names.delete(name);
       }
-      return new Set(rows.filter((row) => Number(row.remaining) > 0).map((row) => row.name));
+      return names;
     });
 
   return {
@@ -41,14 +47,14 @@ export function leasing(run: Run, onLease: (lease: number) => void): Leasing {
         }));
       }),
 
-    async recover(only) {
+    async recover(only, silent) {
       const holders = await run("lookup", (db) => owners(db, only));
-      const alive = await living();
+      const alive = await living(only, silent);
       let recovered = 0;
       for (const owner of holders.filter((holder) => !alive.has(holder))) {
         const claims = await run("lookup", (db) => claimsOf(db, owner));
         // Dead after the claims were read: it gave them all up, even if it comes back and claims others.
-        if ((await living()).has(owner)) continue;
+        if ((await living(owner, silent)).has(owner)) continue;
         const changes = await run("transaction", (db) =>
           fenced(db, claims, (job, _, now) => crashJob(job, now), tryLockJobs),
         );

@@ -15,13 +15,12 @@ import { nothing, sql } from "../sql.js";
 import { retry } from "../verbs/administer.js";
 import { nudge } from "../verbs/changes.js";
 import { createJobs } from "../verbs/create.js";
+import { withinBytes } from "../verbs/payloads.js";
 import { pipelineColumns, recordCells, recordsFrom, runCells, toPipeline, writePipeline } from "../verbs/pipelines.js";
 
 function* change(db: Session, id: string, decide: (pipeline: Pipeline, now: number) => Pipeline | null): Flow<boolean> {
   const [row] = yield* db.pick("pipelines", "id", [id], sql`${pipelineColumns(db)}, '' as input`, db.dialect.forUpdate);
-  const now = yield* db.now();
-  // One that is past its retention may be half deleted already.
-  const changed = row && Number(row.remove_at ?? Infinity) > now && decide(toPipeline(row), now);
+  const changed = row && decide(toPipeline(row), yield* db.now());
   if (!changed) return false;
   yield* writePipeline(db, changed);
   yield* nudge(db, [pipelineNudge(id)]);
@@ -45,7 +44,8 @@ export const pipelineStore = (run: Run, produce: <T>(tx: unknown, script: Script
 
   list: ({ id, name, status, before, limit }) =>
     run(id === undefined ? "report" : "read", function* (db) {
-      const rows = yield* db.all(sql`select ${pipelineColumns(db)}, t.input from ${db.t.pipelines} t where 1 = 1
+      const rows =
+        yield* db.all(sql`select ${pipelineColumns(db)}, t.input, t.output from ${db.t.pipelines} t where 1 = 1
         ${id === undefined ? nothing : sql`and t.id = ${BigInt(id)}`}
         ${name === undefined ? nothing : sql`and t.name = ${name}`}
         ${status === undefined ? nothing : sql`and t.status = ${status}`}
@@ -65,9 +65,12 @@ export const pipelineStore = (run: Run, produce: <T>(tx: unknown, script: Script
 
   read: (pipelineId, topic, from, limit) =>
     run("lookup", function* (db) {
-      return (yield* db.all(sql`select body ${recordsFrom(db, pipelineId, topic, from, limit)}`)).map(
-        (row) => row.body as string,
+      const sizes = yield* db.all(
+        sql`select octet_length(body) as size ${recordsFrom(db, pipelineId, topic, from, limit)}`,
       );
+      const [fitting = []] = withinBytes(sizes, (row) => Number(row.size));
+      const rows = yield* db.all(sql`select body ${recordsFrom(db, pipelineId, topic, from, fitting.length)}`);
+      return rows.map((row) => row.body as string);
     }),
 
   countRecords: (pipelineId) =>

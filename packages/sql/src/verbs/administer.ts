@@ -1,9 +1,18 @@
-import { type Action, administerJob, compareIds, type Flow, retryOf, type StoredJob } from "@strandwork/core/backend";
-import { codes, jobCells, liveColumns, storedColumns, toJob, toStoredJob } from "../job-rows.js";
+import {
+  type Action,
+  administerJob,
+  compareIds,
+  type Flow,
+  type Job,
+  retryOf,
+  type StoredJob,
+} from "@strandwork/core/backend";
+import { codes, jobCells, liveColumns, toJob } from "../job-rows.js";
 import type { Session } from "../session.js";
 import { sql } from "../sql.js";
 import { applyChanges, tryLockJobs } from "./changes.js";
 import { createJobs } from "./create.js";
+import { withPayloads } from "./payloads.js";
 
 /** It waits for no row: an application's transaction may hold one, and workers would then wait for the rest. */
 export function* administer(db: Session, ids: string[], action: Action): Flow<{ changed: number; busy: string[] }> {
@@ -22,22 +31,23 @@ export function* administer(db: Session, ids: string[], action: Action): Flow<{ 
   return { changed: changes.length, busy };
 }
 
-/** Enqueues failed and cancelled jobs afresh, then gives each new row its old id. Its place stays the new one. */
-export function* retry(db: Session, ids: string[], accept: (job: StoredJob) => boolean): Flow<number> {
-  const { dialect, t } = db;
-  const lock = sql`and t.stage in (${codes("failed", "cancelled")}) ${dialect.forUpdate}`;
-  const rows = yield* db.pick(
-    "finished_jobs",
-    "id",
-    ids.toSorted(compareIds),
-    storedColumns(dialect, "finished_jobs"),
-    lock,
-  );
+/** Enqueues failed and cancelled jobs afresh. Says how many went in. */
+export function* retry(db: Session, ids: string[], accept: (job: Job) => boolean): Flow<number> {
+  const lock = sql`and t.stage in (${codes("failed", "cancelled")}) ${db.dialect.forUpdate}`;
+  const rows = yield* db.pick("finished_jobs", "id", ids.toSorted(compareIds), liveColumns(db.dialect), lock);
   const jobs = rows
-    .map(toStoredJob)
+    .map(toJob)
     .filter(accept)
     .sort((a, b) => compareIds(a.id, b.id));
-  if (!jobs.length) return 0;
+  let retried = 0;
+  yield* withPayloads(db, "finished_jobs", jobs, function* (some) {
+    retried += yield* enqueueAgain(db, some);
+  });
+  return retried;
+}
+
+/** Each new row is given its job's old id. Its place stays the new one. */
+function* enqueueAgain(db: Session, jobs: StoredJob[]): Flow<number> {
   const now = yield* db.now();
   const results = yield* createJobs(
     db,
@@ -51,7 +61,7 @@ export function* retry(db: Session, ids: string[], accept: (job: StoredJob) => b
     errors: ({ job }) => jobCells.errors(job),
   });
   for (const { job, drawn } of retried)
-    yield* db.run(sql`update ${t.jobs} set id = ${BigInt(job.id)} where id = ${BigInt(drawn)}`);
+    yield* db.run(sql`update ${db.t.jobs} set id = ${BigInt(job.id)} where id = ${BigInt(drawn)}`);
   const singletons = retried.map(({ job }) => job).filter((job) => job.singleton !== null);
   yield* db.upsert("singletons", singletons, { name: (job) => job.singleton, job_id: (job) => job.id });
   yield* db.remove(

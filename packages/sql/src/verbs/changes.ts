@@ -12,6 +12,7 @@ import {
 import { finishedCells, jobCells, liveColumns, toJob } from "../job-rows.js";
 import type { Session } from "../session.js";
 import { sql } from "../sql.js";
+import { withPayloads } from "./payloads.js";
 
 export const nudgeCells = { kind: (nudge: Nudge) => nudge.kind, name: (nudge: Nudge) => nudge.key };
 
@@ -84,21 +85,8 @@ function* update(db: Session, changes: Update[]): Flow<void> {
 }
 
 function* copyToFinished(db: Session, jobs: Job[]): Flow<void> {
-  for (let i = 0; i < jobs.length; i += 200) {
-    const some = jobs.slice(i, i + 200);
-    const rows = yield* db.pick(
-      "jobs",
-      "id",
-      some.map((job) => job.id),
-      sql`${db.id}, t.payload`,
-    );
-    const payloads = new Map(rows.map((row) => [String(row.id), row.payload as string]));
-    yield* db.insert(
-      "finished_jobs",
-      some.map((job) => ({ ...job, payload: payloads.get(job.id) as string })),
-      finishedCells,
-    );
-  }
+  for (let i = 0; i < jobs.length; i += 200)
+    yield* withPayloads(db, "jobs", jobs.slice(i, i + 200), (some) => db.insert("finished_jobs", some, finishedCells));
 }
 
 /** Writes what core decided for locked jobs, without the nudges. */
@@ -129,6 +117,16 @@ export function* writeChanges(db: Session, changes: Change[]): Flow<void> {
     "singletons",
     "name",
     gone.filter(isQueuedSingleton).map((job) => job.singleton as string),
+  );
+  yield* db.insert(
+    "failure_notices",
+    leaving.filter((change) => change.notice !== undefined),
+    {
+      job_id: ({ before }) => before.id,
+      created_at: ({ after }) => Number(after?.finishedAt),
+      queue: ({ before }) => before.queue,
+      name: ({ notice }) => notice as string,
+    },
   );
   yield* mark(
     db,

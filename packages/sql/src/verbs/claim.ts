@@ -1,35 +1,64 @@
 import { type ClaimRequest, compareClaimOrder, type Flow, isQueuedSingleton } from "@strandwork/core/backend";
 import { ClaimRow } from "../claim-row.js";
-import type { Bookmark, Claimed } from "../dialect.js";
-import { codes, settingsOf, stageCodes } from "../job-rows.js";
-import { numberOrNull, type Session, textOrNull } from "../session.js";
+import type { Among, Bookmark, Claimed } from "../dialect.js";
+import { codes, settingsOf, skippedSettings, stageCodes } from "../job-rows.js";
+import { numberOrNull, type Row, type Session, textOrNull } from "../session.js";
 import { join, nothing, raw, type Sql, sql } from "../sql.js";
 import { withKeysLocked } from "./changes.js";
+import { pausedQueues } from "./gates.js";
+import { type Entry, inStage, lineUp, withinPriorities } from "./lineup.js";
+import { payloadIfSmall, readPayloads, sizesOf, withinBytes } from "./payloads.js";
 
-/**
- * The jobs as `t`, in claim order. The pause is a scalar subquery, which is evaluated once: `not exists` may become a
- * join over the whole backlog.
- */
-function claimable(db: Session, request: ClaimRequest, queue: Sql, after?: Bookmark): Sql {
-  const { now, among, stageScan = { from: db.via("jobs", "by_stage"), entry: raw("t") } } = db.dialect;
-  const { from, entry: e } = stageScan;
-  const { minPriority, maxPriority, forcedLatency } = request;
+/** Whether the job `t` suits the request, but for its queue and priority. `e` is its entry in the stage index. */
+function suits(db: Session, request: ClaimRequest, e: Sql): Sql {
+  const { now, among, contains } = db.dialect;
+  const skipped = skippedSettings(request).map(
+    (text) => sql`and (t.route is null or not ${contains("t.settings", text)})`,
+  );
+  return sql`${request.forcedLatency ? sql`and ${e}.run_at <= ${now} - ${request.forcedLatency}` : nothing}
+    and ${among("coalesce(t.route, t.name)", "key", request.names)} and (t.expires_at is null or t.expires_at > ${now})
+    ${join(skipped, " ")}`;
+}
+
+/** A scalar subquery, which for one queue is evaluated once: `not exists` may become a join over the whole backlog. */
+const isOpen = (db: Session, queue: Sql) =>
+  sql`and (select count(*) from ${db.t.paused_queues} p where p.name = ${queue}) = 0`;
+
+function wanted(db: Session, request: ClaimRequest, e: Sql, after?: Bookmark): Sql {
   const beyond =
     after &&
     sql`and (${e}.priority > ${after.priority} or ${e}.priority = ${after.priority} and ${e}.run_at > ${after.runAt}
       or ${e}.priority = ${after.priority} and ${e}.run_at = ${after.runAt} and ${e}.id > ${BigInt(after.id)})`;
-  return sql`from ${from} where ${e}.stage = ${codes("ready")} and ${e}.queue = ${queue} ${beyond ?? nothing}
-    ${minPriority === undefined ? nothing : sql`and ${e}.priority >= ${minPriority}`}
-    ${maxPriority === undefined ? nothing : sql`and ${e}.priority <= ${maxPriority}`}
-    ${forcedLatency ? sql`and ${e}.run_at <= ${now} - ${forcedLatency}` : nothing}
-    and ${among("coalesce(t.route, t.name)", "key", request.names)} and (t.expires_at is null or t.expires_at > ${now})
-    and (select count(*) from ${db.t.paused_queues} p where p.name = ${queue}) = 0
-    order by ${e}.priority, ${e}.run_at, ${e}.id`;
+  return sql`${beyond ?? nothing} ${withinPriorities(e, request)} ${suits(db, request, e)}`;
+}
+
+/** The jobs of one queue as `t`, in claim order, for a select that locks them. */
+function claimable(db: Session, request: ClaimRequest, queue: Sql, after?: Bookmark): Sql {
+  const { from, entry: e } = db.dialect.stageScan ?? { from: db.via("jobs", "by_stage"), entry: raw("t") };
+  return sql`from ${from} where ${e}.stage = ${codes("ready")} and ${e}.queue = ${queue} ${wanted(db, request, e, after)}
+    ${isOpen(db, queue)} order by ${e}.priority, ${e}.run_at, ${e}.id`;
+}
+
+/** The next jobs that the request could claim, whatever the number of its queues. */
+export function* nextClaimable(
+  db: Session,
+  request: ClaimRequest,
+  after: Bookmark | undefined,
+  limit: number,
+): Flow<Entry[]> {
+  const paused = new Set(yield* pausedQueues(db));
+  const queues = request.queues.filter((queue) => !paused.has(queue));
+  const condition = wanted(db, request, raw("t"), after);
+  return yield* lineUp(db, "ready", queues, (queue) => inStage(db, "ready", queue, condition), limit);
 }
 
 /** A read that takes no lock, so that an idle worker opens no transaction. */
 export function* anyClaimable(db: Session, request: ClaimRequest): Flow<boolean> {
-  const tests = request.queues.map((queue) => sql`exists (select 1 ${claimable(db, request, sql`${queue}`)})`);
+  const condition = wanted(db, request, raw("t"));
+  const tests = request.queues.map(
+    (queue) =>
+      sql`(select 1 ${inStage(db, "ready", sql`${queue}`, sql`${condition} ${isOpen(db, sql`${queue}`)}`)} limit 1) is not null`,
+  );
   return Number((yield* db.first(sql`select ${join(tests, " or ")} as found`))?.found) === 1;
 }
 
@@ -69,26 +98,52 @@ function* readRest(db: Session, jobs: Map<string, Candidate>): Flow<void> {
   }
 }
 
-/** The claim for a database that cannot lock, update and return in one statement: read, then write by primary key. */
-export function* readThenClaim(
+/** Locks the jobs that may be claimed, and gives each one's row and queue. */
+function* lockCandidates(
   db: Session,
   request: ClaimRequest,
-  token: string,
-  after: Bookmark | undefined,
-): Flow<Claimed> {
+  { after, ids }: Among,
+): Flow<[Row[], (row: Row) => string][]> {
+  const { dialect } = db;
+  const { queues, limit, maxBytes = Infinity } = request;
+  const payload = payloadIfSmall(maxBytes / (ids ? ids.size : limit * queues.length));
+  const columns = sql`${db.id}, t.priority, t.run_at, t.name, ${payload} as payload, ${unusual} as unusual`;
+  if (ids) {
+    const lock = sql`and ${raw(dialect.unindexed("t.stage"))} = ${codes("ready")} ${suits(db, request, raw("t"))}
+      ${isOpen(db, raw("t.queue"))} ${dialect.skipLocked}`;
+    return [[yield* db.pick("jobs", "id", [...ids.keys()], columns, lock), (row) => ids.get(String(row.id)) as string]];
+  }
+  const found: [Row[], () => string][] = [];
+  for (const queue of queues) {
+    const select = sql`select ${columns} ${claimable(db, request, sql`${queue}`, after)} limit ${limit} ${dialect.skipLocked}`;
+    found.push([yield* db.all(select), () => queue]);
+  }
+  return found;
+}
+
+/** As many of the jobs as fit in `maxBytes`, with the payloads that were too large to read before that was known. */
+function* withLargePayloads(db: Session, jobs: Candidate[], maxBytes: number): Flow<Candidate[]> {
+  const unread = (some: Candidate[]) => some.filter((job) => job.payload === null).map((job) => job.id);
+  if (!unread(jobs).length) return jobs;
+  const sizes = yield* sizesOf(db, "jobs", unread(jobs));
+  const [taken = []] = withinBytes(jobs, (job) => sizes.get(job.id) ?? Buffer.byteLength(job.payload), maxBytes);
+  const payloads = yield* readPayloads(db, "jobs", unread(taken));
+  return taken.map((job) => Object.assign(job, { payload: payloads.get(job.id) ?? job.payload }));
+}
+
+/** The claim for a database that cannot lock, update and return in one statement: read, then write by primary key. */
+export function* readThenClaim(db: Session, request: ClaimRequest, token: string, among: Among): Flow<Claimed> {
   const { dialect } = db;
   const found: Candidate[] = [];
   const incomplete = new Map<string, Candidate>();
-  for (const queue of new Set(request.queues)) {
-    const rows = yield* db.all(sql`select ${db.id}, t.priority, t.run_at, t.name, t.payload, ${unusual} as unusual
-      ${claimable(db, request, sql`${queue}`, after)} limit ${request.limit} ${dialect.skipLocked}`);
+  for (const [rows, queueOf] of yield* lockCandidates(db, request, among)) {
     for (const row of rows) {
       const { id, name, payload, priority, run_at } = row;
       const job = new Candidate(
         String(id),
         token,
         name as string,
-        queue,
+        queueOf(row),
         payload as string,
         Number(priority),
         Number(run_at),
@@ -99,7 +154,7 @@ export function* readThenClaim(
   }
   yield* readRest(db, incomplete);
   const first = request.queues.length > 1 ? found.sort(compareClaimOrder).slice(0, request.limit) : found;
-  const claims = yield* withKeysLocked(db, first);
+  const claims = yield* withLargePayloads(db, yield* withKeysLocked(db, first), request.maxBytes ?? Infinity);
   yield* db.update("jobs", claims, {
     id: (claim) => claim.id,
     stage: (claim) => (request.prefetch || claim.careful ? stageCodes.prefetched : stageCodes.running),
@@ -115,5 +170,5 @@ export function* readThenClaim(
   );
   const pipelines = new Set(claims.flatMap((claim) => claim.pipelineId ?? []));
   if (pipelines.size) yield* markInProgress(db, [...pipelines]);
-  return { claims, last: claims.at(-1) };
+  return claims;
 }

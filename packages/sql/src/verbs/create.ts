@@ -4,20 +4,19 @@ import {
   guardsOf,
   type Job,
   type JobRow,
-  type KeyLoad,
   type NewJob,
   type Nudge,
   newRow,
   nudgesOnInsert,
   planEnqueue,
-  wait,
 } from "@strandwork/core/backend";
 import { type Batch, batchOf, split } from "../batch.js";
 import type { Dialect } from "../dialect.js";
-import { codes, liveColumns, rowCells, toJob } from "../job-rows.js";
+import { liveColumns, rowCells, toJob } from "../job-rows.js";
 import type { Script, Session } from "../session.js";
 import { raw, sql } from "../sql.js";
 import { hintFor, lockJobs, mark, nudge, nudgeCells, writeChanges } from "./changes.js";
+import { countLoads, latest, lockLoads, type RecentCounts } from "./loads.js";
 
 const zeroByDefault = new Set(["priority", "attempts", "crashes", "behind", "careful", "cancelling"]);
 
@@ -62,12 +61,6 @@ export class Insertion {
   }
 }
 
-/** Reads what is committed at this moment, even from inside a caller's old snapshot. */
-function* latest<T>(db: Session, script: Script<T>): Flow<T> {
-  const elsewhere = db.committed && (yield* db.committed());
-  return elsewhere ? yield* wait(elsewhere(script)) : yield* script(db);
-}
-
 function* visibleTwins(db: Session, keys: string[]): Flow<Job[]> {
   const rows = yield* db.all(sql`select ${liveColumns(db.dialect)} from ${db.t.singletons} s
     join ${db.t.jobs} t on t.id = s.job_id where ${db.dialect.among("s.name", "key", keys)}
@@ -75,37 +68,7 @@ function* visibleTwins(db: Session, keys: string[]): Flow<Job[]> {
   return rows.map(toJob);
 }
 
-/** Gives each key's load, and the count of inserts in its guard row. */
-function* lockLoads(db: Session, keys: string[]): Flow<(KeyLoad & { inserted: number })[]> {
-  if (!keys.length) return [];
-  const guards = yield* db.lockOrMake("guards", "name", keys, raw("name, inserted"));
-  const inserted = new Map(guards.map((row) => [row.name, Number(row.inserted)]));
-  const rows = yield* latest(db, (view) =>
-    view.dialect.forEach(
-      view,
-      keys,
-      (key) => sql`select ${key} as name, count(*) as unfinished,
-        count(case when t.stage not in (${codes("prefetched", "running")}) then 1 end) as waiting,
-        (select count(*) from ${view.t.marks} m ${view.dialect.index("marks", "by_key")}
-          where m.name = ${key} and m.kind = 'enqueue' and m.expires_at > ${view.dialect.now}) as enqueues,
-        (select g.inserted from ${view.t.guards} g where g.name = ${key}) as inserted
-        from ${view.via("jobs", "by_key")} where t.concurrency_key = ${key}`,
-    ),
-  );
-  return rows.map((row) => {
-    const total = inserted.get(row.name) as number;
-    // Another connection cannot see this transaction's earlier inserts. They are what its guard row lacks.
-    const own = total - Number(row.inserted ?? 0);
-    const [waiting, unfinished, enqueues] = [row.waiting, row.unfinished, row.enqueues].map(
-      (n) => Number(n) + own,
-    ) as number[];
-    return { key: row.name as string, waiting, unfinished, enqueues, inserted: total } as KeyLoad & {
-      inserted: number;
-    };
-  });
-}
-
-export function* createJobs(db: Session, jobs: NewJob[]): Flow<EnqueueResult[]> {
+export function* createJobs(db: Session, jobs: NewJob[], count = countLoads): Flow<EnqueueResult[]> {
   const { singletons, loose, limited } = guardsOf(jobs);
   const seen = loose.length ? yield* latest(db, (view) => visibleTwins(view, loose)) : [];
   const settled = new Set(seen.map((twin) => twin.singleton));
@@ -120,7 +83,7 @@ export function* createJobs(db: Session, jobs: NewJob[]): Flow<EnqueueResult[]> 
     db,
     places.map((row) => String(row.job_id)).filter((id) => id !== "0"),
   );
-  const loads = yield* lockLoads(db, limited);
+  const loads = yield* lockLoads(db, limited, jobs, count);
   // A twin that was only seen may have started since, so it must not be written to, whatever the time is by now.
   const unlocked = seen.map((twin) => ({ ...twin, expiresAt: null }));
   const plan = planEnqueue(jobs, { now: yield* db.now(), twins: [...unlocked, ...twins], loads });
@@ -157,11 +120,13 @@ export interface Creation {
 const isBare = (row: JobRow) => row.stage === "ready" && !row.careful && row.route === null && row.pipelineId === null;
 
 /** Most enqueues have no guard and no time of their own, and so need no read before the insert. */
-export function creationOf(dialect: Dialect, jobs: NewJob[]): Creation {
+export function creationOf(dialect: Dialect, jobs: NewJob[], counts: RecentCounts): Creation {
   const { singletons, limited } = guardsOf(jobs);
   const guarded = singletons.length + limited.length > 0;
   if (guarded || jobs.some((job) => job.runAt !== null || job.delay > 0)) {
-    return { kind: guarded ? "guarded" : "transaction", script: (db) => createJobs(db, jobs) };
+    const script: Creation["script"] = (db) =>
+      counts.sparing(db, jobs, limited, (count) => createJobs(db, jobs, count));
+    return { kind: guarded ? "guarded" : "transaction", script };
   }
   const rows = jobs.map((job) => newRow(job, 0));
   const row = rows[0] as JobRow;

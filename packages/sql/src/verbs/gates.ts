@@ -3,6 +3,7 @@ import {
   type Awaitable,
   compareClaimOrder,
   type Flow,
+  type Gate,
   type GateStore,
   type Nudge,
   wait,
@@ -11,7 +12,8 @@ import { codes, liveColumns, toJob } from "../job-rows.js";
 import type { TableName } from "../schema.js";
 import { driven, numberOrNull, type Row, type Session } from "../session.js";
 import { raw, type Sql, sql } from "../sql.js";
-import { nudge, tryLockJobs, withKeysLocked, writeChanges } from "./changes.js";
+import { nudge, nudgeCells, tryLockJobs, withKeysLocked, writeChanges } from "./changes.js";
+import { duePriorities, type Entry, inStage, lineUp, withinPriorities } from "./lineup.js";
 import { pipelineGates } from "./pipeline-gates.js";
 
 const claimOrder = raw("order by t.priority, t.run_at, t.id");
@@ -53,18 +55,58 @@ function* take(db: Session, table: "nudges" | "marks", rest: Sql): Flow<Row[]> {
   return rows;
 }
 
+const toNudge = (row: Row) => ({ kind: row.kind, key: row.name }) as Nudge;
+
+function* firstAtGate(db: Session, queues: string[], gate: Gate, limit: number, now: number): Flow<Entry[]> {
+  if (gate !== "time") return yield* lineUp(db, gate, queues, (queue) => inStage(db, gate, queue), limit);
+  let first: Entry[] = [];
+  for (const priorities of yield* duePriorities(db, gate, queues, {}, now)) {
+    const due = sql`${withinPriorities(raw("t"), priorities)} and t.run_at <= ${now}`;
+    if (first.length < limit)
+      first = first.concat(
+        yield* lineUp(db, gate, queues, (queue) => inStage(db, gate, queue, due), limit - first.length),
+      );
+  }
+  return first;
+}
+
 function gateStore(db: Session, agenda: Row): GateStore {
   const { dialect, t } = db;
   const now = Number(agenda.now_ms);
+  const lowestNudge = Math.min(0, Number(agenda.lowest_nudge));
   const isDue = (at: unknown) => at !== null && Number(at) <= now;
   return {
     now,
     takeNudges: driven(function* (limit) {
-      const nudges = yield* take(db, "nudges", sql`from ${t.nudges} t order by t.id limit ${limit}`);
+      const nudges = yield* take(db, "nudges", sql`from ${t.nudges} t where t.id > 0 order by t.id limit ${limit}`);
       const expired = sql`from ${db.via("marks", "by_time")} where t.expires_at <= ${now} order by t.expires_at limit ${limit}`;
       const marks = isDue(agenda.mark_at) ? yield* take(db, "marks", expired) : [];
-      return [...nudges, ...marks.map((row) => ({ ...row, kind: "concurrency" }) as Row)].map(
-        (row) => ({ kind: row.kind, key: row.name }) as Nudge,
+      return [...nudges, ...marks.map((row) => ({ ...row, kind: "concurrency" }))].map(toNudge);
+    }),
+    // These have ids below zero, which only the holder of the admission lock writes. To a release that does not defer
+    // they are nudges like any other.
+    deferred: {
+      add: driven((nudges) =>
+        db.insert(
+          "nudges",
+          nudges.map((one, i) => ({ ...one, id: String(lowestNudge - 1 - i) })),
+          { id: (one) => one.id, ...nudgeCells },
+        ),
+      ),
+      take: driven(function* (limit) {
+        const oldest = sql`from ${t.nudges} t where t.id < 0 order by t.id desc limit ${limit}`;
+        return lowestNudge < 0 ? (yield* take(db, "nudges", oldest)).map(toNudge) : [];
+      }),
+    },
+    firstWaiters: driven(function* (queues, gate, limit) {
+      const ids = (yield* firstAtGate(db, queues, gate, limit, now)).map((entry) => entry.id);
+      return (yield* db.pick("jobs", "id", ids, sql`${db.id}, t.strand, t.singleton, t.concurrency_key`)).map(
+        (row) => ({
+          id: String(row.id),
+          strand: row.strand as string | null,
+          singleton: row.singleton as string | null,
+          concurrencyKey: row.concurrency_key as string | null,
+        }),
       );
     }),
     lockDue: driven(function* (limit) {
@@ -140,7 +182,8 @@ function gateStore(db: Session, agenda: Row): GateStore {
 
 export function* admit<T>(db: Session, routine: (store: GateStore) => Awaitable<T>): Flow<T | undefined> {
   const agenda = yield* db.first(
-    sql`select ${times(db)} from ${db.t.admission} t where t.id = 1 ${db.dialect.skipLocked}`,
+    sql`select ${times(db)}, (select n.id from ${db.t.nudges} n order by n.id limit 1) as lowest_nudge
+      from ${db.t.admission} t where t.id = 1 ${db.dialect.skipLocked}`,
   );
   if (!agenda) return undefined;
   const result = yield* wait(routine(gateStore(db, agenda)));

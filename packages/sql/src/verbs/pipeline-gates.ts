@@ -11,7 +11,7 @@ export function pipelineGates(db: Session): PipelineGateStore {
     sql`where pipeline_id = ${BigInt(pipelineId)} and topic = ${topic}`;
   return {
     get: driven(function* (ids) {
-      // Without the input, which may be large and is never written back.
+      // Without the input and output, which may be large. Only a run that has no output yet is written back.
       return (yield* db.pick("pipelines", "id", ids, sql`${pipelineColumns(db)}, '' as input`)).map(toPipeline);
     }),
     end: driven(function* (pipeline) {
@@ -56,10 +56,13 @@ export function pipelineGates(db: Session): PipelineGateStore {
       db.ids(sql`select ${db.id} from ${db.via("jobs", "by_pipeline")}
         where t.pipeline_id = ${BigInt(pipelineId)} order by t.pipeline_id desc, t.id desc limit ${limit}`),
     ),
+    // Nudges have no index by key, so this asks whether there is an arrival that no nudge has yet had counted.
     isNudged: driven(function* (prefix) {
-      return Boolean(
-        yield* db.first(sql`select id from ${t.nudges} where kind = 'pipeline' and name like ${`${prefix}%`} limit 1`),
-      );
+      const arrival =
+        yield* db.first(sql`select 1 as found from ${t.fan_ins} f where f.pipeline_id = ${BigInt(prefix.slice(0, -1))}
+        and (select count(*) from ${t.pipeline_records} r
+          where r.pipeline_id = f.pipeline_id and r.topic = f.topic and r.slot = f.arrived) > 0 limit 1`);
+      return arrival !== undefined;
     }),
     firstFailure: driven(function* (pipelineId) {
       const [id] = yield* db.ids(sql`select ${db.id} from ${db.via("finished_jobs", "by_pipeline")}

@@ -3,7 +3,7 @@ import { numberOrNull, type Row, type Session, textOrNull } from "../session.js"
 import { sql } from "../sql.js";
 
 export const pipelineColumns = (db: Session) =>
-  sql`${db.id}, t.name, t.status, t.run, t.created_at, t.started_at, t.finished_at, t.remove_at, t.reason, t.earlier_runs, t.plan, t.output`;
+  sql`${db.id}, t.name, t.status, t.run, t.created_at, t.started_at, t.finished_at, t.remove_at, t.reason, t.earlier_runs, t.plan`;
 
 export const toPipeline = (row: Row): Pipeline => ({
   id: String(row.id),

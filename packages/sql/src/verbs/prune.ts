@@ -1,4 +1,4 @@
-import { activityKept, type Flow } from "@strandwork/core/backend";
+import { activityKept, type Flow, noticeGrace, noticeKept } from "@strandwork/core/backend";
 import type { TableName } from "../schema.js";
 import type { Session } from "../session.js";
 import { join, raw, type Sql, sql } from "../sql.js";
@@ -11,7 +11,17 @@ function stale(db: Session) {
   return {
     finished_jobs: [
       "id",
-      sql`from ${db.via("finished_jobs", "by_removal")} where t.remove_at <= ${now} order by t.remove_at`,
+      sql`from ${db.via("finished_jobs", "by_removal")} where t.remove_at <= ${now}
+        and (t.finished_at <= ${now} - ${noticeGrace} or (select count(*) from ${db.t.failure_notices} n
+          ${db.dialect.index("failure_notices", "by_job")} where n.job_id = t.id) = 0) order by t.remove_at`,
+    ],
+    failure_notices: [
+      "id",
+      sql`from ${db.via("failure_notices", "by_time")} where t.created_at <= ${now} - ${noticeKept} order by t.created_at`,
+    ],
+    progress_notes: [
+      "name",
+      sql`from ${db.t.progress_notes} t where (select count(*) from ${db.t.jobs} j where j.id = t.job_id and j.token = t.token) = 0`,
     ],
     // A guard matters only while a transaction holds it.
     guards: ["name", sql`from ${db.t.guards} t`],

@@ -1,0 +1,133 @@
+import { type EnqueueResult, type Flow, type KeyLoad, type NewJob, wait } from "@strandwork/core/backend";
+import { codes } from "../job-rows.js";
+import type { Script, Session } from "../session.js";
+import { raw, type Sql, sql } from "../sql.js";
+
+/** Reads what is committed at this moment, even from inside a caller's old snapshot. */
+export function* latest<T>(db: Session, script: Script<T>): Flow<T> {
+  const elsewhere = db.committed && (yield* db.committed());
+  return elsewhere ? yield* wait(elsewhere(script)) : yield* script(db);
+}
+
+/** A key's load, and the count of inserts in its guard row. */
+export type GuardedLoad = KeyLoad & { inserted: number };
+
+/** Takes each key's count of inserts, as this transaction has it. */
+type Count = (db: Session, inserted: Map<string, number>, jobs: NewJob[]) => Flow<GuardedLoad[]>;
+
+/** Counts only as far as the jobs' limits, so a small limit costs little whatever the key holds. */
+export const countLoads: Count = function* (db, inserted, jobs) {
+  const highest = (limitOf: (settings: NewJob["settings"]) => number) =>
+    jobs.reduce((most, job) => Math.max(most, limitOf(job.settings)), 0);
+  const mostJobs = highest(({ enqueueLimit = 0, totalLimit = 0 }) => Math.max(enqueueLimit, totalLimit));
+  const mostMarks = highest(({ enqueueThrottle }) => enqueueThrottle?.limit ?? 0);
+  const upTo = (limit: number, rows: Sql) =>
+    sql`(select count(*) from (select 1 as one ${rows} limit ${limit}) counted)`;
+  const rows = yield* latest(db, (view) =>
+    view.dialect.forEach(view, [...inserted.keys()], (key) => {
+      const ofKey = sql`from ${view.via("jobs", "by_key")} where t.concurrency_key = ${key}`;
+      const claimed = codes("prefetched", "running");
+      const marks = sql`from ${view.via("marks", "by_key")}
+        where t.name = ${key} and t.kind = 'enqueue' and t.expires_at > ${view.dialect.now}`;
+      // Each of the jobs may find that its twin has expired, and take that off the count.
+      return sql`select ${key} as name, ${upTo(mostJobs && mostJobs + jobs.length, sql`${ofKey} and t.stage not in (${claimed})`)} as waiting,
+        (select count(*) ${ofKey} and t.stage in (${claimed})) as claimed, ${upTo(mostMarks, marks)} as enqueues,
+        (select g.inserted from ${view.t.guards} g where g.name = ${key}) as inserted`;
+    }),
+  );
+  return rows.map((row) => {
+    const key = row.name as string;
+    const total = inserted.get(key) as number;
+    // Another connection cannot see this transaction's earlier inserts. They are what its guard row lacks.
+    const own = total - Number(row.inserted ?? 0);
+    const waiting = Number(row.waiting) + own;
+    return {
+      key,
+      waiting,
+      unfinished: waiting + Number(row.claimed),
+      enqueues: Number(row.enqueues) + own,
+      inserted: total,
+    };
+  });
+};
+
+export function* lockLoads(db: Session, keys: string[], jobs: NewJob[], count: Count): Flow<GuardedLoad[]> {
+  if (!keys.length) return [];
+  const guards = yield* db.lockOrMake("guards", "name", keys, raw("name, inserted"));
+  return yield* count(db, new Map(guards.map((row) => [row.name as string, Number(row.inserted)])), jobs);
+}
+
+/** A key with fewer jobs than this is quick to count. */
+const large = 1000;
+/** In milliseconds. */
+const countKept = 5000;
+
+const limitsOf = ({ settings }: NewJob) => ({
+  jobs: Math.min(settings.enqueueLimit ?? Infinity, settings.totalLimit ?? Infinity),
+  enqueues: settings.enqueueThrottle?.limit ?? Infinity,
+});
+
+const uncounted: Count = (_, inserted) =>
+  wait([...inserted].map(([key, total]) => ({ key, waiting: 0, unfinished: 0, enqueues: 0, inserted: total })));
+
+function drawnIds(results: EnqueueResult[]): bigint[] {
+  return results.flatMap((result) => (result.outcome === "inserted" ? BigInt(result.id) : []));
+}
+
+/**
+ * Spares a large key from being counted at every enqueue. Each job that anyone enqueues draws an id, so a key has at
+ * most as many jobs as when it was last counted, plus the ids drawn since. While that is within the limit, so is the key.
+ */
+export class RecentCounts {
+  /** What each key had before the id `from` was drawn. A count that its limits did not need is `Infinity`. */
+  readonly #counts = new Map<string, { jobs: number; enqueues: number; from: bigint; until: number }>();
+
+  *sparing(
+    db: Session,
+    jobs: NewJob[],
+    keys: string[],
+    create: (count: Count) => Flow<EnqueueResult[]>,
+  ): Flow<EnqueueResult[]> {
+    if (keys.length && this.#fit(jobs, keys, () => jobs.length)) {
+      // How many ids others have drawn is known only from the ones that these jobs get.
+      yield* db.query(raw("savepoint strandwork_uncounted"));
+      const results = yield* create(uncounted);
+      const last = drawnIds(results).at(-1);
+      const fit =
+        last === undefined || this.#fit(jobs, keys, (from) => (last < from ? Infinity : Number(last - from) + 1));
+      if (!fit) yield* db.query(raw("rollback to savepoint strandwork_uncounted"));
+      yield* db.query(raw("release savepoint strandwork_uncounted"));
+      if (fit) return results;
+    }
+    let loads: GuardedLoad[] = [];
+    const results = yield* create(function* (...args) {
+      loads = yield* countLoads(...args);
+      return loads;
+    });
+    if (loads.length) this.#note(jobs, loads, drawnIds(results)[0]);
+    return results;
+  }
+
+  #fit(jobs: NewJob[], keys: string[], drawnSince: (from: bigint) => number): boolean {
+    const now = performance.now();
+    if (!keys.every((key) => now < (this.#counts.get(key)?.until ?? 0))) return false;
+    return jobs.every((job) => {
+      const count = this.#counts.get(job.concurrencyKey as string);
+      const limits = limitsOf(job);
+      const drawn = count ? drawnSince(count.from) : 0;
+      return !count || (count.jobs + drawn <= limits.jobs && count.enqueues + drawn <= limits.enqueues);
+    });
+  }
+
+  #note(jobs: NewJob[], loads: GuardedLoad[], from: bigint | undefined) {
+    if (this.#counts.size > 1000) this.#counts.clear();
+    // A count is whole if it stayed below some limit, since it stops only at the highest.
+    const whole = (count: number, kind: "jobs" | "enqueues") =>
+      jobs.some((job) => count < limitsOf(job)[kind] && limitsOf(job)[kind] < Infinity) ? count : Infinity;
+    for (const { key, unfinished, enqueues } of loads) {
+      const counts = { jobs: whole(unfinished, "jobs"), enqueues: whole(enqueues, "enqueues") };
+      if (from === undefined || Math.max(unfinished, enqueues) < large) this.#counts.delete(key);
+      else this.#counts.set(key, { ...counts, from, until: performance.now() + countKept });
+    }
+  }
+}
