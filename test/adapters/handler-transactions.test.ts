@@ -152,4 +152,25 @@ describe.for(servers)("ctx.transaction on $name", (database) => {
       expect(await credits()).toEqual([]);
     },
   );
+
+  test("a worker runs on after more callbacks have hung than there may be transactions", async () => {
+    const client = clientOn(store.backend({ poolSize: 2 }));
+    const job = defineJob({
+      name: "hangs",
+      timeout: 1000,
+      backoff: 1,
+      maxAttempts: 10,
+      keepCompleted: true,
+      run: (_, ctx) =>
+        ctx.transaction(async (tx) => {
+          await tx.query("insert into credits values (1)");
+          if (ctx.attempt === 1) await new Promise(() => {});
+          if (ctx.attempt === 2) await tx.query(sleep);
+        }),
+    });
+    const { id } = await client.enqueue(job);
+    await client.startWorker({ jobs: [job], pollInterval: 20 });
+    await until(async () => expect(await client.jobs.get(id)).toMatchObject({ state: "completed" }));
+    expect(await credits()).toEqual([1]);
+  });
 });

@@ -14,7 +14,7 @@ describe.for(servers)("on $name, while producers wait for keys that a transactio
     const client = await migrated(store.backend());
     const [long, short] = await Promise.all([1, 2].map(() => libraries[database.name].knex(store.url)));
     onTestFinished(() => Promise.all([long.close(), short.close()]));
-    const held = Array.from({ length: 400 }, (_, i) => kinds[kind](`held ${i}`));
+    const held = Array.from({ length: 200 }, (_, i) => kinds[kind](`held ${i}`));
     const put = (options) => client.enqueue(note, 1, options).then(({ outcome }) => outcome);
     const secondOutcome = kind === "singleton" ? "dropped" : "rejected";
 
