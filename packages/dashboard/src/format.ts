@@ -16,6 +16,9 @@ export const clip = (text: string, length: number) =>
 
 export const preview = (value: unknown) => clip(JSON.stringify(value) ?? "", 160);
 
+export const errorText = ({ name, code, message }: { name: string; code?: string; message: string }) =>
+  `${name}${code ? ` [${code}]` : ""}: ${message}`;
+
 export const utc = (date: Date) => date.toISOString().replace(/T(.{8}).*/, " $1 UTC");
 
 export function duration(ms: number): string {

@@ -36,9 +36,11 @@ async function list({ client, json }: Context, options: ListOptions) {
 }
 
 function errorLines({ errors }: JobInfo, now: number): string[] {
-  return errors.flatMap(({ attempt, at, name, message, stack = "" }, i) => [
-    `Attempt ${attempt}, ${moment(at, now)}: ${name}: ${message}`,
-    ...(i === errors.length - 1 ? stack.split("\n").filter((line) => /^(\s+at |Caused by: )/.test(line)) : []),
+  return errors.flatMap(({ attempt, at, name, code, message, stack = "" }, i) => [
+    `Attempt ${attempt}, ${moment(at, now)}: ${name}${code ? ` [${code}]` : ""}: ${message}`,
+    ...stack
+      .split("\n")
+      .filter((line) => line.startsWith("Caused by: ") || (i === errors.length - 1 && /^\s+at /.test(line))),
   ]);
 }
 

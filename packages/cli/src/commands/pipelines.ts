@@ -58,6 +58,7 @@ async function show({ client, report }: Context, id: string) {
       Name: pipeline.name,
       Status: pipeline.status,
       Reason: pipeline.reason,
+      Code: pipeline.code,
       Created: moment(pipeline.createdAt, now),
       Finished: moment(pipeline.finishedAt, now),
       "Its jobs": `strandwork jobs list --pipeline ${id} --why`,

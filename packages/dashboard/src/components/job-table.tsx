@@ -1,4 +1,4 @@
-import { clip } from "../format.js";
+import { clip, errorText } from "../format.js";
 import type { JobRow } from "../rows.js";
 import { Badge, FilterLink, Link, None, Time } from "./basics.js";
 import { Table } from "./table.js";
@@ -11,7 +11,7 @@ function Summary({ job }: { job: JobRow }) {
         <bdi>{job.name}</bdi> <span class="faint">#{job.id}</span>
       </Link>
       <code class="line">{job.preview}</code>
-      {error && <span class="line error">{clip(`${error.name}: ${error.message}`, 200)}</span>}
+      {error && <span class="line error">{clip(errorText(error), 200)}</span>}
     </>
   );
 }

@@ -14,7 +14,7 @@ import {
 } from "../components/basics.js";
 import { ActionButton } from "../components/controls.js";
 import { WaitExplanation } from "../components/wait-reason.js";
-import { duration, utc } from "../format.js";
+import { duration, errorText, utc } from "../format.js";
 import { jobActions } from "../job-actions.js";
 import type { Page } from "../view.js";
 import { problem } from "./problem.js";
@@ -60,14 +60,15 @@ function Attempts({ job }: { job: JobInfo }) {
           </p>
         </li>
       )}
-      {job.errors.toReversed().map(({ attempt, at, name, message, stack }) => (
+      {job.errors.toReversed().map(({ attempt, at, stack, ...error }) => (
         <li class="failed" data-key={`${attempt} ${at.getTime()}`}>
           <p>
             <strong>Attempt {attempt}</strong> failed <Time at={at} />
           </p>
-          <p class="error message">
-            {name}: {message}
-          </p>
+          <p class="error message">{errorText(error)}</p>
+          {stack?.match(/^Caused by: .*/gm)?.map((cause) => (
+            <p class="message">{cause}</p>
+          ))}
           {stack && (
             <details>
               <summary>Stack trace</summary>

@@ -21,6 +21,12 @@ const Runs = ({ runs }: Pick<PipelineInfo, "runs">) => (
   </ol>
 );
 
+const halts: Record<NonNullable<PipelineInfo["code"]>, string> = {
+  step_failed: "A step failed.",
+  step_cancelled: "A step was cancelled.",
+  unknown_shape: "No step is at fault: no worker had the definition that this run began with.",
+};
+
 export const pipeline: Page = async (read, { id = "" }) => {
   const pipeline = await read.pipeline(id);
   if (!pipeline) return problem(404, `There is no pipeline ${id}`, "A finished pipeline is removed after a while.");
@@ -50,6 +56,11 @@ export const pipeline: Page = async (read, { id = "" }) => {
             />
           )}
         </Heading>
+        {pipeline.code && (
+          <p class="notice halted" data-key="halt">
+            <strong>Why it halted</strong> {halts[pipeline.code]} <code>{pipeline.code}</code>
+          </p>
+        )}
         {failures.length > 0 && (
           <Card title="Failed steps" aside="Reviving redoes only what did not complete.">
             <JobTable jobs={failures} empty="" />
