@@ -30,6 +30,7 @@ export function tablesOf(database, store) {
       for (const table of freeze ? ["jobs", "finished_jobs"] : []) await store.query(freeze(prefix + table));
     },
     refresh: () => store.query(refresh),
+    makeSchedulesDue: () => store.query(`UPDATE ${prefix}schedules SET next_at = next_at - 3600000`),
     /** Adds copies of one job's row. */
     async copy(name, id, count) {
       const table = prefix + name;

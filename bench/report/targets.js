@@ -43,6 +43,15 @@ const pipeline = (title, workload) => ({
   lines: [{ what: "seconds, branches/s, peak MB", shows: ["seconds", "rate", "peakMb"] }],
 });
 
+const tenfold = (title, workload) => ({
+  title,
+  workload,
+  lines: [
+    { what: "ms: that size, ten times that", shows: ["small", "large"], most: 12 },
+    { what: "longest block of the event loop, ms", shows: ["blockMs"], under: 100 },
+  ],
+});
+
 /**
  * `least` and `most` bound each later figure as a share of the first, or if `paired` of the one before it.
  * `under` bounds the figures themselves.
@@ -71,6 +80,23 @@ export const costs = [
       { what: "queries/s", shows: ["queries"], under: 10 },
       { what: "enqueue to start in one process, ms: p50, p99", shows: ["p50", "p99"], under: 100 },
     ],
+  },
+  tenfold("1,000 schedules due at once", "schedules"),
+  tenfold("100 queues of 30 jobs", "queues"),
+  tenfold("3,000 jobs in one queue", "one-queue"),
+  tenfold("800 one-step pipelines", "pipelines"),
+  tenfold("200 enqueues under a `totalLimit`, 2,000 waiting", "total-limit"),
+  tenfold("100 claims with `forcedLatency`, 10,000 too recent", "forced-latency"),
+  tenfold("Holding 10,000 jobs, stale statistics", "hold"),
+  {
+    title: "An urgent job behind 16,000 other keys",
+    workload: "urgent",
+    lines: [{ what: "jobs that started before it", shows: ["before"] }],
+  },
+  {
+    title: "1,000 payloads of 1 MB, 256 MB heap",
+    workload: "large-payloads",
+    lines: [{ what: "peak resident MB", shows: ["peakMb"] }],
   },
   memory("Worker over 1,000,000 jobs, 16 MB semi-space", "memory"),
   memory("Worker over 1,000,000 jobs, Node's default heap", "memory-default"),
