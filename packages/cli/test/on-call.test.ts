@@ -80,3 +80,13 @@ test("queues, workers, locks and schedules are listed, released and removed", as
   await Promise.all([json("locks", "release", "report"), json("schedules", "remove", "yearly")]);
   expect([await client.locks.list(), await client.schedules.list()]).toEqual([[], []]);
 });
+
+test("doctor names the workers of an older release, and no other", async () => {
+  const { client, json } = await setUp();
+  const details = { host: "host", pid: 1, queues: [], names: [], pipelines: [], concurrency: 1, running: 0 };
+  await client.backend.heartbeat("first-release", 3_600_000, details);
+  await client.startWorker({ jobs: [echo] });
+  expect((await json("doctor")).filter(({ check }) => check === "releases")).toMatchObject([
+    { level: "warning", message: expect.stringContaining("first-release") },
+  ]);
+});

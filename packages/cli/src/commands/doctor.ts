@@ -24,12 +24,24 @@ async function coverage(client: Client): Promise<Finding[]> {
   return problems.map(({ message }) => ({ check: "workers", level: "warning", message }));
 }
 
+async function outdatedWorkers(client: Client): Promise<Finding[]> {
+  return (await client.workers.list())
+    .filter(({ alive, outdated }) => alive && outdated)
+    .map(({ id }) => ({
+      check: "releases",
+      level: "warning",
+      message: `Worker ${id} runs an older Strandwork, and ignores newer options. Upgrade it before you use them.`,
+    }));
+}
+
 const isError = ({ level }: Finding) => level === "error";
 
 async function doctor({ client, list }: Context, { strict }: { strict?: boolean }) {
   const findings = await attempt("connection", async () => (await client.backend.diagnose?.()) ?? []);
-  if (!findings.some(isError)) findings.push(...(await attempt("workers", () => coverage(client))));
-  if (!findings.some(isError)) findings.push(...(await attempt("schedules", () => doubtfulSchedules(client))));
+  const checks = { workers: coverage, releases: outdatedWorkers, schedules: doubtfulSchedules };
+  for (const [check, run] of Object.entries(checks)) {
+    if (!findings.some(isError)) findings.push(...(await attempt(check, () => run(client))));
+  }
   list(findings, "", { result: (row) => row.level, check: (row) => row.check, detail: (row) => row.message });
   if (findings.some(strict ? ({ level }) => level !== "ok" : isError)) process.exitCode = 1;
 }

@@ -138,6 +138,8 @@ export interface WorkerDetails {
   running: number;
   /** In milliseconds. */
   lease?: number;
+  /** Rises with each release that teaches workers something new. The first release has none. */
+  revision?: number;
 }
 
 export interface WorkerRecord {

@@ -2,10 +2,14 @@ import type { Backend, WorkerDetails, WorkerRecord } from "../backend/backend.js
 import { reservedPrefix } from "../policy/defaults.js";
 import { checkKey } from "../support/input.js";
 
+export const workerRevision = 2;
+
 export interface WorkerInfo extends WorkerDetails {
   id: string;
   /** Whether its lease has yet to run out. */
   alive: boolean;
+  /** It runs an older release than this client, and so ignores that release's new options. */
+  outdated: boolean;
   startedAt: Date;
   seenAt: Date;
 }
@@ -31,6 +35,7 @@ export class Workers {
       ...details,
       names: details.names.filter((name) => !name.startsWith(reservedPrefix)),
       alive: expiresAt > now,
+      outdated: (details.revision ?? 1) < workerRevision,
       startedAt: new Date(startedAt),
       seenAt: new Date(seenAt),
     }));

@@ -6,6 +6,7 @@ import { z } from "zod";
 import type { Hint } from "../backend/backend.js";
 import type { Client } from "../client/client.js";
 import type { Runtime } from "../client/runtime.js";
+import { workerRevision } from "../client/workers.js";
 import { UnknownShapes } from "../pipelines/unknown-shapes.js";
 import { admit } from "../policy/admission/admit.js";
 import { type Duration, parse, timerFrom } from "../support/input.js";
@@ -178,6 +179,7 @@ export class Worker {
       concurrency,
       running: executions.size,
       lease,
+      revision: workerRevision,
     };
     return backend.heartbeat(this.id, config.lease, details);
   }
