@@ -115,4 +115,19 @@ describe.each(databases)("a rolling upgrade on $name", (database) => {
     expect(runs).toMatchObject([{ label: "flaky", version: "released" }]);
     expect(problems).toEqual([]);
   });
+
+  test('a released process merges into, retries and completes a job stored with onConflict "replace"', async () => {
+    const { runs, problems, start, boot } = await createFleet(database);
+    const [old, fresh] = await Promise.all([boot("released"), start("current")]);
+    await fresh.call("migrate");
+    const debounce = { singleton: "debounce", onConflict: "replace", delay: "1h" };
+    const { id } = await fresh.ask("enqueue", "flaky", "replaced", debounce);
+    await fresh.ask("enqueue", "flaky", "replacement", { ...debounce, priority: 5, backoff: 0 });
+
+    // This one makes the queued job due now.
+    expect(await old.ask("enqueue", "flaky", "merged", { singleton: "debounce" })).toEqual({ id, outcome: "updated" });
+    await untilJob(old, id, { state: "completed", attempts: 2, priority: 5 });
+    expect(runs).toMatchObject([{ label: "replacement", version: "released" }]);
+    expect(problems).toEqual([]);
+  });
 });
