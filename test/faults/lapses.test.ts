@@ -78,6 +78,21 @@ test.for(["loses its job", "cannot renew"])("the only worker still aborts a bloc
   await eventually(() => expect(code).toBe("claim_lost"));
 });
 
+test("the only worker, cut off while its handler computes in short stretches, aborts it on time", async () => {
+  let began = false;
+  let reason = null;
+  const meddle = (backend) => ({
+    heartbeat: (...args) => (began ? new Promise(() => {}) : backend.heartbeat(...args)),
+  });
+  async function run(_, { signal }) {
+    for (began = true; !signal.aborted; await sleep(0)) blockFor(50);
+    reason = signal.reason;
+  }
+  const { worker } = await start({ run }, meddle, { lease: 500 });
+  await eventually(() => expect(reason).toMatchObject({ code: "claim_lost" }));
+  await worker.stop({ grace: 0 });
+});
+
 test("a job whose worker froze while recording its start is neither run on that claim nor blamed", async () => {
   let transfers = 0;
   const runs = [];

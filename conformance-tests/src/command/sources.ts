@@ -21,8 +21,10 @@ export async function sourceOfUrl(url: string): Promise<Source> {
 }
 
 export async function sourceOfModule(path: string): Promise<Source> {
-  const source = await import(pathToFileURL(resolve(path)).href);
-  if (typeof (source.subject ?? source.backend) !== "function") {
+  let source = await import(pathToFileURL(resolve(path)).href);
+  // A module compiled to CommonJS has its exports one `default` deep, and its own default export two.
+  for (let depth = 0; depth < 2 && !(source?.subject ?? source?.backend); depth++) source = await source?.default;
+  if (typeof (source?.subject ?? source?.backend) !== "function") {
     throw new Error(`${path} must export a function named "subject" or "backend"`);
   }
   return source;

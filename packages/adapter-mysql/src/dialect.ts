@@ -83,6 +83,8 @@ export function mysqlDialect(prefix: string): Dialect {
     skipLocked: raw("for update /*!80000 of t */ skip locked"),
     deleteFrom: raw("delete t from"),
     returns: false,
+    seeksByRow: false,
+    reusesIds: false,
     keepsDeadRows: true,
     table,
     index: (_, name) => raw(`force index (${name})`),

@@ -83,6 +83,8 @@ export function postgresDialect(schemaName: string, notifiesForCallers = true): 
     skipLocked: raw("for update skip locked"),
     deleteFrom: raw("delete from"),
     returns: true,
+    seeksByRow: true,
+    reusesIds: false,
     keepsDeadRows: true,
     table,
     index: () => nothing,

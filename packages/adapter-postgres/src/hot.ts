@@ -45,8 +45,9 @@ export function* enqueue(schema: Sql, db: Session, row: JobRow, also: Sql): Flow
 function requestValues(request: ClaimRequest, token: string): Sql {
   const { owner, queues, names, limit, minPriority = lowest, maxPriority = highest } = request;
   const { forcedLatency = 0, maxBytes = Number.MAX_SAFE_INTEGER } = request;
+  const skipped = skippedSettings(request);
   return sql`${owner}, ${token}, ${queues}, ${names}, ${limit}, ${request.prefetch ? "t" : "f"},
-    ${forcedLatency}, ${minPriority}, ${maxPriority}, ${maxBytes}, ${skippedSettings(request)}`;
+    ${forcedLatency}, ${minPriority}, ${maxPriority}, ${maxBytes}, ${skipped.map(({ queue }) => queue)}, ${skipped.map(({ text }) => text)}`;
 }
 
 function claimsOf(rows: Row[], request: ClaimRequest, token: string, queueOf?: Map<string, string>): ClaimRow[] {

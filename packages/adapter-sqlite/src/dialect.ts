@@ -73,6 +73,8 @@ export function sqliteDialect(prefix: string, application?: Application): Dialec
     skipLocked: nothing,
     deleteFrom: raw("delete from"),
     returns: true,
+    seeksByRow: true,
+    reusesIds: true,
     keepsDeadRows: false,
     table,
     index: (name, index) => raw(index === "primary" ? "not indexed" : `indexed by ${prefix}${name}_${index}`),

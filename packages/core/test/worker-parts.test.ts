@@ -105,3 +105,43 @@ test("a job that one more crash would fail runs with nothing beside it", async (
     ends.get(started.at(-1))();
   }
 });
+
+async function enqueueSuspect(client, name) {
+  const { id } = await client.enqueue(defineJob({ name }), undefined, { maxCrashes: 2, keepCompleted: true });
+  await client.backend.getAndLockNextAvailable({ owner: "lost", queues: ["default"], names: [name], limit: 1 });
+  await client.backend.recover();
+  return id;
+}
+
+test("a job on its last crash that waits for another worker's job holds that back for a lease at most", async () => {
+  const client = clientOn(memory());
+  const child = defineJob({ name: "child", keepCompleted: true, run() {} });
+  const parent = defineJob({ name: "parent" });
+  const waiting = parent.withHandler(async () => (await client.jobs.wait((await client.enqueue(child)).id)).state);
+  const id = await enqueueSuspect(client, "parent");
+  await client.startWorker({ jobs: [child] });
+  await client.startWorker({ jobs: [waiting], lease: 1000 });
+  expect(await client.jobs.wait(id)).toMatchObject({ state: "completed", result: "completed" });
+});
+
+test("a batch item that must wait for the quarantine keeps no other item waiting", async () => {
+  const client = clientOn(memory());
+  let finish = null;
+  const long = defineJob({
+    name: "long",
+    run: () =>
+      new Promise((resolve) => {
+        finish = resolve;
+      }),
+  });
+  await enqueueSuspect(client, "long");
+  const id = await enqueueSuspect(client, "item");
+  const item = defineJob({ name: "item", batch: { size: 10 }, runBatch() {} });
+  await client.startWorker({ jobs: [long], lease: 1000 });
+  await until(() => expect(finish).not.toBe(null));
+  await client.enqueueMany(Array(30).fill({ job: item }));
+  await client.startWorker({ jobs: [item], lease: "1h" });
+  await until(async () => expect(await client.jobs.count({ name: "item" })).toBe(1));
+  finish();
+  expect(await client.jobs.wait(id)).toMatchObject({ state: "completed" });
+});

@@ -64,8 +64,11 @@ export function sqlBackend(driver: Driver): Backend {
   const completer = new Completer();
   const counts = new RecentCounts();
 
+  const creation = (jobs: NewJob[], tx: unknown) =>
+    creationOf(dialect, jobs, counts.counter(tx === undefined || !dialect.reusesIds));
+
   async function create(jobs: NewJob[], tx?: unknown): Promise<EnqueueResult[]> {
-    const { kind, script } = creationOf(dialect, jobs, counts);
+    const { kind, script } = creation(jobs, tx);
     return jobs.length ? runner.produce(tx, kind, script) : [];
   }
 
@@ -110,8 +113,7 @@ export function sqlBackend(driver: Driver): Backend {
       (await create([{ ...job, settings: { ...job.settings, onConflict } }], tx))[0] as EnqueueResult,
     createSync:
       runSync &&
-      ((jobs, tx) =>
-        runSync.call(driver, tx, runner.forCaller(creationOf(dialect, jobs, counts).script)) as EnqueueResult[]),
+      ((jobs, tx) => runSync.call(driver, tx, runner.forCaller(creation(jobs, tx).script)) as EnqueueResult[]),
     createAndLock: (job, owner) =>
       run("transaction", function* (db) {
         const row = claimedRow(job, owner, yield* db.now());

@@ -8,6 +8,8 @@ import { duePriorities, type Entry } from "./verbs/lineup.js";
 const draining = 50;
 /** The longest, in milliseconds, that a job ahead of the bookmark is passed over. */
 const longestResumed = 1000;
+/** The most jobs that one read lines up. */
+const deepest = 6000;
 
 /** A claim locks up to its limit in each queue. With more than a few, it pays to find the right jobs first. */
 export const hasManyQueues = ({ queues }: ClaimRequest) => queues.length > 4;
@@ -16,6 +18,8 @@ export const hasManyQueues = ({ queues }: ClaimRequest) => queues.length > 4;
 interface Progress {
   bookmark: Bookmark | undefined;
   next: Entry[];
+  /** The read that is finding more of them. It says whether there may be more still. */
+  reading?: Promise<boolean>;
 }
 
 /** Kept after a claim that got all that it asked for. */
@@ -52,7 +56,7 @@ export class Claimer {
     if (!queues.length || !names.length) return [];
     if (!forcedLatency) return this.#resume(request);
     const ranges = await this.run("lookup", function* (db) {
-      return yield* duePriorities(db, "ready", queues, request, (yield* db.now()) - forcedLatency);
+      return yield* duePriorities(db, { ...request, stage: "ready", dueBy: (yield* db.now()) - forcedLatency });
     });
     let claims: Claim[] = [];
     for (const priorities of ranges) {
@@ -104,23 +108,36 @@ export class Claimer {
 
   /** Others may have taken the jobs that were lined up, so it goes on until it has enough or there are no more. */
   async #claimByIds(request: ClaimRequest, progress: Progress): Promise<Claim[]> {
-    const depth = request.prefetch ? Math.max(500, Math.min(4000, 4 * request.limit)) : request.limit;
     let claims: Claim[] = [];
-    for (let rest = restOf(request, claims), more = true; rest; rest = restOf(request, claims)) {
-      if (!progress.next.length && more) {
-        progress.next = await this.run("lookup", (db) => nextClaimable(db, request, progress.bookmark, depth));
-        progress.bookmark = progress.next.at(-1) ?? progress.bookmark;
-        more = progress.next.length === depth;
-      }
-      const entries = progress.next.splice(0, rest.limit);
+    let more = true;
+    // It reaches further each time, since an open transaction may hold thousands of those that come first.
+    for (let rest = restOf(request, claims), reach = 1; rest; rest = restOf(request, claims), reach *= 4) {
+      const count = Math.min(rest.limit * reach, Math.max(rest.limit, deepest));
+      while (!progress.next.length && more) more = await this.#lineUp(request, progress, count);
+      const entries = progress.next.splice(0, count);
       if (!entries.length) break;
       const taken = await this.#claim(rest, { ids: new Map(entries.map(({ id, queue }) => [id, queue])) });
       claims = claims.concat(taken);
-      // Those that did not fit in the request's bytes are still the next.
+      // Those that it had no room for are still the next.
       if (!restOf(rest, taken))
         progress.next.unshift(...entries.slice(entries.findIndex(({ id }) => id === taken.at(-1)?.id) + 1));
     }
     return claims;
+  }
+
+  /** Claims that overlap share one read. */
+  #lineUp(request: ClaimRequest, progress: Progress, count: number): Promise<boolean> {
+    const depth = Math.min(deepest, request.prefetch ? Math.max(500, 16 * count) : 2 * count);
+    progress.reading ??= this.run("lookup", (db) => nextClaimable(db, request, progress.bookmark, depth))
+      .then(({ entries, reached }) => {
+        progress.next = progress.next.concat(entries);
+        progress.bookmark = reached ?? entries.at(-1) ?? progress.bookmark;
+        return reached !== undefined;
+      })
+      .finally(() => {
+        progress.reading = undefined;
+      });
+    return progress.reading;
   }
 
   #claim(request: ClaimRequest, among: Among): Promise<Claimed> {

@@ -40,6 +40,10 @@ export interface Dialect {
   readonly deleteFrom: Sql;
   /** Whether `upsert` can be followed by a `returning` clause. */
   readonly returns: boolean;
+  /** Whether a comparison of rows, such as `(a, b) > (1, 2)`, bounds a scan of an index. */
+  readonly seeksByRow: boolean;
+  /** Whether the ids that a transaction drew are drawn again after it rolls back. */
+  readonly reusesIds: boolean;
   table(name: TableName): Sql;
   /** A hint to follow a table's name. The index of ids is named `primary`. */
   index(table: TableName, name: string): Sql;

@@ -37,7 +37,7 @@ export const settingsOf = (text: unknown): JobSettings => (text ? JSON.parse(tex
 
 /** The texts that are in the stored settings of the jobs that the request passes over. */
 export const skippedSettings = ({ skipCursors = [] }: ClaimRequest) =>
-  skipCursors.map((prefix) => `"cursor":${JSON.stringify(prefix).slice(0, -1)}`);
+  skipCursors.map(({ queue, prefix }) => ({ queue, text: `"cursor":${JSON.stringify(prefix).slice(0, -1)}` }));
 
 type Cells = Record<string, (job: Omit<Job, "id" | "position">) => Cell>;
 

@@ -9,7 +9,8 @@ const planned = `language plpgsql set enable_seqscan = off set enable_bitmapscan
 
 /** The parameters that both functions take of a request for claims. */
 const request = `p_owner text, p_token bigint, p_queues text[], p_names text[], p_limit int, p_prefetch boolean,
-  p_latency bigint, p_min_priority int, p_max_priority int, p_max_bytes bigint, p_skipped text[]`;
+  p_latency bigint, p_min_priority int, p_max_priority int, p_max_bytes bigint,
+  p_skipped_queues text[], p_skipped_settings text[]`;
 
 const times = `v_now bigint := ${now};
   v_due_by bigint := case when p_latency = 0 then 9223372036854775807 else v_now - p_latency end;`;
@@ -17,7 +18,8 @@ const times = `v_now bigint := ${now};
 /** Whether the job `t` suits the request, but for its queue and its place in claim order. */
 const suits = `coalesce(t.route, t.name) = any(p_names) and (t.expires_at is null or t.expires_at > v_now)
   and (p_latency = 0 or t.run_at <= v_due_by)
-  and (t.route is null or not exists (select from unnest(p_skipped) s where strpos(t.settings, s) > 0))`;
+  and (t.route is null or not exists (
+    select from unnest(p_skipped_queues, p_skipped_settings) s(queue, part) where s.queue = t.queue and strpos(t.settings, s.part) > 0))`;
 
 const isOpen = (schema: string, queue: string) =>
   `${queue} <> all(array(select p.name from ${schema}.paused_queues p))`;
@@ -51,8 +53,11 @@ const claimColumns = `concat_ws(',', t.id, t.priority, t.run_at, coalesce(array_
       then json_build_array(t.name, t.attempts, t.crashes, t.careful, t.settings, t.pipeline_id::text, t.step) end),
   t.payload`;
 
-/** The result is sent before the commit. A frozen client that stops reading it must not keep the rows locked. */
-const boundSending = "perform set_config('tcp_user_timeout', '10000', true)";
+/**
+ * The result is sent before the commit. A frozen client that stops reading it must not keep the rows locked. On a
+ * system without this option, the server would log a line each time that it is set.
+ */
+const boundSending = "perform set_config('tcp_user_timeout', '10000', true) where version() ilike '%linux%'";
 
 /** Given a plain `=`, a planner that takes the table to be nearly empty would read all of it for a list of ids. */
 const sameId = "t.id between c.id and c.id";
@@ -78,8 +83,9 @@ begin
     -- The sum keeps the planner off the stage index.
     select array_agg(j.ctid), sum(j.bytes), bool_or(j.linked) into v_rows, v_bytes, v_linked from (
       select t.id${candidate}
-      from unnest(p_ids) c(id) join ${schema}.jobs t on ${sameId}
-      where t.stage + 0 = 5 and ${isOpen(schema, "t.queue")} and ${suits} for update of t skip locked
+      from unnest(p_ids) with ordinality c(id, n) join ${schema}.jobs t on ${sameId}
+      where t.stage + 0 = 5 and ${isOpen(schema, "t.queue")} and ${suits}
+      order by c.n limit p_limit for update of t skip locked
     ) j;
   end if;
   if v_rows is null then return; end if;

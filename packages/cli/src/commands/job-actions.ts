@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { action, type Context } from "../context.js";
 import { Failure } from "../failure.js";
 import { confirm } from "../terminal/confirm.js";
-import { pages } from "../terminal/listing.js";
+import { idReader } from "../terminal/listing.js";
 import { note } from "../terminal/output.js";
 import { plural } from "../terminal/text.js";
 import { type FilterOptions, filterOf, withFilter } from "./job-filter.js";
@@ -54,23 +54,20 @@ const verbs: Verb[] = [
   },
 ];
 
-const idsPerWrite = 500;
-
 const commandOf = ({ name }: Verb) => name.replace("runNow", "run-now");
 
 /** A job that is enqueued while the question is on the screen was not in the count, so it is left alone. */
 async function askThenAct(client: Client, { name }: Verb, filter: JobFilter): Promise<number> {
-  const [last] = await client.jobs.list(filter, { limit: 1, order: "desc" });
+  const [last] = await client.jobs.ids(filter, { limit: 1, order: "desc" });
   if (!last) return 0;
   await confirm(`${name} ${plural(await client.jobs.count(filter), "job")}`);
   let changed = 0;
-  const ids: string[] = [];
-  for await (const jobs of pages((page) => client.jobs.list(filter, page))) {
-    const counted = jobs.map((job) => job.id).filter((id) => BigInt(id) <= BigInt(last.id));
-    if (!counted.length) break;
-    if (ids.push(...counted) >= idsPerWrite) changed += await client.jobs[name]({ ...filter, ids: ids.splice(0) });
+  for await (const found of idReader(client, filter)(Infinity)) {
+    const ids = found.filter((id) => BigInt(id) <= BigInt(last));
+    if (!ids.length) break;
+    changed += await client.jobs[name]({ ...filter, ids });
   }
-  return changed + (await client.jobs[name]({ ...filter, ids }));
+  return changed;
 }
 
 async function statesOf(client: Client, ids: string[]): Promise<string[]> {

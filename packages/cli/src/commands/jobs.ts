@@ -5,7 +5,7 @@ import { action, type Context } from "../context.js";
 import { Failure } from "../failure.js";
 import { explain, lastError, waitText } from "../health/explain.js";
 import { type Columns, fields, section } from "../terminal/layout.js";
-import { type Paging, printPaged } from "../terminal/listing.js";
+import { jobReader, type Paging, printPaged } from "../terminal/listing.js";
 import { jsonLines } from "../terminal/output.js";
 import { clip, moment, preview, relative } from "../terminal/text.js";
 import { addJobActions } from "./job-actions.js";
@@ -16,11 +16,10 @@ type ListOptions = FilterOptions & Paging & { order: "asc" | "desc"; why?: boole
 async function list({ client, json }: Context, options: ListOptions) {
   const { order, why } = options;
   const now = await client.backend.now();
-  const fetch = async (page: Paging) => {
-    const jobs = await client.jobs.list(filterOf(options), { ...page, order });
-    if (!why) return jobs;
-    return Promise.all(jobs.map(async (job) => (await client.jobs.get(job.id)) ?? job));
-  };
+  async function* read(limit: number, after?: string) {
+    for await (const jobs of jobReader(client, filterOf(options), order)(limit, after))
+      yield why ? await Promise.all(jobs.map(async (job) => (await client.jobs.get(job.id)) ?? job)) : jobs;
+  }
   const columns: Columns<JobInfo> = {
     id: (job) => job.id,
     state: (job) => job.state,
@@ -32,7 +31,7 @@ async function list({ client, json }: Context, options: ListOptions) {
     ...(why && { "waits for": (job: JobInfo) => waitText(job, now) }),
     "last error": (job) => lastError(job, 60),
   };
-  await printPaged("jobs", fetch, columns, { ...options, json });
+  await printPaged("jobs", read, columns, { ...options, json });
 }
 
 function errorLines({ errors }: JobInfo, now: number): string[] {

@@ -5,7 +5,7 @@ import { action, type Context } from "../context.js";
 import { Failure } from "../failure.js";
 import { lastError } from "../health/explain.js";
 import { fields, section, table } from "../terminal/layout.js";
-import { type Paging, printPaged } from "../terminal/listing.js";
+import { type Paging, printPaged, rowReader } from "../terminal/listing.js";
 import { jsonLines } from "../terminal/output.js";
 import { clip, moment, preview, relative } from "../terminal/text.js";
 
@@ -19,7 +19,7 @@ async function list({ client, json }: Context, { name, status, ...paging }: Pipe
   const now = await client.backend.now();
   await printPaged(
     "pipelines",
-    (page) => client.pipelines.list({ name, status }, page),
+    rowReader((page) => client.pipelines.list({ name, status }, page)),
     {
       id: (pipeline) => pipeline.id,
       status: (pipeline) => pipeline.status,

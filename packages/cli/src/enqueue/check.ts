@@ -1,4 +1,4 @@
-import { type AnyJob, type Client, defineJob, type EnqueueItem, type JobOptions } from "@strandwork/core";
+import type { AnyJob, Client, EnqueueItem, JobOptions } from "@strandwork/core";
 import { Failure, messageOf } from "../failure.js";
 import { note } from "../terminal/output.js";
 import { plural } from "../terminal/text.js";
@@ -20,13 +20,6 @@ async function objection(client: Client, items: EnqueueItem[]): Promise<string |
   const error = await client.enqueueMany([...items, notAJob]).catch((thrown) => thrown);
   if (error instanceof Failure) throw error;
   if (error?.field !== `jobs[${items.length}].job`) return messageOf(error).replace(/jobs\[\d+\]\./, "");
-}
-
-/** A client tells its `maxPayloadBytes` only when it refuses a payload. This one is small in memory and vast as JSON. */
-export async function payloadLimit(client: Client): Promise<number> {
-  const payload = Array(2 ** 16).fill("x".repeat(2 ** 16));
-  const problem = await objection(client, [{ job: defineJob({ name: "probe" }), payload }]);
-  return Number(/limit of (\d+) bytes/.exec(problem ?? "")?.[1] ?? Infinity);
 }
 
 /** A line is parsed only when the client comes to it, since parsed JSON can be twenty times the size of its text. */

@@ -4,7 +4,7 @@ import { giveUpAfter, onStopSignal } from "../signals.js";
 import { note } from "../terminal/output.js";
 import { number } from "../terminal/text.js";
 import { batchBytes, batches, checkFitsInHeap } from "./batches.js";
-import { check, itemsOf, payloadLimit, type Template } from "./check.js";
+import { check, itemsOf, type Template } from "./check.js";
 import { openInput } from "./input.js";
 import { type Line, longestLine, oneOnEachLine, readLines, startsArray } from "./lines.js";
 
@@ -19,7 +19,7 @@ const patience = 10_000;
 /** Reads the file twice: to check every line, and only then to store them. */
 export async function enqueueFile(client: Client, path: string, template: Template, options: FileOptions) {
   const { atomic, batchSize, fromLine } = options;
-  const maxPayloadBytes = await payloadLimit(client);
+  const { maxPayloadBytes } = client;
   const input = await openInput(path);
   const read = () => readLines(input.read(), fromLine, longestLine(maxPayloadBytes));
   const toItems = (lines: Line[]) => itemsOf(lines, template, maxPayloadBytes);

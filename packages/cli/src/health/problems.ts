@@ -1,4 +1,5 @@
-import type { Client, JobFilter, JobState, QueueStats } from "@strandwork/core";
+import type { Client, JobFilter, JobInfo, JobState, QueueStats } from "@strandwork/core";
+import { jobReader } from "../terminal/listing.js";
 import { clip, number, plural, quote, relative, shellWord, span } from "../terminal/text.js";
 import { blockers, describe, lastError } from "./explain.js";
 
@@ -90,8 +91,11 @@ async function* workerProblems(client: Client, now: number): AsyncGenerator<Prob
     const message = `Worker ${id} was last heard from ${relative(seenAt, now)}. Its jobs wait for a live worker to free them.`;
     yield { kind: "lost", message, next: "strandwork jobs list --state running" };
   }
-  const running = await client.jobs.list({ state: "running" });
-  for (const job of running.filter(({ startedAt }) => now - Number(startedAt) > longRun).slice(0, worst.limit)) {
+  const slow: JobInfo[] = [];
+  for await (const jobs of jobReader(client, { state: "running" })(100)) {
+    slow.push(...jobs.filter(({ startedAt }) => now - Number(startedAt) > longRun).slice(0, worst.limit - slow.length));
+  }
+  for (const job of slow) {
     const message = `Job ${job.id} (${job.name}) was started ${relative(job.startedAt, now)} and has not ended.`;
     yield { kind: "slow", message, next: `strandwork jobs show ${job.id}` };
   }

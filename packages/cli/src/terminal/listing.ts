@@ -1,3 +1,4 @@
+import type { Client, JobFilter, JobInfo } from "@strandwork/core";
 import { type Columns, pagedTable } from "./layout.js";
 import { flush, note, print, printLines } from "./output.js";
 
@@ -7,44 +8,72 @@ export interface Paging {
   json?: boolean;
 }
 
-type Fetch<Row> = (page: { limit: number; after?: string }) => Promise<Row[]>;
+type Page = { limit: number; after?: string };
+
+/** Gives up to `limit` rows after an id, some at a time. */
+type Reader<Row> = (limit: number, after?: string) => AsyncIterable<Row[]>;
 
 // Every row may carry a payload and a result of a megabyte each, and nothing says so before it is read.
-const pageSize = 10;
+const wholeRowsAtOnce = 10;
 const rowsAlignedTogether = 200;
 
-export async function* pages<Row extends { id: string }>(fetch: Fetch<Row>, limit = Infinity, from?: string) {
-  for (let left = limit, after = from; left > 0; left -= pageSize) {
-    const rows = await fetch({ limit: Math.min(left, pageSize), after });
+async function* pages<Row>(
+  fetch: (page: Page) => Promise<Row[]>,
+  idOf: (row: Row) => string,
+  size: number,
+  limit: number,
+  from?: string,
+) {
+  for (let left = limit, after = from; left > 0; left -= size) {
+    const rows = await fetch({ limit: Math.min(left, size), after });
     if (rows.length) yield rows;
-    if (rows.length < pageSize) return;
-    after = rows.at(-1)?.id;
+    if (rows.length < size) return;
+    after = idOf(rows.at(-1) as Row);
   }
 }
+
+export const rowReader =
+  <Row extends { id: string }>(fetch: (page: Page) => Promise<Row[]>): Reader<Row> =>
+  (limit, after) =>
+    pages(fetch, (row) => row.id, wholeRowsAtOnce, limit, after);
+
+export const idReader =
+  (client: Client, filter: JobFilter, order?: "asc" | "desc"): Reader<string> =>
+  (limit, after) =>
+    pages((page) => client.jobs.ids(filter, { ...page, order }), String, 1000, limit, after);
+
+/** Finds the jobs in large pages, since each page may cost a sort of all that match, and reads them in small ones. */
+export const jobReader = (client: Client, filter: JobFilter, order?: "asc" | "desc"): Reader<JobInfo> =>
+  async function* (limit, after) {
+    for await (const ids of idReader(client, filter, order)(limit, after)) {
+      while (ids.length) yield await client.jobs.list({ ...filter, ids: ids.splice(0, wholeRowsAtOnce) }, { order });
+    }
+  };
 
 /** Holds one page at a time, and fetches the next only once the reader has taken this one. */
 export async function printPaged<Row extends { id: string }>(
   noun: string,
-  fetch: Fetch<Row>,
+  read: Reader<Row>,
   columns: Columns<Row>,
   { limit, after, json }: Paging,
 ): Promise<void> {
   const table = pagedTable(columns);
   let last: string | undefined;
   let shown = 0;
-  for await (const rows of pages(fetch, limit, after)) {
+  for await (const rows of read(limit, after)) {
     for (const row of rows) {
       if (json) print(`${shown ? "," : "["}${JSON.stringify(row)}`);
       else table.add(row);
       if (++shown % rowsAlignedTogether === 0) printLines(table.takeLines());
     }
-    last = rows.at(-1)?.id;
+    last = rows.at(-1)?.id ?? last;
     if (!(await flush())) return;
   }
   printLines(table.takeLines());
   if (json) print(shown ? "]" : "[]");
   else if (!shown) print(`No ${noun}.`);
-  if (shown === limit && (await fetch({ limit: 1, after: last })).length) {
+  if (shown < limit) return;
+  for await (const _ of read(1, last)) {
     note(`There are more ${noun}: go on with --after ${last}, or pass --limit all.`);
   }
 }

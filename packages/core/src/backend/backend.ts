@@ -64,8 +64,8 @@ export interface ClaimRequest {
   prefetch?: boolean;
   /** Takes no further job once the payloads taken have this many bytes. A backend that ignores it bounds no memory. */
   maxBytes?: number;
-  /** Passes over jobs whose `settings.cursor` starts with one of these. If it is ignored, the worker puts them back. */
-  skipCursors?: string[];
+  /** Passes over each queue's jobs whose `settings.cursor` has that prefix. If it is ignored, the worker puts them back. */
+  skipCursors?: { queue: string; prefix: string }[];
 }
 
 export type Failure = Omit<AttemptError, "attempt" | "at">;

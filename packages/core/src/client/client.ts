@@ -60,6 +60,8 @@ const clientOptions = z.strictObject({
 
 export class Client {
   readonly backend: Backend;
+  /** The limit on a payload or a result, as JSON. */
+  readonly maxPayloadBytes: number;
   readonly jobs: Jobs;
   readonly queues: Queues;
   readonly workers: Workers;
@@ -79,6 +81,7 @@ export class Client {
     this.#runtime = { backend, maxPayloadBytes, logger: logger ? guardedLogger(logger) : defaultLogger, telemetry };
     this.#producer = new Producer(this.#runtime);
     this.backend = backend;
+    this.maxPayloadBytes = maxPayloadBytes;
     this.jobs = new Jobs(backend);
     this.queues = new Queues(backend);
     this.workers = new Workers(backend);

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import type { Action, Backend } from "../backend/backend.js";
-import type { GroupField, JobQuery } from "../backend/inspection.js";
+import type { GroupField, JobQuery, Page } from "../backend/inspection.js";
 import type { Stage } from "../backend/job.js";
 import { ConflictError, StrandworkError, ValidationError } from "../errors.js";
 import { compareIds, isClaimed, isFinal, liveStages } from "../policy/stages.js";
@@ -30,12 +30,17 @@ const chunkSize = 500;
 const lockPatience = 5000;
 const waitingStages = liveStages.filter((stage) => !isClaimed(stage));
 const listOptions = z.strictObject({
-  limit: count.max(1000).default(100),
+  limit: count.default(100),
   after: idSchema.optional(),
   order: z.enum(["asc", "desc"]).default("asc"),
 });
 const groupOptions = z.strictObject({ limit: count.default(100), sample: count.optional() });
 const groupFields = ["queue", "name", "tag", "strand", "concurrencyKey"] as const satisfies GroupField[];
+
+function pageOf(options: ListOptions, most: number): Page {
+  const { limit, after, order } = parse(listOptions, options);
+  return { limit: parse(count.max(most), limit, "limit"), after, descending: order === "desc" };
+}
 
 export class Jobs {
   readonly #backend: Backend;
@@ -78,8 +83,12 @@ export class Jobs {
   }
 
   async list(filter: JobFilter = {}, options: ListOptions = {}): Promise<JobInfo[]> {
-    const { limit, after, order } = parse(listOptions, options);
-    return (await this.#backend.findJobs(queryOf(filter), { limit, after, descending: order === "desc" })).map(jobInfo);
+    return (await this.#backend.findJobs(queryOf(filter), pageOf(options, 1000))).map(jobInfo);
+  }
+
+  /** The ids that `list` would give, without the jobs' payloads. A page may have up to 10,000. */
+  async ids(filter: JobFilter = {}, options: ListOptions = {}): Promise<string[]> {
+    return this.#backend.findIds(queryOf(filter), pageOf(options, 10_000));
   }
 
   /** With `max`, it stops counting there, which bounds the cost. */

@@ -1,4 +1,4 @@
-import type { WorkerRecord } from "../backend/backend.js";
+import type { ClaimRequest, WorkerRecord } from "../backend/backend.js";
 import { serves } from "../client/workers.js";
 import { PermanentError } from "../errors.js";
 import { unknownShapeMessage } from "../policy/halting.js";
@@ -13,8 +13,7 @@ const putBackFor = 250;
  * this one then stops claiming their jobs until that is no longer so.
  */
 export class UnknownShapes {
-  /** By the prefix of their cursors, with the queues in which they were met. */
-  readonly #skipped = new Map<string, { cursor: Cursor; queues: Set<string> }>();
+  readonly #skipped = new Map<string, { cursor: Cursor; queue: string; prefix: string }>();
   #nextLook: Promise<WorkerRecord[]> | undefined;
 
   constructor(
@@ -22,26 +21,26 @@ export class UnknownShapes {
     private readonly livingWorkers: () => Promise<WorkerRecord[]>,
   ) {}
 
-  get skipped(): string[] | undefined {
-    return this.#skipped.size ? [...this.#skipped.keys()] : undefined;
+  get skipped(): ClaimRequest["skipCursors"] {
+    return this.#skipped.size ? [...this.#skipped.values()] : undefined;
   }
 
   async decline(cursor: Cursor, queue: string): Promise<{ snooze: number } | { error: Error }> {
     const prefix = cursorPrefix(cursor);
-    if (this.#skipped.get(prefix)?.queues.has(queue)) return { snooze: putBackFor };
+    if (this.#skipped.has(prefix + queue)) return { snooze: putBackFor };
     const workers = await this.#look().catch(() => undefined);
     if (!workers) return { snooze: putBackFor };
     if (!this.#isLeftToOthers(cursor, queue, workers))
       return { error: new PermanentError(unknownShapeMessage(cursor.pipeline)) };
-    this.#skipped.set(prefix, { cursor, queues: new Set(this.#skipped.get(prefix)?.queues).add(queue) });
+    this.#skipped.set(prefix + queue, { cursor, queue, prefix });
     return { snooze: putBackFor };
   }
 
   /** Forgets the shapes whose workers have gone. Says whether there were any, and so jobs to claim again. */
   review(workers: WorkerRecord[]): boolean {
     const { size } = this.#skipped;
-    for (const [prefix, { cursor, queues }] of this.#skipped) {
-      if (![...queues].every((queue) => this.#isLeftToOthers(cursor, queue, workers))) this.#skipped.delete(prefix);
+    for (const [key, { cursor, queue }] of this.#skipped) {
+      if (!this.#isLeftToOthers(cursor, queue, workers)) this.#skipped.delete(key);
     }
     return this.#skipped.size < size;
   }

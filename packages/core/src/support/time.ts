@@ -69,14 +69,20 @@ export async function poll<T>(
 const timeToAnswer = { first: 1000, last: 100 };
 
 /** `poll` for a user's timeout and signal, which hold even while the database does not answer. */
-export function pollWithin<T>(probe: () => Promise<T | null>, timeout = Infinity, signal?: AbortSignal) {
+export async function pollWithin<T>(probe: () => Promise<T | null>, timeout = Infinity, signal?: AbortSignal) {
   const deadline = performance.now() + timeout;
   let asked = 0;
-  const bounded = () => {
-    const least = asked++ ? timeToAnswer.last : timeToAnswer.first;
-    return beforeDeadline(probe(), Math.max(least, deadline - performance.now()), signal);
-  };
-  return poll(bounded, timeout, signal);
+  // In a box, so that a probe that went unanswered ends the polling, and no other is begun beside it.
+  async function bounded(): Promise<{ found: T | null } | null> {
+    const patience = Math.max(asked++ ? timeToAnswer.last : timeToAnswer.first, deadline - performance.now());
+    const answer = await beforeDeadline(
+      probe().then((found) => ({ found })),
+      patience,
+      signal,
+    );
+    return answer?.found === null ? null : (answer ?? { found: null });
+  }
+  return (await poll(bounded, timeout, signal))?.found ?? null;
 }
 
 export const waitTimedOut = (what: string) =>

@@ -6,9 +6,20 @@ import { Loop } from "../support/loop.js";
 import { poll } from "../support/time.js";
 import { BatchExecution } from "./batch-execution.js";
 import type { Lane } from "./lane.js";
-import { quarantine } from "./quarantine.js";
+import { onLastCrash, quarantine } from "./quarantine.js";
 import { claim, type Holding, type Shift } from "./shift.js";
 import { plainTask, type Task } from "./task.js";
+
+const needsTurn = ({ claim }: Holding) => isSuspect(claim) && onLastCrash(claim);
+
+/** A job that may be what kills the process goes alone. The claim has not blamed it yet, as it is careful. */
+function nextBatch(claimed: Holding[]): Holding[] {
+  const suspect = claimed.find((holding) => isSuspect(holding.claim) && !(needsTurn(holding) && quarantine.occupied));
+  if (suspect) return [suspect];
+  // Those that would have to wait for the quarantine must not keep the rest waiting too.
+  const healthy = claimed.filter((holding) => !needsTurn(holding));
+  return healthy.length ? healthy : claimed.slice(0, 1);
+}
 
 /** Claims and runs the batches of one job, one at a time. */
 export class BatchLane implements Lane {
@@ -55,7 +66,7 @@ export class BatchLane implements Lane {
 
   async #turn(): Promise<number> {
     this.#dry = false;
-    if (quarantine.exclusive) return this.shift.config.pollInterval;
+    if (quarantine.stops(this)) return this.shift.config.pollInterval;
     const ran = this.shift.lease.holds() && (await (this.batch.exclusive ? this.#runExclusive() : this.#run()));
     this.#dry = !ran;
     return ran ? 0 : this.shift.config.pollInterval;
@@ -87,13 +98,13 @@ export class BatchLane implements Lane {
     const call = claim(shift, { names: [name], limit: this.batch.size, maxBytes: this.maxBytes }, { bytes: 0 });
     this.#claiming = call;
     const claimed = await call;
-    if (this.#stopped || quarantine.exclusive) shift.settler.giveBack(claimed.splice(0));
-    // A job that may be what kills the process goes alone. The claim has not blamed it yet, as it is careful.
-    const suspect = claimed.find((holding) => isSuspect(holding.claim));
-    if (suspect) shift.settler.giveBack(claimed.filter((holding) => holding !== suspect));
-    const holdings = suspect ? [suspect] : claimed;
-    if (!holdings.length || (suspect && !(await this.#turnOf(suspect)))) return false;
-    if (this.#stopped || lock?.signal.aborted || suspect?.withdrawn || !shift.lease.holds()) {
+    if (this.#stopped || quarantine.stops(this)) shift.settler.giveBack(claimed.splice(0));
+    const holdings = nextBatch(claimed);
+    const [first] = holdings;
+    if (holdings.length < claimed.length)
+      shift.settler.giveBack(claimed.filter((holding) => !holdings.includes(holding)));
+    if (!first || (needsTurn(first) && !(await this.#turnOf(first)))) return false;
+    if (this.#stopped || lock?.signal.aborted || (needsTurn(first) && first.withdrawn) || !shift.lease.holds()) {
       shift.settler.giveBack(holdings);
       return false;
     }
@@ -116,7 +127,7 @@ export class BatchLane implements Lane {
         shift.settler.giveBack([holding]);
         resolve(false);
       };
-      quarantine.add({ shift, holding, hasRoom: () => true, start: () => resolve(true), giveBack });
+      quarantine.add({ shift, lane: this, holding, hasRoom: () => true, start: () => resolve(true), giveBack });
     });
   }
 }

@@ -1,3 +1,4 @@
+import type { ClaimRequest } from "../backend/backend.js";
 import type { Claim } from "../backend/job.js";
 import { isSuspect } from "../policy/defaults.js";
 import { Loop } from "../support/loop.js";
@@ -24,7 +25,7 @@ export interface Work {
   /** How many bytes of payloads it may hold. */
   maxBytes: number;
   taskFor(claim: Claim): Task;
-  skipCursors(): string[] | undefined;
+  skipCursors(): ClaimRequest["skipCursors"];
 }
 
 /** Claims single jobs into a buffer, and starts them from it as slots come free. */
@@ -125,7 +126,7 @@ export class JobLane implements Lane {
     const { config, settler } = this.shift;
     const most = config.concurrency + this.#pace.ahead;
     // Running on while outcomes pile up unstored would only add to what a crash repeats.
-    if (settler.backlog > 2 * most || quarantine.exclusive || this.#claimBytes() <= 0) return 0;
+    if (settler.backlog > 2 * most || quarantine.stops(this) || this.#claimBytes() <= 0) return 0;
     return most - this.#running - this.#buffered - this.#asked;
   }
 
@@ -221,7 +222,7 @@ export class JobLane implements Lane {
 
   #startSome() {
     const { config, lease, settler } = this.shift;
-    while (this.#running < config.concurrency && this.#buffered && !quarantine.exclusive) {
+    while (this.#running < config.concurrency && this.#buffered && !quarantine.stops(this)) {
       this.#heldUp = settler.bytes > this.work.maxBytes;
       const now = performance.now();
       if (this.#heldUp || !lease.holds(now) || this.#turnIsOver(now)) break;
@@ -237,6 +238,7 @@ export class JobLane implements Lane {
     const { shift } = this;
     quarantine.add({
       shift,
+      lane: this,
       holding,
       hasRoom: () => this.#running < shift.config.concurrency && shift.lease.holds(),
       start: () => this.#start(holding, performance.now()),

@@ -1,6 +1,8 @@
 import type { Auditor } from "./auditor.js";
-import { timerSlack } from "./lease.js";
 import type { Shift } from "./shift.js";
+
+/** A renewal and a check get this many pauses of this many milliseconds, so that a handler's next block uses only one. */
+const [pauses, pause] = [10, 100];
 
 /**
  * Aborts a worker's handlers when its lease lapses, but for one case. A worker that was only blocked, and has no other
@@ -28,20 +30,18 @@ export class Lapses {
     if (this.#reprieve && (await this.auditor.auditNow()) && lease.holds() && lease.term === term) this.stop();
   }
 
+  onRenewalFailed(): void {
+    if (this.#reprieve) this.#abortAll();
+  }
+
   stop(): void {
     clearTimeout(this.#reprieve);
     this.#reprieve = undefined;
   }
 
-  #spare() {
-    const patience = 1000;
-    const dueAt = performance.now() + patience;
+  #spare(left = pauses) {
     this.stop();
-    // If it is late, a handler has blocked again, and the renewal has not had its chance.
-    this.#reprieve = setTimeout(
-      () => (performance.now() - dueAt > timerSlack ? this.#spare() : this.#abortAll()),
-      patience,
-    );
+    this.#reprieve = setTimeout(() => (left > 1 ? this.#spare(left - 1) : this.#abortAll()), pause);
   }
 
   #abortAll() {

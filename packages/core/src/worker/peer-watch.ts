@@ -1,4 +1,5 @@
 import type { Backend, WorkerRecord } from "../backend/backend.js";
+import { quarantine } from "./quarantine.js";
 
 /** In milliseconds. A live worker sends two heartbeats in this time, however long its lease. */
 const twoBeats = 10_000;
@@ -16,7 +17,7 @@ export interface Peers {
  * cannot be the judge: set forward, it makes every live worker look lost, and set back, a lost one look alive.
  */
 export class PeerWatch {
-  /** The last look found no other worker that could take over this one's jobs. */
+  /** The last look found no worker that could take over this one's jobs. One in this process is blocked when this is. */
   alone = false;
   #beats = new Map<string, { seenAt: number; heardAt: number; found: boolean }>();
   #lookedAt: number | undefined;
@@ -36,7 +37,7 @@ export class PeerWatch {
       workers.filter((worker) => worker.id !== this.ownId && this.#isSilent(worker, now, askedAt)),
     );
     const living = workers.filter((worker) => !silent.has(worker));
-    this.alone = living.every(({ id, expiresAt }) => id === this.ownId || expiresAt <= now);
+    this.alone = living.every(({ id, expiresAt }) => id === this.ownId || quarantine.hasWorker(id) || expiresAt <= now);
     return { silent: [...silent], living, disputed: living.some(({ expiresAt }) => expiresAt <= now) };
   }
 

@@ -1,16 +1,18 @@
 import { maxCrashesOf } from "../policy/defaults.js";
+import type { Lane } from "./lane.js";
 import type { Holding, Shift } from "./shift.js";
 
 /** A job that may be what kills the process. */
 export interface Suspect {
   shift: Shift;
+  lane: Lane;
   holding: Holding;
   hasRoom(): boolean;
   start(): void;
   giveBack(): void;
 }
 
-const onLastCrash = ({ crashes, settings }: Holding["claim"]) => crashes + 1 >= maxCrashesOf(settings);
+export const onLastCrash = ({ crashes, settings }: Holding["claim"]) => crashes + 1 >= maxCrashesOf(settings);
 
 /**
  * Suspects run one at a time, and one that the next crash would fail runs with nothing beside it, so that it is never
@@ -23,11 +25,23 @@ class Quarantine {
   #running: Suspect | undefined;
   #timer: NodeJS.Timeout | undefined;
   #overdue = false;
+  /** Set while the running suspect keeps other lanes back. It may be waiting for one of their jobs, so that ends. */
+  #stopsAll: NodeJS.Timeout | undefined;
 
-  /** No other job may start. */
-  get exclusive(): boolean {
+  get occupied(): boolean {
+    return this.#running !== undefined;
+  }
+
+  /** Whether the lane may start no job. */
+  stops(lane: Lane): boolean {
     const first = this.#running ?? this.#waiting[0];
-    return first !== undefined && onLastCrash(first.holding.claim);
+    if (!first || !onLastCrash(first.holding.claim)) return false;
+    return first.lane === lane || !this.#running || this.#stopsAll !== undefined;
+  }
+
+  /** Whether that worker is in this process. */
+  hasWorker(id: string): boolean {
+    return [...this.#workers.keys()].some((shift) => shift.id === id);
   }
 
   join(shift: Shift, resume: () => void): void {
@@ -53,8 +67,13 @@ class Quarantine {
     const next = this.#waiting[0];
     if (!last && !next) return;
     this.#running = undefined;
-    if (next?.hasRoom() && (!this.exclusive || this.#overdue || this.#nothingRuns())) {
+    clearTimeout(this.#stopsAll);
+    if (next?.hasRoom() && (!onLastCrash(next.holding.claim) || this.#overdue || this.#nothingRuns())) {
       this.#running = this.#waiting.shift();
+      this.#stopsAll = setTimeout(() => {
+        this.#stopsAll = undefined;
+        this.#resume();
+      }, next.shift.config.lease);
       this.#watch(true);
       next.start();
     } else if (last) {

@@ -14,6 +14,8 @@ const batchSize = 8;
 export class UnseenFailures {
   readonly #loop: Loop;
   #quiet = false;
+  /** Their notices are gone, so they are kept until their jobs have been read. */
+  #taken: string[] = [];
 
   constructor(
     private readonly shift: Shift,
@@ -43,8 +45,11 @@ export class UnseenFailures {
     const { backend, config } = this.shift;
     const { queues, names } = config;
     this.#quiet = false;
-    const ids = (names.length && (await backend.takeFailures?.({ queues, names, limit: batchSize }))) || [];
+    if (!this.#taken.length && names.length)
+      this.#taken = (await backend.takeFailures?.({ queues, names, limit: batchSize })) ?? [];
+    const ids = this.#taken;
     const jobs = ids.length ? await backend.findJobs({ ids, stages: ["failed"] }, { limit: ids.length }) : [];
+    this.#taken = [];
     // A hook that hangs must not silence those of other jobs.
     await within(config.abortGrace, Promise.all(jobs.map((job) => this.#announce(job))));
     this.#quiet = ids.length === 0;

@@ -56,7 +56,10 @@ export class Worker {
       beat: () => this.#beat(),
       onLapse: (blocked) => this.#lapse(blocked),
       onRenewal: () => this.#renewed(),
-      onError: (error) => events.report(error, "Could not renew the worker's lease"),
+      onError: (error) => {
+        events.report(error, "Could not renew the worker's lease");
+        this.#lapses.onRenewalFailed();
+      },
     });
     const settler = new Settler(backend, {
       term: () => (lease.holds() ? lease.term : -1),

@@ -1,5 +1,4 @@
-import { type Client, type JobState, ValidationError } from "@strandwork/core";
-import type { Stage } from "@strandwork/core/backend";
+import { type Client, ValidationError } from "@strandwork/core";
 import type { JobAction } from "../job-actions.js";
 import { filterFields, filterOf, type PageFilter, type Query } from "../query.js";
 
@@ -17,22 +16,8 @@ export function targetOf({ ids, all, ...query }: Query): Target {
   throw new ValidationError("ids", "select at least one job");
 }
 
-const stagesOf: Record<JobState, Stage[]> = {
-  scheduled: ["time"],
-  blocked: ["strand", "singleton", "concurrency", "paused"],
-  ready: ["ready"],
-  running: ["prefetched", "running"],
-  held: ["held"],
-  completed: ["completed"],
-  failed: ["failed"],
-  cancelled: ["cancelled"],
-};
-
-/** The ids in `target` whose state suits the action, oldest first. Unlike `jobs.list`, it reads no payloads. */
-export async function suitedIds(client: Client, action: JobAction, target: Target, limit: number, after?: string) {
-  // The backend takes its input on trust, so the client checks it first.
-  await client.jobs.count({ ...target, state: [] }, { max: 1 });
-  const { state, ...query } = target;
-  const stages = action.states.filter((one) => one === (state ?? one)).flatMap((one) => stagesOf[one]);
-  return stages.length ? client.backend.findIds({ ...query, stages }, { limit, after }) : [];
+/** The ids in `target` whose state suits the action, oldest first. */
+export function suitedIds(client: Client, action: JobAction, target: Target, limit: number, after?: string) {
+  const state = action.states.filter((one) => one === (target.state ?? one));
+  return client.jobs.ids({ ...target, state }, { limit, after });
 }

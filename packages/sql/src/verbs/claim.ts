@@ -6,31 +6,29 @@ import { numberOrNull, type Row, type Session, textOrNull } from "../session.js"
 import { join, nothing, raw, type Sql, sql } from "../sql.js";
 import { withKeysLocked } from "./changes.js";
 import { pausedQueues } from "./gates.js";
-import { type Entry, inStage, lineUp, withinPriorities } from "./lineup.js";
+import { inStage, type Lineup, lineUp, side, withinPriorities } from "./lineup.js";
 import { payloadIfSmall, readPayloads, sizesOf, withinBytes } from "./payloads.js";
 
-/** Whether the job `t` suits the request, but for its queue and priority. `e` is its entry in the stage index. */
-function suits(db: Session, request: ClaimRequest, e: Sql): Sql {
+/** Whether the job `t` suits the request, but for its queue and its place in claim order. */
+function suits(db: Session, request: ClaimRequest): Sql {
   const { now, among, contains } = db.dialect;
   const skipped = skippedSettings(request).map(
-    (text) => sql`and (t.route is null or not ${contains("t.settings", text)})`,
+    ({ queue, text }) => sql`and (t.route is null or t.queue <> ${queue} or not ${contains("t.settings", text)})`,
   );
-  return sql`${request.forcedLatency ? sql`and ${e}.run_at <= ${now} - ${request.forcedLatency}` : nothing}
-    and ${among("coalesce(t.route, t.name)", "key", request.names)} and (t.expires_at is null or t.expires_at > ${now})
+  return sql`and ${among("coalesce(t.route, t.name)", "key", request.names)} and (t.expires_at is null or t.expires_at > ${now})
     ${join(skipped, " ")}`;
 }
+
+const hasWaited = (db: Session, { forcedLatency }: ClaimRequest, e: Sql) =>
+  forcedLatency ? sql`and ${e}.run_at <= ${db.dialect.now} - ${forcedLatency}` : nothing;
 
 /** A scalar subquery, which for one queue is evaluated once: `not exists` may become a join over the whole backlog. */
 const isOpen = (db: Session, queue: Sql) =>
   sql`and (select count(*) from ${db.t.paused_queues} p where p.name = ${queue}) = 0`;
 
-function wanted(db: Session, request: ClaimRequest, e: Sql, after?: Bookmark): Sql {
-  const beyond =
-    after &&
-    sql`and (${e}.priority > ${after.priority} or ${e}.priority = ${after.priority} and ${e}.run_at > ${after.runAt}
-      or ${e}.priority = ${after.priority} and ${e}.run_at = ${after.runAt} and ${e}.id > ${BigInt(after.id)})`;
-  return sql`${beyond ?? nothing} ${withinPriorities(e, request)} ${suits(db, request, e)}`;
-}
+/** `e` is the job's entry in the stage index. */
+const wanted = (db: Session, request: ClaimRequest, e: Sql, after?: Bookmark) =>
+  sql`${after ? side(db, e, ">", after) : nothing} ${withinPriorities(e, request)} ${hasWaited(db, request, e)} ${suits(db, request)}`;
 
 /** The jobs of one queue as `t`, in claim order, for a select that locks them. */
 function claimable(db: Session, request: ClaimRequest, queue: Sql, after?: Bookmark): Sql {
@@ -45,11 +43,13 @@ export function* nextClaimable(
   request: ClaimRequest,
   after: Bookmark | undefined,
   limit: number,
-): Flow<Entry[]> {
+): Flow<Lineup> {
   const paused = new Set(yield* pausedQueues(db));
+  const { minPriority, maxPriority, forcedLatency } = request;
   const queues = request.queues.filter((queue) => !paused.has(queue));
-  const condition = wanted(db, request, raw("t"), after);
-  return yield* lineUp(db, "ready", queues, (queue) => inStage(db, "ready", queue, condition), limit);
+  const dueBy = forcedLatency ? (yield* db.now()) - forcedLatency : undefined;
+  const condition = suits(db, request);
+  return yield* lineUp(db, { stage: "ready", queues, minPriority, maxPriority, dueBy, after, condition }, limit);
 }
 
 /** A read that takes no lock, so that an idle worker opens no transaction. */
@@ -109,7 +109,7 @@ function* lockCandidates(
   const payload = payloadIfSmall(maxBytes / (ids ? ids.size : limit * queues.length));
   const columns = sql`${db.id}, t.priority, t.run_at, t.name, ${payload} as payload, ${unusual} as unusual`;
   if (ids) {
-    const lock = sql`and ${raw(dialect.unindexed("t.stage"))} = ${codes("ready")} ${suits(db, request, raw("t"))}
+    const lock = sql`and ${raw(dialect.unindexed("t.stage"))} = ${codes("ready")} ${suits(db, request)} ${hasWaited(db, request, raw("t"))}
       ${isOpen(db, raw("t.queue"))} ${dialect.skipLocked}`;
     return [[yield* db.pick("jobs", "id", [...ids.keys()], columns, lock), (row) => ids.get(String(row.id)) as string]];
   }

@@ -16,7 +16,7 @@ import { liveColumns, rowCells, toJob } from "../job-rows.js";
 import type { Script, Session } from "../session.js";
 import { raw, sql } from "../sql.js";
 import { hintFor, lockJobs, mark, nudge, nudgeCells, writeChanges } from "./changes.js";
-import { countLoads, latest, lockLoads, type RecentCounts } from "./loads.js";
+import { type Count, countLoads, latest, lockLoads } from "./loads.js";
 
 const zeroByDefault = new Set(["priority", "attempts", "crashes", "behind", "careful", "cancelling"]);
 
@@ -120,13 +120,11 @@ export interface Creation {
 const isBare = (row: JobRow) => row.stage === "ready" && !row.careful && row.route === null && row.pipelineId === null;
 
 /** Most enqueues have no guard and no time of their own, and so need no read before the insert. */
-export function creationOf(dialect: Dialect, jobs: NewJob[], counts: RecentCounts): Creation {
+export function creationOf(dialect: Dialect, jobs: NewJob[], count: Count): Creation {
   const { singletons, limited } = guardsOf(jobs);
   const guarded = singletons.length + limited.length > 0;
   if (guarded || jobs.some((job) => job.runAt !== null || job.delay > 0)) {
-    const script: Creation["script"] = (db) =>
-      counts.sparing(db, jobs, limited, (count) => createJobs(db, jobs, count));
-    return { kind: guarded ? "guarded" : "transaction", script };
+    return { kind: guarded ? "guarded" : "transaction", script: (db) => createJobs(db, jobs, count) };
   }
   const rows = jobs.map((job) => newRow(job, 0));
   const row = rows[0] as JobRow;

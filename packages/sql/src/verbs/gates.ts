@@ -13,7 +13,7 @@ import type { TableName } from "../schema.js";
 import { driven, numberOrNull, type Row, type Session } from "../session.js";
 import { raw, type Sql, sql } from "../sql.js";
 import { nudge, nudgeCells, tryLockJobs, withKeysLocked, writeChanges } from "./changes.js";
-import { duePriorities, type Entry, inStage, lineUp, withinPriorities } from "./lineup.js";
+import { duePriorities, type Entry, lineUp } from "./lineup.js";
 import { pipelineGates } from "./pipeline-gates.js";
 
 const claimOrder = raw("order by t.priority, t.run_at, t.id");
@@ -55,17 +55,16 @@ function* take(db: Session, table: "nudges" | "marks", rest: Sql): Flow<Row[]> {
   return rows;
 }
 
+const lowestNudge = (db: Session) => sql`(select n.id from ${db.t.nudges} n order by n.id limit 1)`;
 const toNudge = (row: Row) => ({ kind: row.kind, key: row.name }) as Nudge;
 
-function* firstAtGate(db: Session, queues: string[], gate: Gate, limit: number, now: number): Flow<Entry[]> {
-  if (gate !== "time") return yield* lineUp(db, gate, queues, (queue) => inStage(db, gate, queue), limit);
+function* firstAtGate(db: Session, queues: string[], stage: Gate, limit: number, now: number): Flow<Entry[]> {
+  if (stage !== "time") return (yield* lineUp(db, { stage, queues }, limit)).entries;
+  const due = { stage, queues, dueBy: now };
   let first: Entry[] = [];
-  for (const priorities of yield* duePriorities(db, gate, queues, {}, now)) {
-    const due = sql`${withinPriorities(raw("t"), priorities)} and t.run_at <= ${now}`;
+  for (const priorities of yield* duePriorities(db, due)) {
     if (first.length < limit)
-      first = first.concat(
-        yield* lineUp(db, gate, queues, (queue) => inStage(db, gate, queue, due), limit - first.length),
-      );
+      first = first.concat((yield* lineUp(db, { ...due, ...priorities }, limit - first.length)).entries);
   }
   return first;
 }
@@ -73,7 +72,6 @@ function* firstAtGate(db: Session, queues: string[], gate: Gate, limit: number, 
 function gateStore(db: Session, agenda: Row): GateStore {
   const { dialect, t } = db;
   const now = Number(agenda.now_ms);
-  const lowestNudge = Math.min(0, Number(agenda.lowest_nudge));
   const isDue = (at: unknown) => at !== null && Number(at) <= now;
   return {
     now,
@@ -86,16 +84,14 @@ function gateStore(db: Session, agenda: Row): GateStore {
     // These have ids below zero, which only the holder of the admission lock writes. To a release that does not defer
     // they are nudges like any other.
     deferred: {
-      add: driven((nudges) =>
-        db.insert(
-          "nudges",
-          nudges.map((one, i) => ({ ...one, id: String(lowestNudge - 1 - i) })),
-          { id: (one) => one.id, ...nudgeCells },
-        ),
-      ),
+      add: driven(function* (nudges) {
+        const lowest = Math.min(0, Number((yield* db.first(sql`select ${lowestNudge(db)} as id`))?.id));
+        const numbered = nudges.map((one, i) => ({ ...one, id: String(lowest - 1 - i) }));
+        yield* db.insert("nudges", numbered, { id: (one) => one.id, ...nudgeCells });
+      }),
       take: driven(function* (limit) {
         const oldest = sql`from ${t.nudges} t where t.id < 0 order by t.id desc limit ${limit}`;
-        return lowestNudge < 0 ? (yield* take(db, "nudges", oldest)).map(toNudge) : [];
+        return Number(agenda.lowest_nudge) < 0 ? (yield* take(db, "nudges", oldest)).map(toNudge) : [];
       }),
     },
     firstWaiters: driven(function* (queues, gate, limit) {
@@ -182,7 +178,7 @@ function gateStore(db: Session, agenda: Row): GateStore {
 
 export function* admit<T>(db: Session, routine: (store: GateStore) => Awaitable<T>): Flow<T | undefined> {
   const agenda = yield* db.first(
-    sql`select ${times(db)}, (select n.id from ${db.t.nudges} n order by n.id limit 1) as lowest_nudge
+    sql`select ${times(db)}, ${lowestNudge(db)} as lowest_nudge
       from ${db.t.admission} t where t.id = 1 ${db.dialect.skipLocked}`,
   );
   if (!agenda) return undefined;

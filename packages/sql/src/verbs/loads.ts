@@ -1,5 +1,6 @@
-import { type EnqueueResult, type Flow, type KeyLoad, type NewJob, wait } from "@strandwork/core/backend";
-import { codes } from "../job-rows.js";
+import { type Flow, type KeyLoad, type NewJob, wait } from "@strandwork/core/backend";
+import { batchOf } from "../batch.js";
+import { codes, stageCodes } from "../job-rows.js";
 import type { Script, Session } from "../session.js";
 import { raw, type Sql, sql } from "../sql.js";
 
@@ -13,7 +14,7 @@ export function* latest<T>(db: Session, script: Script<T>): Flow<T> {
 export type GuardedLoad = KeyLoad & { inserted: number };
 
 /** Takes each key's count of inserts, as this transaction has it. */
-type Count = (db: Session, inserted: Map<string, number>, jobs: NewJob[]) => Flow<GuardedLoad[]>;
+export type Count = (db: Session, inserted: Map<string, number>, jobs: NewJob[]) => Flow<GuardedLoad[]>;
 
 /** Counts only as far as the jobs' limits, so a small limit costs little whatever the key holds. */
 export const countLoads: Count = function* (db, inserted, jobs) {
@@ -67,11 +68,36 @@ const limitsOf = ({ settings }: NewJob) => ({
   enqueues: settings.enqueueThrottle?.limit ?? Infinity,
 });
 
-const uncounted: Count = (_, inserted) =>
-  wait([...inserted].map(([key, total]) => ({ key, waiting: 0, unfinished: 0, enqueues: 0, inserted: total })));
+/** Draws a job's id, by storing a job and deleting it again. No one else ever sees it. */
+function* drawId(db: Session): Flow<bigint> {
+  const [zero, empty] = [() => 0, () => ""];
+  const cells = {
+    created_at: zero,
+    run_at: zero,
+    stage: () => stageCodes.held,
+    queue: empty,
+    name: empty,
+    tag: empty,
+    payload: empty,
+  };
+  const id = yield* db.dialect.insertOne(db, batchOf("jobs", [undefined], cells));
+  yield* db.remove("jobs", "id", [id]);
+  return BigInt(id);
+}
 
-function drawnIds(results: EnqueueResult[]): bigint[] {
-  return results.flatMap((result) => (result.outcome === "inserted" ? BigInt(result.id) : []));
+/** What a key had before the id `from` was drawn. A count that its limits did not need is `Infinity`. */
+type Counted = { jobs: number; enqueues: number; from: bigint; until: number };
+
+/** Whether every job is sure to be within its limits, once ids have been drawn up to `last`. */
+function fit(jobs: NewJob[], counts: Map<string, Counted | undefined>, last?: bigint): boolean {
+  return jobs.every((job) => {
+    const count = counts.get(job.concurrencyKey as string);
+    if (!count) return true;
+    const drawn = Number((last ?? count.from) - count.from);
+    const added = drawn < 0 ? Infinity : drawn + jobs.length;
+    const limits = limitsOf(job);
+    return count.jobs + added <= limits.jobs && count.enqueues + added <= limits.enqueues;
+  });
 }
 
 /**
@@ -79,55 +105,34 @@ function drawnIds(results: EnqueueResult[]): bigint[] {
  * most as many jobs as when it was last counted, plus the ids drawn since. While that is within the limit, so is the key.
  */
 export class RecentCounts {
-  /** What each key had before the id `from` was drawn. A count that its limits did not need is `Infinity`. */
-  readonly #counts = new Map<string, { jobs: number; enqueues: number; from: bigint; until: number }>();
+  readonly #counts = new Map<string, Counted>();
 
-  *sparing(
-    db: Session,
-    jobs: NewJob[],
-    keys: string[],
-    create: (count: Count) => Flow<EnqueueResult[]>,
-  ): Flow<EnqueueResult[]> {
-    if (keys.length && this.#fit(jobs, keys, () => jobs.length)) {
-      // How many ids others have drawn is known only from the ones that these jobs get.
-      yield* db.query(raw("savepoint strandwork_uncounted"));
-      const results = yield* create(uncounted);
-      const last = drawnIds(results).at(-1);
-      const fit =
-        last === undefined || this.#fit(jobs, keys, (from) => (last < from ? Infinity : Number(last - from) + 1));
-      if (!fit) yield* db.query(raw("rollback to savepoint strandwork_uncounted"));
-      yield* db.query(raw("release savepoint strandwork_uncounted"));
-      if (fit) return results;
-    }
-    let loads: GuardedLoad[] = [];
-    const results = yield* create(function* (...args) {
-      loads = yield* countLoads(...args);
-      return loads;
-    });
-    if (loads.length) this.#note(jobs, loads, drawnIds(results)[0]);
-    return results;
+  /** `mayRemember` is false where a rollback could let the same ids be drawn again. */
+  counter(mayRemember: boolean): Count {
+    return (db, inserted, jobs) => this.#count(db, inserted, jobs, mayRemember);
   }
 
-  #fit(jobs: NewJob[], keys: string[], drawnSince: (from: bigint) => number): boolean {
+  *#count(db: Session, inserted: Map<string, number>, jobs: NewJob[], mayRemember: boolean): Flow<GuardedLoad[]> {
     const now = performance.now();
-    if (!keys.every((key) => now < (this.#counts.get(key)?.until ?? 0))) return false;
-    return jobs.every((job) => {
-      const count = this.#counts.get(job.concurrencyKey as string);
-      const limits = limitsOf(job);
-      const drawn = count ? drawnSince(count.from) : 0;
-      return !count || (count.jobs + drawn <= limits.jobs && count.enqueues + drawn <= limits.enqueues);
-    });
+    const counts = new Map([...inserted.keys()].map((key) => [key, this.#counts.get(key)]));
+    const known = [...counts.values()].every((count) => count && now < count.until);
+    if (known && fit(jobs, counts) && fit(jobs, counts, yield* drawId(db)))
+      return [...inserted].map(([key, total]) => ({ key, waiting: 0, unfinished: 0, enqueues: 0, inserted: total }));
+    const loads = yield* countLoads(db, inserted, jobs);
+    for (const { key } of loads) this.#counts.delete(key);
+    const worthKeeping = loads.filter((load) => Math.max(load.unfinished, load.enqueues) >= large);
+    if (mayRemember && worthKeeping.length) this.#remember(jobs, worthKeeping, yield* drawId(db));
+    return loads;
   }
 
-  #note(jobs: NewJob[], loads: GuardedLoad[], from: bigint | undefined) {
+  #remember(jobs: NewJob[], loads: GuardedLoad[], from: bigint) {
     if (this.#counts.size > 1000) this.#counts.clear();
     // A count is whole if it stayed below some limit, since it stops only at the highest.
     const whole = (count: number, kind: "jobs" | "enqueues") =>
       jobs.some((job) => count < limitsOf(job)[kind] && limitsOf(job)[kind] < Infinity) ? count : Infinity;
     for (const { key, unfinished, enqueues } of loads) {
       const counts = { jobs: whole(unfinished, "jobs"), enqueues: whole(enqueues, "enqueues") };
-      if (from === undefined || Math.max(unfinished, enqueues) < large) this.#counts.delete(key);
-      else this.#counts.set(key, { ...counts, from, until: performance.now() + countKept });
+      this.#counts.set(key, { ...counts, from, until: performance.now() + countKept });
     }
   }
 }

@@ -58,10 +58,13 @@ function fits({ settings }: Job, usage: KeyUsage, override: number | undefined):
   return usage.admitted + usage.starts < (settings.performThrottle?.limit ?? Infinity);
 }
 
-/** Admits among the first `depth` waiters of each key. Gives the keys that may have room for more. */
-function* admitWaiters(pass: Pass, keys: string[], depth: number, skipped: Set<string>): Flow<string[]> {
+/** The keys that may have room for more. Those that are `held` had every waiter so far locked by someone else. */
+type Unfilled = { open: string[]; held: string[] };
+
+/** Admits among the first `depth` waiters of each key. */
+function* admitWaiters(pass: Pass, keys: string[], depth: number, unfilled: Unfilled): Flow<void> {
   const waiters = yield* wait(pass.store.jobsOfKeys(keys, "concurrency", depth));
-  if (!waiters.length) return [];
+  if (!waiters.length) return;
   const lines = groupBy(waiters, (waiter) => waiter.concurrencyKey as string);
   const locked = yield* pass.lock(waiters.map((waiter) => waiter.id));
   const paused = yield* pass.pausedQueues();
@@ -77,32 +80,37 @@ function* admitWaiters(pass: Pass, keys: string[], depth: number, skipped: Set<s
   );
 
   const changes: Change[] = [];
-  const unfilled: string[] = [];
   for (const [key, line] of lines) {
     const usage = { key, admitted: 0, running: 0, starts: 0, ...usages.get(key) };
+    const before = changes.length;
     const allPassed = line.every(({ id }) => {
       const job = locked.get(id);
       // An application's open transaction may hold this waiter, and must not hold up those behind it.
-      if (job?.stage !== "concurrency") return skipped.add(key);
+      if (job?.stage !== "concurrency") {
+        pass.stuck.add("concurrency", key);
+        return true;
+      }
       if (paused.has(job.queue)) return changes.push({ before: job, after: moved(job, "paused") });
       if (!fits(job, usage, overrides.get(key))) return false;
       usage.admitted++;
       return changes.push({ before: job, after: moved(job, "ready") });
     });
-    if (allPassed && line.length === depth) unfilled.push(key);
+    if (allPassed && line.length === depth) unfilled[changes.length > before ? "open" : "held"].push(key);
   }
   yield* pass.write(changes);
-  return unfilled;
 }
 
 export function* concurrencyGate(pass: Pass): Flow<void> {
-  let keys = pass.nudges.take("concurrency").filter((key) => !pass.recalling.has(key));
-  const skipped = new Set<string>();
+  let keys: Unfilled = { open: pass.nudges.take("concurrency").filter((key) => !pass.recalling.has(key)), held: [] };
+  const shareOf = (depth: number, count: number) => Math.max(2, Math.min(depth, Math.floor(passSize / count)));
   // Usually one slot has come free, so the first look is shallow however many jobs wait.
   for (const depth of [2, 32, passSize]) {
-    if (!keys.length) break;
-    keys = yield* admitWaiters(pass, keys, Math.max(2, Math.min(depth, Math.floor(passSize / keys.length))), skipped);
+    const { open, held } = keys;
+    keys = { open: [], held: [] };
+    if (open.length) yield* admitWaiters(pass, open, shareOf(depth, open.length), keys);
+    // A few at a time, or many such keys would leave each so small a share that it never got past its locked waiters.
+    const heldDepth = Math.max(32, shareOf(depth, held.length));
+    while (held.length) yield* admitWaiters(pass, held.splice(0, Math.ceil(passSize / heldDepth)), heldDepth, keys);
   }
-  for (const key of keys) pass.nudges.add("concurrency", key);
-  for (const key of skipped) pass.stuck.add("concurrency", key);
+  for (const key of keys.open) pass.nudges.add("concurrency", key);
 }

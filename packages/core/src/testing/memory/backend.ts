@@ -41,7 +41,7 @@ function claimJobs(tables: Tables, request: ClaimRequest): Claim[] {
     job.priority >= minPriority &&
     job.priority <= maxPriority &&
     (!forcedLatency || job.runAt <= now - forcedLatency) &&
-    !skipCursors?.some((prefix) => job.settings.cursor?.startsWith(prefix)) &&
+    !skipCursors?.some(({ queue, prefix }) => job.queue === queue && job.settings.cursor?.startsWith(prefix)) &&
     (job.expiresAt ?? Infinity) > now;
   let room = request.maxBytes ?? Infinity;
   return inClaimOrder(tables.jobs.live("stage", "ready").filter(claimable), request.limit).flatMap((job) => {
