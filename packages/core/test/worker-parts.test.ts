@@ -4,8 +4,8 @@ import { admit } from "@strandwork/core/backend";
 import { memory } from "@strandwork/core/testing";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { Pace } from "../src/worker/pace.js";
-import { Roster } from "../src/worker/roster.js";
+import { IndexedSet } from "../src/support/indexed-set.js";
+import { PrefetchSizer } from "../src/worker/claiming/prefetch-sizer.js";
 
 const job = defineJob({ name: "job" });
 const until = (check) => vi.waitFor(check, { timeout: 30_000, interval: 5 });
@@ -16,17 +16,17 @@ function clientOn(backend) {
   return client;
 }
 
-test("a roster agrees with a Set", () => {
+test("an IndexedSet agrees with a Set", () => {
   const steps = fc.array(fc.tuple(fc.boolean(), fc.nat(5)), { maxLength: 60 });
   const property = fc.property(steps, (list) => {
-    const members = Array.from({ length: 6 }, (_, n) => ({ n, seat: -1 }));
-    const [roster, set] = [new Roster(), new Set()];
+    const members = Array.from({ length: 6 }, (_, n) => ({ n, index: -1 }));
+    const [indexed, set] = [new IndexedSet(), new Set()];
     for (const [joins, n] of list) {
-      for (const group of [roster, set]) {
+      for (const group of [indexed, set]) {
         if (!joins) group.delete(members[n]);
         else if (!group.has(members[n])) group.add(members[n]);
       }
-      expect([new Set(roster), roster.size]).toEqual([set, set.size]);
+      expect([new Set(indexed), indexed.size]).toEqual([set, set.size]);
     }
   });
   fc.assert(property, { seed: 1 });
@@ -34,10 +34,10 @@ test("a roster agrees with a Set", () => {
 
 test("a worker fetches less far ahead while claims are slow, but not for a database that is merely far away", () => {
   const aheadAfter = (durations) => {
-    const pace = new Pace(100, undefined);
-    pace.ran(0.01);
-    for (const duration of durations) pace.claimed(250, 250, 0, duration);
-    return pace.ahead;
+    const sizer = new PrefetchSizer(100, undefined);
+    sizer.ran(0.01);
+    for (const duration of durations) sizer.claimed(250, 250, 0, duration);
+    return sizer.ahead;
   };
   expect(aheadAfter([5, 5, 5])).toBe(2000);
   expect(aheadAfter([5, 300, 300])).toBe(900);

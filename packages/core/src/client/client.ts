@@ -1,21 +1,23 @@
 import { z } from "zod";
+import { Jobs } from "../admin/jobs.js";
+import { Locks } from "../admin/locks.js";
+import { Limits, Queues } from "../admin/queues.js";
+import { Workers } from "../admin/workers.js";
 import type { Backend } from "../backend/backend.js";
 import type { EnqueueResult } from "../backend/job.js";
 import { StrandworkError } from "../errors.js";
 import type { AnyJob, JobDefinition } from "../job/define.js";
-import type { JobOptions } from "../job/options.js";
 import { Pipelines } from "../pipelines/pipelines.js";
+import type { EnqueueItem, EnqueueOptions, PayloadAnd, TransactionOption } from "../producer/options.js";
+import { Producer } from "../producer/producer.js";
+import { defaultLogger, guardedLogger, type Logger } from "../runtime/logger.js";
+import type { Runtime } from "../runtime/runtime.js";
 import { Schedules } from "../schedules/schedules.js";
 import { defuse, synchronous } from "../support/callbacks.js";
 import { count, parse } from "../support/input.js";
 import type { WorkerOptions } from "../worker/options.js";
 import { Worker } from "../worker/worker.js";
-import { Jobs } from "./jobs.js";
-import { Locks } from "./locks.js";
-import { Producer } from "./producer.js";
-import { Limits, Queues } from "./queues.js";
-import { defaultLogger, guardedLogger, type Logger, type Runtime, type Telemetry } from "./runtime.js";
-import { Workers } from "./workers.js";
+import type { Telemetry } from "./telemetry.js";
 
 export interface ClientOptions {
   backend: Backend;
@@ -25,25 +27,6 @@ export interface ClientOptions {
   logger?: Logger;
   telemetry?: Telemetry;
 }
-
-export interface TransactionOption {
-  /** Your open transaction. The job exists if and only if it commits. */
-  tx?: object;
-}
-
-export interface EnqueueOptions extends JobOptions, TransactionOption {}
-
-type InputOf<Job> = Job extends JobDefinition<infer _Payload, infer _Result, infer Input> ? Input : never;
-
-export type EnqueueItem<Job extends AnyJob = AnyJob> = Job extends AnyJob
-  ? { job: Job; options?: JobOptions } & (undefined extends InputOf<Job>
-      ? { payload?: InputOf<Job> }
-      : { payload: InputOf<Job> })
-  : never;
-
-export type PayloadAnd<Input, Options> = undefined extends Input
-  ? [payload?: Input, options?: Options]
-  : [payload: Input, options?: Options];
 
 const having = <T>(methods: (keyof T)[], what: string) =>
   z.custom<T>(
@@ -70,6 +53,7 @@ export class Client {
   readonly schedules: Schedules;
   readonly pipelines: Pipelines;
   readonly #runtime: Runtime;
+  readonly #telemetry: Telemetry | undefined;
   readonly #producer: Producer;
   readonly #started = new Set<Worker>();
   readonly #detach: (() => void) | undefined;
@@ -79,6 +63,7 @@ export class Client {
   constructor(options: ClientOptions) {
     const { backend, maxPayloadBytes, logger, telemetry } = parse(clientOptions, options);
     this.#runtime = { backend, maxPayloadBytes, logger: logger ? guardedLogger(logger) : defaultLogger, telemetry };
+    this.#telemetry = telemetry;
     this.#producer = new Producer(this.#runtime);
     this.backend = backend;
     this.maxPayloadBytes = maxPayloadBytes;
@@ -125,7 +110,7 @@ export class Client {
   async startWorker(options: WorkerOptions): Promise<Worker> {
     if (this.#closing) throw new StrandworkError("closed", "The client is closed");
     const worker: Worker = new Worker(this, this.#runtime, options, () => this.#started.delete(worker));
-    defuse(this.#runtime.telemetry?.watch?.(worker));
+    defuse(this.#telemetry?.watch?.(worker));
     this.#started.add(worker);
     try {
       await worker.start();

@@ -9,7 +9,7 @@ import {
   type Tracer,
   trace,
 } from "@opentelemetry/api";
-import type { Telemetry } from "../client/runtime.js";
+import type { Telemetry } from "../client/telemetry.js";
 import { AbortedError, StrandworkError } from "../errors.js";
 import type { JobSummary, MiddlewareContext } from "../job/context.js";
 import { describeOperation, destination, errorType, jobName, markFailed, seconds, system } from "./conventions.js";

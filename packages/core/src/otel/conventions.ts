@@ -1,5 +1,5 @@
 import { type Attributes, type Meter, type Span, SpanStatusCode } from "@opentelemetry/api";
-import { describeFailure } from "../worker/failure.js";
+import { describeFailure } from "../job/failure.js";
 
 export const system = { "messaging.system": "strandwork" };
 export const destination = "messaging.destination.name";

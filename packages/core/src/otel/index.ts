@@ -1,6 +1,6 @@
 import { type MeterProvider, metrics, type TracerProvider, trace } from "@opentelemetry/api";
 import { z } from "zod";
-import type { Telemetry } from "../client/runtime.js";
+import type { Telemetry } from "../client/telemetry.js";
 import { count, parse } from "../support/input.js";
 import { consumerTelemetry } from "./consumer.js";
 import { producerTelemetry } from "./producer.js";

@@ -1,6 +1,6 @@
 import { type Attributes, context, type Meter, propagation, SpanKind, type Tracer, trace } from "@opentelemetry/api";
 import type { EnqueueResult } from "../backend/job.js";
-import type { Telemetry } from "../client/runtime.js";
+import type { Telemetry } from "../client/telemetry.js";
 import { isThenable } from "../support/flow.js";
 import { describeOperation, destination, jobName, markFailed, seconds } from "./conventions.js";
 

@@ -3,12 +3,12 @@ import type { PipelineRecord, Sequel } from "../backend/optional.js";
 import { PermanentError } from "../errors.js";
 import type { ParsedJob } from "../job/define.js";
 import { buildJob, hasComputedKey, validatePayload } from "../job/prepare.js";
+import type { Cursor } from "../policy/cursor.js";
 import { reservedPrefix } from "../policy/defaults.js";
 import { doneTopic, outputTopic } from "../policy/pipeline.js";
 import { synchronous } from "../support/callbacks.js";
 import { type Flow, wait } from "../support/flow.js";
 import { decode, encode } from "../support/json.js";
-import type { Cursor } from "./cursor.js";
 import type { Node, Plan } from "./define.js";
 
 /** For what another attempt would only repeat. */

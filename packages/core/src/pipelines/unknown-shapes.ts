@@ -1,8 +1,8 @@
+import { serves } from "../admin/workers.js";
 import type { ClaimRequest, WorkerRecord } from "../backend/backend.js";
-import { serves } from "../client/workers.js";
 import { PermanentError } from "../errors.js";
+import { type Cursor, cursorPrefix, versionOf } from "../policy/cursor.js";
 import { unknownShapeMessage } from "../policy/halting.js";
-import { type Cursor, cursorPrefix, versionOf } from "./cursor.js";
 import type { Plan } from "./define.js";
 
 /** In milliseconds. It matters only with a backend that cannot be told to pass such jobs over. */

@@ -1,4 +1,5 @@
 import type { JobSettings } from "../backend/job.js";
+import { longestDuration } from "../support/input.js";
 
 export const maxAttemptsOf = (settings: JobSettings) => settings.maxAttempts ?? 10;
 export const maxCrashesOf = (settings: JobSettings) => settings.maxCrashes ?? 5;
@@ -9,8 +10,6 @@ export const reservedPrefix = "strandwork:";
 /** How long a failed job outlives its retention for a worker to announce it, and how long its notice waits for one. */
 export const noticeGrace = 60_000;
 export const noticeKept = 86_400_000;
-
-export const longestDuration = 100 * 365 * 86_400_000;
 
 /** How long to wait after attempt `n` has failed. Jitter keeps jobs that failed together from retrying together. */
 export function backoffDelay(backoff: JobSettings["backoff"], n: number): number {

@@ -1,7 +1,7 @@
 import { randomInt } from "node:crypto";
 import type { ClaimRequest, Failure, Outcome } from "../backend/backend.js";
 import type { AttemptError, Change, FinalStage, Job } from "../backend/job.js";
-import { handlerName } from "../pipelines/cursor.js";
+import { handlerName } from "./cursor.js";
 import { maxCrashesOf } from "./defaults.js";
 import { moved, requeued } from "./stages.js";
 

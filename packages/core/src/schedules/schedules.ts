@@ -1,12 +1,13 @@
 import { z } from "zod";
 import type { Schedule, ScheduleStore } from "../backend/optional.js";
-import { type Runtime, requireFeature } from "../client/runtime.js";
 import { ValidationError } from "../errors.js";
 import { type AnyJob, type JobDefinition, specOf } from "../job/define.js";
 import { type JobOptions, jobOptions } from "../job/options.js";
 import { prepareJob } from "../job/prepare.js";
 import { isLimited } from "../policy/enqueue.js";
 import { newToken } from "../policy/transitions.js";
+import { requireFeature } from "../runtime/features.js";
+import type { Runtime } from "../runtime/runtime.js";
 import { checkKey, count, key, parse } from "../support/input.js";
 import { decode } from "../support/json.js";
 import { dateOf } from "../support/time.js";

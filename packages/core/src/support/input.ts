@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { ValidationError } from "../errors.js";
-import { longestDuration } from "../policy/defaults.js";
 
 /** Milliseconds, or text such as `"500ms"`, `"30s"`, `"5m"`, `"1h30m"`, `"7d"` or `"2w"`. */
 export type Duration = number | string;
+
+export const longestDuration = 100 * 365 * 86_400_000;
 
 const units: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 const durationPart = /(\d+(?:\.\d+)?) ?(ms|[smhdw]) ?/g;

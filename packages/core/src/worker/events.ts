@@ -1,6 +1,6 @@
-import { defaultLogger, type Logger } from "../client/runtime.js";
 import type { AbortCode } from "../errors.js";
 import type { JobSummary } from "../job/context.js";
+import { defaultLogger, type Logger } from "../runtime/logger.js";
 import { isThenable } from "../support/flow.js";
 
 /** Those that tell how an attempt ended come once that is stored. Durations are milliseconds. */

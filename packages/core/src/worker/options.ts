@@ -3,9 +3,9 @@ import { z } from "zod";
 import { ValidationError } from "../errors.js";
 import type { Middleware } from "../job/context.js";
 import { type AnyJob, specOf } from "../job/define.js";
-import { versionOf } from "../pipelines/cursor.js";
 import { planOf } from "../pipelines/define.js";
 import type { AnyPipeline } from "../pipelines/types.js";
+import { versionOf } from "../policy/cursor.js";
 import type { ScheduleOptions } from "../schedules/schedules.js";
 import { callback, count, type Duration, duration, key, parse, timerFrom } from "../support/input.js";
 

@@ -3,39 +3,40 @@ import { randomBytes } from "node:crypto";
 import { hostname } from "node:os";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { z } from "zod";
+import { workerRevision } from "../admin/workers.js";
 import type { Hint } from "../backend/backend.js";
 import type { Client } from "../client/client.js";
-import type { Runtime } from "../client/runtime.js";
-import { workerRevision } from "../client/workers.js";
 import { UnknownShapes } from "../pipelines/unknown-shapes.js";
 import { admit } from "../policy/admission/admit.js";
+import type { Runtime } from "../runtime/runtime.js";
+import { IndexedSet } from "../support/indexed-set.js";
 import { type Duration, parse, timerFrom } from "../support/input.js";
 import { poll, within } from "../support/time.js";
-import { announce } from "./announce.js";
-import { Auditor } from "./auditor.js";
+import type { Fetcher } from "./claiming/fetcher.js";
+import { fetchersOf, taskFinder } from "./claiming/fetchers.js";
+import { quarantine } from "./claiming/quarantine.js";
+import { forget, type WorkerContext } from "./context.js";
 import { Events, type WorkerEvents } from "./events.js";
-import { Gatekeeper } from "./gatekeeper.js";
-import { Housekeeper } from "./housekeeper.js";
-import type { Lane } from "./lane.js";
-import { lanesOf, taskFinder } from "./lanes.js";
-import { Lapses } from "./lapses.js";
-import { Lease } from "./lease.js";
+import type { HeldClaim } from "./held-claim.js";
 import { type WorkerOptions, workerConfig } from "./options.js";
-import { PeerWatch } from "./peer-watch.js";
-import { quarantine } from "./quarantine.js";
-import { Roster } from "./roster.js";
-import { Settler } from "./settler.js";
-import { forget, type Holding, type Shift } from "./shift.js";
-import { UnseenFailures } from "./unseen-failures.js";
+import { announce } from "./settling/announce.js";
+import { Settler } from "./settling/settler.js";
+import { Admitter } from "./upkeep/admitter.js";
+import { ClaimAuditor } from "./upkeep/claim-auditor.js";
+import { Housekeeper } from "./upkeep/housekeeper.js";
+import { Lapses } from "./upkeep/lapses.js";
+import { Lease } from "./upkeep/lease.js";
+import { PeerWatch } from "./upkeep/peer-watch.js";
+import { UnseenFailures } from "./upkeep/unseen-failures.js";
 
 const stopOptions = z.strictObject({ grace: timerFrom(0).default(30_000) });
 
 export class Worker {
   readonly id = `${hostname().slice(0, 64)}:${process.pid}:${randomBytes(4).toString("hex")}`;
-  readonly #shift: Shift;
-  readonly #lanes: Lane[];
-  readonly #gatekeeper: Gatekeeper;
-  readonly #auditor: Auditor;
+  readonly #worker: WorkerContext;
+  readonly #fetchers: Fetcher[];
+  readonly #admitter: Admitter;
+  readonly #auditor: ClaimAuditor;
   readonly #lapses: Lapses;
   readonly #housekeeper: Housekeeper;
   readonly #unseenFailures: UnseenFailures;
@@ -64,11 +65,11 @@ export class Worker {
     const settler = new Settler(backend, {
       term: () => (lease.holds() ? lease.term : -1),
       onError: (error) => events.report(error, "Could not store the outcomes of jobs"),
-      claimWith: (count, ask) => this.#lanes[0]?.claimWith?.(count, ask),
-      onEnded: (ending, claim, verdict) => announce(this.#shift, ending, claim, verdict),
-      onStored: (holdings) => this.#stored(holdings),
+      claimWith: (count, ask) => this.#fetchers[0]?.claimWith?.(count, ask),
+      onEnded: (ending, claim, verdict) => announce(this.#worker, ending, claim, verdict),
+      onStored: (heldClaims) => this.#stored(heldClaims),
     });
-    this.#shift = {
+    this.#worker = {
       ...runtime,
       id: this.id,
       client,
@@ -77,26 +78,26 @@ export class Worker {
       events,
       scope: new AsyncResource("strandwork.worker"),
       lease,
-      peers: new PeerWatch(backend, this.id, config.lease),
+      peers: new PeerWatch(backend, this.id, config.lease, (id) => quarantine.hasWorker(id)),
       settler,
-      holdings: new Roster(),
-      executions: new Roster(),
+      heldClaims: new IndexedSet(),
+      executions: new IndexedSet(),
       chores: new Set(),
-      claiming: new Roster(),
+      claiming: new IndexedSet(),
       activity: { completed: 0, failed: 0 },
       claimed: 0,
       onDoubt: () => this.#auditor.doubt(),
       onUnseenFailure: () => this.#unseenFailures.wake(),
-      onStored: (holdings) => this.#stored(holdings),
+      onStored: (heldClaims) => this.#stored(heldClaims),
     };
-    const unknownShapes = new UnknownShapes(config.plans, async () => (await this.#shift.peers.look()).living);
-    const taskFor = taskFinder(this.#shift, unknownShapes);
-    this.#lanes = lanesOf(this.#shift, taskFor, unknownShapes);
-    this.#unseenFailures = new UnseenFailures(this.#shift, taskFor);
-    this.#gatekeeper = new Gatekeeper(this.#shift, () => this.#hint("ready"));
-    this.#auditor = new Auditor(this.#shift);
-    this.#lapses = new Lapses(this.#shift, this.#auditor);
-    this.#housekeeper = new Housekeeper(this.#shift, (living) => unknownShapes.review(living) && this.#hint("ready"));
+    const unknownShapes = new UnknownShapes(config.plans, async () => (await this.#worker.peers.look()).living);
+    const taskFor = taskFinder(this.#worker, unknownShapes);
+    this.#fetchers = fetchersOf(this.#worker, taskFor, unknownShapes);
+    this.#unseenFailures = new UnseenFailures(this.#worker, taskFor);
+    this.#admitter = new Admitter(this.#worker, () => this.#hint("ready"));
+    this.#auditor = new ClaimAuditor(this.#worker);
+    this.#lapses = new Lapses(this.#worker, this.#auditor);
+    this.#housekeeper = new Housekeeper(this.#worker, (living) => unknownShapes.review(living) && this.#hint("ready"));
     this.#onStopped = onStopped;
   }
 
@@ -107,28 +108,28 @@ export class Worker {
   }
 
   on<Name extends keyof WorkerEvents>(name: Name, listener: (event: WorkerEvents[Name]) => unknown): this {
-    this.#shift.events.on(name, listener);
+    this.#worker.events.on(name, listener);
     return this;
   }
 
   off<Name extends keyof WorkerEvents>(name: Name, listener: (event: WorkerEvents[Name]) => unknown): this {
-    this.#shift.events.off(name, listener);
+    this.#worker.events.off(name, listener);
     return this;
   }
 
   /** Resolves once this worker has nothing running and finds nothing that it could run now. */
   async idle(): Promise<void> {
-    const { holdings, chores, lease } = this.#shift;
+    const { heldClaims, chores, lease } = this.#worker;
     const quiet = () =>
       lease.holds() &&
-      !holdings.size &&
+      !heldClaims.size &&
       !chores.size &&
-      this.#gatekeeper.idle &&
+      this.#admitter.idle &&
       this.#unseenFailures.idle &&
-      this.#lanes.every((lane) => lane.idle);
+      this.#fetchers.every((fetcher) => fetcher.idle);
     // Until a whole round claims nothing, because a job may enqueue others after the look that found none.
-    for (let seen = -1; seen !== this.#shift.claimed && !this.#stopping; ) {
-      seen = holdings.size ? -1 : this.#shift.claimed;
+    for (let seen = -1; seen !== this.#worker.claimed && !this.#stopping; ) {
+      seen = heldClaims.size ? -1 : this.#worker.claimed;
       this.#look();
       this.#unseenFailures.wake();
       await nextTurn();
@@ -146,17 +147,17 @@ export class Worker {
       this.#graceEnds = performance.now() + grace;
       this.#grace = grace;
     }
-    this.#stopping ??= this.#shift.scope.runInAsyncScope(this.#stop, this);
+    this.#stopping ??= this.#worker.scope.runInAsyncScope(this.#stop, this);
     return this.#stopping;
   }
 
   async #start() {
-    const { backend, client, config, lease, logger } = this.#shift;
+    const { backend, client, config, lease, logger } = this.#worker;
     await client.schedules.declare(config.schedules);
     await lease.start();
     await this.#housekeeper.looked();
-    quarantine.join(this.#shift, () => {
-      for (const lane of this.#lanes) lane.resume();
+    quarantine.join(this.#worker, () => {
+      for (const fetcher of this.#fetchers) fetcher.resume();
     });
     this.#unsubscribe = backend.subscribe?.((hint) => this.#hint(hint));
     this.#auditor.start();
@@ -170,7 +171,7 @@ export class Worker {
   }
 
   #beat(): Promise<void> {
-    const { backend, config, executions } = this.#shift;
+    const { backend, config, executions } = this.#worker;
     const { queues, names, concurrency, plans, lease } = config;
     const pipelines = [...new Set(plans.map((plan) => plan.name))];
     const details = {
@@ -188,20 +189,20 @@ export class Worker {
   }
 
   #hint(hint: Hint) {
-    if (hint === "gates") this.#gatekeeper.wake(true);
-    else for (const lane of this.#lanes) lane.wake();
+    if (hint === "gates") this.#admitter.wake(true);
+    else for (const fetcher of this.#fetchers) fetcher.wake();
   }
 
   #look() {
-    this.#gatekeeper.wake(false);
+    this.#admitter.wake(false);
     this.#hint("ready");
   }
 
-  #stored(holdings: Holding[]) {
-    for (const holding of holdings) forget(this.#shift, holding);
+  #stored(heldClaims: HeldClaim[]) {
+    for (const held of heldClaims) forget(this.#worker, held);
     quarantine.review();
-    for (const lane of this.#lanes) lane.onStored();
-    if (!this.#shift.backend.subscribe) this.#look();
+    for (const fetcher of this.#fetchers) fetcher.onStored();
+    if (!this.#worker.backend.subscribe) this.#look();
   }
 
   #renewed() {
@@ -213,7 +214,7 @@ export class Worker {
   }
 
   #lapse(blocked: boolean) {
-    const { executions, logger } = this.#shift;
+    const { executions, logger } = this.#worker;
     this.#lapsed = true;
     logger.warn({ workerId: this.id, running: executions.size }, "The worker's lease lapsed");
     this.#shed();
@@ -221,18 +222,18 @@ export class Worker {
   }
 
   #shed() {
-    for (const lane of this.#lanes) lane.shed();
-    quarantine.shed(this.#shift);
+    for (const fetcher of this.#fetchers) fetcher.shed();
+    quarantine.shed(this.#worker);
   }
 
   async #stop() {
-    const { backend, chores, config, events, executions, holdings, lease, logger, settler } = this.#shift;
+    const { backend, chores, config, events, executions, heldClaims, lease, logger, settler } = this.#worker;
     const started = await this.#starting?.then(
       () => true,
       () => false,
     );
     if (!started) return;
-    const claimsEnded = Promise.all(this.#lanes.map((lane) => lane.stop()));
+    const claimsEnded = Promise.all(this.#fetchers.map((fetcher) => fetcher.stop()));
     this.#shed();
     await poll(async () => (!executions.size || performance.now() >= this.#graceEnds ? true : null));
     for (const execution of executions) execution.abort("stopping", Math.min(config.abortGrace, this.#grace));
@@ -242,9 +243,9 @@ export class Worker {
     let gaveUp = false;
     const handOver = async () => {
       await claimsEnded;
-      await poll(async () => (holdings.size && !gaveUp ? null : true));
+      await poll(async () => (heldClaims.size && !gaveUp ? null : true));
       await this.#unseenFailures.stop();
-      await Promise.all([...chores, this.#gatekeeper.stop(), this.#auditor.stop(), this.#housekeeper.stop()]);
+      await Promise.all([...chores, this.#admitter.stop(), this.#auditor.stop(), this.#housekeeper.stop()]);
       if (gaveUp) return;
       await backend.clearLocks(this.id);
       // The jobs behind those that just ended should not have to wait for another worker's poll.
@@ -258,14 +259,14 @@ export class Worker {
     const handedOver = handOver().catch((error) => events.report(error, "Could not sign the worker off"));
     gaveUp = !(await within(Math.max(config.lease, 5000), handedOver));
     if (gaveUp) {
-      const left = holdings.size
-        ? `${holdings.size} outcome(s) were not stored`
+      const left = heldClaims.size
+        ? `${heldClaims.size} outcome(s) were not stored`
         : "A failure hook or the database did not answer in time";
       events.report(new Error(left), "The worker stopped before it could finish");
     }
-    const upkeep = [this.#gatekeeper, this.#auditor, this.#housekeeper, this.#unseenFailures, this.#lapses];
+    const upkeep = [this.#admitter, this.#auditor, this.#housekeeper, this.#unseenFailures, this.#lapses];
     for (const part of [settler, lease, ...upkeep]) void part.stop();
-    quarantine.leave(this.#shift);
+    quarantine.leave(this.#worker);
     this.#onStopped();
     logger.info({ workerId: this.id }, "Worker stopped");
     events.emit("stopped", {});

@@ -1,0 +1,93 @@
+import { z } from "zod";
+import type { Backend } from "../backend/backend.js";
+import type { Stage } from "../backend/job.js";
+import { admit } from "../policy/admission/admit.js";
+import { requireFeature } from "../runtime/features.js";
+import { checkKey, count, type Duration, duration, parse } from "../support/input.js";
+import { dateOf, poll } from "../support/time.js";
+import { stateOf } from "./filter.js";
+
+export interface QueueStats {
+  name: string;
+  paused: boolean;
+  scheduled: number;
+  blocked: number;
+  ready: number;
+  running: number;
+  held: number;
+  /** When the ready job that has waited longest became due. */
+  oldestReadyAt: Date | null;
+  /** How long that job has waited, in milliseconds by the database's clock; 0 if there is none. */
+  oldestWait: number;
+}
+
+export class Queues {
+  readonly #backend: Backend;
+
+  /** @internal */
+  constructor(backend: Backend) {
+    this.#backend = backend;
+  }
+
+  /** Every queue that is paused or has an unfinished job. With `max`, each count stops there. */
+  async stats(options: { max?: number } = {}): Promise<QueueStats[]> {
+    const { max } = parse(z.strictObject({ max: count.optional() }), options);
+    const [queues, now] = await Promise.all([this.#backend.listQueues(max), this.#backend.now()]);
+    return queues.map(({ name, paused, counts, oldestReadyAt }) => {
+      const states = { scheduled: 0, blocked: 0, ready: 0, running: 0, held: 0 };
+      for (const [stage, n] of Object.entries(counts)) {
+        const state = stateOf(stage as Stage) as keyof typeof states;
+        states[state] = Math.min(max ?? Infinity, states[state] + n);
+      }
+      const oldestWait = Math.max(0, now - (oldestReadyAt ?? now));
+      return { name, paused, ...states, oldestReadyAt: dateOf(oldestReadyAt), oldestWait };
+    });
+  }
+
+  /** No worker claims from the queue until it is resumed. Jobs that are already claimed go on. */
+  async pause(queue: string): Promise<void> {
+    await this.#backend.setPaused(checkKey("queue", queue), true);
+  }
+
+  async resume(queue: string): Promise<void> {
+    await this.#backend.setPaused(checkKey("queue", queue), false);
+  }
+
+  /** Attempts that ended in each minute of the last `period` (default an hour; a day is kept), oldest first. */
+  async activity(options: { period?: Duration } = {}): Promise<{ at: Date; completed: number; failed: number }[]> {
+    const { period } = parse(z.strictObject({ period: duration.default(3_600_000) }), options);
+    const backend = this.#backend;
+    requireFeature(backend, "activity");
+    const minutes = await backend.activity.list((await backend.now()) - period);
+    return minutes.map((minute) => ({ ...minute, at: new Date(minute.at) }));
+  }
+}
+
+/** Overrides `performLimit` for every job of a concurrency key. */
+export class Limits {
+  readonly #backend: Backend;
+
+  /** @internal */
+  constructor(backend: Backend) {
+    this.#backend = backend;
+  }
+
+  /** 0 stops the key. Jobs that are already running go on. */
+  async set(key: string, limit: number): Promise<void> {
+    await this.#change(key, parse(z.int32().min(0), limit, "limit"));
+  }
+
+  async clear(key: string): Promise<void> {
+    await this.#change(key, null);
+  }
+
+  list(): Promise<{ key: string; limit: number }[]> {
+    return this.#backend.listLimits();
+  }
+
+  async #change(key: string, limit: number | null) {
+    await this.#backend.setLimit(checkKey("key", key), limit);
+    // Jobs admitted under the old limit could still be claimed, so they are taken back before this returns.
+    await poll(async () => ((await admit(this.#backend))?.more === false ? true : null), 5000);
+  }
+}

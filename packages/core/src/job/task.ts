@@ -1,0 +1,40 @@
+import type { Claim } from "../backend/job.js";
+import type { Sequel } from "../backend/optional.js";
+import type { Awaitable } from "../support/flow.js";
+import { decode, encode } from "../support/json.js";
+import type { JobContext } from "./context.js";
+import type { ParsedJob } from "./define.js";
+import { validatePayload } from "./prepare.js";
+
+export interface Completion {
+  keep?: number | true;
+  result?: string;
+  sequel?: Sequel;
+}
+
+/** How to run a claimed job. */
+export interface Task {
+  spec: ParsedJob;
+  /** It is a pipeline's own work, which middleware and listeners do not see. */
+  hidden?: boolean;
+  /** Present if this worker cannot run the job. Says what to do instead, and the job's start is not recorded. */
+  decline?(): Promise<{ snooze: number } | { error: Error }>;
+  payload(claim: Claim): Awaitable<unknown>;
+  run(payload: unknown, context: JobContext): unknown;
+  /** What to store for a result. Throws if the result cannot be stored. */
+  completion(claim: Claim, result: unknown): Awaitable<Completion>;
+}
+
+const unkept: Completion = {};
+
+export function plainTask(spec: ParsedJob, maxBytes: number) {
+  return {
+    spec,
+    payload: (claim) => validatePayload(spec, decode(claim.payload)),
+    run: (payload, context) => spec.run?.(payload, context),
+    completion({ settings }, result): Completion {
+      const keep = settings.keepCompleted;
+      return keep === undefined ? unkept : { keep, result: encode(result, "result", maxBytes) };
+    },
+  } satisfies Task;
+}

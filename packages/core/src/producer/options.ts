@@ -1,0 +1,31 @@
+import { isPromise } from "node:util/types";
+import { z } from "zod";
+import type { AnyJob, JobDefinition } from "../job/define.js";
+import { type JobOptions, jobOptions } from "../job/options.js";
+
+export interface TransactionOption {
+  /** Your open transaction. The job exists if and only if it commits. */
+  tx?: object;
+}
+
+export interface EnqueueOptions extends JobOptions, TransactionOption {}
+
+type InputOf<Job> = Job extends JobDefinition<infer _Payload, infer _Result, infer Input> ? Input : never;
+
+export type EnqueueItem<Job extends AnyJob = AnyJob> = Job extends AnyJob
+  ? { job: Job; options?: JobOptions } & (undefined extends InputOf<Job>
+      ? { payload?: InputOf<Job> }
+      : { payload: InputOf<Job> })
+  : never;
+
+export type PayloadAnd<Input, Options> = undefined extends Input
+  ? [payload?: Input, options?: Options]
+  : [payload: Input, options?: Options];
+
+// A null here is a transaction that was never opened, and the job would silently escape it.
+const tx = z
+  .custom<object>((value) => Object(value) === value, "expected a transaction")
+  .refine((value) => !isPromise(value), "is a promise of a transaction; await it first")
+  .optional();
+export const txOptions = z.strictObject({ tx });
+export const enqueueOptions = jobOptions.extend({ tx });

@@ -1,0 +1,19 @@
+import type { Backend } from "../backend/backend.js";
+import type { Middleware } from "../job/context.js";
+import type { Logger } from "./logger.js";
+
+/** The part of a `Telemetry` that wraps enqueues and handlers. */
+export interface Tracing {
+  /** Wraps each enqueue. Call `store` at once, with the trace context to keep with the jobs, and return what it gives. */
+  enqueue<T>(jobs: readonly { name: string; queue: string }[], store: (trace?: Record<string, string>) => T): T;
+  /** Runs outside all other middleware. */
+  middleware: Middleware;
+}
+
+/** What the parts of one client share. */
+export interface Runtime {
+  backend: Backend;
+  logger: Logger;
+  telemetry: Tracing | undefined;
+  maxPayloadBytes: number;
+}

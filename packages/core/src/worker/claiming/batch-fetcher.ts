@@ -1,0 +1,135 @@
+import { createHash } from "node:crypto";
+import { type Lock, LockHeldError } from "../../admin/locks.js";
+import type { ParsedJob } from "../../job/define.js";
+import { plainTask, type Task } from "../../job/task.js";
+import { isSuspect, reservedPrefix } from "../../policy/defaults.js";
+import { Loop } from "../../support/loop.js";
+import { poll } from "../../support/time.js";
+import type { WorkerContext } from "../context.js";
+import type { HeldClaim } from "../held-claim.js";
+import { BatchExecution } from "../running/batch-execution.js";
+import { claim } from "./claim.js";
+import type { Fetcher } from "./fetcher.js";
+import { onLastCrash, quarantine } from "./quarantine.js";
+
+const needsTurn = ({ claim }: HeldClaim) => isSuspect(claim) && onLastCrash(claim);
+
+/** A job that may be what kills the process goes alone. The claim has not blamed it yet, as it is careful. */
+function nextBatch(claimed: HeldClaim[]): HeldClaim[] {
+  const suspect = claimed.find((held) => isSuspect(held.claim) && !(needsTurn(held) && quarantine.occupied));
+  if (suspect) return [suspect];
+  // Those that would have to wait for the quarantine must not keep the rest waiting too.
+  const healthy = claimed.filter((held) => !needsTurn(held));
+  return healthy.length ? healthy : claimed.slice(0, 1);
+}
+
+/** Claims and runs the batches of one job, one at a time. */
+export class BatchFetcher implements Fetcher {
+  readonly #loop: Loop;
+  readonly #task: Task;
+  #dry = false;
+  #stopped = false;
+  #claiming: Promise<unknown> | undefined;
+
+  constructor(
+    private readonly worker: WorkerContext,
+    spec: ParsedJob,
+    private readonly batch: NonNullable<ParsedJob["batch"]>,
+    private readonly maxBytes: number,
+  ) {
+    this.#task = plainTask(spec, worker.maxPayloadBytes);
+    this.#loop = new Loop(
+      () => this.#turn(),
+      (error) => worker.events.report(error, "Could not claim a batch"),
+      1000,
+    );
+  }
+
+  get idle() {
+    return this.#dry && !this.#loop.woken;
+  }
+
+  wake() {
+    this.#loop.wake();
+  }
+
+  onStored() {}
+  shed() {}
+
+  resume() {
+    this.wake();
+  }
+
+  async stop() {
+    this.#stopped = true;
+    this.worker.chores.add(this.#loop.stop());
+    await this.#claiming?.catch(() => {});
+  }
+
+  async #turn(): Promise<number> {
+    this.#dry = false;
+    if (quarantine.stops(this)) return this.worker.config.pollInterval;
+    const ran = this.worker.lease.holds() && (await (this.batch.exclusive ? this.#runExclusive() : this.#run()));
+    this.#dry = !ran;
+    return ran ? 0 : this.worker.config.pollInterval;
+  }
+
+  async #runExclusive(): Promise<boolean> {
+    const { backend, client, config, id } = this.worker;
+    const { name } = this.#task.spec;
+    // Taking the lock is a write, which an idle worker should not make at every poll.
+    const counts = await Promise.all(
+      config.queues.map((queue) => backend.countJobs({ name, queue, stages: ["ready"] }, 1)),
+    );
+    if (!counts.some(Boolean)) return false;
+    const lockName = `${reservedPrefix}batch:${Buffer.byteLength(name) > 200 ? createHash("sha256").update(name).digest("hex") : name}`;
+    try {
+      return await client.locks.withLock(lockName, (lock) => this.#run(lock), { ttl: config.lease, owner: id });
+    } catch (error) {
+      if (error instanceof LockHeldError) return false;
+      throw error;
+    }
+  }
+
+  async #run(lock?: Lock): Promise<boolean> {
+    const { worker } = this;
+    const { name } = this.#task.spec;
+    // If the store's clock is set forward, the lock expires under its holder, whose batch goes on.
+    if (lock && (await worker.backend.countJobs({ name, stages: ["prefetched", "running"] }, 1))) return false;
+    if (this.#stopped) return false;
+    const call = claim(worker, { names: [name], limit: this.batch.size, maxBytes: this.maxBytes }, { bytes: 0 });
+    this.#claiming = call;
+    const claimed = await call;
+    if (this.#stopped || quarantine.stops(this)) worker.settler.giveBack(claimed.splice(0));
+    const heldClaims = nextBatch(claimed);
+    const [first] = heldClaims;
+    if (heldClaims.length < claimed.length)
+      worker.settler.giveBack(claimed.filter((held) => !heldClaims.includes(held)));
+    if (!first || (needsTurn(first) && !(await this.#turnOf(first)))) return false;
+    if (this.#stopped || lock?.signal.aborted || (needsTurn(first) && first.withdrawn) || !worker.lease.holds()) {
+      worker.settler.giveBack(heldClaims);
+      return false;
+    }
+    await new Promise((ended) => {
+      const execution = new BatchExecution(worker, this.#task, heldClaims, performance.now(), ended);
+      lock?.signal.addEventListener("abort", () => execution.abort("lock_lost"));
+      execution.start();
+    });
+    quarantine.review();
+    // The next batch must find this one's outcomes stored.
+    await poll(async () => (heldClaims.some((held) => worker.heldClaims.has(held)) ? null : true), worker.config.lease);
+    return true;
+  }
+
+  /** Says `false` if the suspect was given back before its turn came. */
+  #turnOf(held: HeldClaim): Promise<boolean> {
+    const { worker } = this;
+    return new Promise((resolve) => {
+      const giveBack = () => {
+        worker.settler.giveBack([held]);
+        resolve(false);
+      };
+      quarantine.add({ worker, fetcher: this, held, hasRoom: () => true, start: () => resolve(true), giveBack });
+    });
+  }
+}

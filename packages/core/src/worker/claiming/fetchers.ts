@@ -1,0 +1,44 @@
+import type { Claim } from "../../backend/job.js";
+import { plainTask, type Task } from "../../job/task.js";
+import { StepTasks } from "../../pipelines/step-task.js";
+import type { UnknownShapes } from "../../pipelines/unknown-shapes.js";
+import { requireFeature } from "../../runtime/features.js";
+import type { WorkerContext } from "../context.js";
+import { BatchFetcher } from "./batch-fetcher.js";
+import type { Fetcher } from "./fetcher.js";
+import { JobFetcher } from "./job-fetcher.js";
+
+/** Gives a function that finds how to run any job that this worker claims. */
+export function taskFinder(worker: WorkerContext, unknownShapes: UnknownShapes): (claim: Claim) => Task {
+  const { backend, config, maxPayloadBytes } = worker;
+  const tasks = new Map(config.jobs.map((spec) => [spec.name, plainTask(spec, maxPayloadBytes)]));
+  let steps: StepTasks | undefined;
+  if (config.plans.length) {
+    requireFeature(backend, "pipelines");
+    steps = new StepTasks(config.plans, backend.pipelines, maxPayloadBytes, unknownShapes);
+  }
+  return (claim) => (claim.pipelineId === null ? tasks.get(claim.name) : steps?.for(claim)) as Task;
+}
+
+/** The fetcher of single jobs, if there are any, comes first. It gets half of `maxHeldBytes`, and batches share the rest. */
+export function fetchersOf(
+  worker: WorkerContext,
+  taskFor: (claim: Claim) => Task,
+  unknownShapes: UnknownShapes,
+): Fetcher[] {
+  const { jobs, plans, maxHeldBytes } = worker.config;
+  const names = [
+    ...new Set([...jobs.flatMap((spec) => (spec.batch ? [] : spec.name)), ...plans.map((plan) => plan.route)]),
+  ];
+  const batches = jobs.flatMap((spec) => {
+    const { batch } = spec;
+    if (batch?.exclusive) requireFeature(worker.backend, "locks");
+    return batch ? Array.from({ length: batch.exclusive ? 1 : batch.concurrency }, () => ({ spec, batch })) : [];
+  });
+  const maxBytes = Math.ceil(maxHeldBytes / (names.length && batches.length ? 2 : 1));
+  const skipCursors = () => unknownShapes.skipped;
+  return [
+    ...(names.length ? [new JobFetcher(worker, { names, maxBytes, taskFor, skipCursors })] : []),
+    ...batches.map(({ spec, batch }) => new BatchFetcher(worker, spec, batch, Math.ceil(maxBytes / batches.length))),
+  ];
+}

@@ -1,0 +1,46 @@
+import type { AsyncResource } from "node:async_hooks";
+import type { Client } from "../client/client.js";
+import type { Middleware } from "../job/context.js";
+import type { Runtime } from "../runtime/runtime.js";
+import type { Indexed, IndexedSet } from "../support/indexed-set.js";
+import type { Events } from "./events.js";
+import type { HeldClaim, RunningHandler } from "./held-claim.js";
+import type { WorkerConfig } from "./options.js";
+import type { Settler } from "./settling/settler.js";
+import type { Lease } from "./upkeep/lease.js";
+import type { PeerWatch } from "./upkeep/peer-watch.js";
+
+/** What the parts of one worker share. */
+export interface WorkerContext extends Runtime {
+  id: string;
+  client: Client;
+  config: WorkerConfig;
+  middleware: Middleware[];
+  events: Events;
+  /** The async context in which the worker was started. */
+  scope: AsyncResource;
+  lease: Lease;
+  peers: PeerWatch;
+  settler: Settler;
+  heldClaims: IndexedSet<HeldClaim>;
+  executions: IndexedSet<RunningHandler>;
+  /** Work that a stop waits for: failure hooks, and the release of batch locks. */
+  chores: Set<Promise<void>>;
+  /** Attempts that have ended since the counts were last stored. */
+  activity: { completed: number; failed: number };
+  /** How many jobs it has ever claimed. */
+  claimed: number;
+  /** Claim calls whose jobs are not yet among `heldClaims`. */
+  claiming: IndexedSet<Indexed & { call: Promise<unknown> }>;
+  /** A claim call failed, so the database may have given this worker jobs that it never heard of. */
+  onDoubt(): void;
+  /** A job may have failed for good outside any attempt. */
+  onUnseenFailure(): void;
+  /** The ends of these claims are stored. */
+  onStored(heldClaims: HeldClaim[]): void;
+}
+
+export function forget({ heldClaims }: WorkerContext, held: HeldClaim): void {
+  if (heldClaims.has(held)) held.account.bytes -= held.bytes;
+  heldClaims.delete(held);
+}

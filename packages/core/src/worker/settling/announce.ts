@@ -1,0 +1,68 @@
+import type { Claim } from "../../backend/job.js";
+import type { AbortedError } from "../../errors.js";
+import { defaultLogger } from "../../runtime/logger.js";
+import type { WorkerContext } from "../context.js";
+import { type Ending, summaryOf } from "./ending.js";
+import type { Verdict } from "./verdict.js";
+
+type Failed = Omit<Ending, "result">;
+
+function runHooks(
+  { events, chores }: WorkerContext,
+  { task: { spec }, error, payload }: Failed,
+  claim: Claim,
+  final: boolean,
+) {
+  const hooks = [spec.onFailure, final ? spec.onPermanentFailure : undefined].filter((hook) => hook !== undefined);
+  return hooks.map((hook) => {
+    const call = events.guard(() => hook(error, { ...summaryOf(claim), payload }), "A failure hook failed");
+    chores.add(call);
+    return call.then(() => chores.delete(call));
+  });
+}
+
+/** For every way in which a job fails for good. Resolves once its hooks have returned. */
+export function announceFailure(worker: WorkerContext, ending: Failed, claim: Claim): Promise<unknown> {
+  const { events, logger, activity } = worker;
+  const { error, duration } = ending;
+  const job = summaryOf(claim);
+  activity.failed++;
+  if (logger !== defaultLogger) logger.error({ job, err: error }, "Job failed");
+  events.emit("failed", { job, error, duration });
+  return Promise.all(runHooks(worker, ending, claim, true));
+}
+
+/** Tells listeners, hooks and the log how an attempt ended. `verdict` is `undefined` if the claim was stale. */
+export function announce(worker: WorkerContext, ending: Ending, claim: Claim, verdict: Verdict | undefined) {
+  const { task, duration, result, error } = ending;
+  const { events, logger, activity } = worker;
+  if (verdict?.kind === "complete") {
+    if (task.hidden) return;
+    activity.completed++;
+    if (logger !== defaultLogger) logger.debug({ job: summaryOf(claim), duration }, "Job completed");
+    if (events.has("completed")) events.emit("completed", { job: summaryOf(claim), result, duration });
+    return;
+  }
+  const job = summaryOf(claim);
+  switch (verdict?.kind) {
+    case "retry":
+      activity.failed++;
+      logger.warn({ job, err: error, delay: verdict.delay }, "Job attempt failed");
+      events.emit("retrying", { job, error, delay: verdict.delay, duration });
+      return void runHooks(worker, ending, claim, false);
+    case "fail":
+      ending.error ??= verdict.error;
+      return void announceFailure(worker, ending, claim);
+    case "snooze":
+      return events.emit("snoozed", { job, delay: verdict.delay });
+    case "cancel":
+      return events.emit("cancelled", { job });
+    case "crash":
+    case "release":
+      if (verdict.kind === "crash") worker.onUnseenFailure();
+      return events.emit("released", { job, reason: (error as AbortedError).code });
+    case undefined:
+      logger.warn({ job }, "Job was taken from this worker");
+      return events.emit("lost", { job });
+  }
+}

@@ -1,0 +1,75 @@
+import type { Outcome } from "../../backend/backend.js";
+import type { Claim, ClaimRef } from "../../backend/job.js";
+import { type AbortCode, AbortedError } from "../../errors.js";
+import type { ParsedJob } from "../../job/define.js";
+import { describeFailure } from "../../job/failure.js";
+import type { Completion } from "../../job/task.js";
+import { backoffDelay, maxAttemptsOf } from "../../policy/defaults.js";
+import { synchronous } from "../../support/callbacks.js";
+import { duration, parse } from "../../support/input.js";
+
+/** How a worker ends a claim: with an outcome, or by giving the job back. */
+export type Verdict = Outcome | (ClaimRef & { kind: "release" });
+
+export const release = ({ id, token }: ClaimRef): Verdict => ({ id, token, kind: "release" });
+
+class Completed {
+  readonly kind = "complete";
+
+  constructor(
+    readonly id: string,
+    readonly token: string,
+  ) {}
+}
+
+export const complete = ({ id, token }: ClaimRef, completion: Completion): Outcome =>
+  Object.assign(new Completed(id, token), completion);
+
+/** What was stored with the job comes first; the worker's definition fills in for a producer that lacked it. */
+export const maxAttemptsFor = (claim: Claim, spec: ParsedJob) =>
+  maxAttemptsOf({ maxAttempts: claim.settings.maxAttempts ?? spec.maxAttempts });
+
+export const failed = ({ id, token }: ClaimRef, thrown: unknown): Verdict => ({
+  id,
+  token,
+  kind: "fail",
+  error: describeFailure(thrown),
+});
+
+export function failedAttempt(
+  claim: Claim,
+  spec: ParsedJob,
+  thrown: unknown,
+  onError: (error: unknown) => void,
+): Verdict {
+  const attempt = claim.attempts + 1;
+  const error = describeFailure(thrown);
+  const { id, token } = claim;
+  if (isPermanent(thrown) || attempt >= maxAttemptsFor(claim, spec)) return { id, token, kind: "fail", error };
+  const backoff = claim.settings.backoff ?? spec.backoff;
+  if (typeof backoff !== "function") return { id, token, kind: "retry", error, delay: backoffDelay(backoff, attempt) };
+  try {
+    const delay = parse(duration, synchronous("backoff", backoff(attempt, thrown)), "backoff");
+    return { id, token, kind: "retry", error, delay };
+  } catch (problem) {
+    onError(problem);
+    return { id, token, kind: "retry", error, delay: backoffDelay(undefined, attempt) };
+  }
+}
+
+/** By its code, since the handler may have got the class from another copy of this package. */
+function isPermanent(thrown: unknown): boolean {
+  try {
+    return (thrown as { code?: unknown } | null)?.code === "permanent" && thrown instanceof Error;
+  } catch {
+    return false;
+  }
+}
+
+export function aborted(claim: Claim, spec: ParsedJob, code: AbortCode, onError: (error: unknown) => void): Verdict {
+  const { id, token } = claim;
+  if (code === "timeout") return failedAttempt(claim, spec, new AbortedError(code), onError);
+  if (code === "cancelled") return { id, token, kind: "cancel" };
+  // It counts as a crash, or a job that blocks the event loop past the lease would be run for ever.
+  return code === "claim_lost" ? { id, token, kind: "crash" } : release(claim);
+}
