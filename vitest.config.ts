@@ -10,9 +10,13 @@ const quick = [
   "test/upgrades/{stores,types}.test.ts",
 ];
 
+/** These need a newer Node than the oldest that is supported. `npm run test:new-node` runs them. */
+const newNode = ["**/*.new-node.test.ts"];
+
 export default defineConfig(({ mode }) => ({
   test: {
-    include: mode === "quick" ? quick : everything,
+    include: { quick, "new-node": newNode }[mode] ?? everything,
+    exclude: ["**/node_modules/**", "**/.*/**", ...(mode === "new-node" ? [] : newNode)],
     globalSetup: "test/support/global-setup.js",
     // Tests mostly wait for a database, so more files than cores can run at once.
     maxWorkers: 3,

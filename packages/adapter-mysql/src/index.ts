@@ -1,6 +1,5 @@
 import type { Backend } from "@strandwork/core";
-import { sqlBackend } from "@strandwork/sql";
-import { mysqlDriver } from "./driver.js";
+import { openBackend } from "./open.js";
 
 export { fromDrizzle, fromKysely, type QueryTransaction } from "@strandwork/sql";
 
@@ -18,4 +17,4 @@ export interface MysqlOptions {
 }
 
 /** For MySQL and MariaDB. */
-export const mysql = (options: MysqlOptions): Backend => sqlBackend(mysqlDriver(options));
+export const mysql = (options: MysqlOptions): Backend => openBackend(options);

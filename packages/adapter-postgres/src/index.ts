@@ -1,6 +1,5 @@
 import type { Backend } from "@strandwork/core";
-import { sqlBackend } from "@strandwork/sql";
-import { postgresDriver } from "./driver.js";
+import { openBackend } from "./open.js";
 
 export { fromDrizzle, fromKysely, type QueryTransaction } from "@strandwork/sql";
 
@@ -19,4 +18,4 @@ export interface PostgresOptions {
   listen?: boolean | string;
 }
 
-export const postgres = (options: PostgresOptions): Backend => sqlBackend(postgresDriver(options));
+export const postgres = (options: PostgresOptions): Backend => openBackend(options);

@@ -1,10 +1,10 @@
 import { existsSync, realpathSync, rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Subject } from "@strandwork/core/testing";
-import { sql, sqlSubject, tableNames, temporaryName } from "@strandwork/sql";
+import { sql, subjectOver, tableNames, temporaryName } from "@strandwork/sql";
 import Database from "better-sqlite3";
 import { isBusy } from "./files.js";
-import { sqliteDriver } from "./open.js";
+import { sqliteExecutor } from "./open.js";
 import { filenameOf } from "./url.js";
 
 function dropLeases(filename: string, tablePrefix: string) {
@@ -20,8 +20,8 @@ function dropLeases(filename: string, tablePrefix: string) {
 export async function createSubject(filenameOrUrl: string): Promise<Subject> {
   const filename = /^(sqlite3?|file):/i.test(filenameOrUrl) ? filenameOf(filenameOrUrl) : filenameOrUrl;
   const tablePrefix = `${temporaryName()}_`;
-  const subject = await sqlSubject({
-    open: () => sqliteDriver({ filename, tablePrefix }),
+  const subject = await subjectOver({
+    open: () => sqliteExecutor({ filename, tablePrefix }),
     singleWriter: true,
     isolationLevels: ["serializable"],
     async begin() {

@@ -1,4 +1,4 @@
-import type { Connection, Result, Row, Value } from "@strandwork/sql";
+import type { Connection, QueryResult, Row, Value } from "@strandwork/sql";
 import type { Database, Statement } from "better-sqlite3";
 
 const connections = new WeakMap<Database, SqliteConnection>();
@@ -15,7 +15,7 @@ export class SqliteConnection implements Connection {
     return connection;
   }
 
-  query(text: string, values: readonly Value[] = []): Result {
+  query(text: string, values: readonly Value[] = []): QueryResult {
     const statement = this.#statements.get(text) ?? this.#prepare(text);
     if (statement.reader) return { rows: statement.all(values) as Row[] };
     const { changes, lastInsertRowid } = statement.run(values);

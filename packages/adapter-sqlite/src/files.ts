@@ -1,7 +1,7 @@
 import { StrandworkError, UnavailableError } from "@strandwork/core";
 import type Sqlite from "better-sqlite3";
 import { SqliteConnection } from "./connection.js";
-import { workersTable } from "./migrations/format-1.js";
+import { workersTable } from "./dialect/migrations/format-1.js";
 
 export const isBusy = (error: unknown) =>
   /^SQLITE_(BUSY|PROTOCOL)/.test(String((error as { code?: string } | null)?.code));

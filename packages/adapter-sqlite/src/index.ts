@@ -1,6 +1,6 @@
 import type { Backend } from "@strandwork/core";
-import { sqlBackend } from "@strandwork/sql";
-import { sqliteDriver } from "./open.js";
+import { backendOver } from "@strandwork/sql";
+import { sqliteExecutor } from "./open.js";
 
 export { fromDrizzle, fromKysely, type QueryTransaction } from "@strandwork/sql";
 
@@ -21,4 +21,4 @@ export interface SqliteOptions {
   busyTimeout?: number;
 }
 
-export const sqlite = (options: SqliteOptions): Backend => sqlBackend(sqliteDriver(options));
+export const sqlite = (options: SqliteOptions): Backend => backendOver(sqliteExecutor(options));

@@ -1,12 +1,12 @@
 import { resolve } from "node:path";
 import { ValidationError } from "@strandwork/core";
-import { checkKnex, type Driver, identifier, isKnex, type KnexLike, parseOptions, shaped } from "@strandwork/sql";
+import { checkKnex, type Executor, identifier, isKnex, type KnexLike, parseOptions, shaped } from "@strandwork/sql";
 import Sqlite from "better-sqlite3";
 import { z } from "zod";
 import { Application } from "./application.js";
-import { sqliteDialect } from "./dialect.js";
-import { SqliteDriver } from "./driver.js";
+import { sqliteSyntax } from "./dialect/syntax.js";
 import { Files } from "./files.js";
+import { SingleWriterExecutor } from "./single-writer-executor.js";
 import { filenameOf } from "./url.js";
 
 const options = z.strictObject({
@@ -66,7 +66,7 @@ function opener(database: Sqlite.Database | undefined, knex: KnexLike | undefine
   };
 }
 
-export function sqliteDriver(given: unknown): Driver {
+export function sqliteExecutor(given: unknown): Executor {
   const parsed = parseOptions(options, given, ["filename", "database", "knex", "url"]);
   const { filename, url, database, knex, tablePrefix, synchronous, busyTimeout } = parsed;
   const name = knex ? fileOf(knex) : database ? pathOf(database) : (filename ?? filenameOf(url as string));
@@ -75,5 +75,5 @@ export function sqliteDriver(given: unknown): Driver {
   const application = new Application({ database, knex }, { synchronous, tablePrefix });
   const files = new Files(tablePrefix, { open, target, owned: !database, synchronous });
   const store = typeof target === "string" ? `${target} ${tablePrefix}` : target;
-  return new SqliteDriver(sqliteDialect(tablePrefix, application), store, files, application, busyTimeout);
+  return new SingleWriterExecutor(sqliteSyntax(tablePrefix, application), store, files, application, busyTimeout);
 }

@@ -1,22 +1,19 @@
-import { UnsupportedError } from "@strandwork/core";
 import {
   type Backend,
   type ClaimRef,
   type ClaimRequest,
   claimedRow,
   type EnqueueResult,
-  type Finding,
   type Hint,
   type NewJob,
   type Outcome,
   releaseJob,
   startJob,
 } from "@strandwork/core/backend";
-import { Claimer, hasManyQueues } from "./claimer.js";
-import type { Successors } from "./dialect.js";
-import type { Driver } from "./driver/driver.js";
-import { currentVersion, latestVersion, migrate, migrationSql, schemaError, verify } from "./migrations.js";
-import { Runner } from "./runner.js";
+import type { Successors } from "./dialect/dialect.js";
+import type { Executor } from "./executor/executor.js";
+import { ScriptRunner } from "./executor/script-runner.js";
+import { currentVersion, latestVersion, migrate, migrationSql, verify } from "./schema/migrate.js";
 import { activityStore } from "./stores/activity.js";
 import { inspection } from "./stores/inspection.js";
 import { leasing } from "./stores/leases.js";
@@ -25,8 +22,10 @@ import { pipelineStore } from "./stores/pipelines.js";
 import { scheduleStore } from "./stores/schedules.js";
 import { administer, retry } from "./verbs/administer.js";
 import { nudge } from "./verbs/changes.js";
+import { Claimer, hasManyQueues } from "./verbs/claimer.js";
 import { Completer, completeForCaller } from "./verbs/complete.js";
 import { creationOf, Insertion } from "./verbs/create.js";
+import { diagnose } from "./verbs/diagnose.js";
 import { admit, peek } from "./verbs/gates.js";
 import { RecentCounts } from "./verbs/loads.js";
 import { takeFailures } from "./verbs/notices.js";
@@ -34,33 +33,15 @@ import { noteProgress, setProgress } from "./verbs/progress.js";
 import { prunable, prune } from "./verbs/prune.js";
 import { claimsOf, fenced, onlyDeletes, settle } from "./verbs/settle.js";
 
-async function diagnose(driver: Driver): Promise<Finding[]> {
-  const { dialect } = driver;
-  try {
-    return await driver.run("report", function* (db) {
-      const server = yield* dialect.checkServer(db);
-      const version = yield* currentVersion(db);
-      const schema: Finding =
-        version === latestVersion(dialect)
-          ? { check: "schema", level: "ok", message: `Version ${version}` }
-          : { check: "schema", level: "error", message: schemaError(dialect, version).message };
-      return [{ check: "version", level: "ok", message: server }, schema, ...(yield* dialect.diagnose(db))];
-    });
-  } catch (error) {
-    if (error instanceof UnsupportedError) return [{ check: "version", level: "error", message: error.message }];
-    throw error;
-  }
-}
-
 const withDistinctQueues = (request: ClaimRequest) => ({ ...request, queues: [...new Set(request.queues)] });
 
-/** The backend that every SQL adapter is, given its driver. */
-export function sqlBackend(driver: Driver): Backend {
-  const { dialect } = driver;
-  const runner = new Runner(driver);
+/** The backend that every SQL adapter is. */
+export function backendOver(executor: Executor): Backend {
+  const { dialect } = executor;
+  const runner = new ScriptRunner(executor);
   const { run, hints } = runner;
   const claimer = new Claimer(dialect, run, () => hints.send(["ready"]));
-  const { runSync } = driver;
+  const { runSync } = executor;
   const completer = new Completer();
   const counts = new RecentCounts();
 
@@ -88,21 +69,21 @@ export function sqlBackend(driver: Driver): Backend {
     name: dialect.name,
     async migrate() {
       // A process that only needs to know that the tables are there should need no right to create them.
-      await driver.run("read", verify).catch((error) => {
+      await executor.run("read", verify).catch((error) => {
         if (error?.code !== "schema") throw error;
-        return driver.run("migration", migrate);
+        return executor.run("migration", migrate);
       });
     },
     migrationStatus: async () => ({
-      current: await driver.run("read", currentVersion),
+      current: await executor.run("read", currentVersion),
       latest: latestVersion(dialect),
     }),
     migrationSql: (from) => migrationSql(dialect, from),
-    diagnose: () => diagnose(driver),
-    close: () => driver.close(),
+    diagnose: () => diagnose(executor),
+    close: () => executor.close(),
     now: () => run("read", (db) => db.now()),
     subscribe(listener) {
-      const endings = [hints.subscribe(listener), driver.listen?.(listener)];
+      const endings = [hints.subscribe(listener), executor.listen?.(listener)];
       return () => {
         for (const end of endings) end?.();
       };
@@ -113,7 +94,7 @@ export function sqlBackend(driver: Driver): Backend {
       (await create([{ ...job, settings: { ...job.settings, onConflict } }], tx))[0] as EnqueueResult,
     createSync:
       runSync &&
-      ((jobs, tx) => runSync.call(driver, tx, runner.forCaller(creation(jobs, tx).script)) as EnqueueResult[]),
+      ((jobs, tx) => runSync.call(executor, tx, runner.forCaller(creation(jobs, tx).script)) as EnqueueResult[]),
     createAndLock: (job, owner) =>
       run("transaction", function* (db) {
         const row = claimedRow(job, owner, yield* db.now());
@@ -121,7 +102,7 @@ export function sqlBackend(driver: Driver): Backend {
       }),
     async transact(work, lease) {
       let pending: Iterable<Hint> = [];
-      const committed = await driver.transact(
+      const committed = await executor.transact(
         work,
         (outcome) =>
           function* (db) {
@@ -178,7 +159,7 @@ export function sqlBackend(driver: Driver): Backend {
       return more;
     },
 
-    ...leasing(run, (lease) => driver.noteLease(lease)),
+    ...leasing(run, (lease) => executor.noteLease(lease)),
     takeFailures: (request) => takeFailures(run, request),
     ...inspection(run),
     activity: activityStore(run),

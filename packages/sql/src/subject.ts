@@ -1,12 +1,12 @@
 import { randomBytes } from "node:crypto";
 import type { Flow } from "@strandwork/core/backend";
 import type { Subject } from "@strandwork/core/testing";
-import { sqlBackend } from "./backend.js";
-import type { Driver } from "./driver/driver.js";
-import { migrate } from "./migrations.js";
-import { type TableName, tableNames } from "./schema.js";
-import type { Session } from "./session.js";
-import { join, raw, sql } from "./sql.js";
+import { backendOver } from "./backend.js";
+import type { Executor } from "./executor/executor.js";
+import { migrate } from "./schema/migrate.js";
+import { type TableName, tableNames } from "./schema/tables.js";
+import type { Session } from "./statements/session.js";
+import { join, raw, sql } from "./statements/sql.js";
 
 export const temporaryName = () => `strandwork_test_${randomBytes(5).toString("hex")}`;
 
@@ -33,42 +33,42 @@ const keyTables: TableName[] = [
 ];
 const dataTables = tableNames.filter((name) => !["migrations", "additions", "admission", "workers"].includes(name));
 
-interface SubjectParts extends Pick<Subject, "begin" | "isolationLevels" | "singleWriter"> {
-  /** A new driver for the same temporary tables. */
-  open(): Driver;
+export interface SubjectParts extends Pick<Subject, "begin" | "isolationLevels" | "singleWriter"> {
+  /** A new executor for the same temporary tables. */
+  open(): Executor;
   raiseIds(db: Session, id: bigint): Flow<void>;
   drop(db: Session): Flow<void>;
 }
 
 /** The conformance suite's subject for a SQL adapter. */
-export async function sqlSubject({ open, raiseIds, drop, ...rest }: SubjectParts): Promise<Subject> {
-  const driver = open();
-  const destroy = () => driver.run("migration", drop).finally(() => driver.close());
-  await driver.run("migration", migrate).catch(async (error) => {
+export async function subjectOver({ open, raiseIds, drop, ...rest }: SubjectParts): Promise<Subject> {
+  const executor = open();
+  const destroy = () => executor.run("migration", drop).finally(() => executor.close());
+  await executor.run("migration", migrate).catch(async (error) => {
     await destroy().catch(() => {});
     throw error;
   });
   return {
     ...rest,
-    connect: () => sqlBackend(open()),
+    connect: () => backendOver(open()),
     async clear() {
-      await driver.run("transaction", function* (db) {
+      await executor.run("transaction", function* (db) {
         for (const table of dataTables) yield* db.query(sql`delete from ${db.t[table]}`);
       });
-      await driver.run("aside", (db) => db.query(sql`delete from ${db.t.workers}`));
+      await executor.run("leases", (db) => db.query(sql`delete from ${db.t.workers}`));
     },
     destroy,
     // A server's clock cannot be moved forward, so what is stored is moved back.
     advance: (ms) =>
-      driver.run("transaction", function* (db) {
+      executor.run("transaction", function* (db) {
         for (const [table, columns] of Object.entries(times)) {
           const shifts = columns.map((column) => sql`${raw(column)} = ${raw(column)} - ${ms}`);
           yield* db.query(sql`update ${db.t[table as TableName]} set ${join(shifts)}`);
         }
       }),
-    raiseIds: (id) => driver.run("migration", (db) => raiseIds(db, BigInt(id))),
+    raiseIds: (id) => executor.run("migration", (db) => raiseIds(db, BigInt(id))),
     countKeyRows: () =>
-      driver.run("read", function* (db) {
+      executor.run("read", function* (db) {
         const counts = keyTables.map((table) => sql`(select count(*) from ${db.t[table]})`);
         return Number((yield* db.first(sql`select ${join(counts, " + ")} as n`))?.n);
       }),

@@ -1,6 +1,6 @@
 import type { ActivityStore } from "@strandwork/core/backend";
-import type { Run } from "../driver/driver.js";
-import { sql } from "../sql.js";
+import type { Run } from "../executor/executor.js";
+import { sql } from "../statements/sql.js";
 
 export const activityStore = (run: Run): ActivityStore => ({
   // In no transaction: every worker writes this row, and those waiting for a slow one would hold back the cleanup of dead jobs.

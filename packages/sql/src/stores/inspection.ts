@@ -8,10 +8,11 @@ import {
   type Page,
   type QueueRecord,
 } from "@strandwork/core/backend";
-import type { Run } from "../driver/driver.js";
-import { codes, stageOf, storedColumns, toStoredJob } from "../job-rows.js";
-import { numberOrNull, type Row, type Script, type Session } from "../session.js";
-import { join, raw, sql } from "../sql.js";
+import type { Run } from "../executor/executor.js";
+import { codes, stageOf, storedColumns, toStoredJob } from "../schema/job-rows.js";
+import type { Row } from "../statements/queries.js";
+import { numberOrNull, type Script, type Session } from "../statements/session.js";
+import { join, raw, sql } from "../statements/sql.js";
 import { pausedQueues, strandHead } from "../verbs/gates.js";
 import { withNotedProgress } from "../verbs/progress.js";
 import { columnOf, loadBuilder, overJobs } from "./job-queries.js";

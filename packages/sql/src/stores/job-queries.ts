@@ -1,8 +1,8 @@
 import { isFinal, type JobQuery } from "@strandwork/core/backend";
 import type { Knex } from "knex";
-import { codes } from "../job-rows.js";
-import type { Session } from "../session.js";
-import { join, Sql, type Value } from "../sql.js";
+import { codes } from "../schema/job-rows.js";
+import type { Session } from "../statements/session.js";
+import { join, Sql, type Value } from "../statements/sql.js";
 
 let knex: Knex.Client;
 

@@ -1,13 +1,13 @@
 import { crashJob, type Leasing } from "@strandwork/core/backend";
-import type { Run } from "../driver/driver.js";
-import { nothing, sql } from "../sql.js";
+import type { Run } from "../executor/executor.js";
+import { nothing, sql } from "../statements/sql.js";
 import { tryLockJobs } from "../verbs/changes.js";
 import { claimsOf, fenced, owners } from "../verbs/settle.js";
 
 export function leasing(run: Run, onLease: (lease: number) => void): Leasing {
   /** The workers that have a lease. It deletes those that have run out, each only if it has not been renewed since. */
   const living: (...args: Parameters<Leasing["recover"]>) => Promise<Set<unknown>> = (only, silent) =>
-    run("aside", function* (db) {
+    run("leases", function* (db) {
       const rows =
         yield* db.all(sql`select name, seen_at, expires_at - ${db.dialect.now} as remaining from ${db.t.workers}
         ${only === undefined ? nothing : sql`where name = ${only}`}`);
@@ -37,7 +37,7 @@ export function leasing(run: Run, onLease: (lease: number) => void): Leasing {
     removeWorker: (id) => run("heartbeat", (db) => db.remove("workers", "name", [id])),
 
     listWorkers: () =>
-      run("aside", function* (db) {
+      run("leases", function* (db) {
         return (yield* db.all(sql`select * from ${db.t.workers} order by started_at, name`)).map((row) => ({
           id: row.name as string,
           details: JSON.parse(row.details as string),

@@ -1,8 +1,8 @@
 import type { LockStore } from "@strandwork/core/backend";
-import { batchOf } from "../batch.js";
-import type { Run } from "../driver/driver.js";
-import type { Session } from "../session.js";
-import { nothing, raw, sql } from "../sql.js";
+import type { Run } from "../executor/executor.js";
+import { batchOf } from "../statements/batch.js";
+import type { Session } from "../statements/session.js";
+import { nothing, raw, sql } from "../statements/sql.js";
 
 const held = (db: Session, name: string | undefined, token: number | null = null) =>
   sql`where expires_at > ${db.dialect.now} ${name === undefined ? nothing : sql`and name = ${name}`}

@@ -7,11 +7,11 @@ import {
   pipelineNudge,
   revivePipeline,
 } from "@strandwork/core/backend";
-import { batchOf } from "../batch.js";
-import type { Run } from "../driver/driver.js";
-import { codes } from "../job-rows.js";
-import type { Script, Session } from "../session.js";
-import { nothing, sql } from "../sql.js";
+import type { Run } from "../executor/executor.js";
+import { codes } from "../schema/job-rows.js";
+import { batchOf } from "../statements/batch.js";
+import type { Script, Session } from "../statements/session.js";
+import { nothing, sql } from "../statements/sql.js";
 import { retry } from "../verbs/administer.js";
 import { nudge } from "../verbs/changes.js";
 import { createJobs } from "../verbs/create.js";

@@ -1,7 +1,7 @@
 import { guardsOf, type NewJob, type ScheduleStore } from "@strandwork/core/backend";
-import type { Run } from "../driver/driver.js";
-import { numberOrNull, textOrNull } from "../session.js";
-import { nothing, raw, sql } from "../sql.js";
+import type { Run } from "../executor/executor.js";
+import { numberOrNull, textOrNull } from "../statements/session.js";
+import { nothing, raw, sql } from "../statements/sql.js";
 import { createJobs } from "../verbs/create.js";
 
 /** Only jobs with a singleton key or an enqueue limit can be kept waiting by an application's transaction. */

@@ -7,9 +7,9 @@ import {
   retryOf,
   type StoredJob,
 } from "@strandwork/core/backend";
-import { codes, jobCells, liveColumns, toJob } from "../job-rows.js";
-import type { Session } from "../session.js";
-import { sql } from "../sql.js";
+import { codes, jobCells, liveColumns, toJob } from "../schema/job-rows.js";
+import type { Session } from "../statements/session.js";
+import { sql } from "../statements/sql.js";
 import { applyChanges, tryLockJobs } from "./changes.js";
 import { createJobs } from "./create.js";
 import { withPayloads } from "./payloads.js";

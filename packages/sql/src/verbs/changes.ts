@@ -9,9 +9,9 @@ import {
   type Nudge,
   nudgesFor,
 } from "@strandwork/core/backend";
-import { finishedCells, jobCells, liveColumns, toJob } from "../job-rows.js";
-import type { Session } from "../session.js";
-import { sql } from "../sql.js";
+import { finishedCells, jobCells, liveColumns, toJob } from "../schema/job-rows.js";
+import type { Session } from "../statements/session.js";
+import { sql } from "../statements/sql.js";
 import { withPayloads } from "./payloads.js";
 
 export const nudgeCells = { kind: (nudge: Nudge) => nudge.kind, name: (nudge: Nudge) => nudge.key };

@@ -1,9 +1,10 @@
 import { type ClaimRequest, compareClaimOrder, type Flow, isQueuedSingleton } from "@strandwork/core/backend";
-import { ClaimRow } from "../claim-row.js";
-import type { Among, Bookmark, Claimed } from "../dialect.js";
-import { codes, settingsOf, skippedSettings, stageCodes } from "../job-rows.js";
-import { numberOrNull, type Row, type Session, textOrNull } from "../session.js";
-import { join, nothing, raw, type Sql, sql } from "../sql.js";
+import type { Among, Bookmark, Claimed } from "../dialect/dialect.js";
+import { ClaimRow } from "../schema/claim-row.js";
+import { codes, settingsOf, skippedSettings, stageCodes } from "../schema/job-rows.js";
+import type { Row } from "../statements/queries.js";
+import { numberOrNull, type Session, textOrNull } from "../statements/session.js";
+import { join, nothing, raw, type Sql, sql } from "../statements/sql.js";
 import { withKeysLocked } from "./changes.js";
 import { pausedQueues } from "./gates.js";
 import { inStage, type Lineup, lineUp, side, withinPriorities } from "./lineup.js";

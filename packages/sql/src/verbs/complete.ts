@@ -1,7 +1,7 @@
 import { type ClaimRef, compareIds, type Flow, nudgesOnEnding } from "@strandwork/core/backend";
-import type { Completed, Successors } from "../dialect.js";
-import { type Session, textOrNull } from "../session.js";
-import { raw, sql } from "../sql.js";
+import type { Completed, Successors } from "../dialect/dialect.js";
+import { type Session, textOrNull } from "../statements/session.js";
+import { raw, sql } from "../statements/sql.js";
 import { nudge } from "./changes.js";
 
 /** Stores completions that are not kept, which are nearly all outcomes. They need only each job's token and keys. */

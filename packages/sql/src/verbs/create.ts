@@ -10,11 +10,11 @@ import {
   nudgesOnInsert,
   planEnqueue,
 } from "@strandwork/core/backend";
-import { type Batch, batchOf, split } from "../batch.js";
-import type { Dialect } from "../dialect.js";
-import { liveColumns, rowCells, toJob } from "../job-rows.js";
-import type { Script, Session } from "../session.js";
-import { raw, sql } from "../sql.js";
+import type { Dialect } from "../dialect/dialect.js";
+import { liveColumns, rowCells, toJob } from "../schema/job-rows.js";
+import { type Batch, batchOf, split } from "../statements/batch.js";
+import type { Script, Session } from "../statements/session.js";
+import { raw, sql } from "../statements/sql.js";
 import { hintFor, lockJobs, mark, nudge, nudgeCells, writeChanges } from "./changes.js";
 import { type Count, countLoads, latest, lockLoads } from "./loads.js";
 

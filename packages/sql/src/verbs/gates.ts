@@ -8,10 +8,11 @@ import {
   type Nudge,
   wait,
 } from "@strandwork/core/backend";
-import { codes, liveColumns, toJob } from "../job-rows.js";
-import type { TableName } from "../schema.js";
-import { driven, numberOrNull, type Row, type Session } from "../session.js";
-import { raw, type Sql, sql } from "../sql.js";
+import { codes, liveColumns, toJob } from "../schema/job-rows.js";
+import type { TableName } from "../schema/tables.js";
+import type { Row } from "../statements/queries.js";
+import { driven, numberOrNull, type Session } from "../statements/session.js";
+import { raw, type Sql, sql } from "../statements/sql.js";
 import { nudge, nudgeCells, tryLockJobs, withKeysLocked, writeChanges } from "./changes.js";
 import { duePriorities, type Entry, lineUp } from "./lineup.js";
 import { pipelineGates } from "./pipeline-gates.js";

@@ -1,8 +1,8 @@
 import { compareClaimOrder, type Flow, type Stage } from "@strandwork/core/backend";
-import type { Bookmark } from "../dialect.js";
-import { codes } from "../job-rows.js";
-import type { Session } from "../session.js";
-import { nothing, raw, type Sql, sql } from "../sql.js";
+import type { Bookmark } from "../dialect/dialect.js";
+import { codes } from "../schema/job-rows.js";
+import type { Session } from "../statements/session.js";
+import { nothing, raw, type Sql, sql } from "../statements/sql.js";
 
 // Reads, which take no lock, of the stage index. It is ordered by stage, queue, priority, time and id.
 

@@ -1,8 +1,8 @@
 import { type Flow, type KeyLoad, type NewJob, wait } from "@strandwork/core/backend";
-import { batchOf } from "../batch.js";
-import { codes, stageCodes } from "../job-rows.js";
-import type { Script, Session } from "../session.js";
-import { raw, type Sql, sql } from "../sql.js";
+import { codes, stageCodes } from "../schema/job-rows.js";
+import { batchOf } from "../statements/batch.js";
+import type { Script, Session } from "../statements/session.js";
+import { raw, type Sql, sql } from "../statements/sql.js";
 
 /** Reads what is committed at this moment, even from inside a caller's old snapshot. */
 export function* latest<T>(db: Session, script: Script<T>): Flow<T> {

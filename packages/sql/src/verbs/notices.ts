@@ -1,7 +1,7 @@
 import type { ClaimRequest } from "@strandwork/core/backend";
-import type { Run } from "../driver/driver.js";
-import type { Session } from "../session.js";
-import { raw, sql } from "../sql.js";
+import type { Run } from "../executor/executor.js";
+import type { Session } from "../statements/session.js";
+import { raw, sql } from "../statements/sql.js";
 
 export async function takeFailures(
   run: Run,

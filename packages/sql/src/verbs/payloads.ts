@@ -1,6 +1,6 @@
 import type { Flow } from "@strandwork/core/backend";
-import type { Session } from "../session.js";
-import { raw, type Sql, sql } from "../sql.js";
+import type { Session } from "../statements/session.js";
+import { raw, type Sql, sql } from "../statements/sql.js";
 
 // Whatever reads the payloads of many jobs goes through here, so that it holds a bounded number of bytes.
 

@@ -1,7 +1,7 @@
 import type { PipelineGateStore } from "@strandwork/core/backend";
-import { codes, storedColumns, toJob } from "../job-rows.js";
-import { driven, numberOrNull, type Session, textOrNull } from "../session.js";
-import { sql } from "../sql.js";
+import { codes, storedColumns, toJob } from "../schema/job-rows.js";
+import { driven, numberOrNull, type Session, textOrNull } from "../statements/session.js";
+import { sql } from "../statements/sql.js";
 import { Insertion } from "./create.js";
 import { pipelineColumns, recordsFrom, toPipeline, writePipeline } from "./pipelines.js";
 

@@ -1,6 +1,7 @@
 import type { Flow, Pipeline, PipelineRecord, PipelineStatus, Sequel } from "@strandwork/core/backend";
-import { numberOrNull, type Row, type Session, textOrNull } from "../session.js";
-import { sql } from "../sql.js";
+import type { Row } from "../statements/queries.js";
+import { numberOrNull, type Session, textOrNull } from "../statements/session.js";
+import { sql } from "../statements/sql.js";
 
 export const pipelineColumns = (db: Session) =>
   sql`${db.id}, t.name, t.status, t.run, t.created_at, t.started_at, t.finished_at, t.remove_at, t.reason, t.earlier_runs, t.plan`;

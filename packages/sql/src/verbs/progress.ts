@@ -1,6 +1,6 @@
 import { type ClaimRef, type Flow, isClaimed, type StoredJob } from "@strandwork/core/backend";
-import type { Session } from "../session.js";
-import { sql } from "../sql.js";
+import type { Session } from "../statements/session.js";
+import { sql } from "../statements/sql.js";
 
 const ofClaim = ({ id, token }: ClaimRef) => sql`where id = ${BigInt(id)} and token = ${BigInt(token)}`;
 const nameOf = ({ id, token }: Pick<StoredJob, "id" | "token">) => `${id}:${token}`;

@@ -1,7 +1,7 @@
 import { activityKept, type Flow, noticeGrace, noticeKept } from "@strandwork/core/backend";
-import type { TableName } from "../schema.js";
-import type { Session } from "../session.js";
-import { join, raw, type Sql, sql } from "../sql.js";
+import type { TableName } from "../schema/tables.js";
+import type { Session } from "../statements/session.js";
+import { join, raw, type Sql, sql } from "../statements/sql.js";
 
 const batch = 1000;
 

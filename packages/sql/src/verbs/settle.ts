@@ -11,10 +11,10 @@ import {
   sequelNudges,
   settleJob,
 } from "@strandwork/core/backend";
-import type { Completed } from "../dialect.js";
-import { codes } from "../job-rows.js";
-import type { Session } from "../session.js";
-import { nothing, sql } from "../sql.js";
+import type { Completed } from "../dialect/dialect.js";
+import { codes } from "../schema/job-rows.js";
+import type { Session } from "../statements/session.js";
+import { nothing, sql } from "../statements/sql.js";
 import { lockJobs, nudge, type tryLockJobs, writeChanges } from "./changes.js";
 import type { Complete } from "./complete.js";
 import { Insertion } from "./create.js";

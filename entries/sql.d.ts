@@ -1,0 +1,3 @@
+export { mysqlDialect } from "@strandwork/adapter-mysql/dialect";
+export { postgresDialect } from "@strandwork/adapter-postgres/dialect";
+export * from "@strandwork/sql/public";

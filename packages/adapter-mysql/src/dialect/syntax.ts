@@ -1,0 +1,180 @@
+import { type Flow, newToken } from "@strandwork/core/backend";
+import {
+  type Batch,
+  type Column,
+  codeOf,
+  type Dialect,
+  join,
+  type Queries,
+  type Row,
+  raw,
+  Sql,
+  sql,
+  type TableName,
+} from "@strandwork/sql";
+import { autoIncrements, checkServer, diagnose } from "./diagnose.js";
+import { digits, hex, inline, literal, typed } from "./literals.js";
+import { format1 } from "./migrations/format-1.js";
+import { version2 } from "./migrations/version-2.js";
+
+/** Gives the column's cell for each row, spelling a constant only once. */
+function cellsOf({ type, constant, values }: Column): (row: number) => string {
+  if (values) return (row) => typed(values[row] ?? null, type);
+  const text = constant instanceof Sql ? inline(constant.text, constant.values) : typed(constant, type);
+  return () => text;
+}
+
+function tuples({ size }: Batch, columns: Column[]): string[] {
+  const cells = columns.map(cellsOf);
+  return Array.from({ length: size }, (_, row) => cells.map((cell) => cell(row)).join(","));
+}
+
+/** Ids or names as a table, and the expression for each. */
+function listOf(kind: "id" | "name", values: readonly string[]) {
+  const [list, type, key] =
+    kind === "id"
+      ? [values.map(digits).join(","), "bigint", "k.v"]
+      : [values.map((value) => `"${hex(value)}"`).join(","), "varchar(600)", "unhex(k.v)"];
+  return { from: `json_table('[${list}]', '$[*]' columns (v ${type} path '$')) k`, key };
+}
+
+export function mysqlSyntax(prefix: string): Dialect {
+  const table = (name: TableName) => raw(`\`${prefix}${name}\``);
+
+  const insertion = (batch: Batch) =>
+    `insert into ${table(batch.table).text} (${batch.columns.map((column) => column.name).join(", ")})
+      values (${tuples(batch, batch.columns).join("),(")})`;
+
+  /**
+   * `where id in (…)` may scan a small table, and then waits for rows that another transaction has only inserted.
+   * A join that is driven by the list reads each row by its primary key, and no other.
+   */
+  function byKeys(name: TableName, key: "id" | "name", values: readonly string[]): string {
+    const list = listOf(key, values);
+    return `${list.from} straight_join ${table(name).text} t force index (primary) on t.${key} = ${list.key}`;
+  }
+
+  function* insertOne(db: Queries, batch: Batch): Flow<string> {
+    const { insertId } = yield* db.query(raw(insertion(batch)));
+    return String(insertId ?? (yield* db.first(sql`select cast(last_insert_id() as char) as id`))?.id);
+  }
+
+  /** The ids of one insert need not be consecutive, so the rows are marked and read back. */
+  function* insertMany(db: Queries, jobs: Batch): Flow<string[]> {
+    // No claim can have this token, since it is negative.
+    const marker = -Number(newToken());
+    const first = yield* insertOne(db, {
+      ...jobs,
+      columns: [...jobs.columns, { name: "token", type: "long", constant: marker }],
+    });
+    const rest = yield* db.ids(sql`select ${db.id} from ${db.t.jobs} t force index (primary)
+      where t.id > ${BigInt(first)} and t.token = ${marker} order by t.id limit ${jobs.size - 1}`);
+    return [first, ...rest];
+  }
+
+  const hasStrand = (jobs: Batch) => jobs.columns.some((column) => column.name === "strand");
+
+  return {
+    name: "MySQL",
+    // From UTC, since a session's time zone has an ambiguous hour every year.
+    now: raw("(timestampdiff(microsecond, '1970-01-01', utc_timestamp(3)) div 1000)"),
+    place: raw("t.place"),
+    // MySQL refuses to lock a json_table, so it must be told which table is meant. MariaDB cannot be, and skips the comment.
+    forUpdate: raw("for update /*!80000 of t */"),
+    skipLocked: raw("for update /*!80000 of t */ skip locked"),
+    deleteFrom: raw("delete t from"),
+    returns: false,
+    seeksByRow: false,
+    reusesIds: false,
+    keepsDeadRows: true,
+    table,
+    index: (_, name) => raw(`force index (${name})`),
+    unindexed: (column) => column,
+    asText: (expression) => `cast(${expression} as char)`,
+    among: (column, type, values) => raw(`${column} in (${values.map(type === "id" ? digits : literal).join(",")})`),
+    pick: (name, key, values) => raw(`${byKeys(name, key, values)} where true`),
+    // A locking scan would look up the history of each entry that another claim has taken. This locks only live rows.
+    stageScan: {
+      from: sql`${table("jobs")} s force index (by_stage) straight_join ${table("jobs")} t force index (primary)
+        on t.id = s.id and t.stage = s.stage and t.queue = s.queue and t.priority = s.priority and t.run_at = s.run_at`,
+      entry: raw("s"),
+    },
+    keyTable(keys) {
+      const { from, key } = listOf("name", keys);
+      return { from: raw(from), key: raw(key) };
+    },
+    contains: (column, text) => sql`instr(${raw(column)}, ${text}) > 0`,
+    *forEach(db, keys, query) {
+      let rows: Row[] = [];
+      for (let i = 0; i < keys.length; i += 100) {
+        const selects = keys.slice(i, i + 100).map((key) => sql`(${query(sql`${key}`)})`);
+        rows = rows.concat(yield* db.all(join(selects, " union all ")));
+      }
+      return rows;
+    },
+
+    *insert(db, batch) {
+      yield* db.query(raw(insertion(batch)));
+    },
+    insertOne,
+    *insertJobs(db, jobs, nudges) {
+      const ids = jobs.size === 1 ? [yield* insertOne(db, jobs)] : yield* insertMany(db, jobs);
+      // An index cannot have an expression on an auto-increment column, so the place is written out.
+      if (hasStrand(jobs))
+        yield* db.query(raw(`update ${byKeys("jobs", "id", ids)} set t.place = t.id where t.strand is not null`));
+      if (nudges) yield* db.query(raw(insertion(nudges)));
+      return ids;
+    },
+    insertsAtOnce: (jobs, nudges) => jobs.size === 1 && !nudges && !hasStrand(jobs),
+    *update(db, batch) {
+      const [id, ...columns] = batch.columns as [Column, ...Column[]];
+      const varying = columns.filter((column) => column.values);
+      const set = columns
+        .map((column) => `t.${column.name} = ${column.values ? `u.${column.name}` : cellsOf(column)(0)}`)
+        .join(", ");
+      if (!varying.length) {
+        yield* db.query(
+          raw(`update ${byKeys(batch.table, "id", (id.values ?? [id.constant]).map(String))} set ${set}`),
+        );
+        return;
+      }
+      const names = [id, ...varying].map((column) => `null as ${column.name}`).join(", ");
+      const rows = `select ${names} from dual where false union all select ${tuples(batch, [id, ...varying]).join(" union all select ")}`;
+      yield* db.query(
+        raw(
+          `update (${rows}) u straight_join ${table(batch.table).text} t force index (primary) on t.id = u.id set ${set}`,
+        ),
+      );
+    },
+    upsert(batch, [key], replace) {
+      const set = replace.length ? replace.map((column) => `${column} = values(${column})`) : [`${key} = ${key}`];
+      return raw(`${insertion(batch)} on duplicate key update ${set.join(", ")}`);
+    },
+    deleteSome: (name, where, limit) => sql`delete from ${table(name)} where ${where} limit ${limit}`,
+
+    setUp: [],
+    migrations: [format1(prefix), version2(prefix)],
+    *tableExists(db, name) {
+      try {
+        yield* db.query(sql`select 1 from ${table(name)} limit 0`);
+        return true;
+      } catch (error) {
+        if (codeOf(error) === 1146) return false;
+        throw error;
+      }
+    },
+    *migrating(db, migrate) {
+      // A lock's name is global to the server, and at most 64 characters long.
+      const lock = raw(`concat('strandwork:', hex(crc32(concat(database(), '.${prefix}'))))`);
+      while (Number((yield* db.first(sql`select get_lock(${lock}, 5) as got`))?.got ?? 1) === 0);
+      try {
+        yield* migrate(false);
+      } finally {
+        yield* db.query(sql`select release_lock(${lock})`);
+      }
+    },
+    checkServer,
+    diagnose,
+    counters: autoIncrements,
+  };
+}

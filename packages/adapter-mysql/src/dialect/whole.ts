@@ -1,0 +1,28 @@
+import { join, PooledExecutor, sql, tableNames, type WholeDialect } from "@strandwork/sql";
+import { mysqlRules } from "./rules.js";
+import { mysqlSyntax } from "./syntax.js";
+
+const isolationLevels = ["read uncommitted", "read committed", "repeatable read", "serializable"];
+
+export const wholeDialect = (tablePrefix: string): WholeDialect => ({
+  name: "MySQL",
+  executor: (driver) => new PooledExecutor(mysqlSyntax(tablePrefix), mysqlRules, driver),
+  renamed: (name) => wholeDialect(`${name}_`),
+  testing: {
+    isolationLevels,
+    async begin(run, isolation = "repeatable read") {
+      await run(`set transaction isolation level ${isolationLevels.find((level) => level === isolation)}`);
+      await run("start transaction");
+      await run(`select * from ${mysqlSyntax(tablePrefix).table("migrations").text}`);
+    },
+    *raiseIds(db, id) {
+      // Through a row, since altering the counter could also lower it.
+      yield* db.query(sql`insert ignore into ${db.t.jobs} (id, created_at, run_at, stage, queue, name, tag, payload)
+        values (${id - 1n}, 0, 0, -1, '', '', '', '')`);
+      yield* db.query(sql`delete from ${db.t.jobs} where stage = -1`);
+    },
+    *drop(db) {
+      yield* db.query(sql`drop table if exists ${join(tableNames.map((name) => db.t[name]))}`);
+    },
+  },
+});

@@ -1,0 +1,116 @@
+import {
+  type ClaimRef,
+  type ClaimRequest,
+  compareClaimOrder,
+  compareIds,
+  type Flow,
+  type Hint,
+  type JobRow,
+  newToken,
+} from "@strandwork/core/backend";
+import {
+  type Among,
+  type Claimed,
+  ClaimRow,
+  type Completed,
+  type Queries,
+  type Row,
+  raw,
+  type Sql,
+  type Successors,
+  settingsOf,
+  settingsText,
+  skippedSettings,
+  sql,
+} from "@strandwork/sql";
+
+const [lowest, highest] = [-(2 ** 31), 2 ** 31 - 1];
+
+type Extras = [
+  name: string,
+  attempts: number,
+  crashes: number,
+  careful: number,
+  settings: string | null,
+  pipelineId: string | null,
+  step: number | null,
+];
+
+export function* enqueue(schema: Sql, db: Queries, row: JobRow, also: Sql): Flow<string> {
+  const { queue, name, tag, priority, settings, payload } = row;
+  const call = sql`${schema}.enqueue(${queue}, ${name}, ${tag}, ${priority}, ${settingsText(settings)}, ${payload})`;
+  return (yield* db.first(sql`select ${call} as id ${also}`))?.id as string;
+}
+
+function requestValues(request: ClaimRequest, token: string): Sql {
+  const { owner, queues, names, limit, minPriority = lowest, maxPriority = highest } = request;
+  const { forcedLatency = 0, maxBytes = Number.MAX_SAFE_INTEGER } = request;
+  const skipped = skippedSettings(request);
+  return sql`${owner}, ${token}, ${queues}, ${names}, ${limit}, ${request.prefetch ? "t" : "f"},
+    ${forcedLatency}, ${minPriority}, ${maxPriority}, ${maxBytes}, ${skipped.map(({ queue }) => queue)}, ${skipped.map(({ text }) => text)}`;
+}
+
+function claimsOf(rows: Row[], request: ClaimRequest, token: string, queueOf?: Map<string, string>): ClaimRow[] {
+  const claims = rows.map(({ head, body }) => {
+    const bracket = (head as string).indexOf("[");
+    const [id, priority, runAt, queue, name, strands] = (head as string).split(",", 6);
+    const extras: Extras | undefined = bracket < 0 ? undefined : JSON.parse((head as string).slice(bracket));
+    const claim = new ClaimRow(
+      id as string,
+      token,
+      extras ? extras[0] : (request.names[Number(name) - 1] as string),
+      (queueOf?.get(id as string) ?? request.queues[Number(queue) - 1]) as string,
+      body as string,
+      Number(priority),
+      Number(runAt),
+    );
+    claim.stranded = strands === "1";
+    if (!extras) return claim;
+    const [, attempts, crashes, careful, settings, pipelineId, step] = extras;
+    return Object.assign(claim, {
+      attempts,
+      crashes,
+      careful: careful === 1,
+      settings: settingsOf(settings),
+      pipelineId,
+      step,
+    });
+  });
+  return claims.sort(compareClaimOrder);
+}
+
+export function* claim(
+  schema: Sql,
+  db: Queries,
+  request: ClaimRequest,
+  token: string,
+  { after: bookmark, ids }: Among,
+): Flow<Claimed> {
+  const after = bookmark ?? { priority: request.minPriority ?? lowest, runAt: Number.MIN_SAFE_INTEGER, id: "0" };
+  const values = requestValues(ids ? { ...request, queues: [] } : request, token);
+  const rows = yield* db.all(sql`select head, body
+    from ${schema}.claim_2(${values}, ${after.priority}, ${after.runAt}, ${after.id}, ${ids ? [...ids.keys()] : null})`);
+  return claimsOf(rows, request, token, ids);
+}
+
+const noRequest: ClaimRequest = { owner: "", queues: [], names: [], limit: 0 };
+
+/** `announcement` is the channel and the message that tell other processes of ready jobs. */
+export function* complete(
+  schema: Sql,
+  db: Queries,
+  claims: ClaimRef[],
+  successors: Successors,
+  announcement: Sql,
+): Flow<Completed> {
+  // In id order, as every other write that waits for its rows is.
+  const sorted = claims.toSorted((a, b) => compareIds(a.id, b.id));
+  const list = (field: keyof ClaimRef) => `{${sorted.map((claim) => claim[field]).join(",")}}`;
+  const [request, token] = typeof successors === "string" ? [noRequest, "0"] : [successors, newToken()];
+  const rows = yield* db.all(sql`select head, body from ${schema}.complete_2(${list("id")}, ${list("token")},
+    ${successors === "nudge" ? raw("null, null") : announcement}, ${requestValues(request, token)})`);
+  const { head: hints, body: positions } = rows.pop() as { head: string | null; body: string | null };
+  for (const hint of hints?.split(" ") ?? []) db.hints.add(hint as Hint);
+  const good = positions === null ? undefined : new Set(positions.split(",").map((n) => sorted[Number(n) - 1]));
+  return { accepted: claims.map((claim) => good?.delete(claim) ?? true), claims: claimsOf(rows, request, token) };
+}

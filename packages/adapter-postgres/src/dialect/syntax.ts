@@ -1,0 +1,151 @@
+import { randomBytes } from "node:crypto";
+import type { Hint } from "@strandwork/core/backend";
+import {
+  type Batch,
+  type Column,
+  type Dialect,
+  join,
+  nothing,
+  onConflict,
+  type Queries,
+  raw,
+  Sql,
+  sql,
+  type TableName,
+} from "@strandwork/sql";
+import { checkServer, diagnose, sequences } from "./diagnose.js";
+import { claim, complete, enqueue } from "./hot.js";
+import { format1 } from "./migrations/format-1.js";
+import { version2 } from "./migrations/version-2.js";
+import { now, sameId } from "./planner.js";
+
+const casts = { key: "text", text: "text", id: "bigint", long: "bigint", int: "int", small: "smallint" };
+
+function cellOf({ name, type, constant, values }: Column): Sql {
+  if (values) return raw(`u.${name}`);
+  return constant instanceof Sql ? constant : sql`${constant}::${raw(casts[type])}`;
+}
+
+/** The rows as `u`. An array a column keeps the statement far below the limit on parameters. */
+function rowsOf({ size, columns }: Batch): Sql {
+  const varying = columns.filter((column) => column.values);
+  if (!varying.length) return size === 1 ? nothing : sql`from generate_series(1, ${size}::int)`;
+  const arrays = varying.map(({ values = [], type }) => sql`${values}::${raw(casts[type])}[]`);
+  return sql`from unnest(${join(arrays)}) u(${raw(varying.map((column) => column.name).join(", "))})`;
+}
+
+export interface PostgresSyntax extends Dialect {
+  readonly channel: string;
+  /** Marks this adapter's notifications, which it has already acted on by the time that they come back. */
+  readonly sender: string;
+  /** An expression that sends those of the session's hints that have not been sent. */
+  notify(db: Queries): string | undefined;
+}
+
+/** `notifiesForCallers`: whether a caller's transaction may send NOTIFY, after which it cannot be prepared. */
+export function postgresSyntax(schemaName: string, notifiesForCallers = true): PostgresSyntax {
+  const schema = raw(`"${schemaName}"`);
+  const table = (name: TableName) => raw(`${schema.text}.${name}`);
+  const channel = `strandwork:${schemaName}`;
+  const sender = randomBytes(6).toString("hex");
+  const notified = new WeakMap<Queries, number>();
+
+  const insertion = (batch: Batch) =>
+    sql`insert into ${table(batch.table)} (${raw(batch.columns.map((column) => column.name).join(", "))})
+      select ${join(batch.columns.map(cellOf))} ${rowsOf(batch)}`;
+
+  const among: Dialect["among"] = (column, type, values) => sql`${raw(column)} = any(${values}::${raw(casts[type])}[])`;
+
+  const message = (from: string, hints: Hint[]) => `'${channel}', '${from} ${hints.join(" ")}'`;
+  const ready = raw(message(sender, ["ready"]));
+
+  function notify(db: Queries) {
+    if (db.inCallersTransaction && !notifiesForCallers) return undefined;
+    if (db.hints.size === (notified.get(db) ?? 0)) return undefined;
+    notified.set(db, db.hints.size);
+    // Only the notification tells this process that a caller's transaction has committed.
+    return `pg_notify(${message(db.inCallersTransaction ? "" : sender, [...db.hints])})`;
+  }
+
+  function alsoNotify(db: Queries): Sql {
+    const hints = notify(db);
+    return hints ? raw(`, ${hints}::text as notified`) : nothing;
+  }
+
+  return {
+    name: "PostgreSQL",
+    channel,
+    sender,
+    notify,
+    now: raw(`(select ${now})`),
+    place: raw("coalesce(t.place, t.id)"),
+    forUpdate: raw("for update"),
+    skipLocked: raw("for update skip locked"),
+    deleteFrom: raw("delete from"),
+    returns: true,
+    seeksByRow: true,
+    reusesIds: false,
+    keepsDeadRows: true,
+    table,
+    index: () => nothing,
+    unindexed: (column) => column,
+    asText: (expression) => `${expression}::text`,
+    among,
+    pick: (name, key, values) => sql`${table(name)} t where ${among(`t.${key}`, key === "id" ? "id" : "key", values)}`,
+    keyTable: (keys) => ({ from: sql`unnest(${keys}::text[]) k(name)`, key: raw("k.name") }),
+    contains: (column, text) => sql`strpos(${raw(column)}, ${text}) > 0`,
+    forEach: (db, keys, query) =>
+      db.all(sql`select r.* from unnest(${keys}::text[]) k(name) cross join lateral (${query(raw("k.name"))}) r`),
+
+    *insert(db, batch) {
+      yield* db.query(insertion(batch));
+    },
+    *insertOne(db, batch) {
+      return (yield* db.ids(sql`${insertion(batch)} returning id::text`))[0] as string;
+    },
+    *insertJobs(db, jobs, nudges) {
+      const also = alsoNotify(db);
+      if (jobs.size === 1 && !nudges) return yield* db.ids(sql`${insertion(jobs)} returning id::text ${also}`);
+      // Ids are drawn in the order of the arrays.
+      const row =
+        yield* db.first(sql`with j as (${insertion(jobs)} returning id) ${nudges ? sql`, n as (${insertion(nudges)})` : nothing}
+        select string_agg(id::text, ',' order by id) as ids ${also} from j`);
+      return String(row?.ids).split(",");
+    },
+    insertReady: (db, row) => enqueue(schema, db, row, alsoNotify(db)),
+    insertsAtOnce: () => true,
+    *update(db, batch) {
+      const [id, ...columns] = batch.columns as [Column, ...Column[]];
+      const assignments = columns.map((column) => sql`${raw(column.name)} = ${cellOf(column)}`);
+      const match = id.values ? raw(sameId("u.id")) : sql`t.id = ${cellOf(id)}`;
+      yield* db.query(sql`update ${table(batch.table)} t set ${join(assignments)} ${rowsOf(batch)} where ${match}`);
+    },
+    upsert: (batch, primaryKey, replace) => sql`${insertion(batch)} ${raw(onConflict(primaryKey, replace))}`,
+    deleteSome: (name, where, limit) =>
+      sql`delete from ${table(name)} where ctid = any(array(select ctid from ${table(name)} where ${where} limit ${limit}))`,
+    deleteFirst: (name, ids) => sql`delete from ${table(name)} where id = any(array(${ids}))`,
+    claim: (db, request, token, among) => claim(schema, db, request, token, among),
+    complete: (db, claims, successors) => complete(schema, db, claims, successors, ready),
+
+    setUp: [`create schema if not exists ${schema.text}`],
+    migrations: [format1(schema.text), version2(schema.text)],
+    // From the catalogue itself: a name lookup can be stale in a transaction that has waited for another migrator.
+    *tableExists(db, name) {
+      return Boolean(
+        yield* db.first(
+          sql`select 1 as found from pg_catalog.pg_tables where schemaname = ${schemaName} and tablename = ${name}`,
+        ),
+      );
+    },
+    *migrating(db, migrate) {
+      yield* db.query(sql`select pg_advisory_xact_lock(hashtext(${channel}))::text`);
+      // Creating a schema takes a right on the whole database, even if it exists.
+      yield* migrate(
+        Boolean(yield* db.first(sql`select 1 as found from pg_catalog.pg_namespace where nspname = ${schemaName}`)),
+      );
+    },
+    checkServer,
+    diagnose,
+    counters: sequences,
+  };
+}

@@ -1,0 +1,35 @@
+import { PooledExecutor, raw, sql, type WholeDialect } from "@strandwork/sql";
+import { Listener } from "./listener.js";
+import { postgresRules } from "./rules.js";
+import { postgresSyntax } from "./syntax.js";
+
+const isolationLevels = ["read committed", "repeatable read", "serializable"];
+
+/** Without `notifications`, it neither listens nor sends NOTIFY in a caller's transaction. */
+export const wholeDialect = (schema: string, notifications: boolean): WholeDialect => ({
+  name: "PostgreSQL",
+  executor(driver) {
+    const syntax = postgresSyntax(schema, notifications);
+    const listens = notifications && driver.listen !== undefined;
+    return new PooledExecutor(
+      syntax,
+      postgresRules(syntax),
+      driver,
+      listens ? (connections) => new Listener(syntax, connections) : undefined,
+    );
+  },
+  renamed: (name) => wholeDialect(name, notifications),
+  testing: {
+    isolationLevels,
+    async begin(run, isolation = "read committed") {
+      await run(`begin isolation level ${isolationLevels.find((level) => level === isolation)}; select 1`);
+    },
+    *raiseIds(db, id) {
+      const sequence = sql`pg_get_serial_sequence(${db.t.jobs.text}, 'id')`;
+      yield* db.query(sql`select setval(${sequence}, greatest(nextval(${sequence}), ${id}::bigint), false)`);
+    },
+    *drop(db) {
+      yield* db.query(raw(`drop schema if exists "${schema}" cascade`));
+    },
+  },
+});

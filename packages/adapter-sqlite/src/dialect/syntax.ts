@@ -1,0 +1,148 @@
+import { UnsupportedError } from "@strandwork/core";
+import type { Flow } from "@strandwork/core/backend";
+import {
+  type Batch,
+  type Cell,
+  type Column,
+  type Dialect,
+  join,
+  nothing,
+  onConflict,
+  type Queries,
+  type Row,
+  raw,
+  Sql,
+  sql,
+  type TableName,
+  type Value,
+} from "@strandwork/sql";
+import type { Application } from "../application.js";
+import { diagnose } from "./diagnose.js";
+import { format1 } from "./migrations/format-1.js";
+import { version2 } from "./migrations/version-2.js";
+
+/** Earlier versions can corrupt a write-ahead log that several connections write to. */
+const oldest = [3, 51, 3];
+
+const slotOf = ({ constant }: Column) => (constant instanceof Sql ? constant.text : "?");
+
+function valuesOf(columns: Column[], row: number): Value[] {
+  const values: Value[] = [];
+  for (const { constant, values: cells } of columns) {
+    if (constant instanceof Sql) values.push(...constant.values);
+    else values.push(cells ? (cells[row] as Cell) : (constant as Cell));
+  }
+  return values;
+}
+
+export function checkVersion(version: string): string {
+  const server = `SQLite ${version}`;
+  if (version.localeCompare(oldest.join("."), "en", { numeric: true }) >= 0) return server;
+  throw new UnsupportedError(
+    server,
+    `${server} is too old: Strandwork needs SQLite ${oldest.join(".")} or later, so upgrade better-sqlite3`,
+  );
+}
+
+export function sqliteSyntax(prefix: string, application?: Application): Dialect {
+  const table = (name: TableName) => raw(`${prefix}${name}`);
+  const into = (batch: Batch) =>
+    `insert into ${table(batch.table).text} (${batch.columns.map((column) => column.name).join(", ")})`;
+
+  // A list is one JSON parameter, so that one prepared statement serves every length.
+  const among: Dialect["among"] = (column, type, values) =>
+    sql`${raw(column)} in (select value from json_each(${type === "id" ? `[${values.join(",")}]` : JSON.stringify(values)}))`;
+
+  /** A statement for each row, since there is no network to cross. */
+  function* insertRows(db: Queries, batch: Batch): Flow<string[]> {
+    const text = `${into(batch)} values (${batch.columns.map(slotOf).join(", ")})`;
+    const ids: string[] = [];
+    for (let row = 0; row < batch.size; row++) {
+      const { insertId } = yield* db.query(new Sql(text, valuesOf(batch.columns, row)));
+      ids.push(String(insertId ?? (yield* db.first(sql`select cast(last_insert_rowid() as text) as id`))?.id));
+    }
+    return ids;
+  }
+
+  return {
+    name: "SQLite",
+    now: raw("cast(round(unixepoch('subsec') * 1000) as integer)"),
+    place: raw("coalesce(t.place, t.id)"),
+    // The transaction has the only write lock from its start.
+    forUpdate: nothing,
+    skipLocked: nothing,
+    deleteFrom: raw("delete from"),
+    returns: true,
+    seeksByRow: true,
+    reusesIds: true,
+    keepsDeadRows: false,
+    table,
+    index: (name, index) => raw(index === "primary" ? "not indexed" : `indexed by ${prefix}${name}_${index}`),
+    unindexed: (column) => `+${column}`,
+    asText: (expression) => `cast(${expression} as text)`,
+    among,
+    pick: (name, key, values) =>
+      sql`${table(name)} as t where ${among(`t.${key}`, key === "id" ? "id" : "key", values)}`,
+    keyTable: (keys) => ({ from: sql`json_each(${JSON.stringify(keys)}) k`, key: raw("k.value") }),
+    contains: (column, text) => sql`instr(${raw(column)}, ${text}) > 0`,
+    *forEach(db, keys, query) {
+      const rows: Row[] = [];
+      const slot = new Sql("?", [[]]);
+      const { text, values } = query(slot);
+      for (const key of keys)
+        rows.push(
+          ...(yield* db.all(
+            new Sql(
+              text,
+              values.map((value) => (value === slot.values[0] ? key : value)),
+            ),
+          )),
+        );
+      return rows;
+    },
+
+    *insert(db, batch) {
+      yield* insertRows(db, batch);
+    },
+    *insertOne(db, batch) {
+      return (yield* insertRows(db, batch))[0] as string;
+    },
+    *insertJobs(db, jobs, nudges) {
+      if (nudges) yield* insertRows(db, nudges);
+      return yield* insertRows(db, jobs);
+    },
+    insertsAtOnce: (jobs, nudges) => jobs.size === 1 && !nudges,
+    *update(db, batch) {
+      const [id, ...columns] = batch.columns as [Column, ...Column[]];
+      const set = `update ${table(batch.table).text} set ${columns.map((column) => `${column.name} = ${slotOf(column)}`).join(", ")}`;
+      if (id.values && columns.every((column) => !column.values)) {
+        yield* db.query(sql`${new Sql(set, valuesOf(columns, 0))} where ${among("id", "id", id.values as string[])}`);
+        return;
+      }
+      const [text, inOrder] = [`${set} where id = ?`, [...columns, id]];
+      for (let row = 0; row < batch.size; row++) yield* db.query(new Sql(text, valuesOf(inOrder, row)));
+    },
+    upsert(batch, primaryKey, replace) {
+      const varying = batch.columns.filter((column) => column.values);
+      const cells = batch.columns.map((column) =>
+        column.values ? raw(`value ->> ${varying.indexOf(column)}`) : new Sql(slotOf(column), valuesOf([column], 0)),
+      );
+      const rows = JSON.stringify(Array.from({ length: batch.size }, (_, row) => valuesOf(varying, row)));
+      return sql`${raw(into(batch))} select ${join(cells)} from json_each(${rows}) where true ${raw(onConflict(primaryKey, replace))}`;
+    },
+    deleteSome: (name, where, limit) =>
+      sql`delete from ${table(name)} where rowid in (select rowid from ${table(name)} where ${where} limit ${limit})`,
+    deleteFirst: (name, ids) => sql`delete from ${table(name)} where id in (${ids})`,
+
+    setUp: [],
+    migrations: [format1(prefix), version2(prefix)],
+    *tableExists(db, name) {
+      return Boolean(yield* db.first(sql`select 1 as found from sqlite_schema where name = ${table(name).text}`));
+    },
+    migrating: (_, migrate) => migrate(false),
+    *checkServer(db) {
+      return checkVersion(String((yield* db.first(sql`select sqlite_version() as version`))?.version));
+    },
+    diagnose: (db) => diagnose(db, application?.synchronous ?? Infinity),
+  };
+}

@@ -1,0 +1,95 @@
+import type { Claim, ClaimRef, ClaimRequest, Finding, Flow, JobRow } from "@strandwork/core/backend";
+import type { Counters } from "../schema/counters.js";
+import type { TableName } from "../schema/tables.js";
+import type { Batch } from "../statements/batch.js";
+import type { Queries, Row, Spelling } from "../statements/queries.js";
+import type { Sql } from "../statements/sql.js";
+
+/** A place in claim order. */
+export interface Bookmark {
+  priority: number;
+  runAt: number;
+  id: string;
+}
+
+/** Where a claim looks: in the request's queues, perhaps only beyond a place, or at these ids, each with its queue. */
+export type Among = { after?: Bookmark; ids?: undefined } | { ids: Map<string, string>; after?: undefined };
+
+/** In claim order. */
+export type Claimed = (Claim & Bookmark)[];
+
+/** For each claim whether it was still good, and the jobs that were claimed in their place. */
+export interface Completed {
+  accepted: boolean[];
+  claims: Claim[];
+}
+
+/** The most that a completion may do for the next job of its strand: nudge it, make it ready, or claim it. */
+export type Successors = "nudge" | "ready" | ClaimRequest;
+
+/** How one database spells, and locks, what the shared verbs ask for. */
+export interface Dialect extends Spelling {
+  readonly name: string;
+  /** A job's position in its strand, as the strand index has it. */
+  readonly place: Sql;
+  /** These two end a select of the table `t`. */
+  readonly forUpdate: Sql;
+  readonly skipLocked: Sql;
+  /** Comes before `pick` in a delete. */
+  readonly deleteFrom: Sql;
+  /** Whether `upsert` can be followed by a `returning` clause. */
+  readonly returns: boolean;
+  /** Whether a comparison of rows, such as `(a, b) > (1, 2)`, bounds a scan of an index. */
+  readonly seeksByRow: boolean;
+  /** Whether the ids that a transaction drew are drawn again after it rolls back. */
+  readonly reusesIds: boolean;
+  /** The column, in a form for which a planner without statistics will not choose an index. */
+  unindexed(column: string): string;
+  /** A condition, for reads that take no lock. */
+  among(column: string, type: "id" | "key", values: readonly string[]): Sql;
+  /** The table as `t`, and a `where`, touching only the rows with these primary keys. */
+  pick(table: TableName, key: "id" | "name", values: readonly string[]): Sql;
+  /** The keys as a table, and the expression for each. */
+  keyTable(keys: readonly string[]): { from: Sql; key: Sql };
+  /** An expression for whether the text in the column has this in it. */
+  contains(column: string, text: string): Sql;
+  /** Runs the query once for each key, and gives all the rows. */
+  forEach(db: Queries, keys: readonly string[], query: (key: Sql) => Sql): Flow<Row[]>;
+  insert(db: Queries, batch: Batch): Flow<void>;
+  /** Inserts a batch of one row, and gives the id that was drawn. */
+  insertOne(db: Queries, batch: Batch): Flow<string>;
+  /** Inserts jobs and their nudges, and gives the jobs' ids in order. */
+  insertJobs(db: Queries, jobs: Batch, nudges: Batch | undefined): Flow<string[]>;
+  /** A quicker way to insert one job that is ready now, and has only a name, queue, tag, priority and settings. */
+  insertReady?(db: Queries, row: JobRow): Flow<string>;
+  /** Whether `insertJobs` needs no transaction around it. */
+  insertsAtOnce(jobs: Batch, nudges: Batch | undefined): boolean;
+  /** The first column is the id. */
+  update(db: Queries, batch: Batch): Flow<void>;
+  /** Inserts in order. A row whose primary key is taken is locked, and has the columns named replaced. */
+  upsert(batch: Batch, primaryKey: string[], replace: string[]): Sql;
+  deleteSome(table: TableName, where: Sql, limit: number): Sql;
+  /** Deletes the ids that a query gives, if the database can then return the rows. */
+  deleteFirst?(table: TableName, ids: Sql): Sql;
+  /** Another way for a claim to read the jobs, as `t`, through the stage index, whose entries go by the name `entry`. */
+  readonly stageScan?: { from: Sql; entry: Sql };
+  /** Claims in one statement, if the database can. */
+  claim?(db: Queries, request: ClaimRequest, token: string, among: Among): Flow<Claimed>;
+  /** Deletes completed jobs and nudges their keys in one statement, if the database can. */
+  complete?(db: Queries, claims: ClaimRef[], successors: Successors): Flow<Completed>;
+  /** Whether deleted rows stay in an index for a while, so that a claim gains by starting beyond them. */
+  readonly keepsDeadRows: boolean;
+
+  /** What must come before the first migration. */
+  readonly setUp: string[];
+  /** The statements of each version from 1 on, the last of which records it. Each can be run twice. */
+  readonly migrations: string[][];
+  tableExists(db: Queries, name: TableName): Flow<boolean>;
+  /** Runs `migrate` while no other process does. */
+  migrating(db: Queries, migrate: (skipSetUp: boolean) => Flow<void>): Flow<void>;
+  /** Gives the server's name and version. Throws `UnsupportedError` if it is too old. */
+  checkServer(db: Queries): Flow<string>;
+  diagnose(db: Queries): Flow<Finding[]>;
+  /** How to read and raise the counters that draw ids, if a copy of the rows can leave them behind. */
+  readonly counters?: Counters;
+}

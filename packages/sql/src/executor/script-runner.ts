@@ -1,0 +1,62 @@
+import { RefusedError, StrandworkError } from "@strandwork/core";
+import type { Hint } from "@strandwork/core/backend";
+import { verify } from "../schema/migrate.js";
+import type { Script } from "../statements/session.js";
+import type { Creation } from "../verbs/create.js";
+import type { Executor } from "./executor.js";
+import { LocalHints } from "./hints.js";
+import type { Mode } from "./modes.js";
+
+/** Checks the schema once, runs scripts on the executor, and passes on their hints. */
+export class ScriptRunner {
+  readonly hints: LocalHints;
+  #verified = false;
+  #verifying: Promise<void> | undefined;
+
+  constructor(private readonly executor: Executor) {
+    this.hints = new LocalHints(executor.store);
+  }
+
+  readonly run = async <T>(mode: Mode, script: Script<T>, producing?: boolean): Promise<T> => {
+    if (!this.#verified) await this.#verify(producing);
+    let hints: Iterable<Hint> = [];
+    const noting: Script<T> = (db) => {
+      hints = db.hints;
+      return script(db);
+    };
+    const result = await this.executor.run(mode, noting, producing);
+    this.hints.send(hints);
+    return result;
+  };
+
+  /** Not `async`, so that a synchronous driver has written in the caller's transaction by the time that this returns. */
+  produce<T>(tx: unknown, kind: Creation["kind"], script: Script<T>): Promise<T> {
+    if (tx === undefined) {
+      // The executors give every error of a connection, and every doubt about a commit, a class of ours.
+      return this.run(kind, script, true).catch((error) => {
+        throw error instanceof StrandworkError ? error : new RefusedError(error);
+      });
+    }
+    return Promise.resolve(this.executor.join(tx, this.forCaller(script), kind !== "statement"));
+  }
+
+  /** Verifies on the caller's own connection, as there may be no other to be had. */
+  forCaller<T>(script: Script<T>): Script<T> {
+    const runner = this;
+    return function* (db) {
+      if (!runner.#verified) yield* verify(db);
+      runner.#verified = true;
+      const result = yield* script(db);
+      if (!runner.executor.hearsCommits) runner.hints.sendAfterCommit(db.hints);
+      return result;
+    };
+  }
+
+  async #verify(producing: boolean | undefined) {
+    this.#verifying ??= this.executor.run("read", verify, producing).finally(() => {
+      this.#verifying = undefined;
+    });
+    await this.#verifying;
+    this.#verified = true;
+  }
+}

@@ -1,0 +1,72 @@
+import { type ColumnType, type TableName, typeOf } from "../schema/tables.js";
+import { Sql } from "./sql.js";
+
+export type Cell = string | number | null;
+
+/** A column has one value for every row, or `values`. Most of a bulk enqueue's columns are the first kind. */
+export type Column = { name: string; type: ColumnType } & (
+  | { constant: Cell | Sql; values?: undefined }
+  | { values: Cell[]; constant?: undefined }
+);
+
+/** Rows to write, by column. */
+export interface Batch {
+  table: TableName;
+  size: number;
+  columns: Column[];
+}
+
+/** For each column, its value in a row, or an expression for all rows. */
+export type Cells<T> = Record<string, ((row: T) => Cell) | Sql>;
+
+export function batchOf<T>(table: TableName, rows: readonly T[], cells: Cells<T>): Batch {
+  const columns = Object.entries(cells).map(([name, cell]): Column => {
+    const type = typeOf(table, name);
+    if (cell instanceof Sql) return { name, type, constant: cell };
+    const first = cell(rows[0] as T);
+    for (let i = 1; i < rows.length; i++) {
+      if (cell(rows[i] as T) !== first) return { name, type, values: rows.map(cell) };
+    }
+    return { name, type, constant: first };
+  });
+  return { table, size: rows.length, columns };
+}
+
+const mostRows = 5000;
+// In characters: three bytes each, sent as hexadecimal, still fit MariaDB's 16 MB packet.
+const mostText = 2 ** 21;
+
+/** Splits a batch so that no statement is too large. */
+export function split(batch: Batch): Batch[] {
+  const texts = batch.columns.filter((column) => column.type === "text" || column.type === "key");
+  const parts: Batch[] = [];
+  const cut = (from: number, to: number) => ({
+    table: batch.table,
+    size: to - from,
+    columns: batch.columns.map((column) =>
+      column.values ? { ...column, values: column.values.slice(from, to) } : column,
+    ),
+  });
+  let from = 0;
+  let text = 0;
+  for (let i = 0; i < batch.size; i++) {
+    let length = 0;
+    for (const column of texts)
+      length += ((column.values ? column.values[i] : column.constant) as string | null)?.length ?? 0;
+    if (i > from && (i - from >= mostRows || text + length > mostText)) {
+      parts.push(cut(from, i));
+      from = i;
+      text = 0;
+    }
+    text += length;
+  }
+  return from === 0 ? [batch] : [...parts, cut(from, batch.size)];
+}
+
+/** The end of an upsert, in the standard spelling. With nothing to replace, it still locks the row. */
+export function onConflict(primaryKey: string[], replace: string[]): string {
+  const assignments = (replace.length ? replace : primaryKey.slice(0, 1)).map(
+    (column) => `${column} = excluded.${column}`,
+  );
+  return `on conflict (${primaryKey.join(", ")}) do update set ${assignments.join(", ")}`;
+}

@@ -1,0 +1,63 @@
+import { ValidationError } from "@strandwork/core";
+import type { QueryResult } from "../driver.js";
+import type { Row } from "../statements/queries.js";
+
+/** Any library's transaction, in the shape that Strandwork can use. `text` has the driver's own placeholders. */
+export interface QueryTransaction {
+  query(text: string, values: unknown[]): PromiseLike<{ rows: unknown[]; insertId?: string | number | bigint }>;
+}
+
+export const notATransaction = (what: string) =>
+  new ValidationError("tx", `${what}, so the job would not commit with your data. Pass the open transaction.`);
+
+const misshapen = () =>
+  new ValidationError("tx", "its query(text, values) must resolve to { rows }, with an object for each row");
+
+const checkedOf = new WeakMap<object, QueryTransaction>();
+
+/** Tries the shape of the answers on a read, since a refusal that came after a write would leave the job stored. */
+function checked(caller: QueryTransaction): QueryTransaction {
+  let tried = false;
+  const wrapper = checkedOf.get(caller) ?? {
+    async query(text, values) {
+      if (!tried) {
+        const { rows } = await resultOf(caller.query("select 1 as id", []));
+        if (Number((rows[0] as Row | undefined)?.id) !== 1) throw misshapen();
+        tried = true;
+      }
+      // For a write, many libraries give a count in place of rows.
+      const result = await caller.query(text, values);
+      return Array.isArray(result?.rows) ? result : { ...result, rows: [] };
+    },
+  };
+  checkedOf.set(caller, wrapper);
+  return wrapper;
+}
+
+/** Marks a wrapper of ours, whose answers are known to have the right shape. */
+export function trusted(wrapper: QueryTransaction): QueryTransaction {
+  checkedOf.set(wrapper, wrapper);
+  return wrapper;
+}
+
+/** Gives the same object each time for one `tx`. `library` is the one that the adapter runs on. */
+export function asQueryTransaction(tx: unknown, library: string): QueryTransaction {
+  const candidate = tx as Partial<QueryTransaction> & { executeQuery?: unknown; session?: unknown };
+  if (candidate.executeQuery) throw new ValidationError("tx", "wrap a Kysely transaction with fromKysely(trx)");
+  if (candidate.session) throw new ValidationError("tx", "wrap a Drizzle transaction with fromDrizzle(tx)");
+  // These have a `query` too, which would send this adapter's SQL to another kind of server.
+  const foreign = "escapeId" in candidate ? "mysql2" : "escapeIdentifier" in candidate ? "pg" : undefined;
+  if (foreign && foreign !== library)
+    throw new ValidationError("tx", `this belongs to ${foreign}, and the adapter needs ${library}`);
+  if (typeof candidate.query === "function") return checked(candidate as QueryTransaction);
+  throw new ValidationError(
+    "tx",
+    `expected a transaction of ${library} or knex, or an object with query(text, values)`,
+  );
+}
+
+export async function resultOf(pending: ReturnType<QueryTransaction["query"]>): Promise<QueryResult> {
+  const result = await pending;
+  if (!Array.isArray(result?.rows)) throw misshapen();
+  return result as QueryResult;
+}
