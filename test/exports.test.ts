@@ -28,7 +28,7 @@ const exported = {
   "strandwork/postgres": [...wrappers, "postgres"],
   "strandwork/mysql": [...wrappers, "mysql"],
   "strandwork/sqlite": [...wrappers, "sqlite"],
-  "strandwork/sql": ["mysqlDialect", "postgresDialect", "sqlBackend", "sqlSubject"],
+  "strandwork/sql": ["mysqlDialect", "postgresDialect", "sqlBackend", "sqlSubject", "sqliteDialect"],
   "strandwork/testing": ["createTestClient", "memory"],
   "strandwork/otel": ["openTelemetry"],
   "strandwork/dashboard": ["createDashboard", "serveDashboard"],

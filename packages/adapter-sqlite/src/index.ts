@@ -1,6 +1,5 @@
 import type { Backend } from "@strandwork/core";
-import { backendOver } from "@strandwork/sql";
-import { sqliteExecutor } from "./open.js";
+import { openBackend } from "./open.js";
 
 export { fromDrizzle, fromKysely, type QueryTransaction } from "@strandwork/sql";
 
@@ -21,4 +20,4 @@ export interface SqliteOptions {
   busyTimeout?: number;
 }
 
-export const sqlite = (options: SqliteOptions): Backend => backendOver(sqliteExecutor(options));
+export const sqlite = (options: SqliteOptions): Backend => openBackend(options);

@@ -1,22 +1,19 @@
 import { resolve } from "node:path";
-import { ValidationError } from "@strandwork/core";
-import { checkKnex, type Executor, identifier, isKnex, type KnexLike, parseOptions, shaped } from "@strandwork/sql";
-import Sqlite from "better-sqlite3";
+import { type Backend, ValidationError } from "@strandwork/core";
+import { checkKnex, isKnex, type KnexLike, parseOptions, shaped, sqlBackend } from "@strandwork/sql";
 import { z } from "zod";
-import { Application } from "./application.js";
-import { sqliteSyntax } from "./dialect/syntax.js";
-import { Files } from "./files.js";
-import { SingleWriterExecutor } from "./single-writer-executor.js";
+import { dialectOptions, wholeDialect } from "./dialect/whole.js";
+import { ApplicationConnections } from "./drivers/application.js";
+import { betterSqlite3, isBetterSqlite3 } from "./drivers/better-sqlite3.js";
+import { libraryDriver } from "./drivers/driver.js";
+import { type Handle, type Library, pragma } from "./drivers/library.js";
 import { filenameOf } from "./url.js";
 
-const options = z.strictObject({
+const options = dialectOptions.extend({
   filename: z.string().trim().min(1, "must not be empty").optional(),
   url: z.string().optional(),
-  database: shaped<Sqlite.Database>((database: object) => "inTransaction" in database, "a better-sqlite3 Database"),
+  database: shaped<Handle>(isBetterSqlite3, "a better-sqlite3 Database"),
   knex: shaped<KnexLike>(isKnex, "a knex instance"),
-  tablePrefix: identifier.default("strandwork_"),
-  synchronous: z.enum(["full", "normal"]).default("full"),
-  busyTimeout: z.int().min(0).default(30_000),
 });
 
 function fileOf(knex: KnexLike): string {
@@ -27,53 +24,24 @@ function fileOf(knex: KnexLike): string {
   throw new ValidationError("knex", "needs connection.filename to name a file");
 }
 
-/** Its `name` may be relative to a folder that the process has since left. */
-function pathOf(database: Sqlite.Database): string {
-  if (!database.open) throw new ValidationError("database", "is closed");
-  if (database.readonly) throw new ValidationError("database", "is read-only");
-  if (!database.memory && database.pragma("main.locking_mode", { simple: true }) === "exclusive")
+/** A file's path comes from SQLite, as the name that was given may be relative to a folder that the process has left. */
+function targetOf(library: Library, database: Handle): string | Handle {
+  if (!library.isOpen(database)) throw new ValidationError("database", "is closed");
+  if (library.isReadOnly(database)) throw new ValidationError("database", "is read-only");
+  if (library.isMemory(database)) return database;
+  if (pragma(library, database, "main.locking_mode") === "exclusive")
     throw new ValidationError("database", "has locking_mode = exclusive, which would shut the queue's connections out");
-  const [main] = database.pragma("database_list") as [{ file: string }];
-  return main.file;
+  return String(library.prepare(database, "pragma database_list")([]).rows[0]?.file);
 }
 
-/** better-sqlite3's own class, and not a subclass, whose constructor may take other arguments. */
-function classOf(instance: object): typeof Sqlite {
-  const parent = Object.getPrototypeOf(instance);
-  return "prepare" in parent ? classOf(parent) : (instance.constructor as typeof Sqlite);
-}
+export const absolute = (filename: string) => (filename === ":memory:" ? filename : resolve(filename));
 
-/** A `Database` does not say what its `nativeBinding` was, but keeps an object of that binding's under a symbol. */
-function bindingOf(database: Sqlite.Database): object | undefined {
-  const native = Object.getOwnPropertySymbols(database)
-    .map((key) => Reflect.get(database, key))
-    .find((value) => typeof value?.prepare === "function");
-  return native && { Database: native.constructor, isInitialized: true };
-}
-
-/** Opens files with the application's own copy of SQLite, since two in one process undo each other's file locks. */
-function opener(database: Sqlite.Database | undefined, knex: KnexLike | undefined): (path: string) => Sqlite.Database {
-  const Database: typeof Sqlite = database ? classOf(database) : (knex?.client.driver ?? Sqlite);
-  const nativeBinding = database ? bindingOf(database) : knex?.client.config.connection.options?.nativeBinding;
-  return (path) => {
-    try {
-      return new Database(path, { timeout: 0, ...(nativeBinding && { nativeBinding }) });
-    } catch (error) {
-      // better-sqlite3 13 also has an entry for each platform, which has one binding and refuses the option.
-      if (!(error as Error).message.includes('"nativeBinding" option is only supported')) throw error;
-      return new Database(path, { timeout: 0 });
-    }
-  };
-}
-
-export function sqliteExecutor(given: unknown): Executor {
+export function openBackend(given: unknown): Backend {
   const parsed = parseOptions(options, given, ["filename", "database", "knex", "url"]);
-  const { filename, url, database, knex, tablePrefix, synchronous, busyTimeout } = parsed;
-  const name = knex ? fileOf(knex) : database ? pathOf(database) : (filename ?? filenameOf(url as string));
-  const open = opener(database, knex);
-  const target = database?.memory ? database : name === ":memory:" ? open(name) : resolve(name);
-  const application = new Application({ database, knex }, { synchronous, tablePrefix });
-  const files = new Files(tablePrefix, { open, target, owned: !database, synchronous });
-  const store = typeof target === "string" ? `${target} ${tablePrefix}` : target;
-  return new SingleWriterExecutor(sqliteSyntax(tablePrefix, application), store, files, application, busyTimeout);
+  const { filename, url, database, knex } = parsed;
+  const name = knex ? fileOf(knex) : url === undefined ? filename : filenameOf(url);
+  const library: Library = betterSqlite3(parsed);
+  const target = database ? targetOf(library, database) : absolute(name as string);
+  const dialect = wholeDialect(parsed, new ApplicationConnections(library, parsed));
+  return sqlBackend({ dialect, driver: libraryDriver(library, target) });
 }

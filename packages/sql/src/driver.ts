@@ -12,6 +12,8 @@ export interface QueryResult {
 export interface AcquireRequest {
   /** The queue will keep it for long, as for its heartbeat. If you can, open it outside the application's pool. */
   dedicated: boolean;
+  /** On SQLite, a file to open in place of the database: the one beside it that holds the workers' leases. */
+  filename?: string;
 }
 
 /** An application's open transaction. */
@@ -49,8 +51,8 @@ export interface Driver<Connection extends object = object> {
   /** Takes a `tx` of this library, or a connection that `acquire` gave. Gives `undefined` for anything else. */
   adopt(tx: object): AdoptedTransaction | undefined;
   /**
-   * The server's code: a SQLSTATE on PostgreSQL, an error number on MySQL. An error of `query` that has none is taken
-   * for a lost connection.
+   * The server's code: a SQLSTATE on PostgreSQL, an error number on MySQL, a result code or its name on SQLite. On a
+   * server, an error of `query` that has none is taken for a lost connection.
    */
   errorCode(error: unknown): string | number | undefined;
   /**
@@ -58,6 +60,8 @@ export interface Driver<Connection extends object = object> {
    * it with `release`. `processId` is the one that the server announced. Without this member, workers poll.
    */
   listen?(events: ListenEvents): Promise<{ connection: Connection; processId?: number }>;
+  /** Required on SQLite. It is asked of connections and of whatever `adopt` takes, and is false for one that is closed. */
+  inTransaction?(connection: Connection): boolean;
   close?(): Awaitable<void>;
   /** The library's name, for errors. */
   readonly name?: string;

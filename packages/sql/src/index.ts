@@ -1,5 +1,4 @@
 // For Strandwork's own adapters, which are released together with it. The public API is in public.ts.
-export { backendOver } from "./backend.js";
 export type * from "./dialect/dialect.js";
 export type * from "./dialect/server-rules.js";
 export type * from "./dialect/sql-dialect.js";
@@ -23,7 +22,6 @@ export { type Batch, type Cell, type Column, onConflict } from "./statements/bat
 export type { Connection, Queries, Row } from "./statements/queries.js";
 export { type Script, Session } from "./statements/session.js";
 export * from "./statements/sql.js";
-export { subjectOver, temporaryName } from "./subject.js";
 export { fromDrizzle } from "./wrappers/drizzle.js";
 export * from "./wrappers/knex.js";
 export { fromKysely } from "./wrappers/kysely.js";

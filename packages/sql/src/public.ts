@@ -32,8 +32,8 @@ export async function sqlSubject<Connection extends object>(options: {
   driver: () => Driver<Connection>;
 }): Promise<Subject> {
   const temporary = parseOptions(z.strictObject({ dialect, driver: method }), options).dialect.renamed(temporaryName());
-  const { begin, ...testing } = temporary.testing;
-  return subjectOver({
+  const { begin, cleanUp, ...testing } = temporary.testing;
+  const subject = await subjectOver({
     ...testing,
     open: () => temporary.executor(options.driver()),
     async begin(isolation) {
@@ -48,8 +48,18 @@ export async function sqlSubject<Connection extends object>(options: {
           await own.close?.();
         }
       };
-      await begin(run, isolation);
+      await begin(run, isolation, own);
       return { tx, commit: end("commit"), rollback: end("rollback") };
     },
   });
+  if (!cleanUp) return subject;
+  return {
+    ...subject,
+    async destroy() {
+      await subject.destroy?.();
+      const own = options.driver();
+      cleanUp(own);
+      await own.close?.();
+    },
+  };
 }

@@ -1,6 +1,6 @@
 import type { Finding, Flow } from "@strandwork/core/backend";
 import { type Queries, sql } from "@strandwork/sql";
-import { syncLevels } from "../application.js";
+import { syncLevels } from "../executor/application.js";
 
 /** `shared` is the `synchronous` of the application's connections, or `Infinity` if the adapter knows of none. */
 function durability(own: number, shared: number): Pick<Finding, "level" | "message"> {

@@ -16,7 +16,7 @@ import {
   type TableName,
   type Value,
 } from "@strandwork/sql";
-import type { Application } from "../application.js";
+import type { Application } from "../executor/application.js";
 import { diagnose } from "./diagnose.js";
 import { format1 } from "./migrations/format-1.js";
 import { version2 } from "./migrations/version-2.js";
@@ -35,16 +35,16 @@ function valuesOf(columns: Column[], row: number): Value[] {
   return values;
 }
 
-export function checkVersion(version: string): string {
+export function checkVersion(version: string, remedy: string): string {
   const server = `SQLite ${version}`;
   if (version.localeCompare(oldest.join("."), "en", { numeric: true }) >= 0) return server;
   throw new UnsupportedError(
     server,
-    `${server} is too old: Strandwork needs SQLite ${oldest.join(".")} or later, so upgrade better-sqlite3`,
+    `${server} is too old: Strandwork needs SQLite ${oldest.join(".")} or later, so ${remedy}`,
   );
 }
 
-export function sqliteSyntax(prefix: string, application?: Application): Dialect {
+export function sqliteSyntax(prefix: string, application: Application, library: string): Dialect {
   const table = (name: TableName) => raw(`${prefix}${name}`);
   const into = (batch: Batch) =>
     `insert into ${table(batch.table).text} (${batch.columns.map((column) => column.name).join(", ")})`;
@@ -141,8 +141,9 @@ export function sqliteSyntax(prefix: string, application?: Application): Dialect
     },
     migrating: (_, migrate) => migrate(false),
     *checkServer(db) {
-      return checkVersion(String((yield* db.first(sql`select sqlite_version() as version`))?.version));
+      const row = yield* db.first(sql`select sqlite_version() as version`);
+      return checkVersion(String(row?.version), `upgrade ${library}`);
     },
-    diagnose: (db) => diagnose(db, application?.synchronous ?? Infinity),
+    diagnose: (db) => diagnose(db, application.synchronous),
   };
 }

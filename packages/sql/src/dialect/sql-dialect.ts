@@ -21,7 +21,9 @@ export interface TestingRules {
   readonly isolationLevels: string[];
   readonly singleWriter?: boolean;
   /** Opens an application's transaction, which has its snapshot from then on. */
-  begin(run: (statement: string) => Promise<unknown>, isolation: string | undefined): Promise<void>;
+  begin(run: (statement: string) => Promise<unknown>, isolation: string | undefined, driver: Driver): Promise<void>;
   raiseIds(db: Session, id: bigint): Flow<void>;
   drop(db: Session): Flow<void>;
+  /** Removes what lies outside the database, once the tables are dropped. */
+  cleanUp?(driver: Driver): void;
 }

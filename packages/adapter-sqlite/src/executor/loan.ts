@@ -1,20 +1,33 @@
 import { StrandworkError } from "@strandwork/core";
-import type { Database } from "better-sqlite3";
+import type { SqliteConnection } from "./connection.js";
 
 export const transactionEnded = (options?: ErrorOptions) =>
   new StrandworkError("invalid", "The transaction was ended inside ctx.transaction", options);
+
+const isStatement = (value?: { run?: unknown; all?: unknown } | null) =>
+  typeof (value?.run ?? value?.all) === "function";
+
+/** Whatever a library calls its flags for being open and in a transaction, they read as false. Some throw once closed. */
+function asIfClosed(target: object, key: string | symbol) {
+  try {
+    const value = Reflect.get(target, key);
+    return value === true ? false : value;
+  } catch {
+    return false;
+  }
+}
 
 /**
  * A connection as the callbacks of `ctx.transaction` get it. Outside a transaction each write would commit by itself,
  * so the handle and its statements refuse every call once the transaction has ended early, or the loan is revoked.
  */
 export class Loan {
-  readonly handle: Database;
+  readonly handle: object;
   #state: "idle" | "lent" | "ended" | "revoked" = "idle";
   readonly #iterators = new Set<Iterator<unknown>>();
 
-  constructor(readonly database: Database) {
-    this.handle = this.#guard(database);
+  constructor(readonly connection: SqliteConnection) {
+    this.handle = this.#guard(connection.handle);
   }
 
   /** The connection has begun a transaction. */
@@ -25,25 +38,35 @@ export class Loan {
   /** The transaction was committed, so the same handle can serve the next. */
   takeBack(): void {
     this.#state = "idle";
-    this.#iterators.clear();
+    this.#endQueries();
   }
 
   revoke(): void {
     this.#state = "revoked";
-    // better-sqlite3 will not roll back while a query is half read.
-    if (this.database.open) for (const iterator of this.#iterators) iterator.return?.();
+    this.#endQueries();
+  }
+
+  /** A query that is half read may prevent a rollback, or keep an old snapshot from which no write can begin. */
+  #endQueries() {
+    for (const iterator of this.#iterators) {
+      try {
+        iterator.return?.();
+      } catch {
+        // The callback closed the connection, and its queries with it.
+      }
+    }
+    this.#iterators.clear();
   }
 
   #guard<T extends object>(target: T): T {
     const proxy: T = new Proxy(target, {
       get: (_, key) => {
-        const value = Reflect.get(target, key);
-        if (this.#state === "revoked" && (key === "open" || key === "inTransaction")) return false;
+        const value = this.#state === "revoked" ? asIfClosed(target, key) : Reflect.get(target, key);
         if (typeof value !== "function" || key === "constructor") return value;
         return (...args: unknown[]) => {
           const result = this.#call(() => value.apply(target, args));
-          if (key === "iterate") this.#iterators.add(result);
-          return result === target ? proxy : key === "prepare" ? this.#guard(result) : result;
+          if (typeof result?.next === "function") this.#iterators.add(result);
+          return result === target ? proxy : isStatement(result) ? this.#guard(result) : result;
         };
       },
     });
@@ -56,7 +79,7 @@ export class Loan {
     try {
       return method();
     } finally {
-      if (this.#state === "lent" && !this.database.inTransaction) this.#state = "ended";
+      if (this.#state === "lent" && !this.connection.inTransaction) this.#state = "ended";
     }
   }
 }

@@ -42,8 +42,7 @@ export class UserTransactions {
     finish: (result: T) => Script<boolean>,
     limit: number,
   ): Promise<boolean> {
-    const { database } = connection;
-    const loan = this.#loan?.database === database ? this.#loan : new Loan(database);
+    const loan = this.#loan?.connection === connection ? this.#loan : new Loan(connection);
     const cleanUps: (() => void)[] = [];
     let committed = false;
     this.writing = true;
@@ -52,7 +51,7 @@ export class UserTransactions {
       connection.query(`savepoint ${marker}`);
       let result = work(loan.handle);
       if (result instanceof Promise) {
-        if (!database.memory) {
+        if (!this.files.inMemory) {
           const warning = setImmediate(warnOfHeldLock);
           cleanUps.push(() => clearImmediate(warning), this.application.stopWaiting());
         }
@@ -89,10 +88,11 @@ const heldTooLong = (limit: number) =>
   );
 
 function checkUnbroken(connection: SqliteConnection) {
+  if (!connection.inTransaction) throw transactionEnded();
   try {
     connection.query(`release ${marker}`);
   } catch (cause) {
-    if (connection.database.open && !(cause as Error).message.startsWith("no such savepoint")) throw cause;
+    if (!(cause as Error).message.includes("no such savepoint")) throw cause;
     throw transactionEnded({ cause });
   }
 }

@@ -20,14 +20,12 @@ import {
   schemaError,
   sql,
 } from "@strandwork/sql";
-import type { Database } from "better-sqlite3";
 import type { Application } from "./application.js";
-import { SqliteConnection } from "./connection.js";
-import { type Files, isBusy } from "./files.js";
+import { SqliteConnection, type SqliteDriver } from "./connection.js";
+import { codeNameOf, isBusy } from "./error-codes.js";
+import { Files } from "./files.js";
 import { UserTransactions } from "./user-transaction.js";
 
-const isDatabase = (tx: unknown): tx is Database =>
-  typeof (tx as Database).prepare === "function" && "inTransaction" in (tx as object);
 const busy = () => Object.assign(new Error("The database is in a transaction"), { code: "SQLITE_BUSY" });
 
 /** How many milliseconds an enqueue waits for a transaction of this same process, which may be waiting for it. */
@@ -35,6 +33,9 @@ const ownTransactionWait = 5000;
 
 /** Runs each script from `begin immediate` to `commit` without once giving way, and waits for the lock between tries. */
 export class SingleWriterExecutor implements Executor {
+  readonly store: unknown;
+  readonly #files: Files;
+  readonly #library: string;
   readonly #users = new Semaphore(1);
   readonly #joined = new WeakMap<object, Semaphore>();
   readonly #userTransactions: UserTransactions;
@@ -45,13 +46,16 @@ export class SingleWriterExecutor implements Executor {
 
   constructor(
     readonly dialect: Dialect,
-    readonly store: unknown,
-    private readonly files: Files,
+    private readonly driver: SqliteDriver,
     private readonly application: Application,
-    /** How long an enqueue waits for the write lock. */
-    private readonly busyTimeout: number,
+    /** `busyTimeout` is how long an enqueue waits for the write lock. */
+    private readonly options: { tablePrefix: string; synchronous: "full" | "normal"; busyTimeout: number },
   ) {
-    this.#userTransactions = new UserTransactions(dialect, files, application);
+    const { database = driver, name = "your driver" } = driver;
+    this.store = typeof database === "string" ? `${database} ${options.tablePrefix}` : database;
+    this.#library = name;
+    this.#files = new Files(driver, options);
+    this.#userTransactions = new UserTransactions(dialect, this.#files, application);
   }
 
   /** Whether a transaction of this same process may be what holds the write lock. */
@@ -65,24 +69,25 @@ export class SingleWriterExecutor implements Executor {
     const role = modes[mode].leases ? "leases" : "main";
     const writes = modes[mode].commits === "together";
     return this.#whenFree(
-      () => this.#runNow(this.files.get(role), writes, script),
+      () => this.#runNow(this.#files.get(role), writes, script),
       producing ? "enqueue" : writes ? "worker" : "urgent",
     );
   }
 
   join<T>(tx: unknown, script: Script<T>): Awaitable<T> {
-    if (isDatabase(tx)) {
-      if (!tx.inTransaction)
+    const adopted = this.#adopt(tx);
+    if (adopted) {
+      if (!adopted.inTransaction)
         throw notATransaction(
           "this database is in no transaction (a synchronous one cannot wait for an asynchronous schema)",
         );
-      return this.#inCallers(SqliteConnection.of(tx), script);
+      return this.#inCallers(adopted, script);
     }
     if (isKnex(tx)) {
-      checkKnex(tx, "tx", "better-sqlite3");
-      return connectionOfKnex<Database>(tx).then((database) => this.join(database, script));
+      checkKnex(tx, "tx", this.#library);
+      return connectionOfKnex<object>(tx).then((database) => this.join(database, script));
     }
-    const caller = asQueryTransaction(tx, "better-sqlite3");
+    const caller = asQueryTransaction(tx, this.#library);
     const turns = this.#joined.get(caller) ?? new Semaphore(1);
     this.#joined.set(caller, turns);
     return turns.with(async () =>
@@ -91,9 +96,9 @@ export class SingleWriterExecutor implements Executor {
   }
 
   runSync<T>(tx: unknown, script: Script<T>): T {
-    if (tx !== undefined && !isDatabase(tx))
-      throw new ValidationError("tx", "enqueueSync needs a better-sqlite3 database");
-    if (tx?.inTransaction) return this.join(tx, script) as T;
+    const adopted = this.#adopt(tx);
+    if (tx !== undefined && !adopted) throw new ValidationError("tx", `enqueueSync needs a ${this.#library} database`);
+    if (adopted?.inTransaction) return this.#inCallers(adopted, script) as T;
     if (!tx && this.#heldHere) {
       throw new ValidationError(
         "tx",
@@ -101,15 +106,15 @@ export class SingleWriterExecutor implements Executor {
       );
     }
     this.application.keepDurable();
-    const connection = tx ? SqliteConnection.of(tx) : this.files.get("main");
+    const connection = adopted ?? this.#files.get("main");
     // The caller has asked for a call that blocks.
-    if (!tx) connection.database.pragma(`busy_timeout = ${Math.min(this.busyTimeout, ownTransactionWait)}`);
+    if (!tx) connection.query(`pragma busy_timeout = ${Math.min(this.options.busyTimeout, ownTransactionWait)}`);
     try {
       return this.#runNow(connection, true, script);
     } catch (error) {
       throw this.#explain(error);
     } finally {
-      if (!tx) connection.database.pragma("busy_timeout = 0");
+      if (!tx) connection.query("pragma busy_timeout = 0");
     }
   }
 
@@ -122,7 +127,7 @@ export class SingleWriterExecutor implements Executor {
       await nextTurn();
       // Boxed, so that an error of the user's is not taken for a busy database, and synchronous work commits at once.
       const [outcome] = await this.#whenFree(() => {
-        const connection = this.files.get("user");
+        const connection = this.#files.get("user");
         this.#begin(connection);
         return [this.#userTransactions.run(connection, work, finish, lease / 3)];
       }, "urgent");
@@ -132,18 +137,24 @@ export class SingleWriterExecutor implements Executor {
 
   async close(): Promise<void> {
     this.application.close();
-    this.files.close();
+    this.#files.close();
+    await this.driver.close?.();
+  }
+
+  #adopt(tx: unknown): SqliteConnection | undefined {
+    const adopted = Object(tx) === tx ? this.driver.adopt(tx as object) : undefined;
+    return adopted && new SqliteConnection(this.driver, adopted.identity ?? (tx as object), adopted);
   }
 
   #begin(connection: SqliteConnection) {
     // A database in memory has only the one connection, which the application shares.
-    if (connection.database.inTransaction) throw busy();
+    if (connection.inTransaction) throw busy();
     connection.query("begin immediate");
   }
 
   #runNow<T>(connection: SqliteConnection, inTransaction: boolean, script: Script<T>): T {
     if (inTransaction) this.#begin(connection);
-    else if (connection.database.inTransaction) throw busy();
+    else if (connection.inTransaction) throw busy();
     try {
       const step = script(new Session(this.dialect, connection)).next();
       if (!step.done) throw new TypeError("A transaction on SQLite cannot wait for a promise");
@@ -189,10 +200,10 @@ export class SingleWriterExecutor implements Executor {
         this.application.keepDurable();
         return attempt();
       } catch (cause) {
-        if (!isBusy(cause)) throw this.#explain(cause);
+        if (!isBusy(this.driver, cause)) throw this.#explain(cause);
         const now = performance.now();
         if (!this.#heldHere) ownSince = now;
-        if (caller === "enqueue" && (now - began > this.busyTimeout || now - ownSince > ownTransactionWait)) {
+        if (caller === "enqueue" && (now - began > this.options.busyTimeout || now - ownSince > ownTransactionWait)) {
           const advice = "If this call was made inside a transaction, pass that as { tx }.";
           throw new ConflictError(
             `Another transaction held SQLite's write lock for ${Math.round(now - began)} ms. ${advice}`,
@@ -220,8 +231,9 @@ export class SingleWriterExecutor implements Executor {
   }
 
   #explain(cause: unknown): unknown {
-    const { code = "", message = "" } = Object(cause) as { code?: string; message?: string };
-    if (isBusy(cause)) {
+    const code = codeNameOf(this.driver, cause);
+    const { message = "" } = Object(cause) as { message?: string };
+    if (isBusy(this.driver, cause)) {
       return new ConflictError(
         "Another connection is writing, or has written since this transaction read. Run it again, begun as immediate.",
         { cause },
