@@ -1,3 +1,5 @@
+import { admit } from "@strandwork/core/backend";
+
 // Each takes a sound backend and gives one with a single fault. `caughtBy` is part of the name of the case that must fail.
 const each = (items, call) => items.reduce(async (done, item) => [...(await done), await call(item)], []);
 const find = async (backend, id) => (await backend.findJobs({ ids: [id] }, { limit: 1 }))[0];
@@ -98,6 +100,22 @@ export const brokenBackends = [
         const accepted = await backend.settle(outcomes);
         await backend.admit((store) => store.takeNudges(1000));
         return accepted;
+      },
+    }),
+  },
+  {
+    fault: "passes a strand on in settleAndClaim ahead of a more urgent job",
+    caughtBy: "may answer by a shortcut",
+    break: (backend) => ({
+      async settleAndClaim(outcomes, request) {
+        const accepted = await backend.settle(outcomes);
+        await admit(backend);
+        const ready = await backend.findJobs({ stages: ["ready"] }, { limit: 100 });
+        const priorities = ready.filter((job) => job.strand !== null).map((job) => job.priority);
+        const claims = await each(priorities.sort((a, b) => a - b).slice(0, request.limit), (priority) =>
+          backend.getAndLockNextAvailable({ ...request, minPriority: priority, maxPriority: priority }),
+        );
+        return { accepted, claims: claims.flat() };
       },
     }),
   },

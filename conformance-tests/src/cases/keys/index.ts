@@ -5,7 +5,7 @@ import { contentionCases, longStrandCase } from "./contention.js";
 import { enqueueLimitCases } from "./enqueue-limits.js";
 import { limitCases } from "./limits.js";
 import { lockCases } from "./locks.js";
-import { modelCase } from "./model.js";
+import { modelCase, tourCase } from "./model.js";
 import { singletonCases } from "./singletons.js";
 import { strandCases } from "./strands.js";
 import { transactionCases } from "./transactions.js";
@@ -21,6 +21,7 @@ export const keyCases: Case[] = [
   ...waitingCases,
   ...lockCases,
   ...batchCases,
+  tourCase,
   modelCase(1, 15),
   ...contentionCases,
   longStrandCase(300),

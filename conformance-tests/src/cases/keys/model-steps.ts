@@ -17,7 +17,7 @@ const concurrency = fc.record({
   enqueuesPerWindow: maybe(upTo(2), 4),
 });
 
-const draft = fc.record({
+const anyDraft = fc.record({
   queue,
   rank: fc.nat(2),
   delay,
@@ -28,6 +28,33 @@ const draft = fc.record({
   concurrency: maybe(concurrency, 2),
 });
 
+/** A job with no key and no time of its own, but for these fields. */
+export const plainDraft = (fields: Partial<Draft> = {}): Draft => ({
+  ...{ queue: "default", rank: 0, delay: 0, expiresIn: undefined },
+  ...{ strand: undefined, singleton: undefined, onConflict: "useEarliest", concurrency: undefined },
+  ...fields,
+});
+
+/** Shortcuts serve jobs that have at most a strand, and few of `anyDraft`'s are so plain. */
+const draft = fc.oneof(
+  { weight: 3, arbitrary: anyDraft },
+  {
+    weight: 1,
+    arbitrary: fc.record({ queue, rank: fc.nat(2), strand: fc.constantFrom("a", "b", undefined) }).map(plainDraft),
+  },
+);
+
+const owner = fc.constantFrom("x", "y");
+/** A request for jobs. `reach` is how many queues it names. */
+const ask = fc.record({
+  owner,
+  limit: upTo(4),
+  prefetch: fc.constantFrom(false, false, true),
+  reach: fc.constantFrom("both", "both", "many", "one"),
+});
+/** The backend's member through which a completion is stored. */
+const verb = fc.constantFrom("settle", "settleAndClaim", "transact");
+
 const step = <Kind extends string, Fields extends object>(
   weight: number,
   kind: Kind,
@@ -36,14 +63,17 @@ const step = <Kind extends string, Fields extends object>(
 
 const anyStep = fc.oneof(
   step(8, "enqueue", { drafts: fc.array(draft, { minLength: 1, maxLength: 3 }) }),
-  step(8, "claim", { limit: upTo(4), prefetch: fc.constantFrom(false, false, true), owner: fc.constantFrom("x", "y") }),
+  step(8, "claim", { ask, times: fc.oneof(fc.constant(1), upTo(2)) }),
   step(12, "work", {
     pick,
     how: fc.constantFrom("complete", "complete", "complete", "retry", "retry", "snooze", "fail", "crash", "unlock"),
     delay,
+    verb,
+    ask,
   }),
-  step(1, "lose", { owner: fc.constantFrom("x", "y"), how: fc.constantFrom("crash", "unlock") }),
-  step(1, "stale", { pick }),
+  step(2, "finish", { verb, ask, stale: fc.boolean() }),
+  step(1, "lose", { owner, how: fc.constantFrom("crash", "unlock") }),
+  step(1, "stale", { pick, verb, ask }),
   step(6, "act", { pick, action: fc.constantFrom("hold", "unhold", "cancel", "destroy", "retry") }),
   step(2, "pause", { queue, paused: fc.constantFrom(false, false, true) }),
   step(1, "limit", { key: fc.constantFrom("limited", "throttled"), limit: fc.constantFrom(undefined, 0, 1, 2, 4) }),
@@ -51,7 +81,12 @@ const anyStep = fc.oneof(
 );
 
 type ValueOf<A> = A extends fc.Arbitrary<infer T> ? T : never;
-export type Draft = ValueOf<typeof draft>;
-export type Step = ValueOf<typeof anyStep>;
+export type Draft = ValueOf<typeof anyDraft>;
+export type Ask = ValueOf<typeof ask>;
+export type Verb = ValueOf<typeof verb>;
+/** A crowd is slow to run and always alike, so only the tour has any. */
+export type Step = ValueOf<typeof anyStep> | { kind: "crowd"; odd: "none" | "stale" | "strand" };
+export type StepOf<Kind> = Extract<Step, { kind: Kind }>;
+export type Finish = Omit<StepOf<"finish">, "kind">;
 
 export const steps = fc.array(anyStep, { maxLength: 120, size: "max" });

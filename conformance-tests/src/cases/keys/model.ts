@@ -1,16 +1,15 @@
 import assert from "node:assert/strict";
 import type { JobOptions } from "@strandwork/core";
-import type { Claim } from "@strandwork/core/backend";
 import fc from "fast-check";
 import type { Case } from "../../case.js";
 import type { Trial } from "../../trial.js";
-import { type Draft, type Step, steps } from "./model-steps.js";
+import { type Draft, plainDraft, type Step, type StepOf, steps } from "./model-steps.js";
+import { tour } from "./model-tour.js";
+import { ModelWorker, picked } from "./model-worker.js";
 import { type Entry, isTaken, maxCrashes, overwrites, Reference, type Spec, window } from "./reference.js";
 import { assertNoKeyRows, hour, job } from "./rig.js";
 
-const queues = ["default", "other"];
 const throttleOf = (limit: number | undefined) => (limit ? { limit, per: window * hour } : undefined);
-const picked = <T>(list: T[], pick: number) => list[pick % list.length];
 
 function optionsOf(spec: Spec, now: number): JobOptions {
   const { queue, priority, strand, singleton, onConflict, key, performLimit, enqueueLimit, totalLimit } = spec;
@@ -31,11 +30,12 @@ function optionsOf(spec: Spec, now: number): JobOptions {
 class Comparison {
   readonly #model = new Reference();
   readonly #ids = new Map<string, string>();
-  readonly #claims = new Map<Entry, Claim & { owner: string }>();
-  readonly #stale: Claim[] = [];
+  readonly #worker: ModelWorker;
   #serial = 0;
 
-  constructor(private readonly trial: Trial) {}
+  constructor(private readonly trial: Trial) {
+    this.#worker = new ModelWorker(trial, this.#model, this.#idOf);
+  }
 
   async run(all: Step[]): Promise<void> {
     await this.#reset();
@@ -79,23 +79,22 @@ class Comparison {
   /** Gives `false` if there was nothing to take the step on. */
   async #take(step: Step): Promise<unknown> {
     const model = this.#model;
-    const { backend, client } = this.trial;
+    const { client } = this.trial;
     switch (step.kind) {
       case "enqueue":
         return this.#enqueue(step.drafts);
       case "claim":
-        return this.#claim(step);
+        return this.#worker.claim(step.ask, step.times);
       case "work":
-        return this.#work(step);
-      case "lose": {
-        const lost = model.jobs.filter((entry) => isTaken(entry) && this.#claims.get(entry)?.owner === step.owner);
-        for (const entry of lost) this.#end(entry, step.how);
-        return assert.equal(await backend[step.how === "crash" ? "recover" : "clearLocks"](step.owner), lost.length);
-      }
-      case "stale": {
-        const claim = picked(this.#stale, step.pick);
-        return !!claim && assert.deepEqual(await this.trial.complete([claim]), [false]);
-      }
+        return this.#worker.work(step);
+      case "finish":
+        return this.#worker.finish(step);
+      case "crowd":
+        return this.#crowd(step);
+      case "lose":
+        return this.#worker.lose(step);
+      case "stale":
+        return this.#worker.completeStale(step);
       case "act": {
         const likely = { unhold: ["held"], retry: ["failed", "cancelled"] }[step.action as string];
         const candidates = model.jobs.filter(({ status }) => !likely || step.pick === 0 || likely.includes(status));
@@ -144,45 +143,28 @@ class Comparison {
     }
   }
 
-  async #claim({ limit, prefetch, owner }: Extract<Step, { kind: "claim" }>) {
-    const claims = await this.trial.backend.getAndLockNextAvailable({ owner, queues, names: ["job"], limit, prefetch });
-    const entries = this.#model.claim(limit);
-    assert.deepEqual(
-      claims.map(({ id, payload }) => [id, JSON.parse(payload)]),
-      entries.map((entry) => [this.#idOf(entry), entry.payload]),
-    );
-    for (const [i, entry] of entries.entries()) {
-      const claim = claims[i] as Claim;
-      assert.ok(claim.careful || (!entry.spec.startsPerWindow && entry.expiresAt === Infinity && !entry.crashes));
-      this.#claims.set(entry, { ...claim, owner });
-      if (!prefetch && !claim.careful) this.#model.start(entry, false);
-    }
-    return entries.length > 0;
-  }
-
-  /** What a worker does next with one of its claims: start it if it has yet to, or else end it. */
-  async #work({ pick, how, delay }: Extract<Step, { kind: "work" }>) {
-    const { backend } = this.trial;
-    const entry = picked(this.#model.jobs.filter(isTaken), pick);
-    const claim = entry && this.#claims.get(entry);
-    if (!entry || !claim) return false;
-    const ref = { id: claim.id, token: claim.token };
-    if (entry.status === "claimed" && how !== "unlock" && how !== "crash") {
-      const expected = this.#model.start(entry, claim.careful) ? claim.token : null;
-      return assert.deepEqual(await backend.transferLock([ref], claim.owner), [expected]);
-    }
-    this.#end(entry, how, delay);
-    const outcome = { ...ref, kind: how, delay: delay * hour, error: { name: "Error", message: "It went wrong" } };
-    assert.deepEqual(await (how === "unlock" ? backend.unlock([ref]) : backend.settle([{ ...outcome, kind: how }])), [
-      true,
-    ]);
-  }
-
-  #end(entry: Entry, how: Parameters<Reference["end"]>[1], delay = 0) {
-    this.#stale.push(this.#claims.get(entry) as Claim);
-    this.#model.end(entry, how, delay);
+  /** Claims some sixty plain jobs at once, and completes them at once. */
+  async #crowd({ odd }: StepOf<"crowd">) {
+    const strand = odd === "strand" ? [plainDraft({ strand: "a" }), plainDraft({ strand: "a" })] : [];
+    await this.#enqueue([...Array.from({ length: 60 }, () => plainDraft()), ...strand]);
+    this.#model.admit();
+    await this.trial.admit();
+    const ask = { owner: "x", limit: 100, prefetch: true, reach: "one" } as const;
+    await this.#worker.claim(ask);
+    const [first, second] = this.#model.jobs.filter(isTaken) as [Entry, Entry];
+    // A store may guess from the last batch whether the next has keys.
+    await this.#worker.finish({ verb: "settle", ask, stale: false }, [first]);
+    if (odd === "stale") await this.#worker.unlock(second);
+    await this.#worker.finish({ verb: "settle", ask, stale: odd === "stale" });
   }
 }
+
+export const tourCase: Case = {
+  promise: "keys",
+  name: "the calls that a store may answer by a shortcut agree with a plain model",
+  needs: ["advance", "createSingleton"],
+  run: (trial) => new Comparison(trial).run(tour),
+};
 
 export const modelCase = (seed: number, numRuns: number): Case => ({
   promise: "keys",

@@ -99,10 +99,13 @@ export class Reference {
     return { outcome: "inserted", job };
   }
 
-  claim(limit: number): Entry[] {
-    const ready = this.#waiting((job) => job.hasSlot && !this.paused.has(job.spec.queue)).slice(0, limit);
-    for (const job of ready) Object.assign(job, { status: "claimed", everClaimed: true });
-    return ready;
+  /** In claim order. */
+  claimable(queues: string[]): Entry[] {
+    return this.#waiting(({ hasSlot, spec }) => hasSlot && queues.includes(spec.queue) && !this.paused.has(spec.queue));
+  }
+
+  claim(job: Entry): void {
+    Object.assign(job, { status: "claimed", everClaimed: true });
   }
 
   /** `checked`: the store is asked before the handler is called, and may refuse. */
