@@ -4,14 +4,13 @@ import { codes } from "../schema/job-rows.js";
 import type { Session } from "../statements/session.js";
 import { join, Sql, type Value } from "../statements/sql.js";
 
-let knex: Knex.Client;
+let knex: Knex;
 
 /** To be awaited before `overJobs`. Most workers never list a job, and knex is a quarter of their time to start. */
 export async function loadBuilder(): Promise<void> {
-  // The builder alone. Importing knex itself would make a bundler look for the driver of every database that it knows.
-  // @ts-expect-error knex has no types for its parts
-  const { default: KnexClient } = knex ? {} : await import("knex/lib/client.js");
-  knex ??= new KnexClient({ client: "strandwork", wrapIdentifier: (name: string) => name });
+  const { default: bundled } = await import("./bundled-knex.cjs");
+  // The base client speaks no dialect and opens no connection.
+  knex ??= bundled.knex({ client: bundled.Client, wrapIdentifier: (name) => name });
 }
 
 export const columnOf = {
@@ -26,7 +25,7 @@ export const columnOf = {
 } as const;
 
 const keyColumns = ["t.strand", "t.singleton", "t.concurrency_key"];
-const toKnex = ({ text, values }: Sql) => knex.raw(text, values as Knex.RawBinding[]) as Knex.Raw;
+const toKnex = ({ text, values }: Sql) => knex.raw(text, values as Knex.RawBinding[]);
 
 /** `byId`: the jobs are to be found by walking the ids, whatever other index might serve. */
 type Selection = JobQuery & { byId?: boolean };

@@ -1,25 +1,6 @@
+import { version2Tables } from "./version-2-tables.js";
+
 export const version2 = (prefix: string) => [
-  `create table if not exists \`${prefix}additions\` (
-  id int not null,
-  primary key (id)
-) engine = InnoDB row_format = dynamic`,
-  `create table if not exists \`${prefix}failure_notices\` (
-  id bigint not null auto_increment,
-  job_id bigint not null,
-  created_at bigint not null,
-  queue varbinary(300) not null,
-  name varbinary(300) not null,
-  primary key (id),
-  key by_name (name),
-  key by_job (job_id),
-  key by_time (created_at)
-) engine = InnoDB row_format = dynamic`,
-  `create table if not exists \`${prefix}progress_notes\` (
-  name varbinary(300) not null,
-  job_id bigint not null,
-  token bigint not null,
-  progress longblob not null,
-  primary key (name)
-) engine = InnoDB row_format = dynamic`,
+  ...version2Tables(prefix),
   `insert into \`${prefix}additions\` (id) select 2 from (select 1) one where not exists (select 1 from \`${prefix}additions\` where id = 2)`,
 ];

@@ -1,24 +1,6 @@
+import { version2Tables } from "./version-2-tables.js";
+
 export const version2 = (prefix: string) => [
-  `create table if not exists ${prefix}additions (
-  id integer not null,
-  primary key (id)
-)`,
-  `create table if not exists ${prefix}failure_notices (
-  id integer primary key autoincrement,
-  job_id integer not null,
-  created_at integer not null,
-  queue text not null,
-  name text not null
-)`,
-  `create index if not exists ${prefix}failure_notices_by_name on ${prefix}failure_notices (name)`,
-  `create index if not exists ${prefix}failure_notices_by_job on ${prefix}failure_notices (job_id)`,
-  `create index if not exists ${prefix}failure_notices_by_time on ${prefix}failure_notices (created_at)`,
-  `create table if not exists ${prefix}progress_notes (
-  name text not null,
-  job_id integer not null,
-  token integer not null,
-  progress text not null,
-  primary key (name)
-)`,
+  ...version2Tables(prefix),
   `insert into ${prefix}additions (id) select 2 from (select 1) one where not exists (select 1 from ${prefix}additions where id = 2)`,
 ];
