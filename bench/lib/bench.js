@@ -88,7 +88,8 @@ export class Bench {
   }
 
   /** For Strandwork alone, by its `completed` events: counting a large table would be most of what was measured. */
-  async storedRate(workers, startedAt, { count = this.total - this.counted("stored"), seconds } = {}) {
+  async storedRate(workers, { start, count = this.total - this.counted("stored"), seconds } = {}) {
+    const startedAt = () => start ?? Math.min(...workers.map(({ progress }) => progress.firstAt ?? Infinity));
     const before = this.counted("stored");
     await this.until(() => this.counted("stored") - before >= count || now() - startedAt() > seconds * 1000);
     const end = Math.max(...workers.map(({ progress }) => progress.storedAt));
@@ -98,7 +99,7 @@ export class Bench {
   /** Starts the workers, takes their `storedRate`, and stops them. */
   async drainByEvents(limits) {
     const start = this.work();
-    const rate = await this.storedRate(this.workers, () => start, limits);
+    const rate = await this.storedRate(this.workers, { ...limits, start });
     await Promise.all(this.workers.map((worker) => worker.ask("pause")));
     return rate;
   }

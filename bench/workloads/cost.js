@@ -79,9 +79,7 @@ export const cost = {
         await Promise.all(workers.map((worker) => worker.ask("forgetFirst")));
         await queues.resume("default");
         // From the first start, since more workers would notice the resumption sooner.
-        return bench.storedRate(workers, () =>
-          Math.min(...workers.map(({ progress }) => progress.firstAt ?? Infinity)),
-        );
+        return bench.storedRate(workers);
       }
       async function ratesOf(workers) {
         await Promise.all(workers.map((worker) => worker.ask("work", {})));

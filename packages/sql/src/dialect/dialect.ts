@@ -1,4 +1,4 @@
-import type { Claim, ClaimRef, ClaimRequest, Finding, Flow, JobRow } from "@strandwork/core/backend";
+import type { Backend, Claim, ClaimRef, ClaimRequest, Finding, Flow, JobRow } from "@strandwork/core/backend";
 import type { Counters } from "../schema/counters.js";
 import type { TableName } from "../schema/tables.js";
 import type { Batch } from "../statements/batch.js";
@@ -19,10 +19,7 @@ export type Among = { after?: Bookmark; ids?: undefined } | { ids: Map<string, s
 export type Claimed = (Claim & Bookmark)[];
 
 /** For each claim whether it was still good, and the jobs that were claimed in their place. */
-export interface Completed {
-  accepted: boolean[];
-  claims: Claim[];
-}
+export type Completed = Awaited<ReturnType<Required<Backend>["settleAndClaim"]>>;
 
 /** The most that a completion may do for the next job of its strand: nudge it, make it ready, or claim it. */
 export type Successors = "nudge" | "ready" | ClaimRequest;
