@@ -25,11 +25,16 @@ export function defineConformanceSuite(options: SuiteOptions): void {
     for (const [area, cases] of Object.entries(areas).filter(([, cases]) => cases.length)) {
       describe(area, () => {
         for (const testCase of cases) {
-          test(testCase.name, { timeout: timeoutOf(testCase) + timeToOpenOrClose }, async ({ skip, signal }) => {
+          test(testCase.name, { timeout: timeoutOf(testCase) + timeToOpenOrClose }, async ({
+            annotate,
+            skip,
+            signal,
+          }) => {
             const unmet = runner.unmetNeeds(testCase);
             if (unmet.length) skip(`unsupported: needs ${unmet.join(", ")}`);
             if (options.quick && testCase.long) skip("long, and this is a quick run");
-            await runner.run(testCase, { signal });
+            for (const what of await runner.run(testCase, { signal }))
+              await annotate(`not checked: ${what}`, "warning");
           });
         }
       });

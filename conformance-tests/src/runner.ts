@@ -50,8 +50,8 @@ export class Runner {
     return needs.filter((need) => !this.members[need] && !Reflect.get(this.subject, need));
   }
 
-  /** Rejects if the case fails. Either way, all that the case opened is closed. */
-  async run(testCase: Case, { signal, patience }: RunOptions = {}): Promise<void> {
+  /** Gives what the case could not check, or rejects if it fails. Either way, all that the case opened is closed. */
+  async run(testCase: Case, { signal, patience }: RunOptions = {}): Promise<string[]> {
     await this.subject.clear();
     const trial = new Trial(this.subject, patience);
     const limit = timeoutOf(testCase);
@@ -68,6 +68,7 @@ export class Runner {
           .then(() => testCase.run(trial))
           .then(resolve, reject);
       });
+      return [...trial.unchecked];
     } finally {
       clearTimeout(timer);
       signal?.removeEventListener("abort", abort);

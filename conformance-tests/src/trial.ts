@@ -11,6 +11,8 @@ export class Trial {
   readonly backend: Backend;
   /** What workers reported as the queue's own errors. */
   readonly errors: unknown[] = [];
+  /** What the case could not check, for want of a member of the subject. */
+  readonly unchecked = new Set<string>();
   readonly #clients: Client[] = [];
   readonly #workers: Worker[] = [];
   readonly #deferred: (() => unknown)[] = [];
@@ -94,6 +96,25 @@ export class Trial {
       assert.ok(performance.now() < deadline, `Gave up waiting until ${what}`);
       await sleep(pause);
     }
+  }
+
+  /** Waits until `call` is waiting for a lock in the store, or has ended without. */
+  async untilBlocked(call: Promise<unknown>): Promise<void> {
+    let ended = false;
+    const end = () => (ended = true);
+    call.then(end, end);
+    await this.until("the call waits for a lock", async () => {
+      const waits = await this.subject.countLockWaits?.();
+      if (waits !== undefined) return ended || waits > 0;
+      this.unchecked.add("that the calls overlapped (needs countLockWaits)");
+      return sleep(30, true);
+    });
+  }
+
+  /** Asserts that the store holds no row about keys or pipelines. */
+  async assertNoKeyRows(message: string): Promise<void> {
+    if (this.subject.countKeyRows) assert.equal(await this.subject.countKeyRows(), 0, message);
+    else this.unchecked.add("that no row is left behind (needs countKeyRows)");
   }
 
   /** Runs `undo` when the case ends, however it ends, before its workers are stopped. */

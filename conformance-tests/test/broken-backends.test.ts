@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
 import { areas } from "../src/cases/index.js";
+import { textOf } from "../src/command/report.js";
+import { runCases } from "../src/command/run.js";
 import { Runner } from "../src/runner.js";
 import { brokenBackends } from "./broken-backends.js";
 import { memorySubject } from "./memory-subject.js";
@@ -22,6 +24,13 @@ test.each(brokenBackends)("a backend that $fault fails the case $caughtBy", asyn
   expect(await run(testCase, () => ({}))).toBe("passed");
   // Not a TypeError, which would show only that the broken backend was written wrongly.
   expect((await run(testCase, broken.break)).name).toMatch(/^(Assertion|Syntax)Error$/);
+});
+
+test("a case that cannot count rows passes, and the report says what it did not check", async () => {
+  const tour = { area: "keys", ...cases.find(({ name }) => name.includes("may answer by a shortcut")) };
+  const report = await runCases({ subject: memorySubject }, [tour], new AbortController().signal, () => {});
+  expect(report.status).toBe("passed");
+  expect(textOf(report)).toContain("passed, but did not check that no row is left behind (needs countKeyRows)");
 });
 
 test("no two cases share a name", () => {

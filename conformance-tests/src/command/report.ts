@@ -6,6 +6,8 @@ export interface Result extends Pick<Case, "promise" | "name"> {
   /** Milliseconds. */
   duration: number;
   needs?: Need[];
+  /** What a case that passed could not check. */
+  unchecked?: string[];
   error?: string;
 }
 
@@ -44,8 +46,8 @@ const tally = (counts: Report["counts"]) =>
     .map(([status, count]) => `${count} ${status}`)
     .join(", ");
 
-function linesOf({ status, area, name, needs, error }: Result): string[] {
-  if (status === "passed") return [];
+function linesOf({ status, area, name, needs, unchecked = [], error }: Result): string[] {
+  if (status === "passed") return unchecked.map((what) => `      passed, but did not check ${what}: ${name}`);
   if (status === "unsupported") return [`      unsupported (needs ${needs?.join(", ")}): ${name}`];
   return [
     `      FAILED ${area}: ${name}`,

@@ -3,7 +3,7 @@ import { Runner } from "../runner.js";
 import type { Source } from "../subjects.js";
 import { messageOf, type Report, type Result, reportOf } from "./report.js";
 
-type Verdict = Pick<Result, "status" | "needs" | "error">;
+type Verdict = Pick<Result, "status" | "needs" | "unchecked" | "error">;
 
 async function verdictOf(runner: Runner, testCase: Case, interrupt: AbortSignal): Promise<Verdict> {
   const needs = runner.unmetNeeds(testCase);
@@ -13,9 +13,9 @@ async function verdictOf(runner: Runner, testCase: Case, interrupt: AbortSignal)
   const onStray = (error: unknown) => stray.abort(error);
   process.on("uncaughtException", onStray);
   try {
-    await runner.run(testCase, { signal: AbortSignal.any([interrupt, stray.signal]) });
+    const unchecked = await runner.run(testCase, { signal: AbortSignal.any([interrupt, stray.signal]) });
     stray.signal.throwIfAborted();
-    return { status: "passed" };
+    return { status: "passed", ...(unchecked.length > 0 && { unchecked }) };
   } catch (error) {
     return { status: "failed", error: messageOf(error) };
   } finally {

@@ -37,11 +37,12 @@ export interface SubjectParts extends Pick<Subject, "begin" | "isolationLevels" 
   /** A new executor for the same temporary tables. */
   open(): Executor;
   raiseIds(db: Session, id: bigint): Flow<void>;
+  countLockWaits?(db: Session): Flow<number | undefined>;
   drop(db: Session): Flow<void>;
 }
 
 /** The conformance suite's subject for a SQL adapter. */
-export async function subjectOver({ open, raiseIds, drop, ...rest }: SubjectParts): Promise<Subject> {
+export async function subjectOver({ open, raiseIds, countLockWaits, drop, ...rest }: SubjectParts): Promise<Subject> {
   const executor = open();
   const destroy = () => executor.run("migration", drop).finally(() => executor.close());
   await executor.run("migration", migrate).catch(async (error) => {
@@ -67,6 +68,7 @@ export async function subjectOver({ open, raiseIds, drop, ...rest }: SubjectPart
         }
       }),
     raiseIds: (id) => executor.run("migration", (db) => raiseIds(db, BigInt(id))),
+    countLockWaits: countLockWaits && (() => executor.run("read", countLockWaits)),
     countKeyRows: () =>
       executor.run("read", function* (db) {
         const counts = keyTables.map((table) => sql`(select count(*) from ${db.t[table]})`);

@@ -78,8 +78,12 @@ export const transactionCases: Case[] = [
     needs: ["begin", "transact"],
     async run(t) {
       const { tx, rollback } = await t.begin();
-      const enqueues = [t.client.enqueue(job, "inside", { tx }), t.client.enqueue(job, "outside")];
-      await Promise.all([enqueues[0]?.then(() => sleep(20)).then(rollback), enqueues[1]]);
+      const [inside, outside] = [t.client.enqueue(job, "inside", { tx }), t.client.enqueue(job, "outside")];
+      // Behind a single writer, the second waits for the rollback, and nothing shows that it has begun to.
+      await Promise.all([
+        inside.then<unknown>(() => (t.subject.singleWriter ? sleep(20) : outside)).then(rollback),
+        outside,
+      ]);
       assert.deepEqual(payloadsOf(await t.claim()), ["outside"]);
     },
   },

@@ -146,9 +146,5 @@ export const drained = (trial: Trial, limit?: number) =>
 export async function assertNoKeyRows(trial: Trial): Promise<void> {
   await trial.admit();
   while (await trial.backend.prune());
-  assert.equal(
-    (await trial.subject.countKeyRows?.()) ?? 0,
-    0,
-    "A nudge, a mark or an expired lock outlived admission and prune",
-  );
+  await trial.assertNoKeyRows("A nudge, a mark or an expired lock outlived admission and prune");
 }

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ConflictError } from "@strandwork/core";
+import { ConflictError, type JobOptions } from "@strandwork/core";
 import { admit } from "@strandwork/core/backend";
+import type { OpenTransaction } from "@strandwork/core/testing";
 import type { Trial } from "../../trial.js";
 import { enqueueLimitsOf } from "./enqueue-limits.js";
 import { assertNoKeyRows, casesOf, drained, hour, job, labels } from "./rig.js";
@@ -13,21 +14,31 @@ const unstalled = casesOf("transactions", "begin", "createSingleton", "manyWrite
 
 const levelsOf = (trial: Trial) => trial.subject.isolationLevels ?? [undefined];
 
-/** Enough for a call to reach the lock that it waits for. If it has not, the case still holds but proves less. */
-const toReachLock = () => sleep(30);
+/** These levels read what is committed, so they have no snapshot that could be too old. */
+const hasSnapshot = (level: string | undefined) => !/^read (un)?committed$/i.test(level ?? "");
 
-/** Runs `work` as an application would: again from the start, if it is told of a conflict. */
-async function committed<T>(trial: Trial, level: string | undefined, work: (tx: object) => Promise<T>): Promise<T> {
-  for (let tries = 1; ; tries++) {
-    const open = await trial.begin(level);
-    try {
-      const result = await work(open.tx);
-      await open.commit();
-      return result;
-    } catch (error) {
-      await open.rollback();
-      if (!(error instanceof ConflictError) || tries === 5) throw error;
-    }
+/**
+ * Runs `work` in `open`, and commits. Where there is no deadlock, a `ConflictError` is allowed only at a level that has
+ * a snapshot, and only once: run again in a new transaction, as an application would, `work` must succeed.
+ */
+async function committed<T>(
+  trial: Trial,
+  level: string | undefined,
+  open: OpenTransaction,
+  work: (tx: object) => Promise<T>,
+): Promise<T> {
+  const attempt = async ({ tx, commit }: OpenTransaction) => {
+    const result = await work(tx);
+    await commit();
+    return result;
+  };
+  try {
+    return await attempt(open);
+  } catch (error) {
+    await open.rollback();
+    if (!(error instanceof ConflictError)) throw error;
+    assert.ok(hasSnapshot(level), `A ConflictError at ${level}, with no deadlock: ${error.message}`);
+    return attempt(await trial.begin(level));
   }
 }
 
@@ -67,8 +78,10 @@ export const transactionCases = [
           const options = { singleton: `${level} ${i}`, onConflict: modes[i] };
           const first = await trial.begin(level);
           await rig.put("first", { ...options, tx: first.tx });
-          const second = committed(trial, level, (tx) => rig.put("second", { ...options, tx }));
-          const [outcome] = await Promise.all([second, toReachLock().then(first[end])]);
+          const second = committed(trial, level, await trial.begin(level), (tx) =>
+            rig.put("second", { ...options, tx }),
+          );
+          const [outcome] = await Promise.all([second, trial.untilBlocked(second).then(first[end])]);
           assert.equal(outcome === "inserted", end === "rollback");
           assert.equal(await rig.client.jobs.count({ key: options.singleton }), 1);
         }
@@ -82,8 +95,10 @@ export const transactionCases = [
         const concurrency = { key: `${level} ${name}`, ...limits };
         const first = await trial.begin(level);
         await rig.put("first", { concurrency, tx: first.tx });
-        const second = committed(trial, level, (tx) => rig.put("second", { concurrency, tx }));
-        assert.equal((await Promise.all([second, toReachLock().then(first.commit)]))[0], name);
+        const second = committed(trial, level, await trial.begin(level), (tx) =>
+          rig.put("second", { concurrency, tx }),
+        );
+        assert.equal((await Promise.all([second, trial.untilBlocked(second).then(first.commit)]))[0], name);
       }
     }
   }),
@@ -96,29 +111,23 @@ export const transactionCases = [
         const limited = { concurrency: { key: key("limited"), totalLimit: 1 }, delay: hour };
         const arrived = { singleton: key("arrived"), delay: hour };
         const unlimited = { concurrency: { key: key("unlimited") }, delay: hour };
-        const left = async (singleton: string, onConflict: "loose" | "patient", tx: object, finish: boolean) => {
-          await rig.runs(singleton);
-          if (finish) await rig.complete(singleton);
-          return rig.put("late", { singleton, onConflict, delay: hour, tx });
-        };
-        const scenes: [string, string | null, (tx: object, key: string) => Promise<string>][] = [
-          ["dropped", null, (tx) => rig.put("x", arrived).then(() => rig.put("x", { ...arrived, tx }))],
-          ["totalLimit", null, (tx) => rig.put("x", limited).then(() => rig.put("x", { ...limited, tx }))],
-          ["inserted", key("started"), (tx, key) => left(key, "patient", tx, false)],
-          ["inserted", key("finished"), (tx, key) => left(key, "patient", tx, true)],
+        const left = (singleton: string) => ({ singleton, onConflict: "patient" as const, delay: hour });
+        // The outcome, the enqueue's options, and what happens between the snapshot and the enqueue.
+        const scenes: [string, JobOptions, () => Promise<unknown>][] = [
+          ["dropped", arrived, () => rig.put("x", arrived)],
+          ["totalLimit", limited, () => rig.put("x", limited)],
+          ["inserted", left(key("started")), () => rig.runs("twin")],
+          ["inserted", left(key("finished")), () => rig.runs("twin").then(() => rig.complete("twin"))],
         ];
         await rig.put("x", unlimited);
-        for (const [expected, queued, scene] of scenes) {
-          if (queued) await rig.put(queued, { singleton: queued });
+        for (const [expected, options, meanwhile] of scenes) {
+          if (expected === "inserted") await rig.put("twin", { singleton: options.singleton });
           const open = await trial.begin(level);
           // An enqueue that reads, so that the snapshot is taken now.
           await rig.put("x", { concurrency: { key: key("unlimited"), totalLimit: 9 }, delay: hour, tx: open.tx });
-          const outcome = await scene(open.tx, queued ?? "").catch((error) => {
-            if (error instanceof ConflictError) return expected;
-            throw error;
-          });
+          await meanwhile();
+          const outcome = await committed(trial, level, open, (tx) => rig.put("late", { ...options, tx }));
           assert.equal(outcome, expected, `at ${level}`);
-          await open.rollback();
         }
       }
     },
@@ -199,6 +208,7 @@ export const transactionCases = [
     const limited = { concurrency: { key: "c", totalLimit: 1 }, delay: hour };
     await rig.put("A", { singleton: "k", ...limited, tx: open.tx });
     const waiting = Promise.all([rig.put("B", { singleton: "k", delay: hour }), rig.put("C", limited)]);
+    await trial.untilBlocked(waiting);
     await Promise.all([rig.put("free"), rig.put("j", { singleton: "j" }), rig.put("l", { singleton: "l" })]);
     assert.deepEqual((await rig.claim()).sort(), ["free", "j", "l"]);
     await open.commit();

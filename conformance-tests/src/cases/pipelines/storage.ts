@@ -258,7 +258,7 @@ export const storageCases: Case[] = [
       assert.equal(await trial.client.pipelines.cancel(halted.id), true);
       assert.deepEqual(await leftAfter(70), []);
       assert.equal(await trial.client.jobs.count(), 0);
-      assert.equal((await trial.subject.countKeyRows?.()) ?? 0, 0);
+      await trial.assertNoKeyRows("A row of a pruned pipeline is left");
     },
   },
   {

@@ -21,6 +21,16 @@ export const wholeDialect = (tablePrefix: string): WholeDialect => ({
         values (${id - 1n}, 0, 0, -1, '', '', '', '')`);
       yield* db.query(sql`delete from ${db.t.jobs} where stage = -1`);
     },
+    *countLockWaits(db) {
+      try {
+        // The tables that list lock waits differ between MySQL and MariaDB, and some are not refreshed while polled.
+        const status = String((yield* db.first(sql`show engine innodb status`))?.Status);
+        return (status.match(/TRX HAS BEEN WAITING.*\n.*/g) ?? []).filter((wait) => wait.includes(tablePrefix)).length;
+      } catch (error) {
+        if (/PROCESS privilege/.test(String(error))) return undefined;
+        throw error;
+      }
+    },
     *drop(db) {
       yield* db.query(sql`drop table if exists ${join(tableNames.map((name) => db.t[name]))}`);
     },

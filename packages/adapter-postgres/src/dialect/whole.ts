@@ -28,6 +28,14 @@ export const wholeDialect = (schema: string, notifications: boolean): WholeDiale
       const sequence = sql`pg_get_serial_sequence(${db.t.jobs.text}, 'id')`;
       yield* db.query(sql`select setval(${sequence}, greatest(nextval(${sequence}), ${id}::bigint), false)`);
     },
+    *countLockWaits(db) {
+      // A wait for a row names no table, but the waiter also has a lock on the row's table.
+      const waits = yield* db.all(sql`select distinct w.pid from pg_locks w
+        join pg_locks l on l.pid = w.pid join pg_database d on d.oid = l.database
+        join pg_class c on c.oid = l.relation join pg_namespace n on n.oid = c.relnamespace
+        where not w.granted and d.datname = current_database() and n.nspname = ${schema}`);
+      return waits.length;
+    },
     *drop(db) {
       yield* db.query(raw(`drop schema if exists "${schema}" cascade`));
     },

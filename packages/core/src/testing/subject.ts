@@ -26,4 +26,6 @@ export interface Subject {
   raiseIds?(id: string): Promise<void>;
   /** How many rows the store holds about keys and pipelines: everything but jobs, workers, settings and counters. */
   countKeyRows?(): Promise<number>;
+  /** How many connections are waiting for a lock in this store, or `undefined` if the server will not say. */
+  countLockWaits?(): Promise<number | undefined>;
 }

@@ -23,6 +23,7 @@ export interface TestingRules {
   /** Opens an application's transaction, which has its snapshot from then on. */
   begin(run: (statement: string) => Promise<unknown>, isolation: string | undefined, driver: Driver): Promise<void>;
   raiseIds(db: Session, id: bigint): Flow<void>;
+  countLockWaits?(db: Session): Flow<number | undefined>;
   drop(db: Session): Flow<void>;
   /** Removes what lies outside the database, once the tables are dropped. */
   cleanUp?(driver: Driver): void;
