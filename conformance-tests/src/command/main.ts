@@ -11,6 +11,8 @@ Runs Strandwork's conformance suite in temporary tables, which it removes afterw
 
   <url>               postgres://…, mysql://…, mariadb://… or sqlite:PATH
   --backend <module>  A file that exports a function named "subject" or "backend"
+  --sqlite-driver <name>
+                      better-sqlite3 or node:sqlite. Default: the first, if it is installed
   --only <text>       Only the cases whose "area: name" contains this text
   --quick             Leave out the strand of 10,000 jobs, which can take minutes
   --json              Print the report as JSON
@@ -40,6 +42,7 @@ async function main(): Promise<{ status: number; output: string }> {
     allowPositionals: true,
     options: {
       backend: { type: "string" },
+      "sqlite-driver": { type: "string" },
       only: { type: "string" },
       quick: { type: "boolean" },
       json: { type: "boolean" },
@@ -48,12 +51,17 @@ async function main(): Promise<{ status: number; output: string }> {
   });
   if (values.help) return { status: 0, output: usage };
   if (positionals.length !== (values.backend ? 0 : 1)) throw new Error(`Give one URL, or --backend.\n\n${usage}`);
+  const sqliteDriver = values["sqlite-driver"];
+  if (sqliteDriver !== undefined && !/^(sqlite3?|file):/i.test(positionals[0] ?? ""))
+    throw new Error("--sqlite-driver needs a SQLite URL");
   const cases = Object.entries(areas)
     .flatMap(([area, cases]) => cases.map((testCase) => ({ ...testCase, area })))
     .filter(({ area, name, long }) => `${area}: ${name}`.includes(values.only ?? "") && !(long && values.quick));
   if (!cases.length) throw new Error(`No case matches --only ${JSON.stringify(values.only)}`);
 
-  const source = await (values.backend ? sourceOfModule(values.backend) : sourceOfUrl(positionals[0] as string));
+  const source = await (values.backend
+    ? sourceOfModule(values.backend)
+    : sourceOfUrl(positionals[0] as string, sqliteDriver));
   const show = (text: string) => process.stderr.isTTY && process.stderr.write(`\r\x1b[K${text}`);
   const report = await runCases(source, cases, interruptSignal(), (done) => show(`${done} of ${cases.length} cases`));
   show("");

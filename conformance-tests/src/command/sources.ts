@@ -12,12 +12,14 @@ const adapters = new Map([
   ["file", "@strandwork/adapter-sqlite"],
 ]);
 
-export async function sourceOfUrl(url: string): Promise<Source> {
+export async function sourceOfUrl(url: string, sqliteDriver?: string): Promise<Source> {
   const adapter = adapters.get((url.split(":")[0] as string).toLowerCase());
   // The URL is not repeated, as it may hold a password.
   if (!adapter) throw new Error("The URL must start with postgres://, mysql://, mariadb:// or sqlite:");
   const { createSubject } = await import(`${adapter}/conformance`);
-  return { subject: () => createSubject(url) };
+  return {
+    subject: () => (sqliteDriver === undefined ? createSubject(url) : createSubject(url, { driver: sqliteDriver })),
+  };
 }
 
 export async function sourceOfModule(path: string): Promise<Source> {

@@ -8,8 +8,12 @@ export interface SqliteOptions {
   filename?: string;
   /** Such as `sqlite:jobs.db` or `file:///var/lib/jobs.db`. */
   url?: string;
-  /** The application's better-sqlite3 `Database`. Closing the client leaves it open. */
-  database?: { readonly name: string; readonly inTransaction: boolean };
+  /** The application's better-sqlite3 `Database` or node:sqlite `DatabaseSync`. Closing the client leaves it open. */
+  database?:
+    | { readonly name: string; readonly inTransaction: boolean }
+    | { open(): void; prepare(sql: string): unknown };
+  /** The library that opens `filename` or `url`. Default: better-sqlite3 if it is installed, and otherwise node:sqlite. */
+  driver?: "better-sqlite3" | "node:sqlite";
   /** The application's knex instance, on better-sqlite3. Closing the client leaves it open. */
   knex?: { client: unknown };
   /** Default `"strandwork_"`. */

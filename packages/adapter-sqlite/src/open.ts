@@ -4,7 +4,7 @@ import { checkKnex, isKnex, type KnexLike, parseOptions, shaped, sqlBackend } fr
 import { z } from "zod";
 import { dialectOptions, wholeDialect } from "./dialect/whole.js";
 import { ApplicationConnections } from "./drivers/application.js";
-import { betterSqlite3, isBetterSqlite3 } from "./drivers/better-sqlite3.js";
+import { chooseLibrary, driverName, libraryOf } from "./drivers/choose.js";
 import { libraryDriver } from "./drivers/driver.js";
 import { type Handle, type Library, pragma } from "./drivers/library.js";
 import { filenameOf } from "./url.js";
@@ -12,7 +12,8 @@ import { filenameOf } from "./url.js";
 const options = dialectOptions.extend({
   filename: z.string().trim().min(1, "must not be empty").optional(),
   url: z.string().optional(),
-  database: shaped<Handle>(isBetterSqlite3, "a better-sqlite3 Database"),
+  database: shaped<Handle>(libraryOf, "a better-sqlite3 Database or a node:sqlite DatabaseSync"),
+  driver: driverName,
   knex: shaped<KnexLike>(isKnex, "a knex instance"),
 });
 
@@ -40,7 +41,7 @@ export function openBackend(given: unknown): Backend {
   const parsed = parseOptions(options, given, ["filename", "database", "knex", "url"]);
   const { filename, url, database, knex } = parsed;
   const name = knex ? fileOf(knex) : url === undefined ? filename : filenameOf(url);
-  const library: Library = betterSqlite3(parsed);
+  const library = chooseLibrary(parsed);
   const target = database ? targetOf(library, database) : absolute(name as string);
   const dialect = wholeDialect(parsed, new ApplicationConnections(library, parsed));
   return sqlBackend({ dialect, driver: libraryDriver(library, target) });

@@ -23,18 +23,19 @@ export interface Context {
 }
 
 async function clientFor(options: GlobalOptions, { client }: Application, access: Access): Promise<Client> {
-  const { url, schema, tablePrefix, config } = options;
+  const { url, schema, tablePrefix, sqliteDriver, config } = options;
   if (client) {
-    if ((url ?? schema ?? tablePrefix) === undefined) return client;
+    if ((url ?? schema ?? tablePrefix ?? sqliteDriver) === undefined) return client;
     throw new Failure(
-      `${config} exports a client, which names the database. Leave out --url, --schema and --table-prefix.`,
+      `${config} exports a client, which names the database. Leave out --url, --schema, --table-prefix and --sqlite-driver.`,
     );
   }
-  const { DATABASE_URL, STRANDWORK_SCHEMA, STRANDWORK_TABLE_PREFIX } = process.env;
+  const { DATABASE_URL, STRANDWORK_SCHEMA, STRANDWORK_TABLE_PREFIX, STRANDWORK_SQLITE_DRIVER } = process.env;
   const database = {
     url: url ?? DATABASE_URL,
     schema: schema ?? (STRANDWORK_SCHEMA || undefined),
     tablePrefix: tablePrefix ?? (STRANDWORK_TABLE_PREFIX || undefined),
+    sqliteDriver: sqliteDriver ?? (STRANDWORK_SQLITE_DRIVER || undefined),
   };
   return createClient({ backend: await openBackend(database, access) });
 }

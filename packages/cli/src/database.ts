@@ -7,6 +7,7 @@ export interface DatabaseOptions {
   url?: string;
   schema?: string;
   tablePrefix?: string;
+  sqliteDriver?: string;
 }
 
 /** `create` may make a SQLite file, and `offline` never opens one. */
@@ -61,7 +62,8 @@ async function load(adapter: Adapter, entry = "") {
   }
 }
 
-export async function openBackend({ url, schema, tablePrefix }: DatabaseOptions, access: Access): Promise<Backend> {
+export async function openBackend(options: DatabaseOptions, access: Access): Promise<Backend> {
+  const { url, schema, tablePrefix, sqliteDriver } = options;
   if (!url) {
     throw new Failure("No database is named. Pass --url, set DATABASE_URL, or use a module that exports a client.", [
       `A URL is ${urlForms}`,
@@ -75,7 +77,9 @@ export async function openBackend({ url, schema, tablePrefix }: DatabaseOptions,
   } else if (schema !== undefined) {
     throw new Failure("--schema is for PostgreSQL. MySQL and SQLite take --table-prefix.");
   }
-  const place = adapter === "sqlite" ? { filename: await sqliteFile(url, access) } : { url: serverUrl(url) };
+  if (sqliteDriver !== undefined && adapter !== "sqlite") throw new Failure("--sqlite-driver is for SQLite.");
+  const place =
+    adapter === "sqlite" ? { filename: await sqliteFile(url, access), driver: sqliteDriver } : { url: serverUrl(url) };
   const open: (options: object) => Backend = (await load(adapter))[adapter];
   return open({ ...place, ...(adapter === "postgres" ? { schema } : { tablePrefix }) });
 }

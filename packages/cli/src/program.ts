@@ -35,6 +35,7 @@ export function createProgram(): Command {
     .addOption(new Option("-c, --config <module>", "a module that exports client or jobs").env("STRANDWORK_CONFIG"))
     .option("--schema <name>", "the schema of the tables, on PostgreSQL (env: STRANDWORK_SCHEMA)")
     .option("--table-prefix <prefix>", "the prefix of the tables, on MySQL and SQLite (env: STRANDWORK_TABLE_PREFIX)")
+    .option("--sqlite-driver <name>", "better-sqlite3 or node:sqlite (env: STRANDWORK_SQLITE_DRIVER)")
     .option("--json", "print JSON")
     .configureHelp({ showGlobalOptions: true })
     // Commander's errors quote the arguments, and a URL may be among them.

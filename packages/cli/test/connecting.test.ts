@@ -82,6 +82,8 @@ test("a missing adapter or driver is named, with how to install it", async () =>
     refusal("npm install @strandwork/adapter-sqlite better-sqlite3"),
   );
   await copy("adapter-sqlite");
+  // A Node that has node:sqlite needs no driver, unless one is named.
+  if (process.versions.sqlite) args.push("--sqlite-driver", "better-sqlite3");
   expect(await launch(process.execPath, args).ended).toMatchObject(refusal("npm install better-sqlite3"));
 });
 

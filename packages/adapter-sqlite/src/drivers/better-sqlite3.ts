@@ -1,12 +1,14 @@
 import type { KnexLike, Row } from "@strandwork/sql";
-import Sqlite from "better-sqlite3";
+import type Sqlite from "better-sqlite3";
 import type { Library } from "./library.js";
 
+type Source = { database?: object; knex?: KnexLike };
+
 export const isBetterSqlite3 = (value: object): value is Sqlite.Database =>
-  "inTransaction" in value && typeof (value as Sqlite.Database).prepare === "function";
+  "inTransaction" in value && typeof (value as Sqlite.Database).pragma === "function";
 
 /** better-sqlite3's own class, and not a subclass, whose constructor may take other arguments. */
-function classOf(instance: object): typeof Sqlite {
+export function classOf(instance: object): typeof Sqlite {
   const parent = Object.getPrototypeOf(instance);
   return "prepare" in parent ? classOf(parent) : (instance.constructor as typeof Sqlite);
 }
@@ -20,8 +22,7 @@ function bindingOf(database: object): object | undefined {
 }
 
 /** Opens files with the application's own copy of SQLite, since two in one process undo each other's file locks. */
-function opener(database: object | undefined, knex: KnexLike | undefined): (path: string) => Sqlite.Database {
-  const Database: typeof Sqlite = database ? classOf(database) : (knex?.client.driver ?? Sqlite);
+function opener(Database: typeof Sqlite, { database, knex }: Source): (path: string) => Sqlite.Database {
   const nativeBinding = database ? bindingOf(database) : knex?.client.config.connection.options?.nativeBinding;
   return (path) => {
     try {
@@ -37,10 +38,10 @@ function opener(database: object | undefined, knex: KnexLike | undefined): (path
   };
 }
 
-export const betterSqlite3 = (source: { database?: object; knex?: KnexLike }): Library<Sqlite.Database> => ({
+export const betterSqlite3 = (Database: typeof Sqlite, source: Source): Library<Sqlite.Database> => ({
   name: "better-sqlite3",
   owns: isBetterSqlite3,
-  open: opener(source.database, source.knex),
+  open: opener(Database, source),
   isOpen: (database) => database.open,
   isMemory: (database) => database.memory,
   isReadOnly: (database) => database.readonly,

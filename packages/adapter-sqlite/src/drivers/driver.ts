@@ -1,7 +1,20 @@
+import { ValidationError } from "@strandwork/core";
 import type { Driver } from "@strandwork/sql";
+import { libraryOf } from "./choose.js";
 import type { Handle, Library, Prepared } from "./library.js";
+import { closeFile, openFile } from "./open-files.js";
 
 const statements = new WeakMap<Handle, Map<string, Prepared>>();
+
+function refuseOtherLibrary(tx: object, own: string) {
+  const other = libraryOf(tx);
+  if (!other) return;
+  throw new ValidationError(
+    "tx",
+    `this belongs to ${other}, and the adapter uses ${own}. Two copies of SQLite in one process can corrupt a file, ` +
+      "so give your connection to the adapter, as sqlite({ database })",
+  );
+}
 
 /** `target` is an absolute path, `":memory:"`, or the application's own database in memory. */
 export function libraryDriver(library: Library, target: string | Handle): Driver<Handle> {
@@ -19,12 +32,16 @@ export function libraryDriver(library: Library, target: string | Handle): Driver
   return {
     name: library.name,
     database: target === ":memory:" ? undefined : target,
-    acquire: ({ filename }) => (typeof target === "string" ? library.open(filename ?? target) : target),
+    acquire: ({ filename }) => (typeof target === "string" ? openFile(library, filename ?? target) : target),
     query,
     release(database) {
-      if (database !== target && library.isOpen(database)) database.close();
+      if (database !== target) closeFile(library, database);
     },
-    adopt: (tx) => (library.owns(tx) ? { query: (text, values) => query(tx, text, values) } : undefined),
+    adopt(tx) {
+      if (library.owns(tx)) return { query: (text, values) => query(tx, text, values) };
+      refuseOtherLibrary(tx, library.name);
+      return undefined;
+    },
     errorCode: library.errorCode,
     inTransaction: library.inTransaction,
   };

@@ -90,7 +90,7 @@ export class Client {
     return this.#producer.enqueue(job, payload, options);
   }
 
-  /** For better-sqlite3's synchronous `db.transaction()`: it throws in time to roll that back. */
+  /** For a synchronous transaction on SQLite, such as better-sqlite3's `db.transaction()`: it throws in time to roll that back. */
   enqueueSync<Payload, Result, Input>(
     job: JobDefinition<Payload, Result, Input>,
     ...[payload, options]: PayloadAnd<NoInfer<Input>, EnqueueOptions>
