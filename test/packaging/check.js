@@ -111,6 +111,10 @@ const workspaces = step("pack the workspaces", () => pack("--workspaces"));
 const [whole] = step("pack the root", () => pack());
 for (const packed of [...workspaces, whole]) step(`publint and arethetypeswrong: ${packed.name}`, () => lint(packed));
 
+step("with no driver, on a Node that has node:sqlite", () =>
+  run(root, "node", "scripts/new-node.js", "test/packaging/without-driver.js", whole.tarball),
+);
+
 const servers = await Promise.all([startServer("postgres"), startServer("mysql")]);
 const drivers = ["pg", "mysql2", "@opentelemetry/api"].map(installed);
 

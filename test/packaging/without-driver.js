@@ -18,9 +18,19 @@ assert(!existsSync(join(folder, "node_modules", "better-sqlite3")), "better-sqli
 
 for (const script of ["esm.mjs", "commonjs.cjs"]) assert.equal(run(process.execPath, script), "ran\n");
 const jobs = JSON.parse(run(tool("strandwork"), "jobs", "list", "--json", "--url", "sqlite:jobs.db"));
-assert.deepEqual(jobs.map((job) => job.result), [42, 42]);
+assert.deepEqual(
+  jobs.map((job) => job.result),
+  [42, 42],
+);
 run(tool("strandwork"), "migrate", "--url", "sqlite:new.db", "--sqlite-driver", "node:sqlite");
 run(tool("strandwork-conformance"), "sqlite:conformance.db", "--only", "a stale token");
-run(tool("strandwork-conformance"), "sqlite:conformance.db", "--only", "a stale token", "--sqlite-driver", "node:sqlite");
+run(
+  tool("strandwork-conformance"),
+  "sqlite:conformance.db",
+  "--only",
+  "a stale token",
+  "--sqlite-driver",
+  "node:sqlite",
+);
 const types = ["--types", "node", "--typeRoots", checkout("node_modules", "@types")];
 run(checkout("node_modules", ".bin", "tsc"), "--noEmit", "--strict", "--module", "nodenext", ...types, "types.mts");

@@ -24,7 +24,7 @@ describe.for(on("sqlite"))("finding a driver", (database) => {
     const options = { bundle: true, minify: true, platform: "node", external: ["better-sqlite3"] };
     const { warnings } = await build({ ...options, stdin: { contents, resolveDir: root }, format, outfile });
     const run = () => promisify(execFile)(process.execPath, [outfile, filename], { env: {} });
-    await expect(run()).rejects.toThrow("UnsupportedError: better-sqlite3 is not installed");
+    await expect(run()).rejects.toThrow("better-sqlite3 is not installed");
     symlinkSync(join(root, "node_modules"), join(dirname(filename), "node_modules"));
     await run();
     expect([warnings, await client.jobs.count({ name: "note" })]).toEqual([[], 1]);

@@ -33,7 +33,11 @@ describe.for(on("sqlite"))("node:sqlite", (database) => {
       const { state, errors } = await client.jobs.get(id);
       return errors[0]?.message ?? state;
     }
-    const credits = () => db.prepare("select id from credits").all().map(({ id }) => id);
+    const credits = () =>
+      db
+        .prepare("select id from credits")
+        .all()
+        .map(({ id }) => id);
     return { filename, db, client, attempt, credits, notes: () => client.jobs.count({ name: "note" }) };
   }
 

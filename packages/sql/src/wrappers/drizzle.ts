@@ -1,3 +1,4 @@
+import { ValidationError } from "@strandwork/core";
 import { lend } from "./loans.js";
 import { notATransaction } from "./query-transaction.js";
 
@@ -44,8 +45,16 @@ function watchForEnd(tx: DrizzleTransaction): (() => boolean) | undefined {
   return () => endingsBefore.get(tx) !== endingsOf(tx);
 }
 
+/** Such a driver reaches a remote database, or has a copy of SQLite whose file locks would undo the queue's. */
+function refuseAsynchronousSqlite(tx: object | null) {
+  if (!tx || Reflect.get(Object(tx), "resultKind") !== "async") return;
+  const kind = Reflect.get(tx.constructor, Symbol.for("drizzle:entityKind"));
+  throw new ValidationError("tx", `Drizzle's ${kind} cannot be joined; on SQLite, use better-sqlite3 or node:sqlite`);
+}
+
 /** Makes a Drizzle transaction usable as `tx`. */
 export function fromDrizzle(tx: { rollback(): unknown }): object {
+  refuseAsynchronousSqlite(tx);
   const client = (tx as { session?: { client?: object } } | null)?.session?.client;
   if (!client || typeof tx.rollback !== "function") throw notATransaction("this is not a Drizzle transaction");
   const hasEnded = watchForEnd(tx as DrizzleTransaction);
