@@ -41,10 +41,10 @@ test.each(Object.entries(exported))("%s exports what the reference lists, and no
 });
 
 test("strandwork/backend exports the policy that a backend applies, and no more", async () => {
-  const names = `ConflictError RefusedError SchemaError UnavailableError UnknownOutcomeError ValidationError activityKept
+  const names = `ConflictError RefusedError SchemaError UnavailableError UnknownOutcomeError ValidationError acceptedOf activityKept
     administerJob admit cancelPipeline claimJob claimedRow compareBytes compareClaimOrder compareIds crashJob drive guardsOf
-    isClaimed isFinal isQueuedSingleton liveStages newPipeline newRow newToken noticeGrace noticeKept nudgesFor nudgesOnEnding nudgesOnInsert
-    pipelineNudge planEnqueue releaseJob retryOf revivePipeline sequelNudges settleJob startJob wait`;
+    inboxExcerpt isClaimed isFinal isQueuedSingleton isSameInboxRow liveStages newPipeline newRow newToken noticeGrace noticeKept nudgesFor nudgesOnEnding nudgesOnInsert
+    pipelineNudge planEnqueue refusalsOf releaseJob retryOf revivePipeline sequelNudges settleJob startJob wait`;
   expect(Object.keys(await import("strandwork/backend")).sort()).toEqual(names.split(/\s+/));
 });
 

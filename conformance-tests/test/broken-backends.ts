@@ -214,6 +214,35 @@ export const brokenBackends = [
     }),
   },
   {
+    fault: "creates the jobs of inbox rows that another worker has moved",
+    caughtBy: "an inbox row that is moved twice",
+    break: (backend) => ({
+      inbox: {
+        ...backend.inbox,
+        async move(entries, limits) {
+          const left = await backend.inbox.read({ names: ["job"], except: [], limit: 100, maxBytes: 1000, limits });
+          const gone = entries.filter(({ row }) => !left.some(({ id }) => id === row.id));
+          await backend.create(gone.map(({ job }) => job));
+          return backend.inbox.move(entries, limits);
+        },
+      },
+    }),
+  },
+  {
+    fault: "drops the inbox rows that are refused",
+    caughtBy: "a bad inbox row becomes a failed job",
+    break: (backend) => ({
+      inbox: {
+        ...backend.inbox,
+        async move(entries, limits) {
+          const outcome = await backend.inbox.move(entries, limits);
+          await backend.administer(await backend.findIds({ stages: ["failed"] }, { limit: 100 }), { kind: "destroy" });
+          return outcome;
+        },
+      },
+    }),
+  },
+  {
     fault: "folds the case of keys",
     caughtBy: "keys that differ only in case",
     break: creating(({ strand }) => ({ strand: strand?.toLowerCase() ?? null })),

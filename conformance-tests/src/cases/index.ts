@@ -1,6 +1,8 @@
 import type { Case } from "../case.js";
 import { enqueueingCases } from "./client/enqueueing.js";
 import { transactionCases } from "./client/transactions.js";
+import { contentionCases } from "./inbox/contention.js";
+import { rowCases } from "./inbox/rows.js";
 import { keyCases } from "./keys/index.js";
 import { pipelineCases } from "./pipelines/index.js";
 import { claimingCases } from "./store/claiming.js";
@@ -36,4 +38,5 @@ export const areas: Record<string, Case[]> = {
   worker: [...runningCases, ...retryCases, ...failureCases, ...contextCases, ...stoppingCases, ...outageCases],
   keys: keyCases,
   pipelines: pipelineCases,
+  inbox: [...rowCases, ...contentionCases],
 };

@@ -1,4 +1,5 @@
 export { type JobFilter, type JobState, jobStates } from "./admin/filter.js";
+export type { InboxStats } from "./admin/inbox.js";
 export type { JobDetails, JobInfo, WaitReason } from "./admin/job-info.js";
 export type { GroupOptions, ListOptions } from "./admin/jobs.js";
 export { type Lock, LockHeldError, type LockInfo, type LockOptions } from "./admin/locks.js";

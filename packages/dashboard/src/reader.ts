@@ -38,6 +38,7 @@ export function createReader(client: Client) {
       async (period: number) => client.backend.activity && client.queues.activity({ period }),
     ),
     workers: shared("workers", () => client.workers.list()),
+    inbox: shared("inbox", () => client.inbox.stats({ max })),
     limits: shared("limits", () => client.limits.list()),
     locks: shared("locks", () => client.locks.list()),
     schedules: shared("schedules", async () => (await client.schedules.list()).map(scheduleRow)),

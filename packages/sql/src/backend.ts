@@ -15,6 +15,7 @@ import type { Executor } from "./executor/executor.js";
 import { ScriptRunner } from "./executor/script-runner.js";
 import { currentVersion, latestVersion, migrate, migrationSql, verify } from "./schema/migrate.js";
 import { activityStore } from "./stores/activity.js";
+import { inboxStore } from "./stores/inbox.js";
 import { inspection } from "./stores/inspection.js";
 import { leasing } from "./stores/leases.js";
 import { lockStore } from "./stores/locks.js";
@@ -132,7 +133,7 @@ export function backendOver(executor: Executor): Backend {
       run("statement", (db) => (beside ? noteProgress : setProgress)(db, claim, progress)),
     claimsOf: ownedBy,
 
-    peek: () => run("read", peek),
+    peek: (inboxNames) => run("read", (db) => peek(db, inboxNames)),
     admit: (routine) => run("admission", (db) => admit(db, routine)),
 
     administer: (ids, action) => run("transaction", (db) => administer(db, ids, action)),
@@ -164,6 +165,7 @@ export function backendOver(executor: Executor): Backend {
     ...inspection(run),
     activity: activityStore(run),
     locks: lockStore(run),
+    inbox: inboxStore(runner),
     schedules: scheduleStore(run),
     pipelines: pipelineStore(run, (tx, script) => runner.produce(tx, "transaction", script)),
   };

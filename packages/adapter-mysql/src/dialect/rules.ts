@@ -83,7 +83,7 @@ export const mysqlRules: ServerRules = {
   },
   transactionFor(purpose, stall) {
     // Each statement of a migration commits by itself.
-    if (purpose !== "impatient" && (purpose === "migration" || modes[purpose].commits !== "together")) return undefined;
+    if (purpose === "migration" || modes[purpose].commits !== "together") return undefined;
     const lockWait = purpose === "guarded" || purpose === "impatient" ? 1 : 3;
     const [set, restore] = borrowing({ ...bounds(stall), innodb_lock_wait_timeout: lockWait });
     // Under REPEATABLE READ, every locking read would take gap locks, and keep those of the rows that it passed over.

@@ -90,6 +90,7 @@ export function mysqlSyntax(prefix: string): Dialect {
     table,
     index: (_, name) => raw(`force index (${name})`),
     unindexed: (column) => column,
+    asUtf8: (expression) => `cast(${expression} as binary)`,
     asText: (expression) => `cast(${expression} as char)`,
     among: (column, type, values) => raw(`${column} in (${values.map(type === "id" ? digits : literal).join(",")})`),
     pick: (name, key, values) => raw(`${byKeys(name, key, values)} where true`),

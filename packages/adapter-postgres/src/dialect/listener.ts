@@ -47,7 +47,8 @@ export class Listener implements HintListener {
 
   #send(hints: string[]) {
     for (const hint of hints) {
-      if (hint === "ready" || hint === "gates") for (const listener of this.#listeners) listener(hint);
+      if (hint === "ready" || hint === "gates" || hint === "inbox")
+        for (const listener of this.#listeners) listener(hint);
     }
   }
 

@@ -84,7 +84,7 @@ export const postgresRules = (dialect: PostgresSyntax): ServerRules => ({
   },
   transactionFor(purpose, stall) {
     // A lookup needs one for the planner's settings.
-    if (purpose !== "impatient" && purpose !== "lookup" && modes[purpose].commits !== "together") return undefined;
+    if (purpose !== "lookup" && modes[purpose].commits !== "together") return undefined;
     const begin = ["begin isolation level read committed", bounds(dialect, stall)];
     if (purpose !== "migration") begin.push(onIndexes, `set local lock_timeout = ${lockWaits[purpose] ?? 3000}`);
     if (purpose === "admission") begin.push("set local synchronous_commit = off");

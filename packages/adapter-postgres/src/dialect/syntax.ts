@@ -89,6 +89,7 @@ export function postgresSyntax(schemaName: string, notifiesForCallers = true): P
     table,
     index: () => nothing,
     unindexed: (column) => column,
+    asUtf8: (expression) => expression,
     asText: (expression) => `${expression}::text`,
     among,
     pick: (name, key, values) => sql`${table(name)} t where ${among(`t.${key}`, key === "id" ? "id" : "key", values)}`,

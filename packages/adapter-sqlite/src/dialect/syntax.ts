@@ -79,6 +79,7 @@ export function sqliteSyntax(prefix: string, application: Application, library: 
     table,
     index: (name, index) => raw(index === "primary" ? "not indexed" : `indexed by ${prefix}${name}_${index}`),
     unindexed: (column) => `+${column}`,
+    asUtf8: (expression) => `cast(${expression} as text)`,
     asText: (expression) => `cast(${expression} as text)`,
     among,
     pick: (name, key, values) =>

@@ -3,7 +3,7 @@ import type { Finding } from "@strandwork/core/backend";
 import type { Command } from "commander";
 import { action, type Context } from "../context.js";
 import { messageOf } from "../failure.js";
-import { overdueSchedules, unservedJobs } from "../health/problems.js";
+import { overdueSchedules, unservedInboxRows, unservedJobs } from "../health/problems.js";
 import { doubtfulSchedules } from "../health/schedules.js";
 import { withoutPasswords } from "../terminal/text.js";
 
@@ -18,6 +18,7 @@ async function attempt(check: string, run: () => Promise<Finding[]>): Promise<Fi
 async function coverage(client: Client): Promise<Finding[]> {
   const problems = [
     ...(await unservedJobs(client, await client.queues.stats({ max: 1 }))),
+    ...(await unservedInboxRows(client)),
     ...(await overdueSchedules(client)),
   ];
   if (!problems.length) return [{ check: "workers", level: "ok", message: "No job or schedule lacks a worker" }];

@@ -6,6 +6,7 @@ import { blockers, describe, lastError } from "./explain.js";
 export interface Problem {
   kind:
     | "unserved"
+    | "inbox"
     | "paused"
     | "backlog"
     | "lost"
@@ -56,6 +57,17 @@ export async function unservedJobs(client: Client, queues: QueueStats[]): Promis
     }
   }
   return problems;
+}
+
+export async function unservedInboxRows(client: Client): Promise<Problem[]> {
+  const names = client.backend.inbox ? await client.inbox.stats({ max: countLimit }) : [];
+  return names
+    .filter(({ served }) => !served)
+    .map(({ name, count }) => ({
+      kind: "inbox",
+      message: `No live worker takes ${quote(name)} from the inbox: ${count >= countLimit ? `${number(count)}+ rows` : plural(count, "row")} waiting.`,
+      next: "strandwork workers",
+    }));
 }
 
 export async function overdueSchedules(client: Client): Promise<Problem[]> {
@@ -161,7 +173,11 @@ async function* failureProblems(client: Client, now: number): AsyncGenerator<Pro
 /** What is stuck and why, with the causes that stop the most first. */
 export async function findProblems(client: Client, queues: QueueStats[]): Promise<Problem[]> {
   const now = await client.backend.now();
-  const problems = [...(await unservedJobs(client, queues)), ...queueProblems(queues)];
+  const problems = [
+    ...(await unservedJobs(client, queues)),
+    ...(await unservedInboxRows(client)),
+    ...queueProblems(queues),
+  ];
   for (const find of [workerProblems, keyProblems, failureProblems]) {
     for await (const problem of find(client, now)) problems.push(problem);
   }

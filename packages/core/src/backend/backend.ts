@@ -1,5 +1,6 @@
 import type { Awaitable } from "../support/flow.js";
 import type { GateStore } from "./gate-store.js";
+import type { InboxStore } from "./inbox.js";
 import type { Inspection } from "./inspection.js";
 import type { AttemptError, Claim, ClaimRef, EnqueueResult, NewJob, OnConflict, Stage } from "./job.js";
 import type { ActivityStore, LockStore, PipelineStore, ScheduleStore, Sequel } from "./optional.js";
@@ -22,10 +23,11 @@ export interface Backend extends Producing, Claiming, Admitting, Leasing, Admini
   locks?: LockStore;
   schedules?: ScheduleStore;
   pipelines?: PipelineStore;
+  inbox?: InboxStore;
 }
 
-/** `ready`: a job can be claimed. `gates`: admission has work, or a new time to wake at. */
-export type Hint = "ready" | "gates";
+/** `ready`: a job can be claimed. `gates`: admission has work, or a new time to wake at. `inbox`: it has a new row. */
+export type Hint = "ready" | "gates" | "inbox";
 
 export interface Producing {
   /**
@@ -116,11 +118,13 @@ export interface Agenda {
   admitAt: number | null;
   /** The earliest `nextAt` of any schedule. */
   scheduleAt: number | null;
+  /** Whether the inbox has a row of one of `inboxNames`. If it is left out, workers poll the inbox themselves. */
+  inbox?: boolean;
 }
 
 export interface Admitting {
   /** One cheap read that takes no lock. */
-  peek(): Promise<Agenda>;
+  peek(inboxNames?: string[]): Promise<Agenda>;
   /**
    * Runs `routine` in one transaction, while no other process runs it. Gives `undefined` if another is.
    * The routine is synchronous if the store is. If it throws, its writes are undone. A caller that freezes must not keep the lock.

@@ -11,6 +11,7 @@ export { administerJob, retryOf } from "../policy/administration.js";
 export { admit } from "../policy/admission/admit.js";
 export { noticeGrace, noticeKept } from "../policy/defaults.js";
 export { claimedRow, type EnqueueFacts, guardsOf, type KeyLoad, newRow, planEnqueue } from "../policy/enqueue.js";
+export { acceptedOf, inboxExcerpt, isSameInboxRow, type Refusal, refusalsOf } from "../policy/inbox.js";
 export { nudgesFor, nudgesOnEnding, nudgesOnInsert } from "../policy/nudges.js";
 export { cancelPipeline, newPipeline, pipelineNudge, revivePipeline, sequelNudges } from "../policy/pipeline.js";
 export {
@@ -26,6 +27,7 @@ export { claimJob, crashJob, newToken, releaseJob, settleJob, startJob } from ".
 export { type Awaitable, drive, type Flow, wait } from "../support/flow.js";
 export type * from "./backend.js";
 export type * from "./gate-store.js";
+export type * from "./inbox.js";
 export type * from "./inspection.js";
 export type * from "./job.js";
 export * from "./optional.js";

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Inbox } from "../admin/inbox.js";
 import { Jobs } from "../admin/jobs.js";
 import { Locks } from "../admin/locks.js";
 import { Limits, Queues } from "../admin/queues.js";
@@ -52,6 +53,7 @@ export class Client {
   readonly locks: Locks;
   readonly schedules: Schedules;
   readonly pipelines: Pipelines;
+  readonly inbox: Inbox;
   readonly #runtime: Runtime;
   readonly #telemetry: Telemetry | undefined;
   readonly #producer: Producer;
@@ -72,6 +74,7 @@ export class Client {
     this.workers = new Workers(backend);
     this.limits = new Limits(backend);
     this.locks = new Locks(backend);
+    this.inbox = new Inbox(backend);
     this.schedules = new Schedules(this.#runtime);
     this.pipelines = new Pipelines(this.#runtime, this.#producer);
     this.#detach = synchronous("telemetry.attach", telemetry?.attach(this));

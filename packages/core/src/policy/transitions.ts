@@ -28,10 +28,10 @@ export function ended(job: Job, stage: Exclude<FinalStage, "completed">, now: nu
 export const hasExpired = (job: Pick<Job, "expiresAt">, now: number) => job.expiresAt !== null && job.expiresAt <= now;
 
 /** The errors of a job that fails for good outside any attempt. */
-export const failureCodes = { ExpiredError: "expired", CrashedError: "crashed" } as const;
+export const failureCodes = { ExpiredError: "expired", CrashedError: "crashed", InboxError: "inbox_refused" } as const;
 
 /** No handler is at hand to be told, and this process may not even have the job's definition, so it leaves a notice. */
-function failedUnseen(
+export function failedUnseen(
   job: Job,
   name: keyof typeof failureCodes,
   message: string,

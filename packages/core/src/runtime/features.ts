@@ -9,6 +9,7 @@ const features = {
   locks: "locks",
   schedules: "schedules",
   pipelines: "pipelines",
+  inbox: "the inbox",
 } as const;
 
 export function requireFeature<Part extends keyof typeof features>(

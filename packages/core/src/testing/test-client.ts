@@ -1,7 +1,9 @@
+import { z } from "zod";
 import type { Backend } from "../backend/backend.js";
+import type { NewInboxRow } from "../backend/inbox.js";
 import { type Client, type ClientOptions, createClient } from "../client/client.js";
 import { ValidationError } from "../errors.js";
-import { type Duration, duration, instant, parse } from "../support/input.js";
+import { type Duration, duration, instant, key, parse } from "../support/input.js";
 import type { WorkerOptions } from "../worker/options.js";
 import { memory } from "./memory/backend.js";
 
@@ -17,7 +19,11 @@ export interface TestClient {
   clock: TestClock;
   /** Runs a worker until nothing more is due by the clock, then stops it. */
   drain(options: WorkerOptions): Promise<void>;
+  /** Stands for an `insert` into the inbox table. `drain` turns the row into a job, and runs that. */
+  addToInbox(row: NewInboxRow): Promise<void>;
 }
+
+const inboxRow = z.strictObject({ name: key, payload: z.string().nullish(), options: z.string().nullish() });
 
 /** Lets code that passes a `tx` run unchanged. There is no transaction behind it, so nothing is ever rolled back. */
 const acceptingTransactions = (backend: Backend): Backend => ({
@@ -45,6 +51,7 @@ export function createTestClient({
         time = target;
       },
     },
+    addToInbox: async (row) => client.backend.inbox?.add([parse(inboxRow, row, "row")]),
     async drain(workerOptions) {
       const worker = await client.startWorker(workerOptions);
       await worker.idle().finally(() => worker.stop());

@@ -18,6 +18,7 @@ import { quarantine } from "./claiming/quarantine.js";
 import { forget, type WorkerContext } from "./context.js";
 import { Events, type WorkerEvents } from "./events.js";
 import type { HeldClaim } from "./held-claim.js";
+import { InboxMover } from "./inbox/inbox-mover.js";
 import { type WorkerOptions, workerConfig } from "./options.js";
 import { announce } from "./settling/announce.js";
 import { Settler } from "./settling/settler.js";
@@ -36,6 +37,7 @@ export class Worker {
   readonly #worker: WorkerContext;
   readonly #fetchers: Fetcher[];
   readonly #admitter: Admitter;
+  readonly #inbox: InboxMover | undefined;
   readonly #auditor: ClaimAuditor;
   readonly #lapses: Lapses;
   readonly #housekeeper: Housekeeper;
@@ -94,7 +96,13 @@ export class Worker {
     const taskFor = taskFinder(this.#worker, unknownShapes);
     this.#fetchers = fetchersOf(this.#worker, taskFor, unknownShapes);
     this.#unseenFailures = new UnseenFailures(this.#worker, taskFor);
-    this.#admitter = new Admitter(this.#worker, () => this.#hint("ready"));
+    if (backend.inbox && config.jobs.length) {
+      this.#inbox = new InboxMover(this.#worker, backend.inbox, () => {
+        this.#look();
+        this.#unseenFailures.wake();
+      });
+    }
+    this.#admitter = new Admitter(this.#worker, () => this.#hint("ready"), this.#inbox);
     this.#auditor = new ClaimAuditor(this.#worker);
     this.#lapses = new Lapses(this.#worker, this.#auditor);
     this.#housekeeper = new Housekeeper(this.#worker, (living) => unknownShapes.review(living) && this.#hint("ready"));
@@ -125,6 +133,7 @@ export class Worker {
       !heldClaims.size &&
       !chores.size &&
       this.#admitter.idle &&
+      this.#inbox?.idle !== false &&
       this.#unseenFailures.idle &&
       this.#fetchers.every((fetcher) => fetcher.idle);
     // Until a whole round claims nothing, because a job may enqueue others after the look that found none.
@@ -132,6 +141,7 @@ export class Worker {
       seen = heldClaims.size ? -1 : this.#worker.claimed;
       this.#look();
       this.#unseenFailures.wake();
+      this.#inbox?.wake(true);
       await nextTurn();
       await poll(async () => (quiet() || this.#stopping ? true : null));
     }
@@ -166,6 +176,7 @@ export class Worker {
     setImmediate(() => {
       this.#look();
       this.#unseenFailures.wake();
+      this.#inbox?.wake();
     });
     logger.info({ workerId: this.id, queues: config.queues, concurrency: config.concurrency }, "Worker started");
   }
@@ -190,6 +201,7 @@ export class Worker {
 
   #hint(hint: Hint) {
     if (hint === "gates") this.#admitter.wake(true);
+    else if (hint === "inbox") this.#inbox?.wake();
     else for (const fetcher of this.#fetchers) fetcher.wake();
   }
 
@@ -244,6 +256,7 @@ export class Worker {
     const handOver = async () => {
       await claimsEnded;
       await poll(async () => (heldClaims.size && !gaveUp ? null : true));
+      await this.#inbox?.stop();
       await this.#unseenFailures.stop();
       await Promise.all([...chores, this.#admitter.stop(), this.#auditor.stop(), this.#housekeeper.stop()]);
       if (gaveUp) return;
@@ -265,7 +278,7 @@ export class Worker {
       events.report(new Error(left), "The worker stopped before it could finish");
     }
     const upkeep = [this.#admitter, this.#auditor, this.#housekeeper, this.#unseenFailures, this.#lapses];
-    for (const part of [settler, lease, ...upkeep]) void part.stop();
+    for (const part of [settler, lease, this.#inbox, ...upkeep]) void part?.stop();
     quarantine.leave(this.#worker);
     this.#onStopped();
     logger.info({ workerId: this.id }, "Worker stopped");

@@ -1,4 +1,4 @@
-import type { QueueStats, WorkerInfo } from "@strandwork/core";
+import type { InboxStats, QueueStats, WorkerInfo } from "@strandwork/core";
 import type { Child } from "hono/jsx";
 import { bounded, duration, plural } from "../format.js";
 import type { Query } from "../query.js";
@@ -18,6 +18,7 @@ export interface Signs {
   limits: { key: string; limit: number }[];
   schedules: ScheduleRow[];
   halted: PipelineRow[];
+  inbox: InboxStats[];
 }
 
 interface Concern {
@@ -26,6 +27,8 @@ interface Concern {
   text: string;
   to: string;
   query?: Query;
+  /** Tells apart concerns that link to one page. */
+  key?: string;
 }
 
 const named = (kind: string, name: string) => (
@@ -44,8 +47,12 @@ function queueConcern(queue: QueueStats, workers: WorkerInfo[]): Concern[] {
   return [{ ...about, tone: "blocked", text: `has a job that has been ready for ${duration(queue.oldestWait)}.` }];
 }
 
-function concernsOf({ queues, workers, limits, schedules, halted }: Signs): Concern[] {
+function concernsOf({ queues, workers, limits, schedules, halted, inbox }: Signs): Concern[] {
   const concerns = queues.flatMap((queue) => queueConcern(queue, workers));
+  for (const { name, count } of inbox.filter(({ served }) => !served)) {
+    const text = `has ${plural(count, "row", bounded)} in the inbox and no live worker.`;
+    concerns.push({ tone: "failed", subject: named("Job", name), text, to: "/workers", key: name });
+  }
   const lost = workers.filter((worker) => !worker.alive).length;
   if (lost) concerns.push({ tone: "failed", subject: plural(lost, "worker"), text: "went silent.", to: "/workers" });
   for (const { key } of limits.filter(({ limit }) => limit === 0)) {
@@ -74,8 +81,8 @@ export function Attention(signs: Signs) {
   if (!concerns.length) return null;
   return (
     <ul class="attention" aria-label="Needs attention">
-      {concerns.slice(0, 8).map(({ tone, subject, text, to, query }) => (
-        <li class={tone} data-key={JSON.stringify([to, query])}>
+      {concerns.slice(0, 8).map(({ tone, subject, text, to, query, key }) => (
+        <li class={tone} data-key={JSON.stringify([to, query, key])}>
           <Link to={to} query={query}>
             {subject}
           </Link>{" "}

@@ -68,7 +68,7 @@ const Queues = ({ queues, workers }: { queues: QueueStats[]; workers: WorkerInfo
 export const overview: Page = async (read, query) => {
   const period = choice(query, "period", periods) ?? "1h";
   const span = hours[period] * 3_600_000;
-  const [counts, queues, activity, workers, failures, limits, schedules, halted] = await Promise.all([
+  const [counts, queues, activity, workers, failures, limits, schedules, halted, inbox] = await Promise.all([
     read.stateCounts(),
     read.queues(),
     read.activity(span),
@@ -77,6 +77,7 @@ export const overview: Page = async (read, query) => {
     read.limits(),
     read.schedules().catch(noneIfUnsupported),
     read.pipelines({ status: "halted" }, { limit: 2 }).catch(noneIfUnsupported),
+    read.inbox().catch(noneIfUnsupported),
   ]);
   const buckets = bucketsOf(activity ?? [], span);
   const failed = sum(buckets.map((bucket) => bucket.failed));
@@ -99,7 +100,7 @@ export const overview: Page = async (read, query) => {
             ))}
           </nav>
         </Heading>
-        <Attention {...{ queues, workers, limits, schedules, halted }} />
+        <Attention {...{ queues, workers, limits, schedules, halted, inbox }} />
         <nav class="tiles" aria-label="Jobs by state">
           {jobStates.map((state) => (
             <Link to="/jobs" query={{ state }} class={state}>

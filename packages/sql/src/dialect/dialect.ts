@@ -42,6 +42,8 @@ export interface Dialect extends Spelling {
   readonly reusesIds: boolean;
   /** The column, in a form for which a planner without statistics will not choose an index. */
   unindexed(column: string): string;
+  /** Reads text that another program wrote, whatever its type and the connection's character set. */
+  asUtf8(expression: string): string;
   /** A condition, for reads that take no lock. */
   among(column: string, type: "id" | "key", values: readonly string[]): Sql;
   /** The table as `t`, and a `where`, touching only the rows with these primary keys. */

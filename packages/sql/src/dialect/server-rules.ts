@@ -12,8 +12,7 @@ import type { Value } from "../statements/sql.js";
  */
 export type Trouble = "conflict" | "locked" | "connection" | "unavailable" | "schema" | "ended";
 
-/** `impatient` is a `guarded` write that gives up at once if its key is held. */
-export type Purpose = Mode | "impatient";
+export type Purpose = Mode;
 
 /** The statements around one transaction. */
 export interface TransactionStatements {

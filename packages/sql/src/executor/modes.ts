@@ -22,6 +22,8 @@ const table = {
   claim: { commits: "together", patience: usual },
   /** It may have to wait for an application's transaction that holds its key. */
   guarded: { commits: "together", patience: usual },
+  /** A `guarded` write that gives up at once, with a `ConflictError`, if its key is held. */
+  impatient: { commits: "together", patience: usual },
   /** It need not be flushed to disk: if it is lost, so is the deletion of its nudges. */
   admission: { commits: "together", patience: usual },
   leases: { commits: "itself", leases: true, patience: usual },

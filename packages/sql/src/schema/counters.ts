@@ -10,6 +10,7 @@ const drawn: [counter: TableName, ...[TableName, string][]][] = [
   ["nudges", ["nudges", "id"]],
   ["marks", ["marks", "id"]],
   ["failure_notices", ["failure_notices", "id"]],
+  ["inbox", ["inbox", "id"]],
   ["tickets", ["locks", "token"]],
 ];
 

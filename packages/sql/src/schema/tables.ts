@@ -23,6 +23,7 @@ const tables = {
   // A table of its own rather than a unique index on jobs, whose duplicate check would take gap locks in InnoDB.
   singletons: { name: "key", job_id: "id" },
   guards: { name: "key", inserted: "long" },
+  // Rows to lock: 1 for admission, and 2 for moving the inbox's rows.
   admission: { id: "int" },
   paused_queues: { name: "key" },
   limits: { name: "key", max_running: "int" },
@@ -38,6 +39,7 @@ const tables = {
   pipeline_records: { pipeline_id: "id", slot: "id", step: "int", topic: "key", body: "text" },
   fan_ins: { pipeline_id: "id", width: "long", arrived: "long", topic: "key", job: "text" },
   failure_notices: { id: "id", job_id: "id", created_at: "long", queue: "key", name: "key" },
+  inbox: { id: "id", name: "key", payload: "text", options: "text" },
   progress_notes: { name: "key", job_id: "id", token: "long", progress: "text" },
 } satisfies Record<string, Record<string, ColumnType>>;
 

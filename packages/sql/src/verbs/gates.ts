@@ -14,6 +14,7 @@ import type { Row } from "../statements/queries.js";
 import { driven, numberOrNull, type Session } from "../statements/session.js";
 import { raw, type Sql, sql } from "../statements/sql.js";
 import { nudge, nudgeCells, tryLockJobs, withKeysLocked, writeChanges } from "./changes.js";
+import { inboxProbe } from "./inbox-rows.js";
 import { duePriorities, type Entry, lineUp } from "./lineup.js";
 import { pipelineGates } from "./pipeline-gates.js";
 
@@ -27,12 +28,18 @@ function earliest(db: Session, table: TableName, name: string): Sql {
 const times = (db: Session) =>
   sql`${db.dialect.now} as now_ms, ${earliest(db, "jobs", "wake_at")} as wake_at, ${earliest(db, "marks", "expires_at")} as mark_at`;
 
-export function* peek(db: Session): Flow<Agenda> {
+export function* peek(db: Session, inboxNames?: string[]): Flow<Agenda> {
+  const inbox = inboxNames?.length ? inboxProbe(db, inboxNames) : raw("null");
   const row = (yield* db.first(sql`select ${times(db)}, ${earliest(db, "schedules", "next_at")} as schedule_at,
-    (select t.id from ${db.t.nudges} t order by t.id desc limit 1) as nudge`)) as Row;
+    (select t.id from ${db.t.nudges} t order by t.id desc limit 1) as nudge, ${inbox} as inbox`)) as Row;
   const now = Number(row.now_ms);
   const wakes = [row.nudge === null ? null : now, row.wake_at, row.mark_at].filter((at) => at !== null).map(Number);
-  return { now, admitAt: wakes.length ? Math.min(...wakes) : null, scheduleAt: numberOrNull(row.schedule_at) };
+  return {
+    now,
+    admitAt: wakes.length ? Math.min(...wakes) : null,
+    scheduleAt: numberOrNull(row.schedule_at),
+    ...(inboxNames && { inbox: row.inbox !== null }),
+  };
 }
 
 export function* pausedQueues(db: Session): Flow<string[]> {

@@ -10,6 +10,7 @@ import {
   compareIds,
   crashJob,
   type EnqueueResult,
+  type InboxRow,
   noticeGrace,
   noticeKept,
   type Outcome,
@@ -21,6 +22,7 @@ import {
   type WorkerRecord,
 } from "@strandwork/core/backend";
 import { gateStore } from "./gates.js";
+import { inboxStore } from "./inbox.js";
 import { inspection } from "./inspection.js";
 import { activityStore, lockStore, scheduleStore } from "./optional.js";
 import { markInProgress, pipelineStore, prunePipelines, storeSequel } from "./pipelines.js";
@@ -61,6 +63,7 @@ const earliest = (times: (number | null)[]) =>
 export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
   const tables = new Tables(now);
   const schedules = new Map<string, Schedule>();
+  const inbox = new Map<string, Map<string, InboxRow>>();
   // Leases run on real time, so that moving the clock forward a day does not kill the workers.
   const workers = new Map<string, Omit<WorkerRecord, "expiresAt"> & { deadline: number }>();
 
@@ -118,14 +121,19 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
     claimsOf: async (owner) =>
       tables.jobs.live("owner", owner).map(({ id, token, cancelling }) => ({ id, token: token as string, cancelling })),
 
-    async peek() {
+    async peek(inboxNames) {
       const wakes = [
         ...tables.jobs.live("waking").map((job) => job.wakeAt),
         ...tables.marks.map((mark) => mark.expiresAt),
       ];
       const scheduleAt = earliest([...schedules.values()].map((schedule) => schedule.nextAt));
       const at = now();
-      return { now: at, admitAt: tables.nudges.length ? at : earliest(wakes), scheduleAt };
+      return {
+        now: at,
+        admitAt: tables.nudges.length ? at : earliest(wakes),
+        scheduleAt,
+        ...(inboxNames && { inbox: inboxNames.some((name) => inbox.has(name)) }),
+      };
     },
     async admit(routine) {
       const { nudges, marks } = tables;
@@ -199,5 +207,6 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
     locks: lockStore(tables),
     schedules: scheduleStore(tables, schedules),
     pipelines: pipelineStore(tables),
+    inbox: inboxStore(tables, inbox),
   };
 }

@@ -1,6 +1,7 @@
 import { admitFor } from "../../policy/admission/admit.js";
 import { Loop } from "../../support/loop.js";
 import type { WorkerContext } from "../context.js";
+import type { InboxMover } from "../inbox/inbox-mover.js";
 import { Scheduler } from "./scheduler.js";
 
 /** Runs admission, when hinted to and when its time comes, and tells the scheduler the time. Every worker does; none leads. */
@@ -15,6 +16,7 @@ export class Admitter {
   constructor(
     private readonly worker: WorkerContext,
     private readonly onAdmitted: () => void,
+    private readonly inbox?: InboxMover,
   ) {
     this.#scheduler = new Scheduler(worker, () => this.wake(false));
     this.#loop = new Loop(
@@ -44,7 +46,8 @@ export class Admitter {
     const { backend, config } = this.worker;
     this.#quiet = false;
     if (!this.#hinted) {
-      const { now, admitAt, scheduleAt } = await backend.peek();
+      const { now, admitAt, scheduleAt, inbox } = await backend.peek(this.inbox?.names);
+      this.inbox?.see(inbox);
       this.#scheduler.see(now, scheduleAt);
       if (admitAt === null || admitAt > now) {
         this.#quiet = true;

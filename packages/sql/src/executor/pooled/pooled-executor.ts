@@ -75,6 +75,11 @@ export class PooledExecutor implements Executor {
   }
 
   run<T>(mode: Mode, script: Script<T>): Promise<T> {
+    if (mode === "impatient")
+      return this.#persist(
+        () => this.#attempt(mode, script),
+        () => false,
+      );
     if (mode === "guarded")
       return this.#persist(this.#guarded.inTurn((patient) => this.#attempt(patient ? mode : "impatient", script)));
     return this.#persist(() => this.#attempt(mode, script, mode === "heartbeat" ? this.#leases : undefined));
@@ -158,7 +163,7 @@ export class PooledExecutor implements Executor {
   ): Promise<Ending> {
     if (this.#closed) throw new StrandworkError("closed", "The client is closed");
     const { rules } = this;
-    const patience = modes[purpose === "impatient" ? "guarded" : purpose].patience(this.#lease);
+    const patience = modes[purpose].patience(this.#lease);
     const connection = await (dedicated ? dedicated.borrow(patience) : this.#borrow());
     const query: Borrowed["query"] = (text, values) => answered(connection.query(text, values), patience);
     const succeed = async (statements: string[]) => {

@@ -1,0 +1,81 @@
+import { z } from "zod";
+import type { InboxEntry, InboxLimits, InboxRow } from "../../backend/inbox.js";
+import type { NewJob } from "../../backend/job.js";
+import { ValidationError } from "../../errors.js";
+import type { ParsedJob } from "../../job/define.js";
+import { describeFailure } from "../../job/failure.js";
+import { jobOptions, type ParsedOptions } from "../../job/options.js";
+import { buildJob, prepareJob } from "../../job/prepare.js";
+import { isThenable } from "../../support/flow.js";
+import { parse } from "../../support/input.js";
+import { encode } from "../../support/json.js";
+import { within } from "../../support/time.js";
+
+/** In milliseconds. The rows behind wait meanwhile, so a schema that hangs must be given up on. */
+const schemaPatience = 5000;
+
+const isoTime = z.iso
+  .datetime({ offset: true, error: 'expected an ISO time with a zone, such as "2030-01-31T09:00:00Z"' })
+  .transform((text) => new Date(text));
+
+function jsonOf(row: InboxRow, field: keyof InboxLimits, limits: InboxLimits): unknown {
+  const column = row[field];
+  if (!column) return undefined;
+  if (column.bytes > limits[field]) {
+    const problem = `is ${column.bytes} bytes long, and the limit is ${limits[field]}. Only its start was kept`;
+    throw new ValidationError(field, problem);
+  }
+  try {
+    return JSON.parse(column.text);
+  } catch (error) {
+    throw new ValidationError(field, `is not JSON (${(error as Error).message})`);
+  }
+}
+
+function optionsOf(row: InboxRow, limits: InboxLimits): ParsedOptions {
+  const given = jsonOf(row, "options", limits) ?? undefined;
+  if (given === undefined) return {};
+  const entries = Object.entries(parse(z.looseObject({}), given, "options")).map(([name, value]) => {
+    // SQL has no other way to leave out a member of an object that it builds.
+    if (value === null) return [name, undefined];
+    return [name, name === "runAt" || name === "expiresAt" ? parse(isoTime, value, `options.${name}`) : value];
+  });
+  return parse(jobOptions, Object.fromEntries(entries), "options");
+}
+
+function attempt<T>(make: () => T): T | undefined {
+  try {
+    return make();
+  } catch {
+    return undefined;
+  }
+}
+
+/** As much of the job as can be made of a bad row. A payload that cannot be stored as it was meant is kept as a string. */
+function salvage(spec: ParsedJob, row: InboxRow, limits: InboxLimits): NewJob {
+  const payload = attempt(() => jsonOf(row, "payload", limits));
+  const text =
+    attempt(() => encode(payload, "payload", limits.payload)) || encode(row.payload?.text, "payload", Infinity);
+  const options = attempt(() => optionsOf(row, limits)) ?? {};
+  const { name, queue, tag, priority, keepFailed } = spec;
+  const keyless = { name, queue, tag, priority, keepFailed };
+  return (
+    attempt(() => buildJob(spec, options, text, payload)) ??
+    attempt(() => buildJob(keyless, options, text, payload)) ??
+    buildJob(keyless, {}, text, payload)
+  );
+}
+
+/** Does for a row what `enqueue` does for its arguments. It never rejects: a bad row gives an entry with a `problem`. */
+export async function entryFor(spec: ParsedJob, row: InboxRow, limits: InboxLimits): Promise<InboxEntry> {
+  try {
+    const job = prepareJob(spec, jsonOf(row, "payload", limits), optionsOf(row, limits), limits.payload);
+    if (isThenable(job) && !(await within(schemaPatience, Promise.resolve(job))))
+      throw new ValidationError("payload", `its schema did not answer within ${schemaPatience} ms`);
+    return { row, job: await job };
+  } catch (error) {
+    const { name, message } = describeFailure(error);
+    const problem = name === "ValidationError" ? message : `Its schema or a key function threw ${name}: ${message}`;
+    return { row, job: salvage(spec, row, limits), problem };
+  }
+}

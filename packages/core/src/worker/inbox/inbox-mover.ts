@@ -1,0 +1,148 @@
+import { servedNames } from "../../admin/inbox.js";
+import type { InboxEntry, InboxLimits, InboxStore } from "../../backend/inbox.js";
+import type { ParsedJob } from "../../job/define.js";
+import { compareIds } from "../../policy/stages.js";
+import { Loop } from "../../support/loop.js";
+import type { WorkerContext } from "../context.js";
+import { entryFor } from "./entry.js";
+import { SetAside } from "./set-aside.js";
+
+const batch = { fewestRows: 16, mostRows: 1000, bytes: 4 * 2 ** 20, preparingMs: 100 };
+const maxOptionsBytes = 16_384;
+/** For how many milliseconds all rows wait behind another worker's row. After that, only those with a strand do. */
+const peerPatience = 1000;
+
+const hasStrand = ({ job, problem }: InboxEntry) => job.strand !== null && problem === undefined;
+
+/**
+ * Turns the inbox's rows of this worker's names into jobs. Rows are read and prepared with no lock held, since a schema
+ * may be slow. Several workers may prepare the same rows, and the store lets one of them move each.
+ */
+export class InboxMover {
+  readonly names: string[];
+  readonly #specs: Map<string, ParsedJob>;
+  readonly #limits: InboxLimits;
+  readonly #loop: Loop;
+  #setAside = new SetAside();
+  #retrySetAside = false;
+  #awaited: { id: string; since: number } | undefined;
+  #limit = batch.mostRows;
+  #moved = 0;
+  #fruitless = 0;
+  #quiet = false;
+
+  constructor(
+    private readonly worker: WorkerContext,
+    private readonly store: InboxStore,
+    private readonly onMoved: () => void,
+  ) {
+    this.#specs = new Map(worker.config.jobs.map((spec) => [spec.name, spec]));
+    this.names = [...this.#specs.keys()];
+    this.#limits = { payload: worker.maxPayloadBytes, options: maxOptionsBytes };
+    this.#loop = new Loop(
+      () => this.#turn(),
+      (error) => worker.events.report(error, "Could not turn the inbox's rows into jobs"),
+      1000,
+    );
+  }
+
+  /** A look that began after the latest `wake` found nothing that could move. */
+  get idle() {
+    return this.#quiet && !this.#loop.woken;
+  }
+
+  /** `afresh`: it also tries the rows that it has set aside. */
+  wake(afresh = false) {
+    this.#retrySetAside ||= afresh;
+    this.#loop.wake();
+  }
+
+  /** What the admitter's poll found. For as long as that answers, this needs no poll of its own. */
+  see(waiting: boolean | undefined) {
+    if (waiting) this.wake();
+    else if (waiting === false && this.idle) this.#loop.sleep(this.#ownPoll);
+  }
+
+  stop(): Promise<void> {
+    return this.#loop.stop();
+  }
+
+  get #ownPoll() {
+    return Math.min(2 * this.worker.config.pollInterval + 100, 2 ** 31 - 1);
+  }
+
+  async #turn(): Promise<number> {
+    const began = performance.now();
+    this.#quiet = false;
+    if (this.#retrySetAside || this.#setAside.rest <= 0) this.#setAside = new SetAside();
+    this.#retrySetAside = false;
+    const setAside = this.#setAside;
+    const entries = setAside.full ? [] : await this.#prepare();
+    if (!entries.length) {
+      this.#quiet = true;
+      return Math.min(this.#ownPoll, setAside.rest);
+    }
+    const before = { moved: this.#moved, setAside: setAside.ids.length };
+    try {
+      await this.#move(await this.#inTurn(entries));
+    } finally {
+      if (this.#moved > before.moved) this.onMoved();
+    }
+    if (setAside.ids.length > before.setAside) setAside.noteCost(performance.now() - began);
+    const handled = this.#moved - before.moved + setAside.ids.length - before.setAside;
+    // Whatever is read and not handled has to be read and prepared again.
+    this.#limit = Math.min(batch.mostRows, Math.max(batch.fewestRows, 4 * handled));
+    this.#fruitless = handled ? 0 : this.#fruitless + 1;
+    return Math.min(this.worker.config.pollInterval, 2 ** this.#fruitless - 1);
+  }
+
+  async #prepare(): Promise<InboxEntry[]> {
+    const rows = await this.store.read({
+      names: this.names,
+      except: this.#setAside.ids,
+      limit: this.#limit,
+      maxBytes: batch.bytes,
+      limits: this.#limits,
+    });
+    const deadline = performance.now() + batch.preparingMs;
+    const entries: InboxEntry[] = [];
+    for (const row of rows) {
+      entries.push(await entryFor(this.#specs.get(row.name) as ParsedJob, row, this.#limits));
+      if (performance.now() > deadline) break;
+    }
+    return entries;
+  }
+
+  /** Only a row's own definition tells its strand. So a row with a strand lets other workers' earlier rows go first. */
+  async #inTurn(entries: InboxEntry[]): Promise<InboxEntry[]> {
+    const id = entries.some(hasStrand) ? await this.#firstOfPeers() : undefined;
+    if (id === undefined) return entries;
+    if (this.#awaited?.id !== id) this.#awaited = { id, since: performance.now() };
+    const early = (entry: InboxEntry) => hasStrand(entry) && compareIds(entry.row.id, id) > 0;
+    if (performance.now() - this.#awaited.since > peerPatience) return this.#setAside.sift(entries, early);
+    const first = entries.findIndex(early);
+    return first < 0 ? entries : entries.slice(0, first);
+  }
+
+  async #firstOfPeers(): Promise<string | undefined> {
+    const names = [...(await servedNames(this.worker.backend))].filter((name) => !this.#specs.has(name));
+    if (!names.length) return undefined;
+    const limits = { payload: 0, options: 0 };
+    return (await this.store.read({ names, except: [], limit: 1, maxBytes: 1, limits }))[0]?.id;
+  }
+
+  /** Halves a batch that is held, until it has found the rows that are. Says whether later rows may follow. */
+  async #move(candidates: InboxEntry[]): Promise<boolean> {
+    const entries = this.#setAside.sift(candidates);
+    if (!entries.length) return true;
+    const outcome = await this.store.move(entries, this.#limits);
+    if (outcome === "moved") this.#moved += entries.length;
+    if (outcome !== "held") return outcome === "moved";
+    if (entries.length === 1) {
+      this.#setAside.add(entries[0] as InboxEntry);
+      return true;
+    }
+    const half = entries.length >> 1;
+    return (await this.#move(entries.slice(0, half))) && this.#move(entries.slice(half));
+  }
+}
