@@ -3,6 +3,7 @@ import { median, percentile, perSecond, repeat, rounded, timed } from "../lib/nu
 import { startProxy } from "../lib/proxy.js";
 import { connect } from "../lib/session.js";
 import { tablesOf } from "../lib/tables.js";
+import { inbox } from "./inbox.js";
 
 /** Handovers a second on one key, with few jobs behind it and then with many. */
 const hot = (keyed) => ({
@@ -24,6 +25,7 @@ const hot = (keyed) => ({
 export const cost = {
   "hot-strand": hot("strand"),
   "hot-key": hot("limit"),
+  inbox,
 
   snapshot: {
     databases: ["postgres"],

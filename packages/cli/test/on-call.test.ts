@@ -90,3 +90,10 @@ test("doctor names the workers of an older release, and no other", async () => {
     { level: "warning", message: expect.stringContaining("first-release") },
   ]);
 });
+
+test("stats and doctor name the inbox's rows that no worker takes", async () => {
+  const { client, run } = await setUp();
+  await client.backend.inbox.add([{ name: "typo" }, { name: "typo" }]);
+  for (const { stdout } of await Promise.all([run("stats"), run("doctor")]))
+    expect(stdout).toContain('No live worker takes "typo" from the inbox: 2 rows waiting.');
+});

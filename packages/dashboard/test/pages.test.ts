@@ -176,3 +176,9 @@ test("a huge payload is cut short", async () => {
   expect((await direct(client).get("/jobs")).body.length).toBeLessThan(50_000);
   expect((await direct(client).get(`/jobs/${id}`)).body.length).toBeLessThan(150_000);
 });
+
+test("the overview names the inbox's rows that no worker takes", async () => {
+  const client = memoryClient();
+  await client.backend.inbox.add([{ name: "<typo>" }]);
+  expect((await direct(client).get("/")).words).toContain("&lt;typo&gt; has 1 row in the inbox and no live worker.");
+});
