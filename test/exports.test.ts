@@ -4,7 +4,7 @@ import { memory } from "strandwork/testing";
 import { expect, test } from "vitest";
 
 const reference = readFileSync(new URL("../docs/api.md", import.meta.url), "utf8");
-const wrappers = ["fromDrizzle", "fromKysely"];
+const wrappers = ["fromDrizzle", "fromKysely", "fromMikroOrm", "fromPrisma", "fromSequelize", "fromTypeorm"];
 
 // Applications depend on these. Add to them with care, and remove none.
 const exported = {

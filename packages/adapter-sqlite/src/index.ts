@@ -1,7 +1,15 @@
 import type { Backend } from "@strandwork/core";
 import { openBackend } from "./open.js";
 
-export { fromDrizzle, fromKysely, type QueryTransaction } from "@strandwork/sql";
+export {
+  fromDrizzle,
+  fromKysely,
+  fromMikroOrm,
+  fromPrisma,
+  fromSequelize,
+  fromTypeorm,
+  type QueryTransaction,
+} from "@strandwork/sql";
 
 /** Give one of `filename`, `url`, `database` and `knex`. The file is put in WAL mode. */
 export interface SqliteOptions {

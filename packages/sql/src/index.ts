@@ -25,4 +25,8 @@ export * from "./statements/sql.js";
 export { fromDrizzle } from "./wrappers/drizzle.js";
 export * from "./wrappers/knex.js";
 export { fromKysely } from "./wrappers/kysely.js";
+export { fromMikroOrm } from "./wrappers/mikro-orm.js";
+export { fromPrisma } from "./wrappers/prisma.js";
 export * from "./wrappers/query-transaction.js";
+export { fromSequelize } from "./wrappers/sequelize.js";
+export { fromTypeorm } from "./wrappers/typeorm.js";

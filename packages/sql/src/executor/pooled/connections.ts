@@ -5,6 +5,7 @@ import type { AdoptedTransaction, Driver, QueryResult } from "../../driver.js";
 import { schemaError } from "../../schema/migrate.js";
 import type { Connection } from "../../statements/queries.js";
 import type { Value } from "../../statements/sql.js";
+import { refuseUnwrappedOrm } from "../../wrappers/orm-transaction.js";
 import { asQueryTransaction, resultOf } from "../../wrappers/query-transaction.js";
 import { cameFromStatement, codeOf, noteCode } from "../error-codes.js";
 import { answered, SilenceError } from "./time-limits.js";
@@ -48,6 +49,7 @@ export class Connections {
 
   join(tx: object): Joined {
     const { driver, rules } = this;
+    refuseUnwrappedOrm(tx);
     const adopted = driver.adopt(tx);
     const send = adopted ? this.#notingErrors((text, values) => adopted.query(text, values)) : this.#throughWrapper(tx);
     return {
@@ -98,7 +100,7 @@ export class Connections {
 
   /** The wrapper may be of another library than the driver, and may throw for reasons of its own. */
   #throughWrapper(tx: object): Send {
-    const caller = asQueryTransaction(tx, this.driver.name ?? "this driver");
+    const caller = asQueryTransaction(tx, this.driver.name ?? "this driver", this.dialect.name);
     return (text, values) =>
       resultOf(caller.query(text, values)).catch((error) => {
         const code = this.rules.usualCode(error);

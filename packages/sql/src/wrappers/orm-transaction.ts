@@ -1,0 +1,57 @@
+import { ValidationError } from "@strandwork/core";
+import type { QueryTransaction } from "./query-transaction.js";
+
+/** One transaction of an ORM, with all that are nested in it. */
+export interface OrmTransaction extends QueryTransaction {
+  /** As the dialects name it, if one of them speaks to it. */
+  readonly database: string;
+}
+
+const dialects: Record<string, string> = {
+  postgres: "PostgreSQL",
+  postgresql: "PostgreSQL",
+  mysql: "MySQL",
+  mariadb: "MySQL",
+  sqlite: "SQLite",
+  "better-sqlite3": "SQLite",
+};
+
+/** From the name that an ORM gives it. */
+export const databaseNamed = (name: string) => dialects[name] ?? name;
+
+const byRoot = new WeakMap<object, OrmTransaction>();
+const wrappers = new WeakSet<object>();
+
+/** Gives the same wrapper for one `root` each time, so that the queue can tell which calls share a transaction. */
+export function wrapperOf(root: object, create: () => OrmTransaction): QueryTransaction {
+  const wrapper = byRoot.get(root) ?? create();
+  byRoot.set(root, wrapper);
+  wrappers.add(wrapper);
+  return wrapper;
+}
+
+export const isOrmTransaction = (tx: object): tx is OrmTransaction => wrappers.has(tx);
+
+/** Each ORM's clients and transactions, by a method that they have. TypeORM is last, as MikroORM shares a method with it. */
+const unwrapped = [
+  ["$queryRawUnsafe", "Prisma", "fromPrisma(tx)"],
+  ["getUnitOfWork", "MikroORM", "fromMikroOrm(em)"],
+  ["afterCommit", "Sequelize", "fromSequelize(transaction)"],
+  ["getQueryInterface", "Sequelize", "fromSequelize(transaction)"],
+  ["createQueryBuilder", "TypeORM", "fromTypeorm(manager)"],
+  ["enableSqlMemory", "TypeORM", "fromTypeorm(queryRunner)"],
+] as const;
+
+/** Some have a `query` or a `connection`, and would pass for another kind of `tx`. */
+export function refuseUnwrappedOrm(tx: object): void {
+  for (const [method, library, wrapper] of unwrapped) {
+    if (typeof Reflect.get(tx, method) === "function")
+      throw new ValidationError("tx", `wrap a ${library} transaction with ${wrapper}`);
+  }
+}
+
+/** An id that has been through a float may have been rounded. Without one, the queue asks the server for the digits. */
+export const exactId = (id: unknown) => (Number.isSafeInteger(Number(id)) ? String(id) : undefined);
+
+/** As the queue's own drivers give a 64-bit integer. */
+export const fromInt64 = (value: string | bigint) => (Number.isSafeInteger(Number(value)) ? Number(value) : `${value}`);

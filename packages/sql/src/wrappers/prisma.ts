@@ -1,0 +1,52 @@
+import { databaseNamed, wrapperOf } from "./orm-transaction.js";
+import { type Engine, type Handle, type Send, senderOf, takingTurns } from "./prisma-engine.js";
+import { despiteNoSavepoints } from "./prisma-savepoints.js";
+import { notATransaction, type QueryTransaction } from "./query-transaction.js";
+
+/** The parts that Prisma's types leave out. */
+interface Client {
+  _engine: Engine;
+  _activeProvider: string;
+  _createPrismaPromise?(run: (handle?: Handle) => Promise<void>): PromiseLike<void>;
+}
+
+/** Prisma 7 keeps here what a transaction shares with those nested in it. */
+const scope = Symbol.for("prisma.client.transaction.scope_context");
+
+/** A client tells each of its operations which transaction to run in, as soon as the operation is awaited. */
+function handleOf(client: Client | null): Handle | undefined {
+  let handle: Handle | undefined;
+  const operation = client?._createPrismaPromise?.(async (given) => {
+    handle = given;
+  });
+  operation?.then();
+  return handle;
+}
+
+/** Prisma gives no id for a raw insert. One that the application made meanwhile would change the server's answer. */
+function withInsertIds(engine: Engine, handle: Handle, lastId: string): Send {
+  const alone = takingTurns(engine);
+  return (text, values) =>
+    alone(handle, async (send) => {
+      const result = await send(text, values);
+      if (!/^\s*insert\b/.test(text)) return result;
+      return { ...result, insertId: String((await send(`select ${lastId} as id`)).rows[0]?.id) };
+    });
+}
+
+function senderFor(database: string, engine: Engine, handle: Handle): Send {
+  if (database === "SQLite") return withInsertIds(engine, handle, "cast(last_insert_rowid() as text)");
+  if (database !== "MySQL") return senderOf(engine.request.bind(engine), handle);
+  return despiteNoSavepoints(withInsertIds(engine, handle, "cast(last_insert_id() as char)"), engine, handle);
+}
+
+/** Makes the client that Prisma's `$transaction` gives its callback usable as `tx`. */
+export function fromPrisma(tx: { $queryRawUnsafe(query: string): unknown }): QueryTransaction {
+  const client = tx as unknown as Client;
+  const handle = handleOf(client);
+  if (!handle) throw notATransaction("this is not the client that Prisma's $transaction gave its callback");
+  return wrapperOf(Reflect.get(tx, scope)?.scopeState ?? handle, () => {
+    const database = databaseNamed(client._activeProvider);
+    return { database, query: senderFor(database, client._engine, handle) };
+  });
+}

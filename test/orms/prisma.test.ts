@@ -1,0 +1,92 @@
+import { createRequire } from "node:module";
+import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
+import { PrismaMariaDb } from "@prisma/adapter-mariadb";
+import { PrismaPg } from "@prisma/adapter-pg";
+import { getPrismaClient } from "@prisma/client/runtime/client";
+import { fromPrisma } from "@strandwork/adapter-postgres";
+import { expect, onTestFinished, test } from "vitest";
+import { note, run } from "../adapters/support.js";
+import { defineWrapperTests } from "./suite.js";
+
+const require = createRequire(import.meta.url);
+
+/** What `prisma generate` writes for a schema with no models. That command is left out, since it downloads a binary. */
+function generated(provider) {
+  const compiler = `@prisma/client/runtime/query_compiler_small_bg.${provider}`;
+  return getPrismaClient({
+    previewFeatures: [],
+    clientVersion: require("@prisma/client/package.json").version,
+    activeProvider: provider,
+    inlineSchema: `datasource db {\n  provider = "${provider}"\n}\n`,
+    runtimeDataModel: { models: {}, enums: {}, types: {} },
+    parameterizationSchema: { strings: [], graph: "AAAA" },
+    compilerWasm: {
+      getRuntime: async () => require(`${compiler}.js`),
+      getQueryCompilerWasmModule: async () =>
+        new WebAssembly.Module(Buffer.from(require(`${compiler}.wasm-base64.js`).wasm, "base64")),
+      importName: "./query_compiler_small_bg.js",
+    },
+  });
+}
+
+function connect(name, url, options = {}) {
+  const [provider, adapter] =
+    name === "postgres"
+      ? ["postgresql", new PrismaPg({ connectionString: url })]
+      : name === "sqlite"
+        ? ["sqlite", new PrismaBetterSqlite3({ url: url.replace("sqlite:", "file:") })]
+        : ["mysql", new PrismaMariaDb(url.replace(/^mysql:/, "mariadb:"), options)];
+  return new (generated(provider))({ adapter, transactionOptions: { maxWait: 30_000, timeout: 30_000 } });
+}
+
+defineWrapperTests({
+  wrap: fromPrisma,
+  open(name, url) {
+    const prisma = connect(name, url);
+    return {
+      roots: [prisma, prisma.$extends({})],
+      transaction: (work) => prisma.$transaction(work),
+      nested: (tx, work) => tx.$transaction(work),
+      execute: (tx, text) => tx.$queryRawUnsafe(text),
+      close: () => prisma.$disconnect(),
+    };
+  },
+  more(context, { name }) {
+    test("an extended client works, and its extensions do not see the queue's statements", async () => {
+      const { orm, enqueue, stored } = context;
+      const extended = orm.roots[0].$extends({ query: { $allOperations: () => Promise.reject(new Error("seen")) } });
+      await extended.$transaction((tx) => enqueue(tx, "kept", { singleton: "a" }));
+      const undone = extended.$transaction((tx) => enqueue(tx, "undone").then(() => tx.$queryRawUnsafe("select 1")));
+      await expect(undone).rejects.toThrow("seen");
+      expect(await stored()).toEqual(["kept"]);
+    });
+
+    test.runIf(name === "mysql").for([false, true])(
+      "a call that fails half done leaves nothing (text protocol: %s)",
+      async (useTextProtocol) => {
+        const { store, client, enqueue, stored } = context;
+        const prisma = connect(name, store.url, { useTextProtocol });
+        onTestFinished(() => prisma.$disconnect());
+        await run(
+          store.url,
+          "create trigger spoil before insert on strandwork_nudges for each row signal sqlstate '45000' set message_text = 'spoiled'",
+        );
+        onTestFinished(() => run(store.url, "drop trigger spoil"));
+        const attempt = prisma.$transaction(async (tx) => {
+          await enqueue(tx, "earlier");
+          const items = [{ singleton: "a" }, { strand: "b" }].map((options) => ({
+            job: note,
+            payload: "half",
+            options,
+          }));
+          await tx.$transaction((inner) =>
+            expect(client.enqueueMany(items, { tx: fromPrisma(inner) })).rejects.toThrow("spoiled"),
+          );
+        });
+        if (useTextProtocol) await attempt;
+        else await expect(attempt).rejects.toThrow("rolled back");
+        expect(await stored()).toEqual(useTextProtocol ? ["earlier"] : []);
+      },
+    );
+  },
+});
