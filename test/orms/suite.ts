@@ -47,11 +47,11 @@ export function defineWrapperTests({ wrap, open, more = (_context, _database) =>
   describe.for(databases)("$name", (database) => {
     const context = {};
     let store: Awaited<ReturnType<typeof freshStore>>;
-let orm: Awaited<ReturnType<typeof open>>;
-let client: Client;
+    let orm: Awaited<ReturnType<typeof open>>;
+    let client: Client;
     const sql = (text) => orm.transaction((t) => orm.execute(t, text));
     const enqueue = (t, value, options = {}) => client.enqueue(note, value, { tx: wrap(t), ...options });
-    const stored = async () => (await client.jobs.list({ name: "note" })) .map((job) => job.payload).sort();
+    const stored = async () => (await client.jobs.list({ name: "note" })).map((job) => job.payload).sort();
 
     beforeAll(async () => {
       store = await freshStore(database);
@@ -107,7 +107,7 @@ let client: Client;
       });
       await expect(undone).rejects.toBe(regret);
       expect(await stored()).toEqual([]);
-      expect((await client.pipelines.list()) ).toEqual([]);
+      expect(await client.pipelines.list()).toEqual([]);
       await expectEveryKindToRun();
       expect(await sql("select id from orders")).toEqual([{ id: 2 }]);
     });

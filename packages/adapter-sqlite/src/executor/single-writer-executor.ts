@@ -87,7 +87,7 @@ export class SingleWriterExecutor implements Executor {
       checkKnex(tx, "tx", this.#library);
       return connectionOfKnex<object>(tx).then((database) => this.join(database, script));
     }
-    const caller = asQueryTransaction(tx, this.#library);
+    const caller = asQueryTransaction(tx, this.#library, this.dialect.name);
     const turns = this.#joined.get(caller) ?? new Semaphore(1);
     this.#joined.set(caller, turns);
     return turns.with(async () =>

@@ -57,7 +57,7 @@ export function trusted(wrapper: QueryTransaction): QueryTransaction {
 }
 
 /** Gives the same object each time for one `tx`. `library` is the one that the adapter runs on, and `database` its dialect's name. */
-export function asQueryTransaction(tx: unknown, library: string, database = "SQLite"): QueryTransaction {
+export function asQueryTransaction(tx: unknown, library: string, database: string): QueryTransaction {
   refuseUnwrappedOrm(tx as object);
   const candidate = tx as Partial<QueryTransaction> & { executeQuery?: unknown; session?: unknown };
   if (isOrmTransaction(candidate)) {
