@@ -109,6 +109,14 @@ describe.for(databases)("$name", (database) => {
     await expectRefused(trx, /has already ended/);
   });
 
+  test("a query object is refused once its transaction has ended", async () => {
+    const { transaction } = await open("the query shape");
+    const tx = await transaction((tx) => tx);
+    await expectRefused(tx, /in no transaction/);
+    // The check has left none open.
+    await transaction(() => {});
+  });
+
   test("the driver's connection is refused once its transaction has ended", async () => {
     const { transaction } = await open(Object.keys(libraries[database.name])[0]);
     await expectRefused(await transaction((tx) => tx), /in no transaction/);

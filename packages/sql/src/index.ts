@@ -26,6 +26,7 @@ export { fromDrizzle } from "./wrappers/drizzle.js";
 export * from "./wrappers/knex.js";
 export { fromKysely } from "./wrappers/kysely.js";
 export { fromMikroOrm } from "./wrappers/mikro-orm.js";
+export { isOrmTransaction } from "./wrappers/orm-transaction.js";
 export { fromPrisma } from "./wrappers/prisma.js";
 export * from "./wrappers/query-transaction.js";
 export { fromSequelize } from "./wrappers/sequelize.js";

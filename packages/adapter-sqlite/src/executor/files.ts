@@ -37,6 +37,11 @@ export class Files {
     return this.#memory !== undefined;
   }
 
+  /** A connection to the file, if the adapter has had to open one. */
+  get opened(): SqliteConnection | undefined {
+    return this.#open.get("main") ?? this.#open.get("user");
+  }
+
   get(role: Role): SqliteConnection {
     if (this.#closed) throw new StrandworkError("closed", "The client is closed");
     return this.#memory ?? this.#open.get(role) ?? this.#connect(role);

@@ -9,6 +9,7 @@ import {
   type Dialect,
   type Executor,
   isKnex,
+  isOrmTransaction,
   type Mode,
   modes,
   notATransaction,
@@ -24,6 +25,7 @@ import type { Application } from "./application.js";
 import { SqliteConnection, type SqliteDriver } from "./connection.js";
 import { codeNameOf, isBusy } from "./error-codes.js";
 import { Files } from "./files.js";
+import { refuseOtherCopy } from "./other-copy.js";
 import { UserTransactions } from "./user-transaction.js";
 
 const busy = () => Object.assign(new Error("The database is in a transaction"), { code: "SQLITE_BUSY" });
@@ -90,9 +92,11 @@ export class SingleWriterExecutor implements Executor {
     const caller = asQueryTransaction(tx, this.#library, this.dialect.name);
     const turns = this.#joined.get(caller) ?? new Semaphore(1);
     this.#joined.set(caller, turns);
-    return turns.with(async () =>
-      this.#inCallers({ query: (text, values) => resultOf(caller.query(text, [...values])) }, script),
-    );
+    return turns.with(async () => {
+      const { opened } = this.#files;
+      if (opened && isOrmTransaction(caller)) await refuseOtherCopy(caller, opened);
+      return this.#inCallers({ query: (text, values) => resultOf(caller.query(text, [...values])) }, script);
+    });
   }
 
   runSync<T>(tx: unknown, script: Script<T>): T {

@@ -23,7 +23,7 @@ interface Table {
 export interface Engine {
   request(query: object, options: RequestOptions): Promise<{ data: { queryRaw: Table } }>;
   requestBatch(queries: object[], options: RequestOptions): Promise<unknown>;
-  transaction(action: "rollback", headers: object, handle: Handle): Promise<unknown>;
+  transaction(action: "start" | "commit" | "rollback", headers: object, handle: Handle): Promise<unknown>;
 }
 
 export type Send = (text: string, values?: unknown[]) => Promise<QueryResult>;
@@ -41,10 +41,13 @@ function unwrapped(cause: unknown): unknown {
   const { code: prismaCode, message: text = "" } = Object(cause) as { code?: string; message?: string };
   if (prismaCode === "P2028") return Object.assign(hasEndedError("Prisma"), { cause });
   const [, code, message] = /^Raw query failed\. Code: `(\w+)`\. Message: `(.*)`$/s.exec(text) ?? [];
-  return code ? Object.assign(new Error(message, { cause }), { code, errno: Number(code) || undefined }) : cause;
+  if (!code) return cause;
+  // PostgreSQL's codes are text, even those that are five digits.
+  const errno = /^\d{1,4}$/.test(code) ? Number(code) : undefined;
+  return Object.assign(new Error(message, { cause }), { code: errno ?? code, errno });
 }
 
-export const senderOf =
+const senderOf =
   (request: Engine["request"], handle: Handle): Send =>
   async (query, values = []) => {
     const { data } = await request(
@@ -63,8 +66,9 @@ type Alone = <T>(handle: Handle, work: (send: Send) => Promise<T>) => Promise<T>
 const aloneOf = new WeakMap<Engine, Alone>();
 
 /**
- * Gives a way to send statements with none of the application's between them. For that, the requests of each
- * transaction are made to take turns, as its one connection has its statements do anyway.
+ * Gives a way to send statements with nothing of the application's between them. For that, the requests of each
+ * transaction are made to take turns, as they must on its one connection anyway. So does its end, since Prisma lets
+ * a rollback overtake a statement that it has accepted, which then commits by itself.
  */
 export function takingTurns(engine: Engine): Alone {
   const known = aloneOf.get(engine);
@@ -80,9 +84,12 @@ export function takingTurns(engine: Engine): Alone {
   }
   const request = engine.request.bind(engine);
   const requestBatch = engine.requestBatch.bind(engine);
+  const transaction = engine.transaction.bind(engine);
   engine.request = (query, options) => inTurn(options.interactiveTransaction?.id, () => request(query, options));
   engine.requestBatch = (queries, options) =>
     inTurn(options.transaction?.options?.id, () => requestBatch(queries, options));
+  engine.transaction = (action, headers, handle) =>
+    inTurn(action === "start" ? undefined : handle.id, () => transaction(action, headers, handle));
   const alone: Alone = (handle, work) => inTurn(handle.id, () => work(senderOf(request, handle)));
   aloneOf.set(engine, alone);
   return alone;

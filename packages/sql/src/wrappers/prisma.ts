@@ -1,5 +1,5 @@
 import { databaseNamed, wrapperOf } from "./orm-transaction.js";
-import { type Engine, type Handle, type Send, senderOf, takingTurns } from "./prisma-engine.js";
+import { type Engine, type Handle, type Send, takingTurns } from "./prisma-engine.js";
 import { despiteNoSavepoints } from "./prisma-savepoints.js";
 import { notATransaction, type QueryTransaction } from "./query-transaction.js";
 
@@ -23,21 +23,22 @@ function handleOf(client: Client | null): Handle | undefined {
   return handle;
 }
 
-/** Prisma gives no id for a raw insert. One that the application made meanwhile would change the server's answer. */
-function withInsertIds(engine: Engine, handle: Handle, lastId: string): Send {
-  const alone = takingTurns(engine);
-  return (text, values) =>
-    alone(handle, async (send) => {
-      const result = await send(text, values);
-      if (!/^\s*insert\b/.test(text)) return result;
-      return { ...result, insertId: String((await send(`select ${lastId} as id`)).rows[0]?.id) };
-    });
-}
+const lastInsertIds: Record<string, string> = {
+  MySQL: "select cast(last_insert_id() as char) as id",
+  SQLite: "select cast(last_insert_rowid() as text) as id",
+};
 
 function senderFor(database: string, engine: Engine, handle: Handle): Send {
-  if (database === "SQLite") return withInsertIds(engine, handle, "cast(last_insert_rowid() as text)");
-  if (database !== "MySQL") return senderOf(engine.request.bind(engine), handle);
-  return despiteNoSavepoints(withInsertIds(engine, handle, "cast(last_insert_id() as char)"), engine, handle);
+  const alone = takingTurns(engine);
+  const lastInsertId = lastInsertIds[database];
+  const query: Send = (text, values) =>
+    alone(handle, async (send) => {
+      const result = await send(text, values);
+      if (!lastInsertId || !/^\s*insert\b/.test(text)) return result;
+      // Prisma gives no id for a raw insert, and one of the application's would change the answer.
+      return { ...result, insertId: String((await send(lastInsertId)).rows[0]?.id) };
+    });
+  return database === "MySQL" ? despiteNoSavepoints(query, engine, handle) : query;
 }
 
 /** Makes the client that Prisma's `$transaction` gives its callback usable as `tx`. */

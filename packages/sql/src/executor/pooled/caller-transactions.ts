@@ -72,7 +72,7 @@ export class CallerTransactions {
       yield* db.query(release);
     } catch (error) {
       // A library that prepares every statement may be unable to send these, and can still insert a job.
-      if (this.connections.classify(error)) throw error;
+      if (error instanceof ValidationError || this.connections.classify(error)) throw error;
     }
   }
 
