@@ -86,4 +86,36 @@ describe.concurrent.each(onePerAdapter)("on $name", { timeout: 2 * patience }, (
     expect(seen.starts.filter((start) => start.n === 1).length).toBeGreaterThan(1);
     expect(check(seen)).toEqual({});
   });
+
+  test("ctx.completeIn takes effect once, wherever its worker is killed or frozen", async ({
+    expect,
+    onTestFinished,
+  }) => {
+    const { client, startWorker, history, drained } = await setUp(database, onTestFinished);
+    const faults = ["before", "after"].flatMap((when) =>
+      ["killed", "frozen"].map((fault) => [`${when} completeIn`, fault]),
+    );
+    const ids = [];
+    let victim = startWorker();
+    for (const [n, [point, fault]] of faults.entries()) {
+      await victim.ready;
+      const blocked = victim.blockAt(point);
+      const { id } = await client.enqueue(jobs.transfer, { n }, { keepCompleted: true, backoff: 10 });
+      ids.push(id);
+      await blocked;
+      const heir = startWorker();
+      if (fault === "killed") await victim.kill();
+      // SQLite's write lock, and on MySQL the job's row, stay with a frozen worker's transaction.
+      const staysHeld = database.name === "sqlite" || (database.name !== "postgres" && point.startsWith("after"));
+      const isOut = async () => !(await client.workers.list()).some((one) => one.id === victim.id && one.alive);
+      await until(fault === "frozen" && staysHeld ? isOut : drained, patience);
+      victim.unblock();
+      await until(drained, patience);
+      if (fault === "frozen") await victim.stop();
+      victim = heir;
+    }
+    const done = await Promise.all(ids.map((id) => client.jobs.get(id)));
+    const { effects } = await history();
+    expect(effects.sort((a, b) => a.n - b.n)).toEqual(done.map((job, n) => ({ n, token: job.result })));
+  });
 });

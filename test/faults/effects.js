@@ -1,5 +1,8 @@
 import Database from "better-sqlite3";
+import mysql from "mysql2/promise";
+import pg from "pg";
 import { query } from "../../scripts/servers/query.js";
+import { until } from "./time.js";
 
 export const fileOf = (url) => (url.startsWith("sqlite:") ? url.slice("sqlite:".length) : undefined);
 
@@ -22,4 +25,26 @@ export const readEffects = (url) => run(url, "SELECT n, token FROM effects");
 export async function addEffect(url, tx, n, token) {
   if (fileOf(url)) return tx.prepare("INSERT INTO effects VALUES (?, ?)").run(n, token);
   return tx.query(`INSERT INTO effects VALUES (${url.startsWith("postgres") ? "$1, $2" : "?, ?"})`, [n, token]);
+}
+
+async function connect(url) {
+  if (!fileOf(url)) {
+    const tx = url.startsWith("postgres") ? new pg.Client(url) : await mysql.createConnection(url);
+    await tx.on("error", () => {}).connect();
+    return { tx, run: (text) => tx.query(text), close: () => tx.end().catch(() => {}) };
+  }
+  const tx = new Database(fileOf(url), { timeout: 0 });
+  return { tx, run: (text) => tx.exec(text === "begin" ? "begin immediate" : text), close: () => tx.close() };
+}
+
+/** Runs `work` in a transaction on a connection of the application's own. Closing that rolls back. */
+export async function inOwnTransaction(url, work) {
+  const { tx, run, close } = await connect(url);
+  try {
+    await until(async () => (await run("begin")) ?? true, Infinity);
+    await work(tx);
+    await run("commit");
+  } finally {
+    await close();
+  }
 }

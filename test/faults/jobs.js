@@ -1,5 +1,5 @@
 import { defineJob, definePipeline } from "@strandwork/core";
-import { addEffect } from "./effects.js";
+import { addEffect, inOwnTransaction } from "./effects.js";
 import { now, sleep } from "./time.js";
 
 /**
@@ -65,6 +65,16 @@ export function defineJobs(host) {
     }),
   );
 
+  /** It never looks at its signal, and completes in a transaction that the queue knows nothing of. */
+  const transfer = job("transfer", (payload, ctx, token) =>
+    inOwnTransaction(host.url, async (tx) => {
+      await addEffect(host.url, tx, payload.n, token);
+      host.reach("before completeIn");
+      await ctx.completeIn(tx, token);
+      host.reach("after completeIn");
+    }),
+  );
+
   const poison = job("poison", () => process.kill(process.pid, "SIGKILL"));
 
   const split = job("split", ({ n, width }) => Array.from({ length: width }, (_, part) => ({ n, part })));
@@ -72,5 +82,5 @@ export function defineJobs(host) {
   const gather = job("gather", (results) => results.map((result) => result.square));
   const squares = definePipeline("squares").start(split).expand(square).collapse(gather);
 
-  return { jobs: { plain, keyed, payment, receipt, poison }, squares };
+  return { jobs: { plain, keyed, payment, transfer, receipt, poison }, squares };
 }

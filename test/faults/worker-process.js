@@ -36,7 +36,7 @@ export class WorkerProcess {
     ]);
   }
 
-  /** Resolves once its event loop is blocked inside a "handler", a "transaction" or "admission". */
+  /** Resolves once its event loop is blocked at a point that `host.reach` names, such as "handler" or "admission". */
   async blockAt(point) {
     const blocked = once(this.#child.stdout, "data");
     this.#send({ trap: point });

@@ -14,6 +14,7 @@ import { queueCases } from "./store/queues.js";
 import { settlingCases } from "./store/settling.js";
 import { succeedingCases } from "./store/succeeding.js";
 import { timingCases } from "./store/timing.js";
+import { completingInCases } from "./worker/completing-in.js";
 import { contextCases } from "./worker/context.js";
 import { failureCases } from "./worker/failures.js";
 import { outageCases } from "./worker/outages.js";
@@ -35,7 +36,15 @@ export const areas: Record<string, Case[]> = {
     ...inspectingCases,
   ],
   client: [...enqueueingCases, ...transactionCases],
-  worker: [...runningCases, ...retryCases, ...failureCases, ...contextCases, ...stoppingCases, ...outageCases],
+  worker: [
+    ...runningCases,
+    ...retryCases,
+    ...failureCases,
+    ...contextCases,
+    ...completingInCases,
+    ...stoppingCases,
+    ...outageCases,
+  ],
   keys: keyCases,
   pipelines: pipelineCases,
   inbox: [...rowCases, ...contentionCases],

@@ -10,7 +10,7 @@ import {
   releaseJob,
   startJob,
 } from "@strandwork/core/backend";
-import type { Successors } from "./dialect/dialect.js";
+import type { Completed, Successors } from "./dialect/dialect.js";
 import type { Executor } from "./executor/executor.js";
 import { ScriptRunner } from "./executor/script-runner.js";
 import { currentVersion, latestVersion, migrate, migrationSql, verify } from "./schema/migrate.js";
@@ -24,7 +24,7 @@ import { scheduleStore } from "./stores/schedules.js";
 import { administer, retry } from "./verbs/administer.js";
 import { nudge } from "./verbs/changes.js";
 import { Claimer, hasManyQueues } from "./verbs/claimer.js";
-import { Completer, completeForCaller } from "./verbs/complete.js";
+import { type Complete, Completer } from "./verbs/complete.js";
 import { creationOf, Insertion } from "./verbs/create.js";
 import { diagnose } from "./verbs/diagnose.js";
 import { admit, peek } from "./verbs/gates.js";
@@ -32,7 +32,7 @@ import { RecentCounts } from "./verbs/loads.js";
 import { takeFailures } from "./verbs/notices.js";
 import { noteProgress, setProgress } from "./verbs/progress.js";
 import { prunable, prune } from "./verbs/prune.js";
-import { claimsOf, fenced, onlyDeletes, settle } from "./verbs/settle.js";
+import { claimsOf, fenced, onlyDeletes, settle, settleForCaller, settleRest } from "./verbs/settle.js";
 
 const withDistinctQueues = (request: ClaimRequest) => ({ ...request, queues: [...new Set(request.queues)] });
 
@@ -59,10 +59,13 @@ export function backendOver(executor: Executor): Backend {
     return (await run("transaction", (db) => fenced(db, claims, (job, _, now) => releaseJob(job, now)))).map(Boolean);
   }
 
-  const settleOwn = (outcomes: Outcome[], successors: Successors) =>
-    run(dialect.complete && onlyDeletes(outcomes) ? "statement" : "transaction", (db) =>
-      settle(db, outcomes, (db, claims) => completer.complete(db, claims, successors)),
-    );
+  async function settleOwn(outcomes: Outcome[], successors: Successors): Promise<Completed> {
+    const complete: Complete = (db, claims) => completer.complete(db, claims, successors);
+    if (!dialect.complete || !onlyDeletes(outcomes)) return run("transaction", (db) => settle(db, outcomes, complete));
+    const { accepted, claims } = await run("statement", (db) => complete(db, outcomes));
+    if (!accepted.includes(false)) return { accepted, claims };
+    return { accepted: await run("transaction", (db) => settleRest(db, outcomes, accepted)), claims };
+  }
 
   const ownedBy = (owner: string) => run("lookup", (db) => claimsOf(db, owner));
 
@@ -108,13 +111,23 @@ export function backendOver(executor: Executor): Backend {
         (outcome) =>
           function* (db) {
             pending = db.hints;
-            return (yield* settle(db, [outcome], completeForCaller)).accepted[0] === true;
+            return yield* settleForCaller(db, outcome);
           },
         lease,
       );
       if (committed) hints.send(pending);
       return committed;
     },
+    settleIn: (outcome, tx, lease) =>
+      executor.join(
+        tx,
+        runner.forCaller(function* (db) {
+          const accepted = yield* settleForCaller(db, outcome);
+          if (accepted && dialect.endIfStalled) yield* db.query(dialect.endIfStalled(lease));
+          return accepted;
+        }),
+        true,
+      ),
 
     getAndLockNextAvailable: (request) => claimer.claim(withDistinctQueues(request)),
     async transferLock(claims, owner) {

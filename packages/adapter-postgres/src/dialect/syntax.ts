@@ -21,6 +21,8 @@ import { now, sameId } from "./planner.js";
 
 const casts = { key: "text", text: "text", id: "bigint", long: "bigint", int: "int", small: "smallint" };
 
+const idleLimit = "idle_in_transaction_session_timeout";
+
 function cellOf({ name, type, constant, values }: Column): Sql {
   if (values) return raw(`u.${name}`);
   return constant instanceof Sql ? constant : sql`${constant}::${raw(casts[type])}`;
@@ -127,6 +129,8 @@ export function postgresSyntax(schemaName: string, notifiesForCallers = true): P
     deleteFirst: (name, ids) => sql`delete from ${table(name)} where id = any(array(${ids}))`,
     claim: (db, request, token, among) => claim(schema, db, request, token, among),
     complete: (db, claims, successors) => complete(schema, db, claims, successors, ready),
+    endIfStalled: (ms) =>
+      raw(`select set_config('${idleLimit}', '${ms}', true) as setting where current_setting('${idleLimit}') = '0'`),
 
     setUp: [`create schema if not exists ${schema.text}`],
     migrations: [format1(schema.text), version2(schema.text)],

@@ -50,6 +50,12 @@ export interface Producing {
    * A backend without it is never given a `tx`.
    */
   transact?(work: (tx: unknown) => Awaitable<Outcome>, lease: number): Promise<boolean>;
+  /**
+   * Settles one outcome in the caller's transaction, and says whether the claim was still good. The job stays locked
+   * until that transaction ends, which a store should bring about if it stalls for `lease` milliseconds.
+   * Synchronous if the transaction is.
+   */
+  settleIn?(outcome: Outcome, tx: unknown, lease: number): Awaitable<boolean>;
 }
 
 export interface ClaimRequest {
@@ -75,6 +81,8 @@ export type Failure = Omit<AttemptError, "attempt" | "at">;
 export type Outcome = ClaimRef & {
   /** Replaces the job's progress. */
   progress?: string;
+  /** Repeats the job's `settings.general`, which spares a backend from trying a shortcut first. */
+  general?: true;
 } & (
     | { kind: "complete"; keep?: number | true; result?: string; sequel?: Sequel }
     | { kind: "retry"; error: Failure; delay: number }

@@ -29,6 +29,11 @@ export interface JobSettings {
   trace?: Record<string, string>;
   /** Where in its pipeline a step is. */
   cursor?: string;
+  /**
+   * The job needs the general path. A backend's shortcuts, such as deleting a completed job unread or handing it a
+   * strand, must leave it to the policy functions.
+   */
+  general?: true;
 }
 
 /** What a job is given at enqueue. Compare every name and key as bytes. */

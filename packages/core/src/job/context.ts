@@ -25,6 +25,11 @@ export interface JobContext extends RunContext {
    */
   // biome-ignore lint/suspicious/noExplicitAny: a job is defined apart from any backend, so its author names the type
   transaction<Tx = any, Result = unknown>(work: (tx: Tx) => Result): Promise<Awaited<Result>>;
+  /**
+   * Completes this job inside your own open transaction, of any library. It throws if this worker has lost the job:
+   * let that roll the transaction back. If the transaction does not commit, the attempt fails.
+   */
+  completeIn(tx: object, result?: unknown): Promise<void>;
 }
 
 export interface BatchItem<Payload> {

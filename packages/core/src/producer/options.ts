@@ -23,9 +23,9 @@ export type PayloadAnd<Input, Options> = undefined extends Input
   : [payload: Input, options?: Options];
 
 // A null here is a transaction that was never opened, and the job would silently escape it.
-const tx = z
+export const transaction = z
   .custom<object>((value) => Object(value) === value, "expected a transaction")
-  .refine((value) => !isPromise(value), "is a promise of a transaction; await it first")
-  .optional();
+  .refine((value) => !isPromise(value), "is a promise of a transaction; await it first");
+const tx = transaction.optional();
 export const txOptions = z.strictObject({ tx });
 export const enqueueOptions = jobOptions.extend({ tx });

@@ -6,6 +6,7 @@ const features = {
   createSingleton: "singletons and enqueue limits",
   createSync: "enqueueSync",
   transact: "transactions",
+  settleIn: "ctx.completeIn",
   locks: "locks",
   schedules: "schedules",
   pipelines: "pipelines",

@@ -28,6 +28,7 @@ const inboxRow = z.strictObject({ name: key, payload: z.string().nullish(), opti
 /** Lets code that passes a `tx` run unchanged. There is no transaction behind it, so nothing is ever rolled back. */
 const acceptingTransactions = (backend: Backend): Backend => ({
   ...backend,
+  settleIn: async (outcome) => (await backend.settle([outcome]))[0] === true,
   transact: async (work) => (await backend.settle([await work({})]))[0] === true,
 });
 

@@ -26,6 +26,8 @@ export interface WorkerContext extends Runtime {
   executions: IndexedSet<RunningHandler>;
   /** Work that a stop waits for: failure hooks, and the release of batch locks. */
   chores: Set<Promise<void>>;
+  /** Jobs, by name, that have called `ctx.completeIn`. Their next run may have its transaction open from the start. */
+  completingIn: Set<string>;
   /** Attempts that have ended since the counts were last stored. */
   activity: { completed: number; failed: number };
   /** How many jobs it has ever claimed. */

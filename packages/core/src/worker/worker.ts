@@ -85,6 +85,7 @@ export class Worker {
       heldClaims: new IndexedSet(),
       executions: new IndexedSet(),
       chores: new Set(),
+      completingIn: new Set(),
       claiming: new IndexedSet(),
       activity: { completed: 0, failed: 0 },
       claimed: 0,

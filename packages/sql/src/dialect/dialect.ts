@@ -76,6 +76,8 @@ export interface Dialect extends Spelling {
   claim?(db: Queries, request: ClaimRequest, token: string, among: Among): Flow<Claimed>;
   /** Deletes completed jobs and nudges their keys in one statement, if the database can. */
   complete?(db: Queries, claims: ClaimRef[], successors: Successors): Flow<Completed>;
+  /** Has the server end a caller's transaction that is idle for this many milliseconds, if it can for that one alone. */
+  endIfStalled?(ms: number): Sql;
   /** Whether deleted rows stay in an index for a while, so that a claim gains by starting beyond them. */
   readonly keepsDeadRows: boolean;
 

@@ -3,7 +3,7 @@ import type { Dialect } from "../dialect/dialect.js";
 import type { Cell } from "../statements/batch.js";
 import type { Row } from "../statements/queries.js";
 import { numberOrNull, textOrNull } from "../statements/session.js";
-import { raw, type Sql } from "../statements/sql.js";
+import { raw, type Sql, sql } from "../statements/sql.js";
 
 /** Part of the stored format. */
 export const stageCodes: Record<Stage, number> = {
@@ -35,6 +35,10 @@ export function settingsText(settings: JobSettings): string | null {
 export const noSettings: JobSettings = Object.freeze({});
 
 export const settingsOf = (text: unknown): JobSettings => (text ? JSON.parse(text as string) : noSettings);
+
+/** Holds for the job `t` unless it has `settings.general`. PostgreSQL's functions look for the same text. */
+export const allowsShortcuts = ({ contains }: Dialect) =>
+  sql`(t.settings is null or not ${contains("t.settings", '"general":true')})`;
 
 /** The texts that are in the stored settings of the jobs that the request passes over. */
 export const skippedSettings = ({ skipCursors = [] }: ClaimRequest) =>

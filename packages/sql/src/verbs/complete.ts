@@ -1,10 +1,14 @@
 import { type ClaimRef, compareIds, type Flow, nudgesOnEnding } from "@strandwork/core/backend";
 import type { Completed, Successors } from "../dialect/dialect.js";
+import { allowsShortcuts } from "../schema/job-rows.js";
 import { type Session, textOrNull } from "../statements/session.js";
 import { raw, sql } from "../statements/sql.js";
 import { nudge } from "./changes.js";
 
-/** Stores completions that are not kept, which are nearly all outcomes. They need only each job's token and keys. */
+/**
+ * Stores completions that are not kept, which are nearly all outcomes. They need only each job's token and keys.
+ * A job that needs the general path is left as it is, and is not accepted.
+ */
 export type Complete = (db: Session, claims: ClaimRef[]) => Flow<Completed>;
 
 /**
@@ -19,7 +23,8 @@ function* deletedBlindly(db: Session, claims: ClaimRef[]): Flow<boolean> {
   let deleted = 0;
   for (const [token, ids] of idsOf) {
     deleted += yield* db.run(sql`${db.dialect.deleteFrom} ${db.dialect.pick("jobs", "id", ids.sort(compareIds))}
-      and t.token = ${BigInt(token)} and coalesce(t.strand, t.singleton, t.concurrency_key) is null and t.pipeline_id is null`);
+      and t.token = ${BigInt(token)} and coalesce(t.strand, t.singleton, t.concurrency_key) is null and t.pipeline_id is null
+      and ${allowsShortcuts(db.dialect)}`);
   }
   if (deleted < claims.length) yield* db.query(raw("rollback to savepoint blind"));
   return deleted === claims.length;
@@ -33,7 +38,7 @@ function* readThenDelete(db: Session, claims: ClaimRef[]): Flow<Completed & { ke
     "id",
     claims.map((claim) => claim.id).sort(compareIds),
     columns,
-    dialect.forUpdate,
+    sql`and ${allowsShortcuts(dialect)} ${dialect.forUpdate}`,
   );
   const rowOf = new Map(rows.map((row) => [String(row.id), row]));
   const ids: string[] = [];

@@ -123,7 +123,7 @@ const isBare = (row: JobRow) => row.stage === "ready" && !row.careful && row.rou
 export function creationOf(dialect: Dialect, jobs: NewJob[], count: Count): Creation {
   const { singletons, limited } = guardsOf(jobs);
   const guarded = singletons.length + limited.length > 0;
-  if (guarded || jobs.some((job) => job.runAt !== null || job.delay > 0)) {
+  if (guarded || jobs.some((job) => job.runAt !== null || job.delay > 0 || job.settings.general)) {
     return { kind: guarded ? "guarded" : "transaction", script: (db) => createJobs(db, jobs, count) };
   }
   const rows = jobs.map((job) => newRow(job, 0));

@@ -16,7 +16,7 @@ import { codes } from "../schema/job-rows.js";
 import type { Session } from "../statements/session.js";
 import { nothing, sql } from "../statements/sql.js";
 import { lockJobs, nudge, type tryLockJobs, writeChanges } from "./changes.js";
-import type { Complete } from "./complete.js";
+import { type Complete, completeForCaller } from "./complete.js";
 import { Insertion } from "./create.js";
 import { insertRecords } from "./pipelines.js";
 
@@ -62,21 +62,35 @@ function* storeSequels(db: Session, sequels: Sequel[]): Flow<void> {
   yield* new Insertion(rows, [...nudgesOnInsert(rows), ...sequelNudges(sequels)]).run(db);
 }
 
-const deletes = (outcome: Outcome) => outcome.kind === "complete" && outcome.keep === undefined;
+const deletes = (outcome: Outcome) => outcome.kind === "complete" && outcome.keep === undefined && !outcome.general;
 const sequelOf = (outcome: Outcome) => (outcome.kind === "complete" ? outcome.sequel : undefined);
 
 export const onlyDeletes = (outcomes: Outcome[]) => outcomes.every((outcome) => deletes(outcome) && !sequelOf(outcome));
 
+/** The general path, for the outcomes that no shortcut has `stored`. Says for each whether it is stored now. */
+export function* settleRest(db: Session, outcomes: Outcome[], stored: boolean[]): Flow<boolean[]> {
+  const rest = outcomes.filter((_, i) => !stored[i]);
+  const changes = rest.length ? yield* fenced(db, rest, settleJob) : [];
+  let c = 0;
+  return stored.map((done) => done || changes[c++] !== undefined);
+}
+
 export function* settle(db: Session, outcomes: Outcome[], complete: Complete): Flow<Completed> {
   const deleting = outcomes.filter(deletes);
-  const others = outcomes.filter((outcome) => !deletes(outcome));
   const { accepted: deleted, claims } = deleting.length ? yield* complete(db, deleting) : { accepted: [], claims: [] };
-  const changed = others.length ? yield* fenced(db, others, settleJob) : [];
-  let [d, c] = [0, 0];
-  const accepted = outcomes.map((outcome) => Boolean(deletes(outcome) ? deleted[d++] : changed[c++]));
+  let d = 0;
+  const accepted = yield* settleRest(
+    db,
+    outcomes,
+    outcomes.map((outcome) => deletes(outcome) && deleted[d++] === true),
+  );
   const sequels = outcomes.flatMap((outcome, i) => (accepted[i] && sequelOf(outcome)) || []);
   if (sequels.length) yield* storeSequels(db, sequels);
   return { accepted, claims };
+}
+
+export function* settleForCaller(db: Session, outcome: Outcome): Flow<boolean> {
+  return (yield* settle(db, [outcome], completeForCaller)).accepted[0] === true;
 }
 
 export function* claimsOf(db: Session, owner: string): Flow<(ClaimRef & { cancelling: boolean })[]> {

@@ -21,6 +21,9 @@ const suits = `coalesce(t.route, t.name) = any(p_names) and (t.expires_at is nul
   and (t.route is null or not exists (
     select from unnest(p_skipped_queues, p_skipped_settings) s(queue, part) where s.queue = t.queue and strpos(t.settings, s.part) > 0))`;
 
+/** A job that has `settings.general` is left to core's policy. */
+const allowsShortcuts = `(t.settings is null or strpos(t.settings, '"general":true') = 0)`;
+
 const isOpen = (schema: string, queue: string) =>
   `${queue} <> all(array(select p.name from ${schema}.paused_queues p))`;
 
@@ -141,7 +144,7 @@ declare
 begin
   with gone as (
     delete from ${schema}.jobs t using unnest(p_ids, p_tokens) with ordinality c(id, token, n)
-    where ${sameId} and t.token = c.token
+    where ${sameId} and t.token = c.token and ${allowsShortcuts}
     returning c.n, t.strand, t.singleton, t.concurrency_key, t.pipeline_id
   ), nudges as (
     insert into ${schema}.nudges (kind, name)
@@ -180,6 +183,7 @@ begin
         ) h))
         -- Tested here, on the row as it is once locked. The sum keeps the planner off the stage index.
         and t.stage + 0 = 0 and t.run_at <= v_now and t.singleton is null and t.concurrency_key is null
+        and ${allowsShortcuts}
       for update of t skip locked
     ) c;
 

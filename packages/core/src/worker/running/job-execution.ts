@@ -1,55 +1,21 @@
 import { PermanentError, StrandworkError, ValidationError } from "../../errors.js";
-import type { JobContext } from "../../job/context.js";
 import { defuse } from "../../support/callbacks.js";
 import { isThenable } from "../../support/flow.js";
 import { type Duration, duration, parse } from "../../support/input.js";
 import { encode } from "../../support/json.js";
 import type { HeldClaim } from "../held-claim.js";
 import { type Report, summaryOf } from "../settling/ending.js";
-import { failed, maxAttemptsFor, type Verdict } from "../settling/verdict.js";
+import { failed, type Verdict } from "../settling/verdict.js";
+import { CallerCompletion } from "./caller-completion.js";
 import { Execution } from "./execution.js";
+import { Context } from "./job-context.js";
 import { JobTransaction } from "./job-transaction.js";
 import { ProgressWriter } from "./progress.js";
 import { recordStart } from "./record-start.js";
 
 const progressBytes = 2 ** 16;
 
-class Context implements JobContext {
-  readonly id: string;
-  readonly name: string;
-  readonly queue: string;
-  readonly attempt: number;
-  readonly #execution: JobExecution;
-
-  constructor(execution: JobExecution) {
-    const { claim } = execution.held;
-    this.id = claim.id;
-    this.name = claim.name;
-    this.queue = claim.queue;
-    this.attempt = claim.attempts + 1;
-    this.#execution = execution;
-  }
-
-  // Getters, so that the methods work when destructured and cost nothing when they are not used.
-  get signal() {
-    return this.#execution.signal;
-  }
-  get client() {
-    return this.#execution.worker.client;
-  }
-  get maxAttempts() {
-    return maxAttemptsFor(this.#execution.held.claim, this.#execution.task.spec);
-  }
-  get progress() {
-    return this.#execution.progress.bind(this.#execution);
-  }
-  get snooze() {
-    return this.#execution.snooze.bind(this.#execution);
-  }
-  get transaction() {
-    return this.#execution.transaction.bind(this.#execution) as JobContext["transaction"];
-  }
-}
+const bothWays = () => new PermanentError("A run can use ctx.transaction or ctx.completeIn, but not both");
 
 export class JobExecution extends Execution {
   readonly #report: Report = { payload: undefined, result: undefined, error: undefined };
@@ -58,6 +24,7 @@ export class JobExecution extends Execution {
   #snoozed: number | undefined;
   #transaction: JobTransaction | undefined;
   #committed: Promise<unknown> | undefined;
+  #completion: CallerCompletion | undefined;
 
   get held(): HeldClaim {
     return this.heldClaims[0] as HeldClaim;
@@ -136,7 +103,7 @@ export class JobExecution extends Execution {
 
   #returned(result: unknown) {
     this.#report.result = result;
-    if (this.progressWriter || this.#transaction) void this.#concludeOnceWritten(false);
+    if (this.progressWriter || this.#commitsItself) void this.#concludeOnceWritten(false);
     else this.#conclude(false);
   }
 
@@ -149,6 +116,7 @@ export class JobExecution extends Execution {
     if (this.progressWriter) await this.progressWriter.written;
     try {
       if (this.#transaction) await this.#committed;
+      if (this.#completion && !(await this.#completion.committed())) throw this.#completion.error;
     } catch (error) {
       // Even if the handler caught the error or never waited: its writes were not made, so the job is not done.
       if (!threw) this.#report.error = error;
@@ -170,8 +138,13 @@ export class JobExecution extends Execution {
   }
 
   protected abandon(): void {
+    const giveUp = () => this.#finish(this.unsuccessful(this.held.claim, this.#report));
     this.#transaction?.abandon();
-    this.#finish(this.unsuccessful(this.held.claim, this.#report));
+    if (this.#completion) {
+      // Its transaction may still hold the job, and the settler must not wait for that with other jobs' outcomes.
+      this.end();
+      void this.#completion.committed().then(giveUp);
+    } else giveUp();
   }
 
   #finish(verdict: Verdict) {
@@ -181,7 +154,7 @@ export class JobExecution extends Execution {
 
   /** Progress that was kept beside the job goes into it with the outcome. */
   withProgress<V extends Verdict>(verdict: V): V {
-    const writer = this.#transaction && this.progressWriter;
+    const writer = this.transacts && this.progressWriter;
     return writer ? Object.assign(verdict, { progress: writer.latest }) : verdict;
   }
 
@@ -199,33 +172,45 @@ export class JobExecution extends Execution {
     this.progressWriter ??= new ProgressWriter((latest) => this.#writeProgress(latest));
     this.progressWriter.report(next);
     // The write may be waiting for this job's own transaction, which must then not wait for the write.
-    return this.#transaction ? Promise.resolve() : this.progressWriter.written;
+    return this.#commitsItself ? Promise.resolve() : this.progressWriter.written;
   }
 
   async #writeProgress(progress: string) {
     const { backend, events } = this.worker;
     try {
       const stored = await backend.setProgress(this.held.claim, progress, this.transacts);
-      if (!stored && !this.#transaction) this.abort("claim_lost");
+      if (!stored && !this.#commitsItself) this.abort("claim_lost");
     } catch (error) {
       events.report(error, "Could not store a job's progress");
     }
   }
 
+  get #commitsItself(): boolean {
+    return this.#transaction !== undefined || this.#completion !== undefined;
+  }
+
   override get transacts(): boolean {
-    return this.#transaction !== undefined;
+    return this.#commitsItself || this.worker.completingIn.has(this.held.claim.name);
   }
 
   /** While its transaction commits, the claim's disappearance from the database is no loss. */
   override interrupt(held: HeldClaim, code: "cancelled" | "claim_lost"): void {
-    if (code === "cancelled" || !this.#transaction) super.interrupt(held, code);
+    if (code === "cancelled" || !this.#commitsItself) super.interrupt(held, code);
   }
 
   transaction(work: (tx: unknown) => unknown): Promise<unknown> {
     if (this.#transaction)
       return defuse(Promise.reject(new PermanentError("ctx.transaction can be called only once in a run")));
+    if (this.#completion) return defuse(Promise.reject(bothWays()));
     this.#transaction = new JobTransaction(this);
     this.#committed = defuse(this.#transaction.run(work, this.#report.payload));
     return this.#committed;
+  }
+
+  completeIn(tx: object, result?: unknown): Promise<void> {
+    if (this.#transaction) throw bothWays();
+    this.worker.completingIn.add(this.held.claim.name);
+    this.#completion ??= new CallerCompletion(this);
+    return this.#completion.call(tx, { payload: this.#report.payload, result });
   }
 }

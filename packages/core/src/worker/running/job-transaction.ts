@@ -2,22 +2,9 @@ import type { Outcome } from "../../backend/backend.js";
 import { AbortedError, UnknownOutcomeError } from "../../errors.js";
 import { requireFeature } from "../../runtime/features.js";
 import { drive, type Flow, isThenable, wait } from "../../support/flow.js";
-import { poll } from "../../support/time.js";
-import type { HeldClaim } from "../held-claim.js";
-import { announce } from "../settling/announce.js";
 import { type Report, summaryOf } from "../settling/ending.js";
 import { complete } from "../settling/verdict.js";
-import type { Execution } from "./execution.js";
-import type { ProgressWriter } from "./progress.js";
-
-/** The run of a single job. */
-export interface SingleExecution extends Execution {
-  readonly held: HeldClaim;
-  /** The lease's term when it got its slot. */
-  readonly term: number;
-  readonly progressWriter: ProgressWriter | undefined;
-  withProgress(outcome: Outcome): Outcome;
-}
+import { abortedError, announceCommitted, checkWanted, type SingleExecution, wasCommitted } from "./own-commit.js";
 
 /** One call of `ctx.transaction`. */
 export class JobTransaction {
@@ -36,13 +23,10 @@ export class JobTransaction {
     if (execution.progressWriter) await execution.progressWriter.written;
     const report: Report = { payload };
     let outcome: Outcome | undefined;
-    const check = () => {
-      if (execution.cutShort || held.execution !== execution) throw this.#aborted();
-    };
     function* body(tx: unknown): Flow<Outcome> {
-      check();
+      checkWanted(execution);
       report.result = yield* wait(work(tx));
-      check();
+      checkWanted(execution);
       outcome = execution.withProgress(complete(claim, yield* wait(task.completion(claim, report.result))));
       return outcome;
     }
@@ -55,21 +39,13 @@ export class JobTransaction {
       // If it is still in doubt, the retry that follows is fenced, so it takes effect only if the commit did not.
       if (!(outcome && error instanceof UnknownOutcomeError && (await this.#wasCommitted()))) throw error;
     }
-    held.execution = undefined;
-    worker.scope.runInAsyncScope(() => {
-      worker.onStored([held]);
-      announce(worker, execution.endingOf(report), claim, outcome);
-    });
+    announceCommitted(execution, report, outcome as Outcome);
     return report.result;
   }
 
   /** Has the backend end the transaction and take back its connection, though `work` may never return. */
   abandon(): void {
-    this.#reject?.(this.#aborted());
-  }
-
-  #aborted() {
-    return new AbortedError(this.execution.abortCode ?? "claim_lost");
+    this.#reject?.(abortedError(this.execution));
   }
 
   #unlessAbandoned<T>(result: T | PromiseLike<T>): T | Promise<T> {
@@ -80,24 +56,9 @@ export class JobTransaction {
     });
   }
 
-  /** While the lease has held, no one else can have ended the claim: if it is gone, the unanswered commit did. */
-  async #wasCommitted(): Promise<boolean> {
-    const { execution } = this;
-    const { held } = execution;
-    const { backend, events, id, lease, logger } = execution.worker;
-    logger.warn({ job: summaryOf(held.claim) }, "A job's commit went unanswered");
-    const undisturbed = () => lease.holds() && lease.term === execution.term && held.execution === execution;
-    const ask = async () => {
-      if (!undisturbed()) return false;
-      try {
-        // A write, because unlike a read it waits for a commit that is still under way.
-        const [token] = await backend.transferLock([held.claim], id);
-        return token === null && undisturbed();
-      } catch (error) {
-        events.report(error, "Could not learn whether a job's transaction was committed");
-        return null;
-      }
-    };
-    return (await poll(ask)) === true;
+  #wasCommitted(): Promise<boolean> {
+    const { held, worker } = this.execution;
+    worker.logger.warn({ job: summaryOf(held.claim) }, "A job's commit went unanswered");
+    return wasCommitted(this.execution);
   }
 }

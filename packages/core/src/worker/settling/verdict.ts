@@ -22,8 +22,11 @@ class Completed {
   ) {}
 }
 
-export const complete = ({ id, token }: ClaimRef, completion: Completion): Outcome =>
-  Object.assign(new Completed(id, token), completion);
+export function complete({ id, token, settings }: Claim, completion: Completion): Outcome {
+  const outcome: Outcome = Object.assign(new Completed(id, token), completion);
+  if (settings.general) outcome.general = true;
+  return outcome;
+}
 
 /** What was stored with the job comes first; the worker's definition fills in for a producer that lacked it. */
 export const maxAttemptsFor = (claim: Claim, spec: ParsedJob) =>

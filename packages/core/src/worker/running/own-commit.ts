@@ -1,0 +1,53 @@
+// For jobs whose completion commits with their handler's writes, and not through the settler.
+import type { Outcome } from "../../backend/backend.js";
+import { AbortedError } from "../../errors.js";
+import { poll } from "../../support/time.js";
+import type { HeldClaim } from "../held-claim.js";
+import { announce } from "../settling/announce.js";
+import type { Report } from "../settling/ending.js";
+import type { Execution } from "./execution.js";
+import type { ProgressWriter } from "./progress.js";
+
+/** The run of a single job. */
+export interface SingleExecution extends Execution {
+  readonly held: HeldClaim;
+  /** The lease's term when it got its slot. */
+  readonly term: number;
+  readonly progressWriter: ProgressWriter | undefined;
+  withProgress(outcome: Outcome): Outcome;
+}
+
+export const abortedError = ({ abortCode }: SingleExecution) => new AbortedError(abortCode ?? "claim_lost");
+
+/** Throws if the job must no longer be completed. */
+export function checkWanted(execution: SingleExecution): void {
+  if (execution.cutShort || execution.held.execution !== execution) throw abortedError(execution);
+}
+
+/** While the lease has held, no one else can have ended the claim: if it is gone, the handler's transaction did. */
+export async function wasCommitted(execution: SingleExecution): Promise<boolean> {
+  const { held } = execution;
+  const { backend, events, id, lease } = execution.worker;
+  const undisturbed = () => lease.holds() && lease.term === execution.term && held.execution === execution;
+  const ask = async () => {
+    if (!undisturbed()) return false;
+    try {
+      // A write, because unlike a read it waits for a transaction that is still open.
+      const [token] = await backend.transferLock([held.claim], id);
+      return token === null && undisturbed();
+    } catch (error) {
+      events.report(error, "Could not learn whether a job's transaction was committed");
+      return null;
+    }
+  };
+  return (await poll(ask)) === true;
+}
+
+export function announceCommitted(execution: SingleExecution, report: Report, outcome: Outcome): void {
+  const { held, worker } = execution;
+  held.execution = undefined;
+  worker.scope.runInAsyncScope(() => {
+    worker.onStored([held]);
+    announce(worker, execution.endingOf(report), held.claim, outcome);
+  });
+}
