@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import { LongestFirst } from "./test/support/longest-first.js";
 
 const everything = ["test/**/*.test.ts", "packages/*/test/**/*.test.ts", "conformance-tests/test/**/*.test.ts"];
 
@@ -20,6 +21,7 @@ export default defineConfig(({ mode }) => ({
     globalSetup: "test/support/global-setup.js",
     // Tests mostly wait for a database, so more files than cores can run at once.
     maxWorkers: 3,
+    sequence: { sequencer: LongestFirst },
     testTimeout: 60_000,
     hookTimeout: 120_000,
     teardownTimeout: 30_000,

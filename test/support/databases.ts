@@ -13,13 +13,15 @@ export interface Database {
 /** The databases of this run. */
 export const databases: Database[] = inject("databases");
 
-/**
- * One database for each adapter, for tests that start many processes: MariaDB stands aside for MySQL unless
- * `DATABASES` names it.
- */
-export const onePerAdapter = databases.filter(
-  ({ name }) => name !== "mariadb" || process.env.DATABASES || !databases.some((other) => other.name === "mysql"),
-);
+/** A long run, or one that names its databases, leaves none out. */
+const inFull = Boolean(process.env.STRANDWORK_LONG || process.env.DATABASES);
+const has = (wanted: string) => databases.some(({ name }) => name === wanted);
+
+/** One database for each adapter, for tests that start many processes: MariaDB stands aside for MySQL. */
+export const onePerAdapter = databases.filter(({ name }) => inFull || name !== "mariadb" || !has("mysql"));
+
+/** PostgreSQL alone, for tests whose twins already run on every database. */
+export const oneServer = onePerAdapter.filter(({ name }) => inFull || name === "postgres" || !has("postgres"));
 
 async function create({ name, url }: Database) {
   if (name === "sqlite") {

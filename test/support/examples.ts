@@ -4,8 +4,8 @@ import { describe, expect, test } from "vitest";
 import { onePerAdapter } from "./databases.js";
 import { runScript } from "./run-script.js";
 
-/** Runs each example in the folder on each adapter. */
-export function defineExampleTests(folder: string) {
+/** Runs each example in the folder on each of the databases. */
+export function defineExampleTests(folder: string, databases = onePerAdapter) {
   // The files at the top are what the examples share.
   const examples = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter(
     (path) => path.endsWith(".js") && dirname(path) !== ".",
@@ -15,7 +15,7 @@ export function defineExampleTests(folder: string) {
     expect(examples).not.toEqual([]);
   });
 
-  describe.each(onePerAdapter)("$name", (database) => {
+  describe.each(databases)("$name", (database) => {
     test.each(examples)("%s passes its own checks and exits", async (example) => {
       const { code, output } = await runScript([join(folder, example)], database);
       expect(code, output).toBe(0);

@@ -1,7 +1,7 @@
 // Real processes of the release and of today's code share one database.
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { databases } from "../support/databases.js";
+import { onePerAdapter } from "../support/databases.js";
 import { eventually } from "../support/eventually.js";
 import { runScript } from "../support/run-script.js";
 import { builds } from "./release/unpack.js";
@@ -15,7 +15,7 @@ const untilDrained = (member) =>
     expect(await member.call("jobs.list", { state: ["scheduled", "blocked", "ready", "running"] })).toEqual([]),
   );
 
-describe.each(databases)("a rolling upgrade on $name", (database) => {
+describe.each(onePerAdapter)("a rolling upgrade on $name", (database) => {
   test("a released process works through the migration and a restart, and every job runs once", async () => {
     const { runs, problems, start, boot } = await createFleet(database);
     const load = new Load();
