@@ -4,8 +4,10 @@
  * What knex does not know about each database. The column types are:
  * - `identity`: a primary key of 64 bits that the database draws, and never draws again
  * - `key`: short text that is compared as bytes
+ * - `checkedKey`: a required `key`, which the database refuses unless it has 1 to 255 bytes
  * - `long`: an integer of 64 bits, for ids and times
  * - `document`: text of any length
+ * - `characters`: the same, for a column that users write and read in SQL
  */
 export const dialects = {
   postgres: {
@@ -19,6 +21,9 @@ export const dialects = {
       key: 'text collate "C"',
       long: "bigint",
       document: "text",
+      characters: "text",
+      checkedKey: (table, column) =>
+        `text collate "C" not null constraint ${table}_${column}_has_1_to_255_bytes check (octet_length(${column}) between 1 and 255)`,
     },
   },
   mysql: {
@@ -28,13 +33,28 @@ export const dialects = {
     // MySQL has no `create index if not exists`.
     indexesInTable: true,
     tableOptions: " engine = InnoDB row_format = dynamic",
-    types: { identity: "bigint not null auto_increment", key: "varbinary(300)", long: "bigint", document: "longblob" },
+    types: {
+      identity: "bigint not null auto_increment",
+      key: "varbinary(300)",
+      long: "bigint",
+      document: "longblob",
+      characters: "longtext character set utf8mb4 collate utf8mb4_bin",
+      checkedKey: (_, column) => `varbinary(300) not null check (octet_length(${column}) between 1 and 255)`,
+    },
   },
   sqlite: {
     client: "better-sqlite3",
     parameter: "prefix",
     tableName: (name) => `\${prefix}${name}`,
     indexName: (table, name) => `\${prefix}${table}_${name}`,
-    types: { identity: "integer primary key autoincrement", key: "text", long: "integer", document: "text" },
+    types: {
+      identity: "integer primary key autoincrement",
+      key: "text",
+      long: "integer",
+      document: "text",
+      characters: "text",
+      checkedKey: (_, column) =>
+        `text not null check (typeof(${column}) = 'text' and length(cast(${column} as blob)) between 1 and 255)`,
+    },
   },
 };

@@ -6,7 +6,8 @@ import { tables } from "./version-2.js";
 
 for (const type of Object.keys(dialects.postgres.types)) {
   knex.TableBuilder.extend(type, function (name) {
-    const spelled = this.client.config.dialectTypes[type];
+    const { types, table } = this.client.config.described;
+    const spelled = typeof types[type] === "function" ? types[type](table, name) : types[type];
     if (type === "identity" && !spelled.includes("primary key")) this.primary([name]);
     return this.specificType(name, spelled);
   });
@@ -26,7 +27,12 @@ function indexOf(statement) {
 /** knex's statements for one table, in forms that can run twice. */
 function statementsOf(dialect, table, describe) {
   const { client, types, schema, tableName, indexName, indexesInTable, tableOptions = "" } = dialect;
-  const builder = knex({ client, dialectTypes: types, useNullAsDefault: true, wrapIdentifier: (name) => name }).schema;
+  const builder = knex({
+    client,
+    described: { types, table },
+    useNullAsDefault: true,
+    wrapIdentifier: (name) => name,
+  }).schema;
   if (schema) builder.withSchema(schema);
   const [create, ...others] = builder.createTable(tableName(table), describe).toSQL();
   const [, target, body] = create.sql.match(/^create table (\S+) \((.*)\)$/);

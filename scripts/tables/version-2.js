@@ -1,5 +1,5 @@
 // The tables that version 2 adds, for knex's schema builder. After a change, run `npm run tables`.
-// `identity`, `key`, `long` and `document` are Strandwork's own column types: see dialects.js.
+// Column types such as `identity` and `key` are Strandwork's own: see dialects.js.
 export const tables = {
   additions(table) {
     table.integer("id").notNullable();
@@ -23,5 +23,14 @@ export const tables = {
     table.long("token").notNullable();
     table.document("progress").notNullable();
     table.primary(["name"]);
+  },
+
+  // Users insert into this one by hand, so the database itself refuses a name that no job could have.
+  inbox(table) {
+    table.checkedKey("name");
+    table.characters("payload");
+    table.characters("options");
+    table.identity("id");
+    table.index(["name", "id"], "by_name");
   },
 };

@@ -21,4 +21,11 @@ export const version2Tables = (prefix: string) => [
   progress text not null,
   primary key (name)
 )`,
+  `create table if not exists ${prefix}inbox (
+  name text not null check (typeof(name) = 'text' and length(cast(name as blob)) between 1 and 255),
+  payload text,
+  options text,
+  id integer primary key autoincrement
+)`,
+  `create index if not exists ${prefix}inbox_by_name on ${prefix}inbox (name, id)`,
 ];
