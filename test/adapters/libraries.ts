@@ -2,10 +2,12 @@ import { fromDrizzle, fromKysely } from "@strandwork/adapter-postgres";
 import Database from "better-sqlite3";
 import { drizzle as drizzleMysql } from "drizzle-orm/mysql2";
 import { drizzle as drizzlePg } from "drizzle-orm/node-postgres";
+import { drizzle as drizzlePostgresJs } from "drizzle-orm/postgres-js";
 import knex from "knex";
 import { CamelCasePlugin, Kysely, MysqlDialect, PostgresDialect, SqliteDialect, sql } from "kysely";
 import mysql from "mysql2";
 import pg from "pg";
+import postgresJs from "postgres";
 
 const path = (url) => url.slice("sqlite:".length);
 
@@ -78,6 +80,28 @@ const withDrizzle = (db) => ({
   close: () => db.$client.end(),
 });
 
+/** Options that would garble the queue's values and rows, if it depended on them. */
+export const awkwardOptions = {
+  transform: { ...postgresJs.camel, row: (row) => ({ ...row, changed: true }) },
+  types: { text: { to: 25, from: [25, 23, 20, 16], serialize: (text) => `<${text}>`, parse: (text) => `[${text}]` } },
+  prepare: false,
+  fetch_types: false,
+  max: 1,
+};
+
+function withPostgresJs(url, transaction) {
+  const db = postgresJs(url, awkwardOptions);
+  return {
+    transaction: (work) => transaction(db, (tx) => work(tx, (text) => tx.unsafe(text))),
+    close: () => db.end(),
+  };
+}
+
+async function reserved(db, work) {
+  const connection = await db.reserve();
+  return bracket((text) => connection.unsafe(text), connection, work).finally(() => connection.release());
+}
+
 const onMysql = {
   "mysql2 with callbacks": (url) => mysqlConnection(url, ({ connection }) => connection),
   "mysql2 with promises": (url) => mysqlConnection(url, (connection) => connection),
@@ -100,6 +124,10 @@ export const libraries = {
     knex: withKnex("postgres"),
     Kysely: (url) => withKysely(new PostgresDialect({ pool: new pg.Pool({ connectionString: url }) })),
     Drizzle: (url) => withDrizzle(drizzlePg(url)),
+    "postgres.js": (url) => withPostgresJs(url, (db, work) => db.begin(work)),
+    "a savepoint of postgres.js": (url) => withPostgresJs(url, (db, work) => db.begin((tx) => tx.savepoint(work))),
+    "a reserved connection of postgres.js": (url) => withPostgresJs(url, reserved),
+    "Drizzle on postgres.js": (url) => withDrizzle(drizzlePostgresJs(url)),
     "the query shape": (url) => pgClient(url, (client) => ({ query: (text, values) => client.query(text, values) })),
   },
   mysql: onMysql,

@@ -1,6 +1,7 @@
 import { createClient } from "@strandwork/core";
 import mysql from "mysql2/promise";
 import pg from "pg";
+import postgresJs from "postgres";
 import { test } from "vitest";
 import { startServer } from "../../scripts/servers/index.js";
 import { openKnex } from "./libraries.js";
@@ -16,7 +17,7 @@ test.concurrent.for(on("postgres", "mysql"))(
     const { url } = server;
     const pool = name === "postgres" ? new pg.Pool({ connectionString: url }) : mysql.createPool(url);
     const knex = openKnex(name, url, { log: quiet });
-    const sources = { url, pool, knex };
+    const sources = { url, pool, knex, ...(name === "postgres" && { sql: postgresJs(url) }) };
     const ran = [];
     const clients = [];
     onTestFinished(async () => {
@@ -39,7 +40,7 @@ test.concurrent.for(on("postgres", "mysql"))(
       await client.enqueue(job, `${queue} before`, { queue });
       await client.startWorker({ jobs: [job], queues: [queue], lease: "5m", pollInterval: 50 });
     }
-    await until(() => expect(ran).toHaveLength(3));
+    await until(() => expect(ran).toHaveLength(clients.length));
 
     await server.crash();
     release();
@@ -49,6 +50,10 @@ test.concurrent.for(on("postgres", "mysql"))(
 
     for (const [i, queue] of Object.keys(sources).entries()) await clients[i].enqueue(job, `${queue} after`, { queue });
     await until(async () => expect(await clients[0].jobs.count({ name: "note" })).toBe(0));
-    expect(ran.sort()).toEqual(["knex", "pool", "url"].flatMap((queue) => [`${queue} after`, `${queue} before`]));
+    expect(ran.sort()).toEqual(
+      Object.keys(sources)
+        .sort()
+        .flatMap((queue) => [`${queue} after`, `${queue} before`]),
+    );
   },
 );

@@ -1,10 +1,11 @@
 import type { Subject } from "@strandwork/core/testing";
 import { sqlSubject } from "@strandwork/sql";
 import { postgresDialect } from "./dialect/index.js";
-import { pgDriver } from "./drivers/pg/driver.js";
-import { urlSource } from "./drivers/pg/pools.js";
-import { configFor } from "./drivers/pg/url.js";
+import type { PostgresOptions } from "./index.js";
+import { partsOf } from "./open.js";
 
 /** A temporary schema in this database, for the conformance suite. */
-export const createSubject = (url: string): Promise<Subject> =>
-  sqlSubject({ dialect: postgresDialect(), driver: () => pgDriver(urlSource(configFor(url), 10), url) });
+export function createSubject(source: string | Pick<PostgresOptions, "sql" | "pglite">): Promise<Subject> {
+  const options = typeof source === "string" ? { url: source } : source;
+  return sqlSubject({ dialect: postgresDialect(), driver: () => partsOf(options).driver });
+}

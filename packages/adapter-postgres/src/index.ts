@@ -1,5 +1,6 @@
 import type { Backend } from "@strandwork/core";
-import { openBackend } from "./open.js";
+import { sqlBackend } from "@strandwork/sql";
+import { partsOf } from "./open.js";
 
 export {
   fromDrizzle,
@@ -11,13 +12,17 @@ export {
   type QueryTransaction,
 } from "@strandwork/sql";
 
-/** Give one of `url`, `pool` and `knex`. */
+/** Give one of `url`, `pool`, `knex`, `sql` and `pglite`. */
 export interface PostgresOptions {
   url?: string;
   /** The application's pg `Pool`. Closing the client leaves it open. */
   pool?: { connect(): Promise<unknown>; readonly idleCount: number };
   /** The application's knex instance. Closing the client leaves it open. */
   knex?: { client: unknown };
+  /** The application's postgres.js instance. The queue opens connections of its own, with the same options. */
+  sql?: { readonly options: object; unsafe(text: string): unknown };
+  /** The application's PGlite database, whose one connection the queue shares. Closing the client leaves it open. */
+  pglite?: { readonly waitReady: Promise<void>; exec(text: string): Promise<unknown> };
   /** Default `"strandwork"`. */
   schema?: string;
   /** The most connections in the pool that is opened for `url`. Default 10. */
@@ -26,4 +31,4 @@ export interface PostgresOptions {
   listen?: boolean | string;
 }
 
-export const postgres = (options: PostgresOptions): Backend => openBackend(options);
+export const postgres = (options: PostgresOptions): Backend => sqlBackend(partsOf(options));

@@ -67,8 +67,13 @@ export interface Driver<Connection extends object = object> {
   readonly name?: string;
   /** How many pooled connections there can be. Default 10. */
   readonly size?: number;
+  /**
+   * PostgreSQL runs in this process, with one connection that the application shares. The queue then asks for no
+   * dedicated connection, and never asks the database to end a session.
+   */
+  readonly embedded?: boolean;
   /** Equal for the drivers of one database, so that a worker hears at once of what its process enqueues. */
   readonly database?: unknown;
   /** With it, a `ctx.transaction` whose connection has gone silent fails, and does not wait for ever. */
-  socketOf?(connection: Connection): Socket;
+  socketOf?(connection: Connection): Socket | undefined;
 }

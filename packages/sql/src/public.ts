@@ -33,9 +33,14 @@ export async function sqlSubject<Connection extends object>(options: {
 }): Promise<Subject> {
   const temporary = parseOptions(z.strictObject({ dialect, driver: method }), options).dialect.renamed(temporaryName());
   const { begin, cleanUp, ...testing } = temporary.testing;
+  let embedded: boolean | undefined;
   const subject = await subjectOver({
     ...testing,
-    open: () => temporary.executor(options.driver()),
+    open() {
+      const driver = options.driver();
+      embedded = driver.embedded;
+      return temporary.executor(driver);
+    },
     async begin(isolation) {
       const own = options.driver();
       const tx = await own.acquire({ dedicated: true });
@@ -52,6 +57,8 @@ export async function sqlSubject<Connection extends object>(options: {
       return { tx, commit: end("commit"), rollback: end("rollback") };
     },
   });
+  // The cases that begin a transaction look at the queue from outside it, which takes a second connection.
+  if (embedded) delete subject.begin;
   if (!cleanUp) return subject;
   return {
     ...subject,

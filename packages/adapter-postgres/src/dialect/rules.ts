@@ -34,9 +34,11 @@ export function sqlStateOf(error: unknown): string | undefined {
 
 const onIndexes = plannerSettings.map((name) => `set local ${name} = off`).join("; ");
 
-function bounds(dialect: PostgresSyntax, stall: number): string {
+/** An embedded database freezes together with its client, and cannot survive the end of its only session. */
+function bounds(dialect: PostgresSyntax, stall: number, embedded: boolean): string[] {
+  if (embedded) return [];
   const idle = `set local idle_in_transaction_session_timeout = ${stall}`;
-  return lacksTcpUserTimeout.has(dialect) ? idle : `${idle}; set local tcp_user_timeout = ${Math.max(stall, 5000)}`;
+  return lacksTcpUserTimeout.has(dialect) ? [idle] : [idle, `set local tcp_user_timeout = ${Math.max(stall, 5000)}`];
 }
 
 /** After a statement has failed, a bare `commit` would roll back and report no error. The select fails instead. */
@@ -45,7 +47,7 @@ const commit = (dialect: PostgresSyntax, db: Queries) => `select ${dialect.notif
 const microseconds = (time: string) => `(extract(epoch from ${time}) * 1000000)::bigint::text`;
 
 /** A transaction is known by its server process and the moment at which it began. */
-function handlerStatements(dialect: PostgresSyntax, stall: number): HandlerStatements {
+function handlerStatements(dialect: PostgresSyntax, limits: string[]): HandlerStatements {
   let mark: Row | undefined;
   return {
     begin: [],
@@ -56,7 +58,7 @@ function handlerStatements(dialect: PostgresSyntax, stall: number): HandlerState
       // level. Transactions that begin in one message begin at the same moment, and a pooler keeps them on one process.
       const read = `select pg_backend_pid()::text as pid, ${microseconds("now()")} as began`;
       mark = yield* db.first(
-        raw(`begin isolation level read committed; ${read}; commit; begin; ${bounds(dialect, stall)}`),
+        raw(["begin isolation level read committed", read, "commit", "begin", ...limits].join("; ")),
       );
     },
     *isOpen(db) {
@@ -74,7 +76,7 @@ function handlerStatements(dialect: PostgresSyntax, stall: number): HandlerState
 
 const lockWaits: Record<string, number> = { guarded: 250, impatient: 2 };
 
-export const postgresRules = (dialect: PostgresSyntax): ServerRules => ({
+export const postgresRules = (dialect: PostgresSyntax, embedded: boolean): ServerRules => ({
   send(send, text, values) {
     let n = 0;
     return send(
@@ -85,14 +87,14 @@ export const postgresRules = (dialect: PostgresSyntax): ServerRules => ({
   transactionFor(purpose, stall) {
     // A lookup needs one for the planner's settings.
     if (purpose !== "lookup" && modes[purpose].commits !== "together") return undefined;
-    const begin = ["begin isolation level read committed", bounds(dialect, stall)];
+    const begin = ["begin isolation level read committed", ...bounds(dialect, stall, embedded)];
     if (purpose !== "migration") begin.push(onIndexes, `set local lock_timeout = ${lockWaits[purpose] ?? 3000}`);
     if (purpose === "admission") begin.push("set local synchronous_commit = off");
     // A commit that notifies waits for others that do, which is no reason to give up.
     const beforeCommit = purpose === "impatient" ? "set local lock_timeout = 3000; " : "";
     return { begin: [begin.join("; ")], commit: (db) => beforeCommit + commit(dialect, db), restore: [] };
   },
-  handlerStatements: (stall) => handlerStatements(dialect, stall),
+  handlerStatements: (stall) => handlerStatements(dialect, bounds(dialect, stall, embedded)),
   rollback: "rollback",
   chains: true,
   insertsWait: false,

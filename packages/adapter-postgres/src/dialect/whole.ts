@@ -13,7 +13,7 @@ export const wholeDialect = (schema: string, notifications: boolean): WholeDiale
     const listens = notifications && driver.listen !== undefined;
     return new PooledExecutor(
       syntax,
-      postgresRules(syntax),
+      postgresRules(syntax, driver.embedded === true),
       driver,
       listens ? (connections) => new Listener(syntax, connections) : undefined,
     );

@@ -1,9 +1,10 @@
 import { answered, type Driver, type Socket } from "@strandwork/sql";
 import type pg from "pg";
 import { sqlStateOf } from "../../dialect/rules.js";
+import { adoptAny } from "../adopt.js";
 import { release } from "./clients.js";
 import { type ClientSource, connectTo } from "./pools.js";
-import { adoptPg, query } from "./statements.js";
+import { query } from "./statements.js";
 
 /** In a transaction that the application left open, a write would be acknowledged and might never be committed. */
 async function outsideTransaction(source: ClientSource): Promise<pg.Client> {
@@ -27,7 +28,7 @@ export const pgDriver = (source: ClientSource, database: unknown, direct?: pg.Cl
   acquire: ({ dedicated }) => (dedicated ? source.dedicated() : outsideTransaction(source)),
   query: (client, text, values) => query(client, text, values),
   release,
-  adopt: adoptPg,
+  adopt: adoptAny,
   errorCode: sqlStateOf,
   async listen({ onNotification, onClose }) {
     const connection = await (direct ? connectTo(direct) : source.dedicated());

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { createdByKnex, driverPoolOf, type KnexLike } from "@strandwork/sql";
-import pg from "pg";
+import type pg from "pg";
 import { connect, ignore, lent, lentOnce, release, sever } from "./clients.js";
+import { loadPg } from "./load.js";
 
 /** Where pg's clients come from. */
 export interface ClientSource {
@@ -11,7 +12,7 @@ export interface ClientSource {
   close(): Promise<void>;
 }
 
-export const connectTo = (config: pg.ClientConfig) => connect(pg.Client, config);
+export const connectTo = async (config: pg.ClientConfig) => connect((await loadPg()).Client, config);
 
 /** How many open clients share each pool. They share one listener too, since Node warns of more than ten. */
 const sharers = new WeakMap<pg.Pool, number>();
@@ -67,9 +68,9 @@ export function poolSource(pool: pg.Pool, end: () => Promise<void> = async () =>
   };
 }
 
-export function urlSource(config: pg.ClientConfig, max: number): ClientSource {
+function ownPoolSource(Pool: typeof pg.Pool, config: pg.ClientConfig, max: number): ClientSource {
   // A listener of its own, since a connection can still break after the client has closed.
-  const pool = new pg.Pool({ ...config, max }).on("error", () => {});
+  const pool = new Pool({ ...config, max }).on("error", () => {});
   const clients = new Set<pg.Client>();
   pool.on("connect", (given) => {
     const client = given as pg.PoolClient & pg.Client;
@@ -82,6 +83,20 @@ export function urlSource(config: pg.ClientConfig, max: number): ClientSource {
     ending ??= Promise.race([pool.end(), sleep(1000, undefined, { ref: false })]);
     return ending;
   });
+}
+
+export function urlSource(config: pg.ClientConfig, max: number): ClientSource {
+  let opening: Promise<ClientSource> | undefined;
+  const source = () => {
+    opening ??= loadPg().then(({ Pool }) => ownPoolSource(Pool, config, max));
+    return opening;
+  };
+  return {
+    size: max,
+    pooled: async () => (await source()).pooled(),
+    dedicated: async () => (await source()).dedicated(),
+    close: async () => opening?.then((opened) => opened.close(), ignore),
+  };
 }
 
 export function knexSource(knex: KnexLike): ClientSource {

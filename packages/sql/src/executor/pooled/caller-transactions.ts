@@ -40,7 +40,8 @@ export class CallerTransactions {
       query: (text, values) => (loan?.hasEnded() ? Promise.reject(alreadyEnded()) : connection.query(text, values)),
     });
     db.committed = function* () {
-      return (yield* rules.readsLatest(db)) ? undefined : elsewhere;
+      // With one connection, nothing can have been committed since the transaction began.
+      return connections.driver.embedded || (yield* rules.readsLatest(db)) ? undefined : elsewhere;
     };
     // One at a time, or the savepoints of two enqueues in one transaction would interleave.
     const start = async () => {

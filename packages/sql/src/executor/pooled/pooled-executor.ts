@@ -26,8 +26,8 @@ export class PooledExecutor implements Executor {
   readonly #connections: Connections;
   readonly #listener: HintListener | undefined;
   readonly #size: number;
-  readonly #leases: DedicatedConnection;
-  readonly #fresh: DedicatedConnection;
+  readonly #leases: DedicatedConnection | undefined;
+  readonly #fresh: DedicatedConnection | undefined;
   /** Those that can wait for the application may take only part of the pool, so that workers always get a turn. */
   readonly #guarded: KeyWaits;
   readonly #users: Semaphore;
@@ -50,8 +50,8 @@ export class PooledExecutor implements Executor {
     this.#size = size;
     this.#connections = connections;
     this.#listener = listenerOn?.(connections);
-    this.#leases = new DedicatedConnection(connections);
-    this.#fresh = new DedicatedConnection(connections);
+    this.#leases = driver.embedded ? undefined : new DedicatedConnection(connections);
+    this.#fresh = driver.embedded ? undefined : new DedicatedConnection(connections);
     this.#callers = new CallerTransactions(dialect, rules, connections, (read) =>
       this.#persist(() => this.#attempt("read", read, this.#fresh)),
     );
@@ -104,7 +104,7 @@ export class PooledExecutor implements Executor {
       // Only a connection that was dead on arrival is worth another: the user's work must not run twice.
       const ending = await this.#persist(attempt, () => !transaction.began);
       // If this fails, the server still ends the transaction once its statement is over.
-      if (ending === "destroy") this.#attempt("leases", around.terminate, this.#fresh).catch(() => {});
+      if (ending === "destroy" && this.#fresh) this.#attempt("leases", around.terminate, this.#fresh).catch(() => {});
       if (transaction.failure) throw transaction.failure.error;
       return ending === "commit";
     });
@@ -113,7 +113,7 @@ export class PooledExecutor implements Executor {
   async close(): Promise<void> {
     this.#closed = true;
     this.#listener?.close();
-    await Promise.all([this.#leases.close(), this.#fresh.close(), this.driver.close?.()]);
+    await Promise.all([this.#leases?.close(), this.#fresh?.close(), this.driver.close?.()]);
   }
 
   /** Tries again after whatever is known to have stored nothing and may well pass. */

@@ -1,0 +1,103 @@
+import { once } from "node:events";
+import net from "node:net";
+import { UnsupportedError } from "@strandwork/core";
+import type { ListenEvents } from "@strandwork/sql";
+import { ownConnections, type Sql } from "./statements.js";
+
+/** The options of an instance, as postgres.js has parsed them. */
+export interface Options {
+  max: number;
+  host: string[];
+  port: number[];
+  path?: string | false;
+  shared: object;
+  socket?: ((...given: unknown[]) => net.Socket | Promise<net.Socket>) | undefined;
+  onnotice?: unknown;
+}
+
+export interface Instance extends Sql {
+  options: Options;
+  end(options: { timeout: number }): Promise<void>;
+}
+
+const ignore = () => {};
+
+/** An instance has no way to make another. Inside `try`, a bundler lets the package be missing. */
+async function loadPostgresJs(): Promise<(options: object | string) => Instance> {
+  try {
+    return (await import("postgres")).default as never;
+  } catch (error) {
+    const reason = (error as Error).message;
+    throw new UnsupportedError("postgres", `Strandwork could not import the package "postgres": ${reason}`);
+  }
+}
+
+export const optionsOf = async (url: string) => (await loadPostgresJs())(url).options;
+
+/** An instance of postgres.js with one connection, which is never reopened. */
+export class Connection {
+  sql!: Instance;
+  processId = 0;
+  /** Unknown if postgres.js has several hosts to choose from. */
+  socket: net.Socket | undefined;
+  closed = false;
+
+  async open(given: Options, events?: ListenEvents): Promise<this> {
+    const create = await loadPostgresJs();
+    const choosesHost = given.host.length > 1 && !given.socket;
+    this.sql = create({
+      ...given,
+      max: 1,
+      min: 0,
+      idle_timeout: null,
+      max_lifetime: null,
+      query_timeout: 0,
+      queue_timeout: 0,
+      no_subscribe: true,
+      parameters: {},
+      shared: { ...given.shared, retries: 0 },
+      socket: choosesHost ? undefined : (...rest: unknown[]) => this.#connect(given, rest),
+      onnotice: given.onnotice || ignore,
+      onnotify: (_: string, payload: string) => events?.onNotification(payload),
+      onclose: () => {
+        this.close(true);
+        events?.onClose();
+      },
+    });
+    ownConnections.add(this.sql);
+    try {
+      const result = await this.sql.unsafe("select 1", []);
+      if ("state" in result) this.processId = result.state.pid;
+      return this;
+    } catch (error) {
+      this.close(true);
+      throw error;
+    }
+  }
+
+  close(broken: boolean): void {
+    if (this.closed) return;
+    this.closed = true;
+    // It would connect again by itself, and the rest of a transaction would then commit statement by statement.
+    this.sql.options.socket = () => {
+      throw new Error("The connection is closed");
+    };
+    const sever = () => this.socket?.destroy();
+    const ended = this.sql.end({ timeout: broken ? 0 : 1 });
+    if (broken) sever();
+    ended.then(sever, sever);
+  }
+
+  async #connect(given: Options, rest: unknown[]): Promise<net.Socket> {
+    if (given.socket) {
+      this.socket = await given.socket(...rest);
+      return this.socket;
+    }
+    const [host, port] = [given.host[0] as string, given.port[0] as number];
+    const socket = given.path ? net.connect(given.path) : net.connect({ host, port, noDelay: true });
+    // Version 3 reads the name for TLS from the socket.
+    this.socket = Object.assign(socket, { host, port }).on("error", ignore);
+    await once(socket, "connect", { signal: AbortSignal.timeout(10_000) });
+    return socket;
+  }
+}
