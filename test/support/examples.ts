@@ -1,11 +1,11 @@
 import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { onePerAdapter } from "./databases.js";
+import { databases } from "./databases.js";
 import { runScript } from "./run-script.js";
 
 /** Runs each example in the folder on each of the databases. */
-export function defineExampleTests(folder: string, databases = onePerAdapter) {
+export function defineExampleTests(folder: string, databases = databases) {
   // The files at the top are what the examples share.
   const examples = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter(
     (path) => path.endsWith(".js") && dirname(path) !== ".",
@@ -15,8 +15,11 @@ export function defineExampleTests(folder: string, databases = onePerAdapter) {
     expect(examples).not.toEqual([]);
   });
 
+  const needsNoDatabase = (example: string) => dirname(example) === "pglite";
+
   describe.each(databases)("$name", (database) => {
-    test.each(examples)("%s passes its own checks and exits", async (example) => {
+    const due = examples.filter((example) => database === databases[0] || !needsNoDatabase(example));
+    test.each(due)("%s passes its own checks and exits", async (example) => {
       const { code, output } = await runScript([join(folder, example)], database);
       expect(code, output).toBe(0);
     });
