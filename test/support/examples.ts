@@ -1,11 +1,11 @@
 import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { databases } from "./databases.js";
+import { onePerAdapter } from "./databases.js";
 import { runScript } from "./run-script.js";
 
 /** Runs each example in the folder on each of the databases. */
-export function defineExampleTests(folder: string, databases = databases) {
+export function defineExampleTests(folder: string, databases = onePerAdapter) {
   // The files at the top are what the examples share.
   const examples = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter(
     (path) => path.endsWith(".js") && dirname(path) !== ".",
