@@ -13,8 +13,8 @@ export const promises = {
 
 type OptionalKeys<T> = { [K in keyof T]-?: undefined extends T[K] ? K : never }[keyof T];
 
-/** An optional member of the backend or of the subject, or `"manyWriters"` for a subject that is no `singleWriter`. */
-export type Need = OptionalKeys<Backend> | OptionalKeys<Subject> | "manyWriters";
+/** An optional member of the backend or of the subject, or the opposite of `singleWriter` or of `sharesClock`. */
+export type Need = OptionalKeys<Backend> | OptionalKeys<Subject> | "manyWriters" | "ownClock";
 
 export interface Case {
   promise: keyof typeof promises;

@@ -39,7 +39,11 @@ export class Runner {
       const missing = Object.keys(required).filter((member) => !Reflect.get(backend, member));
       if (missing.length) throw new TypeError(`The backend lacks required members: ${missing.join(", ")}`);
       await backend.migrate().finally(() => backend.close());
-      return new Runner(subject, backend.name, { ...backend, manyWriters: !subject.singleWriter });
+      return new Runner(subject, backend.name, {
+        ...backend,
+        manyWriters: !subject.singleWriter,
+        ownClock: !subject.sharesClock,
+      });
     } catch (error) {
       await Promise.allSettled([subject.destroy?.()]);
       throw error;

@@ -3,7 +3,8 @@ import { areas } from "../src/cases/index.js";
 import { Runner, timeoutOf } from "../src/runner.js";
 
 /** What a driver can get wrong: values, counts of rows, ids, errors and transactions. */
-const aboutDrivers = /transaction|byte|stale token|2\^53|large id|unicode|NUL|payload|competing|hint|hears|wakes/i;
+const aboutDrivers =
+  /ctx\.transaction|it commits|caller's transaction|deadlock|byte|stale token|2\^53|exactly as|competing claimers|a hint/;
 
 /** The cases that exercise a driver, or the whole suite with STRANDWORK_LONG. */
 export function defineDriverSuite(name, subject) {

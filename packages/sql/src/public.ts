@@ -58,7 +58,10 @@ export async function sqlSubject<Connection extends object>(options: {
     },
   });
   // The cases that begin a transaction look at the queue from outside it, which takes a second connection.
-  if (embedded) delete subject.begin;
+  if (embedded) {
+    delete subject.begin;
+    subject.sharesClock = true;
+  }
   if (!cleanUp) return subject;
   return {
     ...subject,

@@ -142,6 +142,7 @@ export const timingCases: Case[] = [
     (minutes): Case => ({
       promise: "same",
       name: `delays and leases go by the store's clock when the client's is ten minutes ${minutes > 0 ? "fast" : "slow"}`,
+      needs: ["ownClock"],
       async run(t) {
         const skewed = <T>(work: () => Promise<T>) => withClockOff(t, minutes * minute, work);
         const before = await t.backend.now();

@@ -20,6 +20,8 @@ export interface Subject {
   isolationLevels?: string[];
   /** An open transaction delays every other write. */
   singleWriter?: boolean;
+  /** The database runs in this process and reads its `Date`, so the two clocks cannot differ. */
+  sharesClock?: boolean;
   /** Makes it as if this many milliseconds had passed, for all but workers' leases. Stored times may shift. */
   advance?(ms: number): Promise<void>;
   /** Makes the ids of new jobs at least this. */

@@ -88,15 +88,18 @@ export class Connection {
     ended.then(sever, sever);
   }
 
+  /** Once it is open, any further socket only carries a request to cancel a statement. */
+  #note(socket: net.Socket): net.Socket {
+    if (!this.processId) this.socket = socket;
+    return socket;
+  }
+
   async #connect(given: Options, rest: unknown[]): Promise<net.Socket> {
-    if (given.socket) {
-      this.socket = await given.socket(...rest);
-      return this.socket;
-    }
+    if (given.socket) return this.#note(await given.socket(...rest));
     const [host, port] = [given.host[0] as string, given.port[0] as number];
     const socket = given.path ? net.connect(given.path) : net.connect({ host, port, noDelay: true });
     // Version 3 reads the name for TLS from the socket.
-    this.socket = Object.assign(socket, { host, port }).on("error", ignore);
+    this.#note(Object.assign(socket, { host, port }).on("error", ignore));
     await once(socket, "connect", { signal: AbortSignal.timeout(10_000) });
     return socket;
   }
