@@ -5,8 +5,8 @@ import { PrismaPg } from "@prisma/adapter-pg";
 import { getPrismaClient } from "@prisma/client/runtime/client";
 import { fromPrisma } from "@strandwork/adapter-postgres";
 import { expect, onTestFinished, test } from "vitest";
-import { note, run } from "../adapters/support.js";
-import { defineWrapperTests } from "./suite.js";
+import { awkwardText, note, run } from "../adapters/support.js";
+import { defineWrapperTests, enqueueEveryKind } from "./suite.js";
 
 const require = createRequire(import.meta.url);
 
@@ -59,6 +59,17 @@ defineWrapperTests({
       const undone = extended.$transaction((tx) => enqueue(tx, "undone").then(() => tx.$queryRawUnsafe("select 1")));
       await expect(undone).rejects.toThrow("seen");
       expect(await stored()).toEqual(["kept"]);
+    });
+
+    test.runIf(name === "postgres")("with no driver adapter, values go as literals and stay text", async () => {
+      const { store, client, stored } = context;
+      const prisma = connect(name, store.url);
+      onTestFinished(() => prisma.$disconnect());
+      // The native engine cannot be installed without a download, so the client only looks as if it had that.
+      prisma._engineConfig = { ...prisma._engineConfig, adapter: undefined };
+      const { ids } = await prisma.$transaction((tx) => enqueueEveryKind(client, () => fromPrisma(tx)));
+      expect(await stored()).toEqual(ids.map(() => ({ text: awkwardText })));
+      expect(await client.jobs.count({ strand: awkwardText })).toBe(2);
     });
 
     test.runIf(name === "mysql").for([false, true])(

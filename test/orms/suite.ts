@@ -244,6 +244,26 @@ export function defineWrapperTests({ wrap, open, more = (_context, _database) =>
       expect(await stored()).toEqual([winner, winner]);
     });
 
+    test("ctx.completeIn completes the job if and only if the transaction commits", async () => {
+      const order = defineJob({
+        name: "order",
+        keepCompleted: true,
+        backoff: 1,
+        run: (_, ctx) =>
+          orm.transaction(async (t) => {
+            await orm.execute(t, `insert into orders values (${ctx.attempt}, 0)`);
+            await ctx.completeIn(wrap(t), payload);
+            if (ctx.attempt === 1) throw regret;
+          }),
+      });
+      const { id } = await client.enqueue(order, undefined, { strand: awkwardText });
+      const worker = await client.startWorker({ jobs: [order], pollInterval: 20 });
+      onTestFinished(() => worker.stop());
+      await until(async () => expect(await client.jobs.get(id)).toMatchObject({ state: "completed" }));
+      expect(await client.jobs.get(id)).toMatchObject({ result: payload, errors: [{ message: regret.message }] });
+      expect(await sql("select id from orders")).toEqual([{ id: 2 }]);
+    });
+
     more(context, database);
 
     test("ids above 2⁵³ keep every digit", async () => {

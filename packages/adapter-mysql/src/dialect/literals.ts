@@ -28,7 +28,7 @@ export function decoded(rows: Row[]): Row[] {
   for (const row of rows) {
     for (const column of columns) {
       const value = row[column];
-      if (value instanceof Uint8Array) row[column] = Buffer.prototype.toString.call(value);
+      if (value instanceof Uint8Array) row[column] = (Buffer.isBuffer(value) ? value : Buffer.from(value)).toString();
     }
   }
   return rows;

@@ -1,11 +1,13 @@
 import { databaseNamed, wrapperOf } from "./orm-transaction.js";
 import { type Engine, type Handle, type Send, takingTurns } from "./prisma-engine.js";
+import { withLiterals } from "./prisma-literals.js";
 import { despiteNoSavepoints } from "./prisma-savepoints.js";
 import { notATransaction, type QueryTransaction } from "./query-transaction.js";
 
 /** The parts that Prisma's types leave out. */
 interface Client {
   _engine: Engine;
+  _engineConfig: { adapter?: object };
   _activeProvider: string;
   _createPrismaPromise?(run: (handle?: Handle) => Promise<void>): PromiseLike<void>;
 }
@@ -28,7 +30,7 @@ const lastInsertIds: Record<string, string> = {
   SQLite: "select cast(last_insert_rowid() as text) as id",
 };
 
-function senderFor(database: string, engine: Engine, handle: Handle): Send {
+function senderFor(database: string, { _engine: engine, _engineConfig }: Client, handle: Handle): Send {
   const alone = takingTurns(engine);
   const lastInsertId = lastInsertIds[database];
   const query: Send = (text, values) =>
@@ -38,6 +40,8 @@ function senderFor(database: string, engine: Engine, handle: Handle): Send {
       // Prisma gives no id for a raw insert, and one of the application's would change the answer.
       return { ...result, insertId: String((await send(lastInsertId)).rows[0]?.id) };
     });
+  if (database === "PostgreSQL" && !_engineConfig.adapter)
+    return (text, values = []) => query(withLiterals(text, values));
   return database === "MySQL" ? despiteNoSavepoints(query, engine, handle) : query;
 }
 
@@ -48,6 +52,6 @@ export function fromPrisma(tx: { $queryRawUnsafe(query: string): unknown }): Que
   if (!handle) throw notATransaction("this is not the client that Prisma's $transaction gave its callback");
   return wrapperOf(Reflect.get(tx, scope)?.scopeState ?? handle, () => {
     const database = databaseNamed(client._activeProvider);
-    return { database, query: senderFor(database, client._engine, handle) };
+    return { database, query: senderFor(database, client, handle) };
   });
 }
