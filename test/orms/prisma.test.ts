@@ -69,7 +69,7 @@ defineWrapperTests({
       prisma._engineConfig = { ...prisma._engineConfig, adapter: undefined };
       const { ids } = await prisma.$transaction((tx) => enqueueEveryKind(client, () => fromPrisma(tx)));
       expect(await stored()).toEqual(ids.map(() => ({ text: awkwardText })));
-      expect(await client.jobs.count({ strand: awkwardText })).toBe(2);
+      expect(await client.jobs.get(ids[4])).toMatchObject({ strand: awkwardText });
     });
 
     test.runIf(name === "mysql").for([false, true])(

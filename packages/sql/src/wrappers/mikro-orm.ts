@@ -18,6 +18,8 @@ interface KnexTransaction {
 }
 
 interface Connection {
+  /** MikroORM 7 has moved this to the platform. */
+  getDefaultClientUrl?(): string;
   begin(options?: { ctx?: KyselyTransaction }): Promise<KyselyTransaction>;
   commit(trx: KyselyTransaction, ...rest: unknown[]): Promise<void>;
   rollback(trx: KyselyTransaction, ...rest: unknown[]): Promise<void>;
@@ -26,7 +28,7 @@ interface Connection {
 interface EntityManager {
   getConnection(type: "write"): Connection;
   getPlatform(): {
-    getDefaultClientUrl(): string;
+    getDefaultClientUrl?(): string;
     getSchemaHelper(): { disableForeignKeysSQL(): string } | undefined;
   };
 }
@@ -37,7 +39,8 @@ const library = "MikroORM";
 function databaseOf(em: EntityManager): string {
   const platform = em.getPlatform();
   if (/^pragma/i.test(platform.getSchemaHelper()?.disableForeignKeysSQL() ?? "")) return "SQLite";
-  return databaseNamed(platform.getDefaultClientUrl().split(":")[0] || "another database");
+  const url = platform.getDefaultClientUrl?.() ?? em.getConnection("write").getDefaultClientUrl?.();
+  return databaseNamed(url?.split(":")[0] || "another database");
 }
 
 const watched = new WeakSet<Connection>();
