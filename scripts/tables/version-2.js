@@ -33,4 +33,60 @@ export const tables = {
     table.identity("id");
     table.index(["name", "id"], "by_name");
   },
+
+  job_lines(table) {
+    table.key("name").notNullable();
+    table.key("queue").notNullable();
+    table.key("route").notNullable();
+    table.key("party");
+    table.integer("priority").notNullable();
+    table.long("run_at").notNullable();
+    table.long("job_id").notNullable();
+    table.long("weight");
+    table.document("details").notNullable();
+    table.primary(["name"]);
+    table.index(["party", "priority", "run_at", "job_id"], "by_party");
+    table.index(["queue", "weight"], "by_weight");
+  },
+
+  turns(table) {
+    table.key("name").notNullable();
+    table.key("place").notNullable();
+    table.integer("priority").notNullable();
+    table.long("turn").notNullable();
+    table.long("credit").notNullable();
+    table.primary(["name"]);
+    table.index(["place", "priority", "turn"], "by_place");
+  },
+
+  stakes(table) {
+    table.key("name").notNullable();
+    table.key("place").notNullable();
+    table.key("line").notNullable();
+    table.integer("reserves").notNullable();
+    table.primary(["name"]);
+    table.index(["place"], "by_place");
+  },
+
+  job_keys(table) {
+    table.long("id").notNullable();
+    table.key("name").notNullable();
+    table.primary(["id", "name"]);
+    table.index(["name", "id"], "by_key");
+  },
+
+  counters(table) {
+    table.key("name").notNullable();
+    table.long("amount").notNullable();
+    table.primary(["name"]);
+  },
+
+  idempotency_keys(table) {
+    table.key("name").notNullable();
+    table.long("job_id");
+    table.long("token");
+    table.long("expires_at");
+    table.primary(["name"]);
+    table.index(["expires_at"], "by_time");
+  },
 };

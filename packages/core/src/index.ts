@@ -1,9 +1,11 @@
 export { type JobFilter, type JobState, jobStates } from "./admin/filter.js";
 export type { InboxStats } from "./admin/inbox.js";
-export type { JobDetails, JobInfo, WaitReason } from "./admin/job-info.js";
+export type { JobDetails, JobInfo } from "./admin/job-info.js";
 export type { GroupOptions, ListOptions } from "./admin/jobs.js";
 export { type Lock, LockHeldError, type LockInfo, type LockOptions } from "./admin/locks.js";
 export type { QueueStats } from "./admin/queues.js";
+export type { TenantInfo } from "./admin/tenants.js";
+export type { WaitReason } from "./admin/wait-reason.js";
 export type { WorkerInfo } from "./admin/workers.js";
 export type { Backend } from "./backend/backend.js";
 export type { EnqueueResult, OnConflict } from "./backend/job.js";
@@ -13,7 +15,14 @@ export type { Telemetry } from "./client/telemetry.js";
 export * from "./errors.js";
 export type * from "./job/context.js";
 export { type AnyJob, type BatchOptions, defineJob, type JobDefinition, type JobSpec } from "./job/define.js";
-export type { Backoff, ConcurrencyOptions, JobOptions, ThrottleOptions } from "./job/options.js";
+export type {
+  Backoff,
+  ConcurrencyOptions,
+  FairnessOptions,
+  IdempotencyOptions,
+  JobOptions,
+  ThrottleOptions,
+} from "./job/options.js";
 export { definePipeline } from "./pipelines/define.js";
 export type { PipelineDetails, PipelineFilter, PipelineInfo, StepInfo } from "./pipelines/pipelines.js";
 export type { AnyPipeline, PipelineDefinition, PipelineHalt, PipelineOptions } from "./pipelines/types.js";

@@ -18,6 +18,7 @@ import { activityStore } from "./stores/activity.js";
 import { inboxStore } from "./stores/inbox.js";
 import { inspection } from "./stores/inspection.js";
 import { leasing } from "./stores/leases.js";
+import { lineStore, pauseStore } from "./stores/lines.js";
 import { lockStore } from "./stores/locks.js";
 import { pipelineStore } from "./stores/pipelines.js";
 import { scheduleStore } from "./stores/schedules.js";
@@ -180,6 +181,9 @@ export function backendOver(executor: Executor): Backend {
     locks: lockStore(run),
     inbox: inboxStore(runner),
     schedules: scheduleStore(run),
-    pipelines: pipelineStore(run, (tx, script) => runner.produce(tx, "transaction", script)),
+    pipelines: pipelineStore(run, runner.produce.bind(runner)),
+    lines: lineStore(run),
+    pauses: pauseStore(run),
+    idempotency: true,
   };
 }

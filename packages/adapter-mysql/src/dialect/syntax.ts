@@ -82,6 +82,7 @@ export function mysqlSyntax(prefix: string): Dialect {
     // MySQL refuses to lock a json_table, so it must be told which table is meant. MariaDB cannot be, and skips the comment.
     forUpdate: raw("for update /*!80000 of t */"),
     skipLocked: raw("for update /*!80000 of t */ skip locked"),
+    joinInOrder: raw("straight_join"),
     deleteFrom: raw("delete t from"),
     returns: false,
     seeksByRow: false,

@@ -83,6 +83,7 @@ export function postgresSyntax(schemaName: string, notifiesForCallers = true): P
     place: raw("coalesce(t.place, t.id)"),
     forUpdate: raw("for update"),
     skipLocked: raw("for update skip locked"),
+    joinInOrder: raw("join"),
     deleteFrom: raw("delete from"),
     returns: true,
     seeksByRow: true,

@@ -71,6 +71,7 @@ export function sqliteSyntax(prefix: string, application: Application, library: 
     // The transaction has the only write lock from its start.
     forUpdate: nothing,
     skipLocked: nothing,
+    joinInOrder: raw("cross join"),
     deleteFrom: raw("delete from"),
     returns: true,
     seeksByRow: true,

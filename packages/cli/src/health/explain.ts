@@ -20,6 +20,10 @@ export function waitText(job: JobInfo & Partial<JobDetails>, now: number): strin
       return `the throttle of key ${quote(wait.key)}, which is ${plural(wait.limit, "start")} in ${span(wait.per)}`;
     case "turn":
       return `an earlier job of concurrency key ${quote(wait.key)}`;
+    case "keyPaused":
+      return `the pause of concurrency key ${quote(wait.key)} to end, ${relative(wait.until, now)}`;
+    case "fairness":
+      return `its turn under fairness key ${quote(wait.key)}`;
     case "time":
       return `its ${job.errors.length ? "next attempt" : "time"}, ${relative(wait.until, now)}`;
     case "paused":

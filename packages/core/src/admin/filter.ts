@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { JobQuery } from "../backend/inspection.js";
 import type { Stage } from "../backend/job.js";
 import { ValidationError } from "../errors.js";
+import { tenantPrefix } from "../policy/lines.js";
 import { id, key, parse } from "../support/input.js";
 
 const stagesOf = {
@@ -31,6 +32,7 @@ export interface JobFilter {
   strand?: string;
   /** A strand, singleton or concurrency key. */
   key?: string;
+  fairnessKey?: string;
   pipelineId?: string;
   /** An action needs this in place of an empty filter. */
   all?: true;
@@ -45,6 +47,7 @@ const jobFilter = z
     tag: key,
     strand: key,
     key,
+    fairnessKey: key,
     pipelineId: id,
     all: z.literal(true),
   })
@@ -53,7 +56,8 @@ const jobFilter = z
 export function queryOf(filter: JobFilter): JobQuery {
   const given =
     Object(filter) === filter ? Object.fromEntries(Object.entries(filter).filter(([, v]) => v !== undefined)) : filter;
-  const { state, all: _, ...query } = parse(jobFilter, given, "filter");
+  const { state, all: _, fairnessKey, ...fields } = parse(jobFilter, given, "filter");
+  const query = fairnessKey === undefined ? fields : { ...fields, linePrefix: tenantPrefix(fairnessKey) };
   return state ? { ...query, stages: state.flatMap((one) => stagesOf[one]) } : query;
 }
 

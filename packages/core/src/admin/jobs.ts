@@ -8,7 +8,8 @@ import { compareIds, isClaimed, isFinal, liveStages } from "../policy/stages.js"
 import { checkKey, count, id as idSchema, parse } from "../support/input.js";
 import { poll, pollWithin, type WaitOptions, waitOptions, waitTimedOut } from "../support/time.js";
 import { actionQueryOf, type JobFilter, queryOf } from "./filter.js";
-import { type JobDetails, type JobInfo, jobInfo, waitReason } from "./job-info.js";
+import { type JobDetails, type JobInfo, jobInfo } from "./job-info.js";
+import { waitReason } from "./wait-reason.js";
 
 export interface ListOptions {
   /** Default 100, at most 1,000. */

@@ -1,10 +1,9 @@
 import { z } from "zod";
 import type { Backend } from "../backend/backend.js";
 import type { Stage } from "../backend/job.js";
-import { admit } from "../policy/admission/admit.js";
 import { requireFeature } from "../runtime/features.js";
 import { checkKey, count, type Duration, duration, parse } from "../support/input.js";
-import { dateOf, poll } from "../support/time.js";
+import { dateOf } from "../support/time.js";
 import { stateOf } from "./filter.js";
 
 export interface QueueStats {
@@ -60,34 +59,5 @@ export class Queues {
     requireFeature(backend, "activity");
     const minutes = await backend.activity.list((await backend.now()) - period);
     return minutes.map((minute) => ({ ...minute, at: new Date(minute.at) }));
-  }
-}
-
-/** Overrides `performLimit` for every job of a concurrency key. */
-export class Limits {
-  readonly #backend: Backend;
-
-  /** @internal */
-  constructor(backend: Backend) {
-    this.#backend = backend;
-  }
-
-  /** 0 stops the key. Jobs that are already running go on. */
-  async set(key: string, limit: number): Promise<void> {
-    await this.#change(key, parse(z.int32().min(0), limit, "limit"));
-  }
-
-  async clear(key: string): Promise<void> {
-    await this.#change(key, null);
-  }
-
-  list(): Promise<{ key: string; limit: number }[]> {
-    return this.#backend.listLimits();
-  }
-
-  async #change(key: string, limit: number | null) {
-    await this.#backend.setLimit(checkKey("key", key), limit);
-    // Jobs admitted under the old limit could still be claimed, so they are taken back before this returns.
-    await poll(async () => ((await admit(this.#backend))?.more === false ? true : null), 5000);
   }
 }

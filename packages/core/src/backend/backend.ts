@@ -3,6 +3,7 @@ import type { GateStore } from "./gate-store.js";
 import type { InboxStore } from "./inbox.js";
 import type { Inspection } from "./inspection.js";
 import type { AttemptError, Claim, ClaimRef, EnqueueResult, NewJob, OnConflict, Stage } from "./job.js";
+import type { LineStore, PauseStore } from "./lines.js";
 import type { ActivityStore, LockStore, PipelineStore, ScheduleStore, Sequel } from "./optional.js";
 
 /**
@@ -24,6 +25,13 @@ export interface Backend extends Producing, Claiming, Admitting, Leasing, Admini
   schedules?: ScheduleStore;
   pipelines?: PipelineStore;
   inbox?: InboxStore;
+  lines?: LineStore;
+  pauses?: PauseStore;
+  /**
+   * Says that `create` heeds a job's `idempotency`, and `pipelines.startOnce` is there if `pipelines` is. `prune`
+   * deletes a key once its window is over.
+   */
+  readonly idempotency?: true;
 }
 
 /** `ready`: a job can be claimed. `gates`: admission has work, or a new time to wake at. `inbox`: it has a new row. */
@@ -128,6 +136,10 @@ export interface Agenda {
   scheduleAt: number | null;
   /** Whether the inbox has a row of one of `inboxNames`. If it is left out, workers poll the inbox themselves. */
   inbox?: boolean;
+  /** Whether any line waits for a turn in its queue: that is, whether a turn's `place` starts with `windowPrefix`. */
+  turns?: boolean;
+  /** A number that changes whenever a key is paused. */
+  pauses?: number;
 }
 
 export interface Admitting {

@@ -1,5 +1,6 @@
 import type { Awaitable } from "../support/flow.js";
 import type { Change, Job, JobRow, Nudge } from "./job.js";
+import type { LineGateStore } from "./lines.js";
 import type { FanIn, Pipeline } from "./optional.js";
 
 export interface KeyUsage {
@@ -61,6 +62,8 @@ export interface GateStore {
   nudge(nudges: Nudge[]): Awaitable<void>;
   /** Present if the backend has `pipelines`. */
   pipelines?: PipelineGateStore;
+  /** Present if the backend has `lines`. */
+  lines?: LineGateStore;
 }
 
 export interface PipelineGateStore {

@@ -10,8 +10,10 @@ export {
 export { administerJob, retryOf } from "../policy/administration.js";
 export { admit } from "../policy/admission/admit.js";
 export { noticeGrace, noticeKept } from "../policy/defaults.js";
-export { claimedRow, type EnqueueFacts, guardsOf, type KeyLoad, newRow, planEnqueue } from "../policy/enqueue.js";
+export { type EnqueueFacts, guardsOf, type KeyLoad, planEnqueue, type UsedKey } from "../policy/enqueue.js";
 export { acceptedOf, inboxExcerpt, isSameInboxRow, type Refusal, refusalsOf } from "../policy/inbox.js";
+export { keysOf, linePrefix, windowPrefix } from "../policy/lines.js";
+export { claimedRow, newRow } from "../policy/new-row.js";
 export { nudgesFor, nudgesOnEnding, nudgesOnInsert } from "../policy/nudges.js";
 export { cancelPipeline, newPipeline, pipelineNudge, revivePipeline, sequelNudges } from "../policy/pipeline.js";
 export {
@@ -30,4 +32,5 @@ export type * from "./gate-store.js";
 export type * from "./inbox.js";
 export type * from "./inspection.js";
 export type * from "./job.js";
+export type * from "./lines.js";
 export * from "./optional.js";

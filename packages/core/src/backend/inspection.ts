@@ -9,8 +9,11 @@ export interface JobQuery {
   tag?: string;
   strand?: string;
   singleton?: string;
+  /** One of `keysOf` it is this. */
   concurrencyKey?: string;
-  /** Its strand, singleton or concurrency key is this. */
+  /** Its `concurrencyKey` starts with this. Only for a backend that has `lines`. */
+  linePrefix?: string;
+  /** Its strand, its singleton or one of its concurrency keys is this. */
   key?: string;
   /** It has a strand, a singleton or a concurrency key. */
   keyed?: true;

@@ -12,8 +12,35 @@ export interface Throttle {
   per: number;
 }
 
+export interface JobLimits {
+  performLimit?: number;
+  performThrottle?: Throttle;
+  enqueueLimit?: number;
+  totalLimit?: number;
+  enqueueThrottle?: Throttle;
+}
+
+/** A concurrency key, with the limits that one job puts on it. */
+export interface KeyLimits extends JobLimits {
+  key: string;
+}
+
+export interface Fairness {
+  /** The fairness key. */
+  tenant: string;
+  weight: number;
+}
+
+export interface Idempotency {
+  key: string;
+  /** In milliseconds. */
+  window: number;
+  /** Differs for each enqueue, so that one that is repeated can tell its own job from another's. */
+  token: string;
+}
+
 /** Options that only core reads. A backend stores them as one JSON value. Durations are milliseconds. */
-export interface JobSettings {
+export interface JobSettings extends JobLimits {
   maxAttempts?: number;
   maxCrashes?: number;
   backoff?: { delay: number; factor: number; max?: number; jitter: number };
@@ -21,11 +48,11 @@ export interface JobSettings {
   keepCompleted?: number | true;
   keepFailed?: number;
   onConflict?: OnConflict;
-  performLimit?: number;
-  performThrottle?: Throttle;
-  enqueueLimit?: number;
-  totalLimit?: number;
-  enqueueThrottle?: Throttle;
+  /** With either of these two the job waits in a line, and its `concurrencyKey` is that line's name. */
+  keys?: KeyLimits[];
+  fairness?: Fairness;
+  /** While a fair job is admitted, its `runAt` is its place in claim order. This is the real one, unless `createdAt` is. */
+  dueAt?: number;
   trace?: Record<string, string>;
   /** Where in its pipeline a step is. */
   cursor?: string;
@@ -60,6 +87,8 @@ export interface NewJob extends JobIdentity {
   /** `null` means `delay` milliseconds from now, by the store's clock. */
   runAt: number | null;
   delay: number;
+  /** Only for a backend that has `idempotency`. It is no part of the stored job. */
+  idempotency?: Idempotency;
 }
 
 export interface AttemptError {
@@ -147,6 +176,8 @@ export interface Change {
   after: Job | null;
   payload?: string;
   mark?: Mark;
+  /** In place of `mark`, for a job that has `settings.keys`. */
+  marks?: Mark[];
   /** The job failed for good outside any attempt. Keep this name, with its id and queue, for `takeFailures`. */
   notice?: string;
 }

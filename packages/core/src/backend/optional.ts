@@ -1,4 +1,4 @@
-import type { ClaimRef, NewJob } from "./job.js";
+import type { ClaimRef, Idempotency, NewJob } from "./job.js";
 
 /** Attempts that ended in one minute. `at` is the minute's start. */
 export interface Activity {
@@ -125,6 +125,16 @@ export interface PipelineQuery {
 export interface PipelineStore {
   /** Stores `newPipeline`, and `first` with the new id as its `pipelineId`. */
   start(pipeline: Pick<Pipeline, "name" | "plan" | "input">, first: NewJob, tx?: unknown): Promise<string>;
+  /**
+   * `start`, which first locks the key. If that was stored within its window, it starts nothing and gives the id and
+   * token that were stored with it.
+   */
+  startOnce?(
+    pipeline: Pick<Pipeline, "name" | "plan" | "input">,
+    first: NewJob,
+    idempotency: Idempotency,
+    tx?: unknown,
+  ): Promise<{ id: string; token: string }>;
   /** Newest first. */
   list(query: PipelineQuery): Promise<Pipeline[]>;
   /** Stores a record if the claim is still good. Storing the same one again changes nothing. */

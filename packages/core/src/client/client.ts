@@ -1,8 +1,10 @@
 import { z } from "zod";
 import { Inbox } from "../admin/inbox.js";
 import { Jobs } from "../admin/jobs.js";
+import { Limits } from "../admin/limits.js";
 import { Locks } from "../admin/locks.js";
-import { Limits, Queues } from "../admin/queues.js";
+import { Queues } from "../admin/queues.js";
+import { Tenants } from "../admin/tenants.js";
 import { Workers } from "../admin/workers.js";
 import type { Backend } from "../backend/backend.js";
 import type { EnqueueResult } from "../backend/job.js";
@@ -50,6 +52,7 @@ export class Client {
   readonly queues: Queues;
   readonly workers: Workers;
   readonly limits: Limits;
+  readonly tenants: Tenants;
   readonly locks: Locks;
   readonly schedules: Schedules;
   readonly pipelines: Pipelines;
@@ -72,7 +75,10 @@ export class Client {
     this.jobs = new Jobs(backend);
     this.queues = new Queues(backend);
     this.workers = new Workers(backend);
-    this.limits = new Limits(backend);
+    this.limits = new Limits(backend, () => {
+      for (const worker of this.#started) worker.shedPrefetched();
+    });
+    this.tenants = new Tenants(backend);
     this.locks = new Locks(backend);
     this.inbox = new Inbox(backend);
     this.schedules = new Schedules(this.#runtime);

@@ -4,6 +4,7 @@ import { ValidationError } from "../errors.js";
 import { reservedPrefix } from "../policy/defaults.js";
 import { callback, count, type Duration, key, parse } from "../support/input.js";
 import type { BatchItem, JobContext, JobSummary, RunContext } from "./context.js";
+import { concurrencyEntries, refuseRepeats } from "./keys.js";
 import { type Backoff, definitionOptions, type JobOptions, type KeyOption, type ParsedOptions } from "./options.js";
 
 export type Handler<Payload, Result> = (payload: Payload, context: JobContext) => Result | Promise<Result>;
@@ -85,6 +86,7 @@ function definitionOf(spec: ParsedJob): AnyJob {
   if (spec.runBatch && !spec.batch) throw new ValidationError("batch", "runBatch needs batch: { size }");
   if (spec.run && spec.batch) throw new ValidationError("run", "a job with batch takes runBatch in its place");
   if (spec.runAt !== undefined && spec.delay !== undefined) throw new ValidationError("delay", "cannot go with runAt");
+  refuseRepeats(concurrencyEntries(spec).map(({ key = spec.name }) => (typeof key === "string" ? key : undefined)));
   const definition: AnyJob = {
     name: spec.name,
     withHandler: (run) => definitionOf({ ...spec, ...parse(jobSpec.pick({ run: true }).required(), { run }) }),

@@ -7,19 +7,42 @@ export interface ThrottleOptions {
   per: Duration;
 }
 
+/** On a definition, where keys may be functions of the payload, so may this. `null` stands for none. */
+export type OrComputed<Value, Key> =
+  Value | (Key extends (payload: infer Payload) => unknown ? (payload: Payload) => Value | null : never);
+
 export interface ConcurrencyOptions<Key = string> {
   /** Shared by every job that names it, whatever the job's name. Default: the job's name. */
   key?: Key;
   /** At most this many run at once. */
-  performLimit?: number;
+  performLimit?: OrComputed<number, Key>;
   /** At most `limit` start in any window of `per`. */
-  performThrottle?: ThrottleOptions;
+  performThrottle?: OrComputed<ThrottleOptions, Key>;
   /** An enqueue is rejected while this many are waiting. */
-  enqueueLimit?: number;
+  enqueueLimit?: OrComputed<number, Key>;
   /** An enqueue is rejected while this many are waiting or running. */
-  totalLimit?: number;
+  totalLimit?: OrComputed<number, Key>;
   /** An enqueue is rejected once `limit` were enqueued in the last `per`. */
-  enqueueThrottle?: ThrottleOptions;
+  enqueueThrottle?: OrComputed<ThrottleOptions, Key>;
+}
+
+/** The second half lets a program read `concurrency.key` without first asking whether it has a list. */
+export type ConcurrencyList<Key> = readonly ConcurrencyOptions<Key>[] & {
+  [Name in keyof ConcurrencyOptions]?: undefined;
+};
+
+export interface FairnessOptions<Key = string> {
+  /** Whose job this is. An enqueue may leave it to the definition. */
+  key?: Key;
+  /** Keys that have work get starts in proportion to their weights. Default 1. */
+  weight?: OrComputed<number, Key>;
+}
+
+export interface IdempotencyOptions<Key = string> {
+  /** Shared by every job that names it, whatever the job's name. An enqueue may leave it to the definition. */
+  key?: Key;
+  /** How long after the first enqueue of the key another is dropped. Default 24 hours. */
+  for?: Duration;
 }
 
 /** A fixed wait, or `delay × factor^(attempt − 1)` plus up to `jitter` (a fraction) more, and at most `max`. */
@@ -49,7 +72,11 @@ export interface JobOptions<Key = string> {
   /** A key has at most one started and one queued job. */
   singleton?: Key;
   onConflict?: OnConflict;
-  concurrency?: ConcurrencyOptions<Key>;
+  /** With a list of up to 8, the job takes all its keys together, and holds none while it waits. */
+  concurrency?: ConcurrencyOptions<Key> | ConcurrencyList<Key>;
+  /** Shares its queue's workers among keys, by turns. */
+  fairness?: FairnessOptions<Key>;
+  idempotency?: IdempotencyOptions<Key>;
 }
 
 /** A key, or a function that computes it. The function returns `null` for a job that is to have no key. */
@@ -58,12 +85,44 @@ export type KeyOption<Payload> = string | ((payload: Payload) => string | null);
 /** Picks a schema by the value's type, so that an error speaks of that form alone. */
 const either = <A extends z.ZodType, B extends z.ZodType>(type: string, ifSo: A, otherwise: B) =>
   z.unknown().transform((value, context): z.output<A> | z.output<B> => {
-    const result = (typeof value === type ? ifSo : otherwise).safeParse(value);
+    const result = ((type === "array" ? Array.isArray(value) : typeof value === type) ? ifSo : otherwise).safeParse(
+      value,
+    );
     for (const issue of result.error?.issues ?? []) context.addIssue({ ...issue });
     return result.data as z.output<A>;
   });
 
 const throttle = z.strictObject({ limit: count, per: durationFrom(1) });
+
+export const limitSchemas = {
+  performLimit: count,
+  performThrottle: throttle,
+  enqueueLimit: count,
+  totalLimit: count,
+  enqueueThrottle: throttle,
+};
+
+const weightRange = "must be a number from 0.001 to 1,000,000";
+export const weight = z.number(weightRange).min(0.001, weightRange).max(1_000_000, weightRange);
+
+const mostKeys = 8;
+
+type Computed = (payload: unknown) => unknown;
+type Computable = <Schema extends z.ZodType>(schema: Schema) => z.ZodType<z.output<Schema> | Computed>;
+
+function concurrencyWith(computable: Computable) {
+  const one = z
+    .strictObject({
+      key: computable(key),
+      performLimit: computable(count),
+      performThrottle: computable(throttle),
+      enqueueLimit: computable(count),
+      totalLimit: computable(count),
+      enqueueThrottle: computable(throttle),
+    })
+    .partial();
+  return either("array", z.array(one).max(mostKeys, `a job can have at most ${mostKeys} concurrency keys`), one);
+}
 
 const backoff = either(
   "object",
@@ -76,7 +135,7 @@ const backoff = either(
   duration.transform((delay) => ({ delay, factor: 1, jitter: 0 })),
 );
 
-const optionsWith = <Key extends z.ZodType>(keyOption: Key) =>
+const optionsWith = (computable: Computable) =>
   z
     .strictObject({
       queue: key,
@@ -91,27 +150,18 @@ const optionsWith = <Key extends z.ZodType>(keyOption: Key) =>
       timeout: timerFrom(1),
       keepCompleted: either("boolean", z.boolean(), duration),
       keepFailed: duration,
-      strand: keyOption,
-      singleton: keyOption,
+      strand: computable(key),
+      singleton: computable(key),
       onConflict: z.enum(["useEarliest", "overwrite", "replace", "patient", "loose"]),
-      concurrency: z
-        .strictObject({
-          key: keyOption,
-          performLimit: count,
-          performThrottle: throttle,
-          enqueueLimit: count,
-          totalLimit: count,
-          enqueueThrottle: throttle,
-        })
-        .partial(),
+      concurrency: concurrencyWith(computable),
+      fairness: z.strictObject({ key: computable(key), weight: computable(weight) }).partial(),
+      idempotency: z.strictObject({ key: computable(key), for: durationFrom(1) }).partial(),
     })
     .partial();
 
-export const jobOptions = optionsWith(key);
-export const definitionOptions = optionsWith(either("function", callback<(payload: unknown) => unknown>(), key)).extend(
-  {
-    backoff: either("function", callback<(attempt: number, error: unknown) => Duration>(), backoff).optional(),
-  },
-);
+export const jobOptions = optionsWith((schema) => schema as never);
+export const definitionOptions = optionsWith((schema) => either("function", callback<Computed>(), schema)).extend({
+  backoff: either("function", callback<(attempt: number, error: unknown) => Duration>(), backoff).optional(),
+});
 
 export type ParsedOptions = z.output<typeof definitionOptions>;

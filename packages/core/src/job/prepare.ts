@@ -1,11 +1,11 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
-import type { JobSettings, NewJob } from "../backend/job.js";
+import type { Fairness, JobSettings, KeyLimits, NewJob } from "../backend/job.js";
 import { ValidationError } from "../errors.js";
-import { synchronous } from "../support/callbacks.js";
 import { type Awaitable, isThenable } from "../support/flow.js";
-import { checkKey, pathText } from "../support/input.js";
+import { pathText } from "../support/input.js";
 import { encode } from "../support/json.js";
 import type { ParsedJob } from "./define.js";
+import { concurrencyFor, fairnessFor, idempotencyFor, keyFor } from "./keys.js";
 import type { ParsedOptions } from "./options.js";
 
 function accepted(result: StandardSchemaV1.Result<unknown>): unknown {
@@ -25,12 +25,6 @@ export function validatePayload(spec: ParsedJob, payload: unknown): Awaitable<un
   return "then" in result ? result.then(accepted) : accepted(result);
 }
 
-function keyFor(field: string, option: ParsedOptions["strand"], payload: unknown): string | null {
-  if (typeof option !== "function") return option ?? null;
-  const computed = synchronous(field, option(payload));
-  return computed === null ? null : checkKey(field, computed);
-}
-
 /** Only what was set, so that most jobs store none. */
 function settingsOf(spec: ParsedOptions, options: ParsedOptions): JobSettings {
   const settings: JobSettings = {};
@@ -42,14 +36,18 @@ function settingsOf(spec: ParsedOptions, options: ParsedOptions): JobSettings {
     if (source.onConflict !== undefined) settings.onConflict = source.onConflict;
     if (source.keepCompleted !== undefined) settings.keepCompleted = source.keepCompleted || undefined;
     if (typeof source.backoff === "object") settings.backoff = source.backoff;
-    if (source.concurrency) {
-      const limits = Object.entries(source.concurrency).filter(
-        ([name, value]) => name !== "key" && value !== undefined,
-      );
-      Object.assign(settings, Object.fromEntries(limits));
-    }
   }
   return settings;
+}
+
+function addKeys(job: NewJob, keys: KeyLimits[], fairness: Fairness | undefined) {
+  if (fairness) job.settings.fairness = fairness;
+  if (!keys.length) return;
+  // The job is counted under each key by rows of its own, which no shortcut knows of.
+  if (fairness || keys.length > 1) return void Object.assign(job.settings, { keys, general: true });
+  const { key, ...limits } = keys[0] as KeyLimits;
+  job.concurrencyKey = key;
+  Object.assign(job.settings, limits);
 }
 
 /** `payload` is what the schema made of `text`; keys are computed from it. */
@@ -59,8 +57,7 @@ export function buildJob(spec: ParsedJob, options: ParsedOptions, text: string, 
   const singleton = options.singleton ?? spec.singleton;
   if (singleton === undefined && options.onConflict) throw new ValidationError("onConflict", "needs a singleton key");
   const timing = (options.runAt ?? options.delay) === undefined ? spec : options;
-  const limited = options.concurrency ?? spec.concurrency;
-  return {
+  const job: NewJob = {
     name: spec.name,
     route: null,
     queue: options.queue ?? spec.queue ?? "default",
@@ -72,13 +69,15 @@ export function buildJob(spec: ParsedJob, options: ParsedOptions, text: string, 
     expiresAt: options.expiresAt ?? spec.expiresAt ?? null,
     strand: keyFor("strand", options.strand ?? spec.strand, payload),
     singleton: keyFor("singleton", singleton, payload),
-    concurrencyKey: limited
-      ? keyFor("concurrency.key", limited.key ?? spec.concurrency?.key ?? spec.name, payload)
-      : null,
+    concurrencyKey: null,
     pipelineId: null,
     step: null,
     settings: settingsOf(spec, options),
   };
+  addKeys(job, concurrencyFor(spec, options, payload), fairnessFor(spec, options, payload));
+  const idempotency = idempotencyFor(spec, options, payload);
+  if (idempotency) job.idempotency = idempotency;
+  return job;
 }
 
 /** The payload is stored as it was given, so a schema's transforms apply once, just before the handler. */
@@ -94,6 +93,3 @@ export function prepareJob(
     ? payload.then((value) => buildJob(spec, options, text, value))
     : buildJob(spec, options, text, payload);
 }
-
-export const hasComputedKey = (spec: ParsedJob) =>
-  [spec.strand, spec.singleton, spec.concurrency?.key].some((option) => typeof option === "function");

@@ -1,16 +1,21 @@
+import { hash } from "node:crypto";
 import { z } from "zod";
 import { Jobs } from "../admin/jobs.js";
 import type { Stage } from "../backend/job.js";
 import type { Pipeline, PipelineRun, PipelineStatus, PipelineStore } from "../backend/optional.js";
 import { StrandworkError } from "../errors.js";
 import type { ParsedJob } from "../job/define.js";
+import { idempotencyFor } from "../job/keys.js";
+import { type IdempotencyOptions, jobOptions } from "../job/options.js";
 import { buildJob, prepareJob } from "../job/prepare.js";
+import { reservedPrefix } from "../policy/defaults.js";
 import { type HaltCode, haltCode } from "../policy/halting.js";
 import { isUnderWay } from "../policy/pipeline.js";
 import { isClaimed, liveStages } from "../policy/stages.js";
 import type { PayloadAnd, TransactionOption } from "../producer/options.js";
 import { txOptions } from "../producer/options.js";
 import type { Producer } from "../producer/producer.js";
+import { repeatIfInDoubt } from "../producer/repeat.js";
 import { requireFeature } from "../runtime/features.js";
 import type { Runtime } from "../runtime/runtime.js";
 import { isThenable } from "../support/flow.js";
@@ -71,6 +76,13 @@ export interface PipelineFilter {
   status?: PipelineStatus;
 }
 
+export interface StartOptions extends TransactionOption {
+  /** Within the window, another start with this key starts nothing, and gives the first one's id. */
+  idempotency?: IdempotencyOptions & { key: string };
+}
+
+const startOptions = txOptions.extend({ idempotency: jobOptions.shape.idempotency });
+
 const pipelineFilter = z.strictObject({
   name: key.optional(),
   status: z.enum(["pending", "in_progress", "completed", "halted", "cancelled"]).optional(),
@@ -115,15 +127,27 @@ export class Pipelines {
 
   async start<Input>(
     pipeline: AnyPipeline<Input>,
-    ...[input, options]: PayloadAnd<NoInfer<Input>, TransactionOption>
-  ): Promise<{ id: string }> {
+    ...[input, options]: PayloadAnd<NoInfer<Input>, StartOptions>
+  ): Promise<{ id: string; outcome?: "inserted" | "dropped" }> {
     const store = this.#store;
+    const { backend, maxPayloadBytes } = this.#runtime;
     const plan = planOf(pipeline);
-    const { tx } = parse(txOptions, options ?? {});
-    const pending = prepareJob(plan.nodes[0]?.jobs[0] as ParsedJob, input, {}, this.#runtime.maxPayloadBytes);
+    const { tx, ...once } = parse(startOptions, options ?? {});
+    const steps = plan.nodes.flatMap((node) => node.jobs);
+    if (steps.some((step) => step.fairness || Array.isArray(step.concurrency))) requireFeature(backend, "lines");
+    const pending = prepareJob(steps[0] as ParsedJob, input, {}, maxPayloadBytes);
     const first = placed(plan, isThenable(pending) ? await pending : pending, 0, { node: 0, path: [] });
     const row = { name: plan.name, plan: storedPlan(plan), input: first.payload };
-    return { id: await this.#producer.submit([first], tx, () => store.start(row, first, tx)) };
+    const given = idempotencyFor({}, once, undefined);
+    if (!given) return { id: await this.#producer.submit([first], tx, () => store.start(row, first, tx)) };
+    requireFeature(backend, "idempotency");
+    // Apart from the keys of jobs, whose ids are no pipeline's.
+    const idempotency = { ...given, key: `${reservedPrefix}pipeline:${hash("sha256", given.key, "base64url")}` };
+    const write = () => (store as Required<PipelineStore>).startOnce(row, first, idempotency, tx);
+    const { id, token } = await this.#producer.submit([first], tx, () =>
+      tx ? write() : repeatIfInDoubt([given], write),
+    );
+    return { id, outcome: token === given.token ? "inserted" : "dropped" };
   }
 
   /** With how many jobs of each step are in each status. */

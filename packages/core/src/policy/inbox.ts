@@ -1,6 +1,6 @@
 import type { InboxEntry, InboxRow, InboxText } from "../backend/inbox.js";
 import type { Change, EnqueueResult, JobRow, NewJob } from "../backend/job.js";
-import { newRow } from "./enqueue.js";
+import { newRow } from "./new-row.js";
 import { failedUnseen } from "./transitions.js";
 
 /** How many characters are read, and kept, of a text that is too large. */

@@ -70,6 +70,10 @@ export function nudgesFor(changes: Change[]): Nudge[] {
       if (!isFinal(before.stage)) addEnding(nudges, before);
       continue;
     }
+    if (after.concurrencyKey !== before.concurrencyKey) {
+      nudges.add("concurrency", before.concurrencyKey);
+      if (after.stage === "concurrency") nudges.add("concurrency", after.concurrencyKey);
+    }
     const keepsPlace = after.runAt === before.runAt && after.priority === before.priority;
     if (after.stage === before.stage && (after.stage !== "concurrency" || keepsPlace)) continue;
     if (after.stage === "strand") nudges.add("strand", after.strand);

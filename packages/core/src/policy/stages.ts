@@ -1,4 +1,5 @@
 import type { FinalStage, Job, LiveStage, Stage } from "../backend/job.js";
+import { isAdmitted, unplaced } from "./lines.js";
 
 const gates = ["time", "singleton", "concurrency", "ready"] as const;
 const endings = ["failed", "cancelled"] as const;
@@ -37,7 +38,7 @@ export function moved(job: Job, stage: Stage, fields?: Partial<Job>): Job {
   if (stage !== job.stage && !transitions[job.stage].includes(stage)) {
     throw new Error(`Job ${job.id} cannot go from ${job.stage} to ${stage}`);
   }
-  const after = { ...job, ...fields, stage };
+  const after = { ...(isAdmitted(stage) ? job : unplaced(job)), ...fields, stage };
   after.wakeAt = wakeTime(after);
   if (!isClaimed(stage)) after.owner = after.token = null;
   return after;
@@ -58,12 +59,14 @@ export function firstGate(job: Timed & Pick<Job, "behind" | "singleton" | "concu
 
 /** Sends the job through its gates again, with `fields` changed. */
 export const requeued = (job: Job, now: number, fields?: Partial<Job>) =>
-  moved(job, firstGate(fields ? { ...job, ...fields } : job, now), fields);
+  moved(job, firstGate({ ...unplaced(job), ...fields }, now), fields);
 
 /** Gives a waiting job another `runAt`, keeping the gates it has passed unless it is now early. */
 export function rescheduled(job: Job, runAt: number, now: number): Job {
   const stays = job.stage === "held" || (job.stage !== "time" && runAt <= now);
-  return stays ? moved(job, job.stage, { runAt }) : requeued(job, now, { runAt });
+  if (!stays) return requeued(job, now, { runAt });
+  const keepsTurn = job.stage === "ready" && job.settings.fairness;
+  return moved(job, job.stage, keepsTurn ? { settings: { ...job.settings, dueAt: runAt } } : { runAt });
 }
 
 export const compareBytes = (a: string, b: string) => Buffer.compare(Buffer.from(a), Buffer.from(b));

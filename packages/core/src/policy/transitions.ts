@@ -1,8 +1,9 @@
 import { randomInt } from "node:crypto";
 import type { ClaimRequest, Failure, Outcome } from "../backend/backend.js";
-import type { AttemptError, Change, FinalStage, Job } from "../backend/job.js";
+import type { AttemptError, Change, FinalStage, Job, Mark } from "../backend/job.js";
 import { handlerName } from "./cursor.js";
 import { maxCrashesOf } from "./defaults.js";
+import { keysOf } from "./lines.js";
 import { moved, requeued } from "./stages.js";
 
 const errorsKept = 100;
@@ -78,10 +79,10 @@ export function startJob(job: Job, owner: string, now: number): Change {
   if (job.cancelling) return ended(job, "cancelled", now);
   if (hasExpired(job, now)) return expireJob(job, now);
   const change: Change = { before: job, after: moved(job, "running", { owner, token, startedAt: now }) };
-  const throttle = job.settings.performThrottle;
-  if (throttle && job.concurrencyKey !== null) {
-    change.mark = { kind: "start", key: job.concurrencyKey, expiresAt: now + throttle.per };
-  }
+  const marks = keysOf(job).flatMap(({ key, performThrottle }): Mark[] =>
+    performThrottle ? [{ kind: "start", key, expiresAt: now + performThrottle.per }] : [],
+  );
+  if (marks.length) Object.assign(change, job.settings.keys ? { marks } : { mark: marks[0] });
   return change;
 }
 

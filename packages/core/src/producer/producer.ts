@@ -1,21 +1,23 @@
 import type { z } from "zod";
-import type { EnqueueResult, NewJob } from "../backend/job.js";
+import type { EnqueueResult, Idempotency, NewJob } from "../backend/job.js";
 import { StrandworkError, ValidationError } from "../errors.js";
 import { specOf } from "../job/define.js";
 import { jobOptions } from "../job/options.js";
 import { prepareJob } from "../job/prepare.js";
-import { isLimited } from "../policy/enqueue.js";
-import { requireFeature } from "../runtime/features.js";
+import { limitedKeysOf } from "../policy/enqueue.js";
+import { requireFeature, requireFeaturesOf } from "../runtime/features.js";
 import type { Runtime } from "../runtime/runtime.js";
 import { defuse } from "../support/callbacks.js";
 import { type Awaitable, isThenable } from "../support/flow.js";
 import { parse } from "../support/input.js";
 import { EnqueueBatcher } from "./enqueue-batcher.js";
 import { enqueueOptions, txOptions } from "./options.js";
+import { repeatIfInDoubt } from "./repeat.js";
 
 const noOptions: z.output<typeof enqueueOptions> = {};
 
-const guardOf = (job: NewJob) => job.singleton ?? (isLimited(job) ? job.concurrencyKey : null);
+const isGuarded = (job: NewJob) =>
+  job.singleton !== null || job.idempotency !== undefined || limitedKeysOf(job).length > 0;
 
 function atIndex(error: unknown, index: number): unknown {
   return error instanceof ValidationError ? new ValidationError(`jobs[${index}].${error.field}`, error.problem) : error;
@@ -94,8 +96,7 @@ export class Producer {
     if (this.#closed) throw new StrandworkError("closed", "The client is closed");
     const { backend, telemetry } = this.runtime;
     if (tx) requireFeature(backend, "transact");
-    if (!backend.createSingleton && jobs.some((job) => guardOf(job) !== null))
-      requireFeature(backend, "createSingleton");
+    for (const job of jobs) requireFeaturesOf(backend, job);
     if (!telemetry) return store();
     return telemetry.enqueue(jobs, (trace) => {
       if (trace) for (const job of jobs) job.settings.trace = trace;
@@ -116,6 +117,14 @@ export class Producer {
   }
 
   #create(jobs: NewJob[], tx?: unknown): Promise<EnqueueResult[]> {
+    if (tx || !jobs.every((job) => job.idempotency)) return this.#write(jobs, tx);
+    return repeatIfInDoubt(
+      jobs.map((job) => job.idempotency as Idempotency),
+      () => this.#write(jobs),
+    );
+  }
+
+  #write(jobs: NewJob[], tx?: unknown): Promise<EnqueueResult[]> {
     const { backend } = this.runtime;
     const job = jobs[0] as NewJob;
     if (jobs.length > 1 || job.singleton === null || !backend.createSingleton) return backend.create(jobs, tx);
@@ -123,8 +132,13 @@ export class Producer {
   }
 
   #batcherFor(job: NewJob): EnqueueBatcher {
-    if (guardOf(job) === null) return this.#shared;
-    const lane = JSON.stringify([job.singleton, job.concurrencyKey, job.settings.onConflict === "loose"]);
+    if (!isGuarded(job)) return this.#shared;
+    const lane = JSON.stringify([
+      job.singleton,
+      limitedKeysOf(job),
+      job.settings.onConflict === "loose",
+      job.idempotency?.key,
+    ]);
     let batcher = this.#guarded.get(lane);
     if (!batcher) {
       batcher = new EnqueueBatcher(

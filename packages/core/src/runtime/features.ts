@@ -1,5 +1,8 @@
 import type { Backend } from "../backend/backend.js";
+import type { NewJob } from "../backend/job.js";
 import { UnsupportedError } from "../errors.js";
+import { limitedKeysOf } from "../policy/enqueue.js";
+import { isLined } from "../policy/lines.js";
 
 const features = {
   activity: "activity counts",
@@ -7,6 +10,9 @@ const features = {
   createSync: "enqueueSync",
   transact: "transactions",
   settleIn: "ctx.completeIn",
+  lines: "fairness, or several concurrency keys on one job",
+  pauses: "limits.pause",
+  idempotency: "idempotency keys",
   locks: "locks",
   schedules: "schedules",
   pipelines: "pipelines",
@@ -20,4 +26,11 @@ export function requireFeature<Part extends keyof typeof features>(
   if (backend[part] === undefined) {
     throw new UnsupportedError(features[part], `The ${backend.name} backend does not support ${features[part]}`);
   }
+}
+
+/** Refuses a job that has an option which the backend lacks. */
+export function requireFeaturesOf(backend: Backend, job: NewJob): void {
+  if (job.singleton !== null || limitedKeysOf(job).length) requireFeature(backend, "createSingleton");
+  if (isLined(job.settings)) requireFeature(backend, "lines");
+  if (job.idempotency) requireFeature(backend, "idempotency");
 }

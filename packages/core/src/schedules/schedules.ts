@@ -4,9 +4,8 @@ import { ValidationError } from "../errors.js";
 import { type AnyJob, type JobDefinition, specOf } from "../job/define.js";
 import { type JobOptions, jobOptions } from "../job/options.js";
 import { prepareJob } from "../job/prepare.js";
-import { isLimited } from "../policy/enqueue.js";
 import { newToken } from "../policy/transitions.js";
-import { requireFeature } from "../runtime/features.js";
+import { requireFeature, requireFeaturesOf } from "../runtime/features.js";
 import type { Runtime } from "../runtime/runtime.js";
 import { checkKey, count, key, parse } from "../support/input.js";
 import { decode } from "../support/json.js";
@@ -102,7 +101,12 @@ export class Schedules {
     const { backend, maxPayloadBytes } = this.#runtime;
     const { name, job: definition, payload, options, ...rest } = parse(scheduleOptions, schedule);
     const job = await prepareJob(specOf(definition), payload, options, maxPayloadBytes);
-    if (job.singleton !== null || isLimited(job)) requireFeature(backend, "createSingleton");
+    requireFeaturesOf(backend, job);
+    if (job.idempotency)
+      throw new ValidationError(
+        "idempotency",
+        "every run of a schedule would have the same key, so it cannot have one",
+      );
     const { storedForm, nextSlot } = await loadCron();
     for (;;) {
       const [old] = await this.#store.list({ name });

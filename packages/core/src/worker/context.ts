@@ -34,6 +34,8 @@ export interface WorkerContext extends Runtime {
   claimed: number;
   /** Claim calls whose jobs are not yet among `heldClaims`. */
   claiming: IndexedSet<Indexed & { call: Promise<unknown> }>;
+  /** A claim is back. `full`: it got all that it asked for. */
+  onClaimed(claimed: HeldClaim[], full: boolean): void;
   /** A claim call failed, so the database may have given this worker jobs that it never heard of. */
   onDoubt(): void;
   /** A job may have failed for good outside any attempt. */

@@ -89,6 +89,7 @@ export class Worker {
       claiming: new IndexedSet(),
       activity: { completed: 0, failed: 0 },
       claimed: 0,
+      onClaimed: (claimed, full) => this.#admitter.onClaimed(claimed, full),
       onDoubt: () => this.#auditor.doubt(),
       onUnseenFailure: () => this.#unseenFailures.wake(),
       onStored: (heldClaims) => this.#stored(heldClaims),
@@ -103,7 +104,7 @@ export class Worker {
         this.#unseenFailures.wake();
       });
     }
-    this.#admitter = new Admitter(this.#worker, () => this.#hint("ready"), this.#inbox);
+    this.#admitter = new Admitter(this.#worker, this.#fetchers, this.#inbox);
     this.#auditor = new ClaimAuditor(this.#worker);
     this.#lapses = new Lapses(this.#worker, this.#auditor);
     this.#housekeeper = new Housekeeper(this.#worker, (living) => unknownShapes.review(living) && this.#hint("ready"));
@@ -114,6 +115,11 @@ export class Worker {
   start(): Promise<void> {
     this.#starting ??= this.#start();
     return this.#starting;
+  }
+
+  /** @internal Gives back the jobs that it has claimed and not started. */
+  shedPrefetched(): void {
+    for (const fetcher of this.#fetchers) fetcher.shed();
   }
 
   on<Name extends keyof WorkerEvents>(name: Name, listener: (event: WorkerEvents[Name]) => unknown): this {
@@ -235,7 +241,7 @@ export class Worker {
   }
 
   #shed() {
-    for (const fetcher of this.#fetchers) fetcher.shed();
+    this.shedPrefetched();
     quarantine.shed(this.#worker);
   }
 

@@ -36,6 +36,18 @@ export function WaitExplanation({ wait }: { wait: WaitReason }) {
       );
     case "turn":
       return <>An earlier job of the key {key} goes first.</>;
+    case "keyPaused":
+      return (
+        <>
+          The key {key} is <Link to="/keys">paused</Link>. The pause ends <Time at={wait.until} />.
+        </>
+      );
+    case "fairness":
+      return (
+        <>
+          It waits for its turn, as one of the jobs of the tenant <bdi class="value">{wait.key}</bdi>.
+        </>
+      );
     case "time":
       return (
         <>

@@ -40,6 +40,10 @@ export const settingsOf = (text: unknown): JobSettings => (text ? JSON.parse(tex
 export const allowsShortcuts = ({ contains }: Dialect) =>
   sql`(t.settings is null or not ${contains("t.settings", '"general":true')})`;
 
+/** Whether the column starts with this, as a range of its index. The rest of such a name is base64url. */
+export const startsWith = (column: string, prefix: string) =>
+  sql`(${raw(column)} >= ${prefix} and ${raw(column)} < ${`${prefix}~`})`;
+
 /** The texts that are in the stored settings of the jobs that the request passes over. */
 export const skippedSettings = ({ skipCursors = [] }: ClaimRequest) =>
   skipCursors.map(({ queue, prefix }) => ({ queue, text: `"cursor":${JSON.stringify(prefix).slice(0, -1)}` }));

@@ -41,6 +41,15 @@ const tables = {
   failure_notices: { id: "id", job_id: "id", created_at: "long", queue: "key", name: "key" },
   inbox: { id: "id", name: "key", payload: "text", options: "text" },
   progress_notes: { name: "key", job_id: "id", token: "long", progress: "text" },
+  job_lines: {
+    name: "key", queue: "key", route: "key", party: "key", priority: "int", run_at: "long", job_id: "id", weight: "long", details: "text",
+  },
+  turns: { name: "key", place: "key", priority: "int", turn: "long", credit: "long" },
+  stakes: { name: "key", place: "key", line: "key", reserves: "int" },
+  // The concurrency keys of each unfinished job that waits in a line, for enqueue limits to count.
+  job_keys: { id: "id", name: "key" },
+  counters: { name: "key", amount: "long" },
+  idempotency_keys: { name: "key", job_id: "id", token: "long", expires_at: "long" },
 } satisfies Record<string, Record<string, ColumnType>>;
 
 export type TableName = keyof typeof tables;

@@ -15,7 +15,8 @@ import { numberOrNull, type Script, type Session } from "../statements/session.j
 import { join, raw, sql } from "../statements/sql.js";
 import { pausedQueues, strandHead } from "../verbs/gates.js";
 import { withNotedProgress } from "../verbs/progress.js";
-import { columnOf, loadBuilder, overJobs } from "./job-queries.js";
+import { groupJobs } from "./job-groups.js";
+import { loadBuilder, overJobs } from "./job-queries.js";
 
 const inOrder =
   ({ descending }: Page) =>
@@ -136,24 +137,7 @@ export const inspection = (run: Run): Inspection => ({
       return Math.min(Number(total?.n ?? 0), max ?? Infinity);
     }),
 
-  groupJobs: (query, by, { limit, sample }) =>
-    onJobs(run, function* (db) {
-      const column = `t.${columnOf[by]}`;
-      const select = overJobs(
-        db,
-        by === "strand" || by === "concurrencyKey" ? { ...query, keyed: true } : query,
-        () => raw(`${column} as label`),
-        (builder) => {
-          builder.whereNotNull(column);
-          if (sample !== undefined) builder.limit(sample);
-        },
-      );
-      if (!select) return [];
-      const rows = yield* db.all(
-        sql`select label, count(*) as n from (${select}) grouped group by label order by n desc, label limit ${limit}`,
-      );
-      return rows.map((row) => ({ value: String(row.label), count: Number(row.n) }));
-    }),
+  groupJobs: (query, by, bounds) => onJobs(run, (db) => groupJobs(db, query, by, bounds)),
 
   strandHead: (strand) =>
     run("lookup", function* (db) {

@@ -1,8 +1,8 @@
-import { isFinal, type JobQuery } from "@strandwork/core/backend";
+import { isFinal, type JobQuery, linePrefix } from "@strandwork/core/backend";
 import type { Knex } from "knex";
-import { codes } from "../schema/job-rows.js";
+import { codes, startsWith } from "../schema/job-rows.js";
 import type { Session } from "../statements/session.js";
-import { join, Sql, type Value } from "../statements/sql.js";
+import { join, Sql, sql, type Value } from "../statements/sql.js";
 
 let knex: Knex;
 
@@ -27,22 +27,35 @@ export const columnOf = {
 const keyColumns = ["t.strand", "t.singleton", "t.concurrency_key"];
 const toKnex = ({ text, values }: Sql) => knex.raw(text, values as Knex.RawBinding[]);
 
+/** A job that waits in a line has its keys in its settings. */
+const inLineWith = (db: Session, key: string) =>
+  sql`(${startsWith("t.concurrency_key", linePrefix)} and ${db.dialect.contains("t.settings", `"key":${JSON.stringify(key)}`)})`;
+
 /** `byId`: the jobs are to be found by walking the ids, whatever other index might serve. */
 type Selection = JobQuery & { byId?: boolean };
 
 function matching(db: Session, table: JobTable, query: Selection): Knex.QueryBuilder | undefined {
-  const { ids, stages, key, keyed, pipelineId, byId, ...fields } = query;
+  const { ids, stages, key, keyed, pipelineId, byId, concurrencyKey, linePrefix: prefix, ...fields } = query;
   const here = stages?.filter((stage) => isFinal(stage) === (table === "finished_jobs"));
   if (here?.length === 0 || ids?.length === 0) return undefined;
   const builder = knex.queryBuilder().from(knex.raw(byId ? db.via(table, "primary").text : `${db.t[table].text} t`));
   if (ids) builder.where(toKnex(db.dialect.among("t.id", "id", ids)));
-  const byKey = table === "jobs" && Boolean(key ?? keyed ?? pipelineId ?? fields.strand ?? fields.singleton);
+  const byKey = table === "jobs" && Boolean(key ?? keyed ?? prefix ?? pipelineId ?? fields.strand ?? fields.singleton);
   if (here) builder.whereRaw(`${byKey ? db.dialect.unindexed("t.stage") : "t.stage"} in (${codes(...here).text})`);
   if (pipelineId !== undefined) builder.where(toKnex(new Sql("t.pipeline_id = ?", [BigInt(pipelineId)])));
   for (const [field, value] of Object.entries(fields)) {
     if (value !== undefined) builder.where(`t.${columnOf[field as keyof typeof fields]}`, value);
   }
-  if (key !== undefined) builder.where((any) => keyColumns.reduce((or, column) => or.orWhere(column, key), any));
+  if (prefix !== undefined) builder.where(toKnex(startsWith("t.concurrency_key", prefix)));
+  for (const [wanted, columns] of [
+    [key, keyColumns],
+    [concurrencyKey, ["t.concurrency_key"]],
+  ] as const) {
+    if (wanted !== undefined)
+      builder.where((any) =>
+        columns.reduce((or, column) => or.orWhere(column, wanted), any).orWhere(toKnex(inLineWith(db, wanted))),
+      );
+  }
   if (keyed) builder.where((any) => keyColumns.reduce((or, column) => or.orWhereNotNull(column), any));
   return builder;
 }
@@ -63,9 +76,9 @@ export function overJobs(
     const builder = matching(db, table, query)?.select(toKnex(columns(table)));
     if (!builder) return [];
     refine(builder);
-    const { sql, bindings } = builder.toSQL();
+    const { sql: text, bindings } = builder.toSQL();
     // Only a select with a limit needs a query around it, and there PostgreSQL would take a bare null for text.
-    return [new Sql(/ limit \?$/.test(sql) ? `select * from (${sql}) ${table}_part` : sql, bindings as Value[])];
+    return [new Sql(/ limit \?$/.test(text) ? `select * from (${text}) ${table}_part` : text, bindings as Value[])];
   });
   return selects.length ? join(selects, " union all ") : undefined;
 }

@@ -1,6 +1,7 @@
 import {
   cancelPipeline,
   type Flow,
+  type NewJob,
   newPipeline,
   type Pipeline,
   type PipelineStore,
@@ -8,13 +9,15 @@ import {
   revivePipeline,
 } from "@strandwork/core/backend";
 import type { Run } from "../executor/executor.js";
+import type { ScriptRunner } from "../executor/script-runner.js";
 import { codes } from "../schema/job-rows.js";
 import { batchOf } from "../statements/batch.js";
-import type { Script, Session } from "../statements/session.js";
+import type { Session } from "../statements/session.js";
 import { nothing, sql } from "../statements/sql.js";
 import { retry } from "../verbs/administer.js";
 import { nudge } from "../verbs/changes.js";
 import { createJobs } from "../verbs/create.js";
+import { lockUsedKeys, storeUsedKeys } from "../verbs/idempotency.js";
 import { withinBytes } from "../verbs/payloads.js";
 import { pipelineColumns, recordCells, recordsFrom, runCells, toPipeline, writePipeline } from "../verbs/pipelines.js";
 
@@ -27,19 +30,30 @@ function* change(db: Session, id: string, decide: (pipeline: Pipeline, now: numb
   return true;
 }
 
-export const pipelineStore = (run: Run, produce: <T>(tx: unknown, script: Script<T>) => Promise<T>): PipelineStore => ({
-  start: (start, first, tx) =>
-    produce(tx, function* (db) {
-      const batch = batchOf("pipelines", [newPipeline(start, yield* db.now())], {
-        ...runCells,
-        name: (pipeline) => pipeline.name,
-        created_at: (pipeline) => pipeline.createdAt,
-        plan: (pipeline) => JSON.stringify(pipeline.plan),
-        input: (pipeline) => pipeline.input,
-      });
-      const pipelineId = yield* db.dialect.insertOne(db, batch);
-      yield* createJobs(db, [{ ...first, pipelineId }]);
-      return pipelineId;
+function* start(db: Session, given: Pick<Pipeline, "name" | "plan" | "input">, first: NewJob): Flow<string> {
+  const batch = batchOf("pipelines", [newPipeline(given, yield* db.now())], {
+    ...runCells,
+    name: (pipeline) => pipeline.name,
+    created_at: (pipeline) => pipeline.createdAt,
+    plan: (pipeline) => JSON.stringify(pipeline.plan),
+    input: (pipeline) => pipeline.input,
+  });
+  const pipelineId = yield* db.dialect.insertOne(db, batch);
+  yield* createJobs(db, [{ ...first, pipelineId }]);
+  return pipelineId;
+}
+
+export const pipelineStore = (run: Run, produce: ScriptRunner["produce"]): PipelineStore => ({
+  start: (pipeline, first, tx) => produce(tx, "transaction", (db) => start(db, pipeline, first)),
+
+  startOnce: (pipeline, first, { key, window, token }, tx) =>
+    produce(tx, "guarded", function* (db) {
+      const [used] = yield* lockUsedKeys(db, [key]);
+      const now = yield* db.now();
+      if (used && used.expiresAt > now) return used;
+      const id = yield* start(db, pipeline, first);
+      yield* storeUsedKeys(db, [{ key, id, token, expiresAt: now + window }], [], []);
+      return { id, token };
     }),
 
   list: ({ id, name, status, before, limit }) =>

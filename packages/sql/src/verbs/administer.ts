@@ -54,14 +54,22 @@ function* enqueueAgain(db: Session, jobs: StoredJob[]): Flow<number> {
     jobs.map((job) => retryOf(job, now)),
   );
   const retried = jobs.flatMap((job, i) => (results[i]?.outcome === "inserted" ? [{ job, drawn: results[i].id }] : []));
+  // A worker of the first release leaves these behind.
+  yield* db.remove(
+    "job_keys",
+    "id",
+    retried.flatMap(({ job }) => (job.settings.keys ? job.id : [])),
+  );
   yield* db.update("jobs", retried, {
     id: ({ drawn }) => drawn,
     place: ({ drawn }) => drawn,
     created_at: ({ job }) => job.createdAt,
     errors: ({ job }) => jobCells.errors(job),
   });
-  for (const { job, drawn } of retried)
-    yield* db.run(sql`update ${db.t.jobs} set id = ${BigInt(job.id)} where id = ${BigInt(drawn)}`);
+  for (const { job, drawn } of retried) {
+    for (const table of job.settings.keys ? [db.t.jobs, db.t.job_keys] : [db.t.jobs])
+      yield* db.run(sql`update ${table} set id = ${BigInt(job.id)} where id = ${BigInt(drawn)}`);
+  }
   const singletons = retried.map(({ job }) => job).filter((job) => job.singleton !== null);
   yield* db.upsert("singletons", singletons, { name: (job) => job.singleton, job_id: (job) => job.id });
   yield* db.remove(

@@ -11,7 +11,7 @@ import {
 } from "@strandwork/core/backend";
 import { finishedCells, jobCells, liveColumns, toJob } from "../schema/job-rows.js";
 import type { Session } from "../statements/session.js";
-import { sql } from "../statements/sql.js";
+import { nothing, sql } from "../statements/sql.js";
 import { withPayloads } from "./payloads.js";
 
 export const nudgeCells = { kind: (nudge: Nudge) => nudge.kind, name: (nudge: Nudge) => nudge.key };
@@ -118,6 +118,11 @@ export function* writeChanges(db: Session, changes: Change[]): Flow<void> {
     "name",
     gone.filter(isQueuedSingleton).map((job) => job.singleton as string),
   );
+  yield* db.remove(
+    "job_keys",
+    "id",
+    gone.filter((job) => job.settings.keys && !isFinal(job.stage)).map((job) => job.id),
+  );
   yield* db.insert(
     "failure_notices",
     leaving.filter((change) => change.notice !== undefined),
@@ -130,7 +135,7 @@ export function* writeChanges(db: Session, changes: Change[]): Flow<void> {
   );
   yield* mark(
     db,
-    changes.flatMap((change) => change.mark ?? []),
+    changes.flatMap((change) => change.mark ?? change.marks ?? []),
   );
 }
 
@@ -138,3 +143,8 @@ export function* applyChanges(db: Session, changes: Change[]): Flow<void> {
   yield* writeChanges(db, changes);
   yield* nudge(db, nudgesFor(changes));
 }
+
+/** A pause is a mark, whose expiry wakes admission as that of any other does. */
+export const pausesOf = (db: Session, keys: string[] | undefined) =>
+  sql`from ${db.via("marks", keys ? "by_key" : "by_time")} where t.kind = 'pause' and t.expires_at > ${db.dialect.now}
+    ${keys ? sql`and ${db.dialect.among("t.name", "key", keys)}` : nothing}`;

@@ -4,6 +4,7 @@ import {
   guardsOf,
   type Job,
   type JobRow,
+  keysOf,
   type NewJob,
   type Nudge,
   newRow,
@@ -16,6 +17,7 @@ import { type Batch, batchOf, split } from "../statements/batch.js";
 import type { Script, Session } from "../statements/session.js";
 import { raw, sql } from "../statements/sql.js";
 import { hintFor, lockJobs, mark, nudge, nudgeCells, writeChanges } from "./changes.js";
+import { lockUsedKeys, storeUsedKeys } from "./idempotency.js";
 import { type Count, countLoads, latest, lockLoads } from "./loads.js";
 
 const zeroByDefault = new Set(["priority", "attempts", "crashes", "behind", "careful", "cancelling"]);
@@ -56,6 +58,10 @@ export class Insertion {
     if (this.nudges.length) db.hints.add("gates");
     let ids: string[] = [];
     for (const batch of this.#batches) ids = ids.concat(yield* db.dialect.insertJobs(db, batch, this.#nudges));
+    const keys = this.rows.flatMap(
+      ({ settings }, i) => settings.keys?.map(({ key }) => ({ key, id: ids[i] as string })) ?? [],
+    );
+    yield* db.insert("job_keys", keys, { id: (one) => one.id, name: (one) => one.key });
     if (this.#nudgesApart) yield* nudge(db, this.nudges);
     return ids;
   }
@@ -69,7 +75,8 @@ function* visibleTwins(db: Session, keys: string[]): Flow<Job[]> {
 }
 
 export function* createJobs(db: Session, jobs: NewJob[], count = countLoads): Flow<EnqueueResult[]> {
-  const { singletons, loose, limited } = guardsOf(jobs);
+  const { singletons, loose, limited, idempotent = [] } = guardsOf(jobs);
+  const used = yield* lockUsedKeys(db, idempotent);
   const seen = loose.length ? yield* latest(db, (view) => visibleTwins(view, loose)) : [];
   const settled = new Set(seen.map((twin) => twin.singleton));
   const keys = singletons.filter((key) => !settled.has(key));
@@ -86,13 +93,14 @@ export function* createJobs(db: Session, jobs: NewJob[], count = countLoads): Fl
   const loads = yield* lockLoads(db, limited, jobs, count);
   // A twin that was only seen may have started since, so it must not be written to, whatever the time is by now.
   const unlocked = seen.map((twin) => ({ ...twin, expiresAt: null }));
-  const plan = planEnqueue(jobs, { now: yield* db.now(), twins: [...unlocked, ...twins], loads });
+  const plan = planEnqueue(jobs, { now: yield* db.now(), twins: [...unlocked, ...twins], loads, used });
   // Claims passed over the twins while they were locked.
   for (const twin of twins) hintFor(db, twin);
 
   yield* writeChanges(db, plan.changes);
   const ids = yield* new Insertion(plan.rows, plan.nudges).run(db);
   yield* mark(db, plan.marks);
+  if (idempotent.length) yield* storeUsedKeys(db, plan.usedKeys(ids), idempotent, used);
   const queued = plan.rows.flatMap((row, i) =>
     row.singleton === null ? [] : [{ key: row.singleton, id: ids[i] as string }],
   );
@@ -105,8 +113,9 @@ export function* createJobs(db: Session, jobs: NewJob[], count = countLoads): Fl
     raw("and t.job_id = 0"),
   );
   if (db.committed) {
-    const inserted = new Map(loads.map((load) => [load.key as string | null, load.inserted]));
-    for (const { concurrencyKey } of plan.rows) inserted.set(concurrencyKey, (inserted.get(concurrencyKey) ?? 0) + 1);
+    const inserted = new Map(loads.map((load) => [load.key, load.inserted]));
+    for (const { key } of limited.length ? plan.rows.flatMap(keysOf) : [])
+      inserted.set(key, (inserted.get(key) ?? 0) + 1);
     yield* db.upsert("guards", limited, { name: (key) => key, inserted: (key) => inserted.get(key) as number });
   }
   return plan.results(ids);
@@ -121,8 +130,8 @@ const isBare = (row: JobRow) => row.stage === "ready" && !row.careful && row.rou
 
 /** Most enqueues have no guard and no time of their own, and so need no read before the insert. */
 export function creationOf(dialect: Dialect, jobs: NewJob[], count: Count): Creation {
-  const { singletons, limited } = guardsOf(jobs);
-  const guarded = singletons.length + limited.length > 0;
+  const { singletons, limited, idempotent } = guardsOf(jobs);
+  const guarded = singletons.length + limited.length > 0 || idempotent !== undefined;
   if (guarded || jobs.some((job) => job.runAt !== null || job.delay > 0 || job.settings.general)) {
     return { kind: guarded ? "guarded" : "transaction", script: (db) => createJobs(db, jobs, count) };
   }

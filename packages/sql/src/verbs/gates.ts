@@ -7,14 +7,16 @@ import {
   type GateStore,
   type Nudge,
   wait,
+  windowPrefix,
 } from "@strandwork/core/backend";
-import { codes, liveColumns, toJob } from "../schema/job-rows.js";
+import { codes, liveColumns, startsWith, toJob } from "../schema/job-rows.js";
 import type { TableName } from "../schema/tables.js";
 import type { Row } from "../statements/queries.js";
 import { driven, numberOrNull, type Session } from "../statements/session.js";
 import { raw, type Sql, sql } from "../statements/sql.js";
-import { nudge, nudgeCells, tryLockJobs, withKeysLocked, writeChanges } from "./changes.js";
+import { nudge, nudgeCells, pausesOf, tryLockJobs, withKeysLocked, writeChanges } from "./changes.js";
 import { inboxProbe } from "./inbox-rows.js";
+import { lineGates } from "./line-gates.js";
 import { duePriorities, type Entry, lineUp } from "./lineup.js";
 import { pipelineGates } from "./pipeline-gates.js";
 
@@ -31,13 +33,17 @@ const times = (db: Session) =>
 export function* peek(db: Session, inboxNames?: string[]): Flow<Agenda> {
   const inbox = inboxNames?.length ? inboxProbe(db, inboxNames) : raw("null");
   const row = (yield* db.first(sql`select ${times(db)}, ${earliest(db, "schedules", "next_at")} as schedule_at,
-    (select t.id from ${db.t.nudges} t order by t.id desc limit 1) as nudge, ${inbox} as inbox`)) as Row;
+    (select t.id from ${db.t.nudges} t order by t.id desc limit 1) as nudge, ${inbox} as inbox,
+    (select t.place from ${db.via("turns", "by_place")} where ${startsWith("t.place", windowPrefix)} order by t.place limit 1) as turns,
+    (select t.amount from ${db.t.counters} t where t.name = 'pauses') as pauses`)) as Row;
   const now = Number(row.now_ms);
   const wakes = [row.nudge === null ? null : now, row.wake_at, row.mark_at].filter((at) => at !== null).map(Number);
   return {
     now,
     admitAt: wakes.length ? Math.min(...wakes) : null,
     scheduleAt: numberOrNull(row.schedule_at),
+    turns: row.turns !== null,
+    pauses: Number(row.pauses),
     ...(inboxNames && { inbox: row.inbox !== null }),
   };
 }
@@ -174,12 +180,17 @@ function gateStore(db: Session, agenda: Row): GateStore {
       }));
     }),
     limits: driven(function* (keys) {
-      const rows = yield* db.pick("limits", "name", keys, sql`t.name, t.max_running`);
-      return rows.map((row) => ({ key: row.name as string, limit: Number(row.max_running) }));
+      const rows = yield* db.all(sql`select t.name, t.max_running from ${dialect.pick("limits", "name", keys)}
+        union all select t.name, 0 ${pausesOf(db, keys)}`);
+      const limits = new Map<string, number>();
+      for (const { name, max_running } of rows)
+        limits.set(name as string, Math.min(Number(max_running), limits.get(name as string) ?? Infinity));
+      return Array.from(limits, ([key, limit]) => ({ key, limit }));
     }),
     pausedQueues: driven(() => pausedQueues(db)),
     write: driven((changes) => writeChanges(db, changes)),
     nudge: driven((nudges) => nudge(db, nudges)),
+    lines: lineGates(db),
     pipelines: pipelineGates(db),
   };
 }

@@ -1,4 +1,4 @@
-import { type Flow, type KeyLoad, type NewJob, wait } from "@strandwork/core/backend";
+import { type Flow, type KeyLimits, type KeyLoad, keysOf, type NewJob, wait } from "@strandwork/core/backend";
 import { codes, stageCodes } from "../schema/job-rows.js";
 import { batchOf } from "../statements/batch.js";
 import type { Script, Session } from "../statements/session.js";
@@ -18,8 +18,9 @@ export type Count = (db: Session, inserted: Map<string, number>, jobs: NewJob[])
 
 /** Counts only as far as the jobs' limits, so a small limit costs little whatever the key holds. */
 export const countLoads: Count = function* (db, inserted, jobs) {
-  const highest = (limitOf: (settings: NewJob["settings"]) => number) =>
-    jobs.reduce((most, job) => Math.max(most, limitOf(job.settings)), 0);
+  const all = jobs.flatMap(keysOf);
+  const highest = (limitOf: (limits: KeyLimits) => number) =>
+    all.reduce((most, one) => Math.max(most, limitOf(one)), 0);
   const mostJobs = highest(({ enqueueLimit = 0, totalLimit = 0 }) => Math.max(enqueueLimit, totalLimit));
   const mostMarks = highest(({ enqueueThrottle }) => enqueueThrottle?.limit ?? 0);
   const upTo = (limit: number, rows: Sql) =>
@@ -30,8 +31,12 @@ export const countLoads: Count = function* (db, inserted, jobs) {
       const claimed = codes("prefetched", "running");
       const marks = sql`from ${view.via("marks", "by_key")}
         where t.name = ${key} and t.kind = 'enqueue' and t.expires_at > ${view.dialect.now}`;
+      const inLines = sql`from ${view.t.job_keys} k ${view.dialect.index("job_keys", "by_key")}
+        ${view.dialect.joinInOrder} ${view.t.jobs} t on t.id = k.id where k.name = ${key}`;
       // Each of the jobs may find that its twin has expired, and take that off the count.
-      return sql`select ${key} as name, ${upTo(mostJobs && mostJobs + jobs.length, sql`${ofKey} and t.stage not in (${claimed})`)} as waiting,
+      const count = (rows: Sql) => upTo(mostJobs && mostJobs + jobs.length, rows);
+      return sql`select ${key} as name, ${count(sql`${ofKey} and t.stage not in (${claimed})`)} as waiting,
+        ${count(sql`${inLines} and t.stage not in (${claimed})`)} as waiting_in_lines, ${count(inLines)} as in_lines,
         (select count(*) ${ofKey} and t.stage in (${claimed})) as claimed, ${upTo(mostMarks, marks)} as enqueues,
         (select g.inserted from ${view.t.guards} g where g.name = ${key}) as inserted`;
     }),
@@ -44,8 +49,8 @@ export const countLoads: Count = function* (db, inserted, jobs) {
     const waiting = Number(row.waiting) + own;
     return {
       key,
-      waiting,
-      unfinished: waiting + Number(row.claimed),
+      waiting: waiting + Number(row.waiting_in_lines),
+      unfinished: waiting + Number(row.claimed) + Number(row.in_lines),
       enqueues: Number(row.enqueues) + own,
       inserted: total,
     };
@@ -63,9 +68,9 @@ const large = 1000;
 /** In milliseconds. */
 const countKept = 5000;
 
-const limitsOf = ({ settings }: NewJob) => ({
-  jobs: Math.min(settings.enqueueLimit ?? Infinity, settings.totalLimit ?? Infinity),
-  enqueues: settings.enqueueThrottle?.limit ?? Infinity,
+const limitsOf = (limits: KeyLimits) => ({
+  jobs: Math.min(limits.enqueueLimit ?? Infinity, limits.totalLimit ?? Infinity),
+  enqueues: limits.enqueueThrottle?.limit ?? Infinity,
 });
 
 /** Draws a job's id, by storing a job and deleting it again. No one else ever sees it. */
@@ -90,12 +95,12 @@ type Counted = { jobs: number; enqueues: number; from: bigint; until: number };
 
 /** Whether every job is sure to be within its limits, once ids have been drawn up to `last`. */
 function fit(jobs: NewJob[], counts: Map<string, Counted | undefined>, last?: bigint): boolean {
-  return jobs.every((job) => {
-    const count = counts.get(job.concurrencyKey as string);
+  return jobs.flatMap(keysOf).every((one) => {
+    const count = counts.get(one.key);
     if (!count) return true;
     const drawn = Number((last ?? count.from) - count.from);
     const added = drawn < 0 ? Infinity : drawn + jobs.length;
-    const limits = limitsOf(job);
+    const limits = limitsOf(one);
     return count.jobs + added <= limits.jobs && count.enqueues + added <= limits.enqueues;
   });
 }
@@ -129,7 +134,9 @@ export class RecentCounts {
     if (this.#counts.size > 1000) this.#counts.clear();
     // A count is whole if it stayed below some limit, since it stops only at the highest.
     const whole = (count: number, kind: "jobs" | "enqueues") =>
-      jobs.some((job) => count < limitsOf(job)[kind] && limitsOf(job)[kind] < Infinity) ? count : Infinity;
+      jobs.flatMap(keysOf).some((one) => count < limitsOf(one)[kind] && limitsOf(one)[kind] < Infinity)
+        ? count
+        : Infinity;
     for (const { key, unfinished, enqueues } of loads) {
       const counts = { jobs: whole(unfinished, "jobs"), enqueues: whole(enqueues, "enqueues") };
       this.#counts.set(key, { ...counts, from, until: performance.now() + countKept });

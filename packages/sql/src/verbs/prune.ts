@@ -26,6 +26,10 @@ function stale(db: Session) {
     // A guard matters only while a transaction holds it.
     guards: ["name", sql`from ${db.t.guards} t`],
     locks: ["name", sql`from ${db.t.locks} t where t.expires_at <= ${now}`],
+    idempotency_keys: [
+      "name",
+      sql`from ${db.via("idempotency_keys", "by_time")} where t.expires_at <= ${now} order by t.expires_at`,
+    ],
     activity: ["id", sql`from ${db.t.activity} t where t.id < ${now} - ${activityKept}`],
     pipelines: ["id", sql`from ${db.via("pipelines", "by_removal")} where t.remove_at <= ${now} order by t.remove_at`],
   } satisfies Partial<Record<TableName, ["id" | "name", Sql]>>;

@@ -30,4 +30,54 @@ export const version2Tables = (prefix: string) => [
   primary key (id),
   key by_name (name, id)
 ) engine = InnoDB row_format = dynamic`,
+  `create table if not exists \`${prefix}job_lines\` (
+  name varbinary(300) not null,
+  queue varbinary(300) not null,
+  route varbinary(300) not null,
+  party varbinary(300),
+  priority int not null,
+  run_at bigint not null,
+  job_id bigint not null,
+  weight bigint,
+  details longblob not null,
+  primary key (name),
+  key by_party (party, priority, run_at, job_id),
+  key by_weight (queue, weight)
+) engine = InnoDB row_format = dynamic`,
+  `create table if not exists \`${prefix}turns\` (
+  name varbinary(300) not null,
+  place varbinary(300) not null,
+  priority int not null,
+  turn bigint not null,
+  credit bigint not null,
+  primary key (name),
+  key by_place (place, priority, turn)
+) engine = InnoDB row_format = dynamic`,
+  `create table if not exists \`${prefix}stakes\` (
+  name varbinary(300) not null,
+  place varbinary(300) not null,
+  line varbinary(300) not null,
+  reserves int not null,
+  primary key (name),
+  key by_place (place)
+) engine = InnoDB row_format = dynamic`,
+  `create table if not exists \`${prefix}job_keys\` (
+  id bigint not null,
+  name varbinary(300) not null,
+  primary key (id, name),
+  key by_key (name, id)
+) engine = InnoDB row_format = dynamic`,
+  `create table if not exists \`${prefix}counters\` (
+  name varbinary(300) not null,
+  amount bigint not null,
+  primary key (name)
+) engine = InnoDB row_format = dynamic`,
+  `create table if not exists \`${prefix}idempotency_keys\` (
+  name varbinary(300) not null,
+  job_id bigint,
+  token bigint,
+  expires_at bigint,
+  primary key (name),
+  key by_time (expires_at)
+) engine = InnoDB row_format = dynamic`,
 ];

@@ -30,4 +30,54 @@ export const version2Tables = (schema: string) => [
   constraint inbox_pkey primary key (id)
 )`,
   `create index if not exists inbox_by_name on ${schema}.inbox (name, id)`,
+  `create table if not exists ${schema}.job_lines (
+  name text collate "C" not null,
+  queue text collate "C" not null,
+  route text collate "C" not null,
+  party text collate "C",
+  priority integer not null,
+  run_at bigint not null,
+  job_id bigint not null,
+  weight bigint,
+  details text not null,
+  constraint job_lines_pkey primary key (name)
+)`,
+  `create index if not exists job_lines_by_party on ${schema}.job_lines (party, priority, run_at, job_id)`,
+  `create index if not exists job_lines_by_weight on ${schema}.job_lines (queue, weight)`,
+  `create table if not exists ${schema}.turns (
+  name text collate "C" not null,
+  place text collate "C" not null,
+  priority integer not null,
+  turn bigint not null,
+  credit bigint not null,
+  constraint turns_pkey primary key (name)
+)`,
+  `create index if not exists turns_by_place on ${schema}.turns (place, priority, turn)`,
+  `create table if not exists ${schema}.stakes (
+  name text collate "C" not null,
+  place text collate "C" not null,
+  line text collate "C" not null,
+  reserves integer not null,
+  constraint stakes_pkey primary key (name)
+)`,
+  `create index if not exists stakes_by_place on ${schema}.stakes (place)`,
+  `create table if not exists ${schema}.job_keys (
+  id bigint not null,
+  name text collate "C" not null,
+  constraint job_keys_pkey primary key (id, name)
+)`,
+  `create index if not exists job_keys_by_key on ${schema}.job_keys (name, id)`,
+  `create table if not exists ${schema}.counters (
+  name text collate "C" not null,
+  amount bigint not null,
+  constraint counters_pkey primary key (name)
+)`,
+  `create table if not exists ${schema}.idempotency_keys (
+  name text collate "C" not null,
+  job_id bigint,
+  token bigint,
+  expires_at bigint,
+  constraint idempotency_keys_pkey primary key (name)
+)`,
+  `create index if not exists idempotency_keys_by_time on ${schema}.idempotency_keys (expires_at)`,
 ];

@@ -28,4 +28,54 @@ export const version2Tables = (prefix: string) => [
   id integer primary key autoincrement
 )`,
   `create index if not exists ${prefix}inbox_by_name on ${prefix}inbox (name, id)`,
+  `create table if not exists ${prefix}job_lines (
+  name text not null,
+  queue text not null,
+  route text not null,
+  party text,
+  priority integer not null,
+  run_at integer not null,
+  job_id integer not null,
+  weight integer,
+  details text not null,
+  primary key (name)
+)`,
+  `create index if not exists ${prefix}job_lines_by_party on ${prefix}job_lines (party, priority, run_at, job_id)`,
+  `create index if not exists ${prefix}job_lines_by_weight on ${prefix}job_lines (queue, weight)`,
+  `create table if not exists ${prefix}turns (
+  name text not null,
+  place text not null,
+  priority integer not null,
+  turn integer not null,
+  credit integer not null,
+  primary key (name)
+)`,
+  `create index if not exists ${prefix}turns_by_place on ${prefix}turns (place, priority, turn)`,
+  `create table if not exists ${prefix}stakes (
+  name text not null,
+  place text not null,
+  line text not null,
+  reserves integer not null,
+  primary key (name)
+)`,
+  `create index if not exists ${prefix}stakes_by_place on ${prefix}stakes (place)`,
+  `create table if not exists ${prefix}job_keys (
+  id integer not null,
+  name text not null,
+  primary key (id, name)
+)`,
+  `create index if not exists ${prefix}job_keys_by_key on ${prefix}job_keys (name, id)`,
+  `create table if not exists ${prefix}counters (
+  name text not null,
+  amount integer not null,
+  primary key (name)
+)`,
+  `create table if not exists ${prefix}idempotency_keys (
+  name text not null,
+  job_id integer,
+  token integer,
+  expires_at integer,
+  primary key (name)
+)`,
+  `create index if not exists ${prefix}idempotency_keys_by_time on ${prefix}idempotency_keys (expires_at)`,
 ];

@@ -3,6 +3,8 @@ import type { GateStore } from "../../backend/gate-store.js";
 import { drive, type Flow, wait } from "../../support/flow.js";
 import { NudgeSet } from "../nudges.js";
 import { concurrencyGate, recallSlots } from "./concurrency.js";
+import { lineGate } from "./lines/gate.js";
+import type { Demand } from "./lines/windows.js";
 import { Pass, passSize } from "./pass.js";
 import { pipelineGate } from "./pipelines.js";
 import { singletonGate } from "./singletons.js";
@@ -46,7 +48,7 @@ function* storeLeft(pass: Pass, wereDeferred: NudgeSet): Flow<{ left: number; de
   return { left: left.length, deferred: deferred.length };
 }
 
-function* runPass(store: GateStore, queues: string[]): Flow<Admission & { expired: number }> {
+function* runPass(store: GateStore, queues: string[], demands: Demand[]): Flow<Admission & { expired: number }> {
   const pass = new Pass(store);
   // Nudges are read before the rows they speak of, so a change that this pass misses keeps its nudge.
   const someLeft = yield* takeNudges(pass);
@@ -60,17 +62,18 @@ function* runPass(store: GateStore, queues: string[]): Flow<Admission & { expire
   yield* recallSlots(pass);
   yield* strandGate(pass);
   yield* singletonGate(pass);
-  yield* concurrencyGate(pass);
+  yield* concurrencyGate(pass, yield* lineGate(pass, demands));
   yield* pipelineGate(pass);
   const { left, deferred } = yield* storeLeft(pass, wereDeferred);
   const { changed, expired } = pass;
   const backlog = someLeft && (changed > 0 || left < keys || keys <= passSize);
   const comingFree = retried.length >= retries && deferred < wereDeferred.size;
-  return { changed, expired, more: backlog || someDue || comingFree || (left > 0 && changed > 0) };
+  return { changed, expired, more: backlog || someDue || comingFree || (left > 0 && changed + pass.linesChanged > 0) };
 }
 
 /** `admit`, by a worker on these queues. */
-export const admitFor = (backend: Backend, queues: string[]) => backend.admit((store) => drive(runPass(store, queues)));
+export const admitFor = (backend: Backend, queues: string[], demands: Demand[] = []) =>
+  backend.admit((store) => drive(runPass(store, queues, demands)));
 
 /**
  * Walks the jobs of nudged keys, and those that are due, through their remaining gates. It decides from rows alone,

@@ -1,9 +1,10 @@
-import type { KeyUsage } from "../../backend/gate-store.js";
 import type { Change, Job, Stage } from "../../backend/job.js";
 import { groupBy } from "../../support/collections.js";
 import { type Flow, wait } from "../../support/flow.js";
+import { keysOf } from "../lines.js";
 import { moved } from "../stages.js";
 import { type Pass, passSize } from "./pass.js";
+import { Slots, slotsFor } from "./slots.js";
 
 function* moveAll(pass: Pass, locked: Map<string, Job>, from: Stage, to: Stage): Flow<void> {
   const jobs = [...locked.values()].filter((job) => job.stage === from);
@@ -12,6 +13,7 @@ function* moveAll(pass: Pass, locked: Map<string, Job>, from: Stage, to: Stage):
 
 function* lockReady(pass: Pass, key: string) {
   const ids = (yield* wait(pass.store.jobsOfKeys([key], "ready", passSize))).map((job) => job.id);
+  ids.push(...((yield* wait((yield* pass.linesInUse())?.readyOfKey(key, passSize))) ?? []));
   const locked = yield* pass.lock(ids);
   return { locked, busy: locked.size < ids.length, full: ids.length >= passSize };
 }
@@ -52,12 +54,6 @@ export function* recallSlots(pass: Pass): Flow<void> {
   }
 }
 
-function fits({ settings }: Job, usage: KeyUsage, override: number | undefined): boolean {
-  if (usage.admitted + usage.running >= (override ?? settings.performLimit ?? Infinity)) return false;
-  // An admitted job can start at any moment, so it counts against the throttle until its start is marked.
-  return usage.admitted + usage.starts < (settings.performThrottle?.limit ?? Infinity);
-}
-
 /** The keys that may have room for more. Those that are `held` had every waiter so far locked by someone else. */
 type Unfilled = { open: string[]; held: string[] };
 
@@ -68,20 +64,11 @@ function* admitWaiters(pass: Pass, keys: string[], depth: number, unfilled: Unfi
   const lines = groupBy(waiters, (waiter) => waiter.concurrencyKey as string);
   const locked = yield* pass.lock(waiters.map((waiter) => waiter.id));
   const paused = yield* pass.pausedQueues();
-  const overrides = new Map((yield* wait(pass.store.limits([...lines.keys()]))).map(({ key, limit }) => [key, limit]));
-
-  // A key with no limit can have any number of jobs admitted, and they need no counting.
-  const bounded = new Set(overrides.keys());
-  for (const { settings, concurrencyKey } of locked.values()) {
-    if (settings.performLimit ?? settings.performThrottle) bounded.add(concurrencyKey as string);
-  }
-  const usages = new Map(
-    (bounded.size ? yield* wait(pass.store.usage([...bounded])) : []).map((usage) => [usage.key, usage]),
-  );
+  const slotsOf = yield* slotsFor(pass, [...locked.values()].flatMap(keysOf));
 
   const changes: Change[] = [];
   for (const [key, line] of lines) {
-    const usage = { key, admitted: 0, running: 0, starts: 0, ...usages.get(key) };
+    const slots = slotsOf.get(key) ?? new Slots();
     const before = changes.length;
     const allPassed = line.every(({ id }) => {
       const job = locked.get(id);
@@ -91,8 +78,8 @@ function* admitWaiters(pass: Pass, keys: string[], depth: number, unfilled: Unfi
         return true;
       }
       if (paused.has(job.queue)) return changes.push({ before: job, after: moved(job, "paused") });
-      if (!fits(job, usage, overrides.get(key))) return false;
-      usage.admitted++;
+      if (slots.roomFor(job.settings) <= 0) return false;
+      slots.admitted++;
       return changes.push({ before: job, after: moved(job, "ready") });
     });
     if (allPassed && line.length === depth) unfilled[changes.length > before ? "open" : "held"].push(key);
@@ -100,8 +87,9 @@ function* admitWaiters(pass: Pass, keys: string[], depth: number, unfilled: Unfi
   yield* pass.write(changes);
 }
 
-export function* concurrencyGate(pass: Pass): Flow<void> {
-  let keys: Unfilled = { open: pass.nudges.take("concurrency").filter((key) => !pass.recalling.has(key)), held: [] };
+/** For keys at which no line waits. */
+export function* concurrencyGate(pass: Pass, nudged: string[]): Flow<void> {
+  let keys: Unfilled = { open: nudged, held: [] };
   const shareOf = (depth: number, count: number) => Math.max(2, Math.min(depth, Math.floor(passSize / count)));
   // Usually one slot has come free, so the first look is shallow however many jobs wait.
   for (const depth of [2, 32, passSize]) {

@@ -1,10 +1,13 @@
 import type { GateStore } from "../../backend/gate-store.js";
 import type { Change, Job } from "../../backend/job.js";
+import type { LineGateStore } from "../../backend/lines.js";
 import { type Flow, wait } from "../../support/flow.js";
 import { NudgeSet, nudgesFor } from "../nudges.js";
 
 /** How many nudges, due jobs or jobs of one key a pass takes, which keeps the admission lock short. */
 export const passSize = 1000;
+
+type LineState = Awaited<ReturnType<LineGateStore["state"]>>;
 
 /** The state of one run of admission. */
 export class Pass {
@@ -16,7 +19,10 @@ export class Pass {
   readonly recalling = new Set<string>();
   changed = 0;
   expired = 0;
+  /** How many lines it has written, which is progress too. */
+  linesChanged = 0;
   #paused: Set<string> | undefined;
+  #lineState: LineState | undefined;
 
   constructor(readonly store: GateStore) {}
 
@@ -34,6 +40,16 @@ export class Pass {
     yield* wait(this.store.write(changes));
     this.nudges.addAll(nudgesFor(changes));
     this.changed += changes.length;
+  }
+
+  *lineState(): Flow<LineState> {
+    this.#lineState ??= (yield* wait(this.store.lines?.state())) ?? { inUse: false, lastTurn: 0 };
+    return this.#lineState;
+  }
+
+  /** The store of lines, if there is any line. */
+  *linesInUse(): Flow<LineGateStore | undefined> {
+    return (yield* this.lineState()).inUse ? this.store.lines : undefined;
   }
 
   *pausedQueues(): Flow<Set<string>> {

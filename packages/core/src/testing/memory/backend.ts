@@ -20,10 +20,12 @@ import {
   settleJob,
   startJob,
   type WorkerRecord,
+  windowPrefix,
 } from "@strandwork/core/backend";
 import { gateStore } from "./gates.js";
 import { inboxStore } from "./inbox.js";
 import { inspection } from "./inspection.js";
+import { lineStore, pauseStore } from "./lines.js";
 import { activityStore, lockStore, scheduleStore } from "./optional.js";
 import { markInProgress, pipelineStore, prunePipelines, storeSequel } from "./pipelines.js";
 import { inClaimOrder, Tables } from "./tables.js";
@@ -125,6 +127,7 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
       const wakes = [
         ...tables.jobs.live("waking").map((job) => job.wakeAt),
         ...tables.marks.map((mark) => mark.expiresAt),
+        ...tables.pauses.values(),
       ];
       const scheduleAt = earliest([...schedules.values()].map((schedule) => schedule.nextAt));
       const at = now();
@@ -132,6 +135,8 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
         now: at,
         admitAt: tables.nudges.length ? at : earliest(wakes),
         scheduleAt,
+        turns: [...tables.turns.values()].some(({ place }) => place.startsWith(windowPrefix)),
+        pauses: tables.pausesMade,
         ...(inboxNames && { inbox: inboxNames.some((name) => inbox.has(name)) }),
       };
     },
@@ -198,6 +203,7 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
       const awaited = new Set([...tables.notices].filter((notice) => notice.at > at - noticeGrace).map(({ id }) => id));
       for (const job of tables.jobs.where(({ id, removeAt }) => (removeAt ?? Infinity) <= at && !awaited.has(id)))
         tables.jobs.delete(job.id);
+      for (const { key, expiresAt } of tables.usedKeys.values()) if (expiresAt <= at) tables.usedKeys.delete(key);
       prunePipelines(tables);
       return false;
     },
@@ -207,6 +213,9 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
     locks: lockStore(tables),
     schedules: scheduleStore(tables, schedules),
     pipelines: pipelineStore(tables),
+    lines: lineStore(tables),
+    pauses: pauseStore(tables),
+    idempotency: true,
     inbox: inboxStore(tables, inbox),
   };
 }

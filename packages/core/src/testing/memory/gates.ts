@@ -1,4 +1,5 @@
-import { type GateStore, isFinal } from "@strandwork/core/backend";
+import { type GateStore, isFinal, type Stage } from "@strandwork/core/backend";
+import { lineGates } from "./lines.js";
 import { pipelineGates } from "./pipelines.js";
 import { inClaimOrder, type Tables } from "./tables.js";
 
@@ -11,7 +12,9 @@ export function gateStore(tables: Tables): GateStore {
       tables.marks = tables.marks.filter((mark) => mark.expiresAt > now);
       const taken = tables.nudges.slice(0, limit);
       tables.nudges = tables.nudges.slice(limit);
-      return [...taken, ...expired.map(({ key }) => ({ kind: "concurrency" as const, key }))];
+      const resumed = [...tables.pauses].filter(([, until]) => until <= now).map(([key]) => ({ key }));
+      for (const { key } of resumed) tables.pauses.delete(key);
+      return [...taken, ...[...expired, ...resumed].map(({ key }) => ({ kind: "concurrency" as const, key }))];
     },
     firstWaiters: (queues, stage, limit) =>
       inClaimOrder(
@@ -31,12 +34,7 @@ export function gateStore(tables: Tables): GateStore {
       strands.flatMap((strand) => tables.jobs.headOf(strand) ?? []).filter((job) => job.behind),
     singletonJobs: (keys) => keys.flatMap((key) => tables.jobs.live("singleton", key)),
     jobsOfKeys: (keys, stage, limit) =>
-      keys.flatMap((key) =>
-        inClaimOrder(
-          tables.jobs.live("concurrencyKey", key).filter((job) => job.stage === stage),
-          limit,
-        ),
-      ),
+      keys.flatMap((key) => inClaimOrder(tables.jobs.live("keyAndStage", `${stage} ${key}`), limit)),
     keyedJobsOfQueue: (queue, stage, limit) =>
       inClaimOrder(
         tables.jobs.live("stage", stage).filter((job) => job.queue === queue && job.concurrencyKey !== null),
@@ -44,15 +42,19 @@ export function gateStore(tables: Tables): GateStore {
       ).map((job) => job.id),
     usage: (keys) =>
       keys.map((key) => {
-        const stages = tables.jobs.live("concurrencyKey", key).map((job) => job.stage);
-        const admitted = stages.filter((stage) => stage === "ready" || stage === "prefetched").length;
-        const running = stages.filter((stage) => stage === "running").length;
-        return { key, admitted, running, starts: tables.countMarks("start", key, now) };
+        const count = (stage: Stage) => tables.jobs.live("keyAndStage", `${stage} ${key}`).length;
+        const admitted = count("ready") + count("prefetched");
+        return { key, admitted, running: count("running"), starts: tables.countMarks("start", key, now) };
       }),
-    limits: (keys) => [...tables.limits].filter(([key]) => keys.includes(key)).map(([key, limit]) => ({ key, limit })),
+    limits: (keys) =>
+      keys.flatMap((key) => {
+        const limit = Number(tables.pauses.get(key)) > now ? 0 : tables.limits.get(key);
+        return limit === undefined ? [] : { key, limit };
+      }),
     pausedQueues: () => [...tables.paused],
     write: (changes) => tables.write(changes),
     nudge: (nudges) => tables.nudge(nudges),
+    lines: lineGates(tables),
     pipelines: pipelineGates(tables),
   };
 }

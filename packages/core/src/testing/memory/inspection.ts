@@ -4,18 +4,24 @@ import {
   type Inspection,
   isFinal,
   type JobQuery,
+  keysOf,
   type Page,
   type QueueRecord,
   type StoredJob,
 } from "@strandwork/core/backend";
-import type { Tables } from "./tables.js";
+import { hasKey, type Tables } from "./tables.js";
 
-function matches(job: StoredJob, { ids, stages, key, keyed, ...fields }: JobQuery): boolean {
+function matches(
+  job: StoredJob,
+  { ids, stages, key, keyed, concurrencyKey, linePrefix, ...fields }: JobQuery,
+): boolean {
   const keys = [job.strand, job.singleton, job.concurrencyKey];
   return (
     (ids?.includes(job.id) ?? true) &&
     (stages?.includes(job.stage) ?? true) &&
-    (key === undefined || keys.includes(key)) &&
+    (key === undefined || keys.includes(key) || hasKey(job, key)) &&
+    (concurrencyKey === undefined || hasKey(job, concurrencyKey)) &&
+    (linePrefix === undefined || String(job.concurrencyKey).startsWith(linePrefix)) &&
     (!keyed || keys.some((one) => one !== null)) &&
     Object.entries(fields).every(([field, value]) => value === undefined || job[field as keyof typeof fields] === value)
   );
@@ -41,7 +47,8 @@ export function inspection(tables: Tables): Inspection {
       for (const job of matching(query)
         .filter((job) => job[by] !== null)
         .slice(0, sample)) {
-        counts.set(String(job[by]), (counts.get(String(job[by])) ?? 0) + 1);
+        for (const value of by === "concurrencyKey" ? keysOf(job).map(({ key }) => key) : [String(job[by])])
+          counts.set(value, (counts.get(value) ?? 0) + 1);
       }
       const groups = [...counts].map(([value, count]) => ({ value, count }));
       return groups.sort((a, b) => b.count - a.count || compareBytes(a.value, b.value)).slice(0, limit);

@@ -8,6 +8,8 @@ const indexed = {
   behind: (job: StoredJob) => (job.behind ? job.strand : null),
   singleton: (job: StoredJob) => job.singleton,
   concurrencyKey: (job: StoredJob) => job.concurrencyKey,
+  keyAndStage: (job: StoredJob) => job.concurrencyKey && `${job.stage} ${job.concurrencyKey}`,
+  severalKeys: (job: StoredJob) => (job.settings.keys ? "" : null),
   pipelineId: (job: StoredJob) => job.pipelineId,
 };
 

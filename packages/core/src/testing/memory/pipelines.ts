@@ -27,6 +27,13 @@ function recordsFrom(tables: Tables, pipelineId: string, topic: string, from: nu
     .slice(0, limit);
 }
 
+function start(tables: Tables, ...[pipeline, first]: Parameters<PipelineStore["start"]>): string {
+  const id = tables.drawId();
+  tables.pipelines.set(id, { ...newPipeline(pipeline, tables.now()), id });
+  tables.create([{ ...first, pipelineId: id }]);
+  return id;
+}
+
 const failuresOf = (tables: Tables, id: string) =>
   tables.jobs
     .where((job) => job.pipelineId === id && (job.stage === "failed" || job.stage === "cancelled"))
@@ -56,11 +63,14 @@ export function prunePipelines(tables: Tables) {
 }
 
 export const pipelineStore = (tables: Tables): PipelineStore => ({
-  async start(pipeline, first) {
-    const id = tables.drawId();
-    tables.pipelines.set(id, { ...newPipeline(pipeline, tables.now()), id });
-    tables.create([{ ...first, pipelineId: id }]);
-    return id;
+  start: async (pipeline, first) => start(tables, pipeline, first),
+  async startOnce(pipeline, first, { key, window, token }) {
+    const now = tables.now();
+    const used = tables.usedKeys.get(key);
+    if (used && used.expiresAt > now) return used;
+    const id = start(tables, pipeline, first);
+    tables.usedKeys.set(key, { key, id, token, expiresAt: now + window });
+    return { id, token };
   },
   list: async ({ id, name, status, before, limit }) =>
     [...tables.pipelines.values()]

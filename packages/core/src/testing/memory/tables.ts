@@ -10,6 +10,8 @@ import {
   isQueuedSingleton,
   type Job,
   type JobRow,
+  keysOf,
+  type Line,
   type Mark,
   type NewJob,
   type Nudge,
@@ -18,11 +20,17 @@ import {
   type PipelineRecord,
   planEnqueue,
   retryOf,
+  type Stake,
   type StoredJob,
+  type Turn,
+  type UsedKey,
 } from "@strandwork/core/backend";
+import { IndexedTable } from "./indexed-table.js";
 import { JobTable } from "./job-table.js";
 
 export const inClaimOrder = (jobs: StoredJob[], limit: number) => jobs.sort(compareClaimOrder).slice(0, limit);
+
+export const hasKey = (job: Job, key: string) => keysOf(job).some((one) => one.key === key);
 
 /** All that the in-memory backend stores. Each verb is atomic because it never waits between a read and a write. */
 export class Tables {
@@ -35,6 +43,14 @@ export class Tables {
   readonly records = new Map<string, Map<string, Map<string, PipelineRecord>>>();
   readonly fanIns = new Map<string, FanIn>();
   readonly notices = new Set<{ id: string; queue: string; name: string; at: number }>();
+  readonly lines = new IndexedTable<Line>("party");
+  readonly turns = new IndexedTable<Turn>("place");
+  readonly stakes = new IndexedTable<Stake>("place");
+  lastTurn = 0;
+  /** Until when each key is paused. */
+  readonly pauses = new Map<string, number>();
+  pausesMade = 0;
+  readonly usedKeys = new Map<string, UsedKey>();
   nudges: Nudge[] = [];
   marks: Mark[] = [];
   nextId = 1n;
@@ -72,10 +88,10 @@ export class Tables {
   }
 
   write(changes: Change[]) {
-    for (const { before, after, payload, mark, notice } of changes) {
+    for (const { before, after, payload, mark, marks = [], notice } of changes) {
       if (after) this.#put({ ...after, payload: payload ?? (this.jobs.get(before.id) as StoredJob).payload });
       else this.jobs.delete(before.id);
-      if (mark) this.marks.push(mark);
+      this.marks.push(...(mark ? [mark] : marks));
       if (notice) this.notices.add({ id: before.id, queue: before.queue, name: notice, at: Number(after?.finishedAt) });
     }
   }
@@ -93,17 +109,26 @@ export class Tables {
 
   create(jobs: NewJob[]): EnqueueResult[] {
     const now = this.now();
-    const { singletons, limited } = guardsOf(jobs);
+    const { singletons, limited, idempotent = [] } = guardsOf(jobs);
     const twins = singletons.flatMap((key) => this.jobs.live("singleton", key)).filter(isQueuedSingleton);
     const loads = limited.map((key) => {
-      const unfinished = this.jobs.live("concurrencyKey", key);
+      const unfinished = [
+        ...this.jobs.live("concurrencyKey", key),
+        ...this.jobs.live("severalKeys").filter((job) => hasKey(job, key)),
+      ];
       const waiting = unfinished.filter((job) => !isClaimed(job.stage)).length;
       return { key, waiting, unfinished: unfinished.length, enqueues: this.countMarks("enqueue", key, now) };
     });
-    const plan = planEnqueue(jobs, { now, twins, loads });
+    const plan = planEnqueue(jobs, {
+      now,
+      twins,
+      loads,
+      used: idempotent.flatMap((key) => this.usedKeys.get(key) ?? []),
+    });
     this.write(plan.changes);
     const ids = this.insert(plan.rows);
     this.marks = this.marks.concat(plan.marks);
+    for (const used of plan.usedKeys(ids)) this.usedKeys.set(used.key, used);
     this.announce(plan.nudges);
     return plan.results(ids);
   }

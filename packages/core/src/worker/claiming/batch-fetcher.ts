@@ -56,6 +56,10 @@ export class BatchFetcher implements Fetcher {
   onStored() {}
   shed() {}
 
+  demand() {
+    return { routes: [this.#task.spec.name], depth: this.batch.size, starved: false };
+  }
+
   resume() {
     this.wake();
   }
@@ -100,6 +104,7 @@ export class BatchFetcher implements Fetcher {
     const call = claim(worker, { names: [name], limit: this.batch.size, maxBytes: this.maxBytes }, { bytes: 0 });
     this.#claiming = call;
     const claimed = await call;
+    worker.onClaimed(claimed, claimed.length === this.batch.size);
     if (this.#stopped || quarantine.stops(this)) worker.settler.giveBack(claimed.splice(0));
     const heldClaims = nextBatch(claimed);
     const [first] = heldClaims;

@@ -1,5 +1,6 @@
 import type { ClaimRequest } from "../../backend/backend.js";
 import type { Claim } from "../../backend/job.js";
+import type { Demand } from "../../policy/admission/lines/windows.js";
 
 export type Ask = (request: ClaimRequest) => Promise<Claim[]>;
 
@@ -13,6 +14,8 @@ export interface Fetcher {
   resume(): void;
   /** Takes up to `count` jobs from `ask`, or gives `undefined` if it wants none. */
   claimWith?(count: number, ask: Ask): Promise<void> | undefined;
+  /** What it would claim next, for admission to make ready. */
+  demand(): Pick<Demand, "routes" | "depth" | "starved">;
   /** Gives back the jobs that it has not started. */
   shed(): void;
   /** Claims no more. Resolves once no claim is in flight. */

@@ -19,6 +19,8 @@ const longestTurn = 10;
 
 /** Fetching this many ahead means a backlog of short jobs. */
 const backlogged = 1000;
+/** Fair jobs are kept ready for a few claims of one job each, so that a slot seldom waits for admission. */
+const shallowest = 4;
 const largestClaim = 8 * 2 ** 20;
 
 /** What a fetcher claims, and how it runs each. */
@@ -51,6 +53,7 @@ export class JobFetcher implements Fetcher {
   #asked = 0;
   /** How many of those the settler has asked for. Its write may be held up, and other claims must not wait for it. */
   #successors = 0;
+  #lastLimit = 0;
   #turnBegan: number | undefined;
 
   constructor(
@@ -92,6 +95,12 @@ export class JobFetcher implements Fetcher {
 
   resume() {
     this.#fill();
+  }
+
+  demand() {
+    const starved =
+      this.#supply.state === "dry" && !this.#buffer.size && this.#running < this.worker.config.concurrency;
+    return { routes: this.work.names, depth: Math.max(shallowest, this.#lastLimit), starved };
   }
 
   shed() {
@@ -152,6 +161,7 @@ export class JobFetcher implements Fetcher {
     if (polling) this.#supply.polled();
     // A claim that was in flight when this one was called for may have found that there is no more.
     if (this.#supply.state === "dry" || limit <= 0 || !this.worker.lease.holds()) return;
+    this.#lastLimit = limit;
     const onClaimed = this.#supply.claiming();
     const began = performance.now();
     const maxBytes = this.#claimBytes();
@@ -160,6 +170,7 @@ export class JobFetcher implements Fetcher {
     const full = claimed.length === limit || bytes >= maxBytes;
     this.#sizer.claimed(claimed.length, full ? claimed.length : limit, bytes, performance.now() - began);
     onClaimed(full);
+    this.worker.onClaimed(claimed, full);
     this.#receive(claimed);
   }
 

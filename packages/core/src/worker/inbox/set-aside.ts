@@ -7,11 +7,12 @@ const mostRows = 10_000;
 /** The keys for which the order of enqueues makes a difference. */
 function keysOf({ job, problem }: InboxEntry): string[] {
   if (problem !== undefined) return [];
-  const { singletons, limited } = guardsOf([job]);
+  const { singletons, limited, idempotent = [] } = guardsOf([job]);
   return [
     ...(job.strand === null ? [] : [`strand ${job.strand}`]),
     ...singletons.map((key) => `singleton ${key}`),
     ...limited.map((key) => `limit ${key}`),
+    ...idempotent.map((key) => `idempotency ${key}`),
   ];
 }
 

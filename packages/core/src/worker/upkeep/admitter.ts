@@ -1,6 +1,9 @@
 import { admitFor } from "../../policy/admission/admit.js";
+import type { Demand } from "../../policy/admission/lines/windows.js";
 import { Loop } from "../../support/loop.js";
+import type { Fetcher } from "../claiming/fetcher.js";
 import type { WorkerContext } from "../context.js";
+import type { HeldClaim } from "../held-claim.js";
 import type { InboxMover } from "../inbox/inbox-mover.js";
 import { Scheduler } from "./scheduler.js";
 
@@ -12,10 +15,17 @@ export class Admitter {
   #quiet = false;
   #fruitless = 0;
   #sinceAgenda = 0;
+  /** Fair jobs were waiting for their turn at the last look, or have been claimed since. */
+  #turnsWait = false;
+  /** A pass has made fair jobs ready for this worker since it last had reason to ask. */
+  #toppedUp = false;
+  /** The agenda's `pauses` as last seen, and whether the jobs of the latest pause may still be ready. */
+  #pauses: number | undefined;
+  #recalling = false;
 
   constructor(
     private readonly worker: WorkerContext,
-    private readonly onAdmitted: () => void,
+    private readonly fetchers: Fetcher[],
     private readonly inbox?: InboxMover,
   ) {
     this.#scheduler = new Scheduler(worker, () => this.wake(false));
@@ -34,7 +44,15 @@ export class Admitter {
   /** `hinted`: there is very likely work, so it need not be looked for first. */
   wake(hinted: boolean) {
     this.#hinted ||= hinted;
+    this.#toppedUp = false;
     this.#loop.wake();
+  }
+
+  /** Only a few fair jobs are ready at a time, so more are needed after a claim has taken some, or has found none. */
+  onClaimed(claimed: HeldClaim[], full: boolean) {
+    const tookFair = claimed.some(({ claim }) => claim.settings.fairness);
+    this.#turnsWait ||= tookFair;
+    if (tookFair || (!full && this.#turnsWait)) this.wake(true);
   }
 
   async stop(): Promise<void> {
@@ -46,10 +64,14 @@ export class Admitter {
     const { backend, config } = this.worker;
     this.#quiet = false;
     if (!this.#hinted) {
-      const { now, admitAt, scheduleAt, inbox } = await backend.peek(this.inbox?.names);
+      const { now, admitAt, scheduleAt, inbox, turns = false, pauses } = await backend.peek(this.inbox?.names);
       this.inbox?.see(inbox);
       this.#scheduler.see(now, scheduleAt);
-      if (admitAt === null || admitAt > now) {
+      const due = admitAt !== null && admitAt <= now;
+      this.#turnsWait = turns;
+      this.#seePauses(pauses, due);
+      if (!due && (!turns || this.#toppedUp)) {
+        this.#toppedUp = false;
         this.#quiet = true;
         this.#fruitless = 0;
         return Math.min(
@@ -60,9 +82,11 @@ export class Admitter {
       }
     }
     this.#hinted = false;
-    const admission = await admitFor(backend, config.queues);
+    this.#toppedUp = true;
+    const admission = await admitFor(backend, config.queues, this.#demands());
+    if (!admission) this.#toppedUp = false;
     if (admission?.expired) this.worker.onUnseenFailure();
-    if (admission?.changed) this.onAdmitted();
+    if (admission?.changed) for (const fetcher of this.fetchers) fetcher.wake();
     if (admission?.changed || admission?.more) this.#fruitless = 0;
     // Under a steady stream of hints the agenda must still be read now and then, for the schedules.
     this.#hinted = (this.#hinted || admission?.more === true) && ++this.#sinceAgenda % 8 !== 0;
@@ -70,5 +94,18 @@ export class Admitter {
     if (admission?.changed && !admission.more) return Math.min(config.pollInterval, 5);
     // Someone else has the lock, or the rows that are left. The first look again is at once, for the next due time.
     return Math.min(config.pollInterval, 2 ** this.#fruitless++ - 1);
+  }
+
+  #demands(): Demand[] {
+    const { queues, minPriority, maxPriority, forcedLatency } = this.worker.config;
+    return this.fetchers.map((fetcher) => ({ ...fetcher.demand(), queues, minPriority, maxPriority, forcedLatency }));
+  }
+
+  /** A job that was fetched ahead may have the paused key, and so may one that is claimed before admission takes it back. */
+  #seePauses(pauses: number | undefined, due: boolean) {
+    const isNew = this.#pauses !== undefined && pauses !== this.#pauses;
+    if (isNew || (this.#recalling && !due)) for (const fetcher of this.fetchers) fetcher.shed();
+    this.#recalling = due && (isNew || this.#recalling);
+    this.#pauses = pauses;
   }
 }

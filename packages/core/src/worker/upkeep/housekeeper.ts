@@ -7,6 +7,7 @@ export class Housekeeper {
   readonly #recovery: Loop;
   readonly #tidying: Loop;
   readonly #interval: number;
+  #sawOutdated = false;
 
   constructor(
     private readonly worker: WorkerContext,
@@ -55,6 +56,10 @@ export class Housekeeper {
     const { backend, events, lease, logger, peers } = this.worker;
     const { silent, living, disputed } = await peers.look();
     this.onPeers(living);
+    // A worker of the first release knows no lines, and spends their nudges without waking those that wait.
+    const outdated = living.some(({ details }) => details.revision === undefined);
+    if (outdated || this.#sawOutdated) await backend.lines?.nudgeAll();
+    this.#sawOutdated = outdated;
     // A backend may go by its own clock all the same, so it is not asked while the two clocks disagree.
     const count = lease.mayRecover() && !disputed ? await backend.recover(undefined, silent) : 0;
     if (count) {

@@ -1,0 +1,82 @@
+import type { Backend } from "../backend/backend.js";
+import type { StoredJob } from "../backend/job.js";
+import { handlerName } from "../policy/cursor.js";
+import { isLined, keysOf } from "../policy/lines.js";
+import { isClaimed, isEarly } from "../policy/stages.js";
+import { liveWorkers, serves } from "./workers.js";
+
+export type WaitReason =
+  | { reason: "strand" | "singleton"; key: string; jobId: string }
+  | { reason: "performLimit"; key: string; limit: number; jobId: string | null }
+  | { reason: "performThrottle"; key: string; limit: number; per: number }
+  /** An earlier waiter of its concurrency key does not fit yet. */
+  | { reason: "turn"; key: string }
+  /** `limits.pause` was called for its concurrency key. */
+  | { reason: "keyPaused"; key: string; until: Date }
+  /** It waits for its fairness key's turn, or behind that key's earlier jobs. */
+  | { reason: "fairness"; key: string }
+  | { reason: "time"; until: Date }
+  | { reason: "paused"; queue: string }
+  | { reason: "held" }
+  /** Nothing is in its way, but no worker has taken it yet. `workers` is how many could. */
+  | { reason: "worker"; workers: number };
+
+const holdersOf = (key: string) => ({
+  concurrencyKey: key,
+  stages: ["ready" as const, "prefetched" as const, "running" as const],
+});
+
+/** `examined`: admission has seen the job or is about to. Only then can a throttle be inferred from its waiting. */
+async function concurrencyReason(backend: Backend, job: StoredJob, examined: boolean): Promise<WaitReason | undefined> {
+  const keys = keysOf(job);
+  if (!keys.length) return;
+  const [pause] = (await backend.pauses?.list(keys.map(({ key }) => key))) ?? [];
+  if (pause) return { reason: "keyPaused", key: pause.key, until: new Date(pause.until) };
+  const overrides = await backend.listLimits();
+  const line = isLined(job.settings) ? await backend.lines?.get(job.concurrencyKey as string) : undefined;
+  const awaited = line === undefined ? keys[0] : keys.find(({ key }) => key === line?.details.place);
+  const limits = keys.map(({ key, performLimit }) => ({
+    key,
+    limit: overrides.find((set) => set.key === key)?.limit ?? performLimit,
+  }));
+  // A key that is stopped says most, and then the one at which admission left the job.
+  const rank = ({ key, limit }: (typeof limits)[number]) => (limit === 0 ? 0 : key === awaited?.key ? 1 : 2);
+  for (const { key, limit } of limits.sort((a, b) => rank(a) - rank(b))) {
+    if (limit === undefined || (await backend.countJobs(holdersOf(key), limit)) < limit) continue;
+    const [jobId = null] = await backend.findIds(holdersOf(key), { limit: 1 });
+    return { reason: "performLimit", key, limit, jobId };
+  }
+  if (!examined || !awaited) return;
+  if (awaited.performThrottle) return { reason: "performThrottle", key: awaited.key, ...awaited.performThrottle };
+  if (await backend.countJobs(holdersOf(awaited.key), 1)) return { reason: "turn", key: awaited.key };
+}
+
+/** Goes by what is really in the job's way, since its stage may not have caught up. */
+export async function waitReason(backend: Backend, job: StoredJob): Promise<WaitReason | null> {
+  if (job.stage === "held") return { reason: "held" };
+  if (isClaimed(job.stage) || job.finishedAt !== null) return null;
+  if (job.behind && job.strand !== null) {
+    const jobId = await backend.strandHead(job.strand);
+    if (jobId !== null && jobId !== job.id) return { reason: "strand", key: job.strand, jobId };
+  }
+  const { now, admitAt } = await backend.peek();
+  if (job.stage !== "ready" && isEarly(job, now)) return { reason: "time", until: new Date(job.runAt) };
+  if (job.singleton !== null && job.stage !== "ready") {
+    const [jobId] = await backend.findIds(
+      { singleton: job.singleton, stages: ["prefetched", "running"] },
+      { limit: 1 },
+    );
+    if (jobId !== undefined) return { reason: "singleton", key: job.singleton, jobId };
+  }
+  if ((await backend.pausedQueues()).includes(job.queue)) return { reason: "paused", queue: job.queue };
+  const workers = await liveWorkers(backend, now);
+  if (job.concurrencyKey !== null && job.stage !== "ready") {
+    const examined = workers.length > 0 || admitAt === null || admitAt > now;
+    const reason = await concurrencyReason(backend, job, examined);
+    if (reason) return reason;
+  }
+  const able = workers.filter((worker) => serves(worker, job.queue, handlerName(job)));
+  const { fairness } = job.settings;
+  if (fairness && job.stage !== "ready" && able.length) return { reason: "fairness", key: fairness.tenant };
+  return { reason: "worker", workers: able.length };
+}

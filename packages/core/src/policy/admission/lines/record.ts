@@ -1,0 +1,66 @@
+import type { Line, LineChanges, Stake } from "../../../backend/lines.js";
+import { windowOf } from "../../lines.js";
+import { type Contender, insists } from "./contender.js";
+import { partyNameOf, type Round } from "./round.js";
+
+/** Comes before every priority. */
+const firstRank = -(2 ** 31);
+
+function stakesOf(line: Line | undefined): Stake[] {
+  if (!line || !(line.details.holding || insists(line))) return [];
+  const places = [...line.details.keys.map(({ key }) => key), ...(line.weight === null ? [] : [windowOf(line.queue)])];
+  return places.map((place, i) => ({ name: `${line.name}:${i}`, place, line: line.name, reserves: insists(line) }));
+}
+
+/** The line as it is to be stored, or `undefined` if it has no job left to speak of. */
+function settled(one: Contender): Line | undefined {
+  const { line, head } = one;
+  const { details } = line;
+  if (head) Object.assign(line, { id: head.id, runAt: head.runAt });
+  else if (!one.cutShort) Object.assign(details, { place: null, bounces: 0 });
+  line.party = partyNameOf(line);
+  line.rank = insists(line) ? firstRank : details.priority;
+  return details.place !== null || details.holding ? line : undefined;
+}
+
+const same = (a: Line, b: Line) =>
+  a.party === b.party &&
+  a.id === b.id &&
+  a.runAt === b.runAt &&
+  a.details.bounces === b.details.bounces &&
+  a.details.holding === b.details.holding;
+
+/** What to store after a round. It also opens the keys of any line that no longer has slots kept for it. */
+export function changesAfter(round: Round, contenders: Iterable<Contender>): LineChanges {
+  const changes: LineChanges = {
+    lines: [],
+    turns: [],
+    stakes: [],
+    newTurns: [],
+    removedLines: [],
+    removedStakes: [],
+    leftParties: [],
+  };
+  const occupied = new Set<string | null>();
+  const left = new Set(round.parties.keys());
+  for (const one of contenders) {
+    const { stored } = one;
+    const line = settled(one);
+    if (line && line.party !== line.details.place && line.party !== stored?.party) round.giveTurn(line);
+    if (stored?.party && stored.party !== stored.details.place) left.add(stored.party);
+    occupied.add(line?.party ?? null);
+    if (!line && stored) changes.removedLines.push(stored.name);
+    else if (line && !(stored && same(line, stored))) changes.lines.push(line);
+    const [before, after] = [stakesOf(stored), stakesOf(line)];
+    if (before[0]?.reserves === after[0]?.reserves) continue;
+    if (after.length) changes.stakes.push(...after);
+    else changes.removedStakes.push(...before.map(({ name }) => name));
+    if (before[0]?.reserves) for (const { key } of one.line.details.keys) round.open.add(key);
+  }
+  for (const [name, { turn, known, served }] of round.parties) {
+    if (served && (known || occupied.has(name))) changes.turns.push(turn);
+    else if (!known && occupied.has(name)) changes.newTurns.push(turn);
+  }
+  changes.leftParties = [...left].filter((party) => !occupied.has(party));
+  return changes;
+}

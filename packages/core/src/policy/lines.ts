@@ -1,0 +1,57 @@
+import { hash } from "node:crypto";
+import type { Job, JobSettings, KeyLimits, Stage } from "../backend/job.js";
+import { reservedPrefix } from "./defaults.js";
+
+/** Starts the name of every line, and of whatever else admission keeps beside concurrency keys. */
+export const linePrefix = `${reservedPrefix}line:`;
+export const fairLinePrefix = `${linePrefix}f`;
+/** Starts the place at which a queue's fair jobs wait for their turn. */
+export const windowPrefix = `${linePrefix}w`;
+
+const digest = (value: unknown, length = 20) => hash("sha256", JSON.stringify(value), "base64url").slice(0, length);
+
+/** How the names of all of one tenant's lines start, so that its jobs are one range of the index. */
+export const tenantPrefix = (tenant: string) => fairLinePrefix + digest(tenant, 12);
+
+export const windowOf = (queue: string) => windowPrefix + digest(queue);
+
+export const partyOf = (place: string, queue: string, priority: number, tenant: string) =>
+  `${linePrefix}p${digest([place, queue, priority, tenant])}`;
+
+export const isLined = ({ keys, fairness }: JobSettings) => keys !== undefined || fairness !== undefined;
+
+export function lineOf({
+  queue,
+  name,
+  route,
+  priority,
+  settings,
+}: Pick<Job, "queue" | "name" | "route" | "priority" | "settings">): string {
+  const { keys, fairness } = settings;
+  const prefix = fairness ? tenantPrefix(fairness.tenant) : `${linePrefix}k`;
+  return prefix + digest([queue, route ?? name, priority, keys, fairness], 16);
+}
+
+/** The job's concurrency keys, each with the job's limits on it. */
+export function keysOf({ concurrencyKey, settings }: Pick<Job, "concurrencyKey" | "settings">): KeyLimits[] {
+  if (isLined(settings)) return settings.keys ?? [];
+  return concurrencyKey === null ? [] : [{ ...settings, key: concurrencyKey }];
+}
+
+export const isAdmitted = (stage: Stage) => stage === "ready" || stage === "prefetched" || stage === "running";
+
+const isPlaced = (job: Job) => job.settings.fairness !== undefined && isAdmitted(job.stage);
+
+/** When the job became due, or will. */
+export const dueAtOf = (job: Job) => (isPlaced(job) ? (job.settings.dueAt ?? job.createdAt) : job.runAt);
+
+/** The fields that give a fair job a place in claim order. Most were due when they were made, and so need no note of that. */
+export const placedAt = (job: Job, runAt: number): Partial<Job> =>
+  job.runAt === job.createdAt ? { runAt } : { runAt, settings: { ...job.settings, dueAt: job.runAt } };
+
+/** Undoes `placedAt`, for a job that is about to wait again or to end. */
+export function unplaced(job: Job): Job {
+  if (!isPlaced(job)) return job;
+  const { dueAt = job.createdAt, ...settings } = job.settings;
+  return { ...job, runAt: dueAt, settings };
+}

@@ -1,0 +1,61 @@
+import type { Job, JobRow, NewJob } from "../backend/job.js";
+import { ValidationError } from "../errors.js";
+import { maxCrashesOf } from "./defaults.js";
+import { isLined, lineOf } from "./lines.js";
+import { firstGate, wakeTime } from "./stages.js";
+import { newToken } from "./transitions.js";
+
+/** For these jobs the very moment of the start matters, so it is recorded before the handler is called. */
+export const needsCare = ({ expiresAt, settings }: Pick<Job, "expiresAt" | "settings">) =>
+  expiresAt !== null ||
+  settings.performThrottle !== undefined ||
+  settings.keys?.some((key) => key.performThrottle) ||
+  maxCrashesOf(settings) === 1;
+
+export function newRow(job: NewJob, now: number): JobRow {
+  const { settings } = job;
+  const row: JobRow = {
+    name: job.name,
+    route: job.route,
+    queue: job.queue,
+    tag: job.tag,
+    priority: job.priority,
+    payload: job.payload,
+    strand: job.strand,
+    singleton: job.singleton,
+    concurrencyKey: isLined(settings) ? lineOf(job) : job.concurrencyKey,
+    pipelineId: job.pipelineId,
+    step: job.step,
+    settings,
+    stage: "ready",
+    behind: job.strand !== null,
+    careful: needsCare(job),
+    cancelling: false,
+    attempts: 0,
+    crashes: 0,
+    owner: null,
+    token: null,
+    createdAt: now,
+    runAt: job.runAt ?? now + job.delay,
+    expiresAt: job.expiresAt,
+    wakeAt: null,
+    startedAt: null,
+    finishedAt: null,
+    removeAt: null,
+    supersededBy: null,
+    errors: [],
+    progress: null,
+    result: null,
+  };
+  row.stage = firstGate(row, now);
+  row.wakeAt = wakeTime(row);
+  return row;
+}
+
+/** A new job that `owner` is already running. It passes no gate, so it may have no key. */
+export function claimedRow(job: NewJob, owner: string, now: number): JobRow & { token: string } {
+  if ((job.strand ?? job.singleton ?? job.concurrencyKey) !== null || isLined(job.settings)) {
+    throw new ValidationError("job", "a job that is created already running cannot have a key");
+  }
+  return { ...newRow(job, now), stage: "running", owner, token: newToken(), startedAt: now, wakeAt: null };
+}

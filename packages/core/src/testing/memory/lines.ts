@@ -1,0 +1,131 @@
+import {
+  compareBytes,
+  compareIds,
+  isClaimed,
+  type Line,
+  type LineFilter,
+  type LineGateStore,
+  type LineStore,
+  type PauseStore,
+  type Stage,
+  type StoredJob,
+} from "@strandwork/core/backend";
+import { inClaimOrder, type Tables } from "./tables.js";
+
+function groups<T>(items: Iterable<T>, keyOf: (item: T) => string | null): Map<string | null, T[]> {
+  const found = new Map<string | null, T[]>();
+  for (const item of items) found.get(keyOf(item))?.push(item) ?? found.set(keyOf(item), [item]);
+  return found;
+}
+
+const byRank = (a: Line, b: Line) => a.rank - b.rank || a.runAt - b.runAt || compareIds(a.id, b.id);
+
+export function lineGates(tables: Tables): LineGateStore {
+  const { lines, turns, stakes, jobs } = tables;
+  const inStage = (line: string, stage: Stage) => jobs.live("keyAndStage", `${stage} ${line}`);
+  const stakesIn = (place: string) => stakes.with(place);
+  const staked = (place: string, stage: Stage) => stakesIn(place).flatMap(({ line }) => inStage(line, stage));
+  return {
+    state: () => ({ inUse: lines.size > 0, lastTurn: tables.lastTurn }),
+    get: (names) => names.flatMap((name) => lines.get(name) ?? []),
+    sample: (names) => names.flatMap((name) => inStage(name, "concurrency").slice(0, 1)),
+    waiters: (names, limit) => names.flatMap((name) => inClaimOrder(inStage(name, "concurrency"), limit)),
+    turns: (places, limit, { routes, minPriority = -Infinity, maxPriority = Infinity }: Partial<LineFilter> = {}) =>
+      places.flatMap((place) =>
+        turns
+          .with(place)
+          .filter(({ priority }) => priority >= minPriority && priority <= maxPriority)
+          .filter(({ party }) => !routes || lines.with(party).some(({ route }) => routes.includes(route)))
+          .sort((a, b) => a.priority - b.priority || a.turn - b.turn)
+          .slice(0, limit),
+      ),
+    inParties: (parties, limit, routes) =>
+      parties.flatMap((party) =>
+        lines
+          .with(party)
+          .filter(({ route }) => routes?.includes(route) ?? true)
+          .sort(byRank)
+          .slice(0, limit),
+      ),
+    usage: (keys) =>
+      keys.map((key) => ({
+        key,
+        admitted: staked(key, "ready").length + staked(key, "prefetched").length,
+        running: staked(key, "running").length,
+        reserved: stakesIn(key).filter(({ reserves }) => reserves).length,
+      })),
+    readyOfKey: (key, limit) => inClaimOrder(staked(key, "ready"), limit).map((job) => job.id),
+    readyAt: (places) =>
+      places.flatMap((place) =>
+        staked(place, "ready").map(({ route, name, priority, runAt }) => ({
+          place,
+          route: route ?? name,
+          priority,
+          count: 1,
+          last: runAt,
+        })),
+      ),
+    lightest: (queues) =>
+      queues.map((queue) => ({
+        queue,
+        weight: [...lines.values()].reduce(
+          (least, line) => (line.queue === queue ? Math.min(least, line.weight ?? least) : least),
+          Infinity,
+        ),
+      })),
+    readyBehind: (queue, priority, ahead) =>
+      inClaimOrder(
+        jobs.live("stage", "ready").filter((job) => job.queue === queue && job.priority === priority),
+        ahead + 1,
+      )[ahead]?.runAt ?? null,
+    write(changes) {
+      for (const line of changes.lines) lines.put(line.name, line);
+      for (const turn of changes.turns) turns.put(turn.party, turn);
+      for (const turn of changes.newTurns) turns.put(turn.party, turns.get(turn.party) ?? turn);
+      for (const stake of changes.stakes) stakes.put(stake.name, stake);
+      for (const name of changes.removedLines) lines.remove(name);
+      for (const name of changes.removedStakes) stakes.remove(name);
+      for (const party of changes.leftParties) if (!lines.with(party).length) turns.remove(party);
+      tables.lastTurn = changes.lastTurn ?? tables.lastTurn;
+    },
+  };
+}
+
+const isWaiting = ({ stage, finishedAt }: StoredJob) =>
+  finishedAt === null && !isClaimed(stage) && stage !== "time" && stage !== "held";
+
+export const lineStore = (tables: Tables): LineStore => ({
+  get: async (name) => tables.lines.get(name) ?? null,
+  nudgeAll: async () =>
+    tables.announce([...tables.lines.values()].map(({ name }) => ({ kind: "concurrency", key: name }))),
+  async backlogs({ prefix, length, queue, limit }) {
+    const jobs = tables.jobs.where(
+      (job) => isWaiting(job) && (queue ?? job.queue) === job.queue && Boolean(job.concurrencyKey?.startsWith(prefix)),
+    );
+    return [...groups(jobs, (job) => String(job.concurrencyKey).slice(0, length)).values()]
+      .sort((a, b) => b.length - a.length)
+      .slice(0, limit)
+      .map((group) => ({
+        fairness: group[0]?.settings.fairness as NonNullable<StoredJob["settings"]["fairness"]>,
+        count: group.length,
+        oldestRunAt: group.reduce((oldest, job) => Math.min(oldest, job.runAt), Infinity),
+      }));
+  },
+});
+
+export const pauseStore = (tables: Tables): PauseStore => ({
+  async add(key, duration) {
+    tables.pauses.set(key, Math.max(tables.pauses.get(key) ?? 0, tables.now() + duration));
+    tables.pausesMade++;
+    tables.announce([{ kind: "limit", key }]);
+  },
+  async remove(key) {
+    tables.pauses.delete(key);
+    tables.announce([{ kind: "concurrency", key }]);
+  },
+  list: async (keys) =>
+    [...tables.pauses]
+      .filter(([key, until]) => until > tables.now() && (keys?.includes(key) ?? true))
+      .map(([key, until]) => ({ key, until }))
+      .sort((a, b) => compareBytes(a.key, b.key)),
+});

@@ -1,0 +1,68 @@
+import { type Fairness, type LineStore, newToken, type PauseStore } from "@strandwork/core/backend";
+import type { Run } from "../executor/executor.js";
+import { codes, settingsOf, startsWith } from "../schema/job-rows.js";
+import { nothing, raw, sql } from "../statements/sql.js";
+import { nudge, pausesOf } from "../verbs/changes.js";
+import { readLines } from "../verbs/line-gates.js";
+
+export const lineStore = (run: Run): LineStore => ({
+  get: async (name) => (await run("lookup", (db) => readLines(db, [name])))[0] ?? null,
+
+  nudgeAll: () =>
+    run("transaction", function* (db) {
+      const lines = yield* db.all(sql`select name from ${db.t.job_lines}`);
+      yield* nudge(
+        db,
+        lines.map(({ name }) => ({ kind: "concurrency", key: name as string })),
+      );
+    }),
+
+  backlogs: ({ prefix, length, queue, limit }) =>
+    run("report", function* (db) {
+      const waiting = codes("strand", "singleton", "concurrency", "paused", "ready");
+      // The youngest, since it is the least likely to be gone by the next read.
+      const groups =
+        yield* db.all(sql`select ${raw(db.dialect.asText("max(t.id)"))} as id, count(*) as n, min(t.run_at) as oldest
+        from ${db.via("jobs", "by_key")} where ${startsWith("t.concurrency_key", prefix)} and t.stage in (${waiting})
+        ${queue === undefined ? nothing : sql`and t.queue = ${queue}`}
+        group by substr(t.concurrency_key, 1, ${raw(String(length))}) order by n desc, oldest limit ${limit}`);
+      const samples = yield* db.pick(
+        "jobs",
+        "id",
+        groups.map(({ id }) => String(id)),
+        sql`${db.id}, t.settings`,
+      );
+      const fairnessOf = new Map(samples.map((row) => [String(row.id), settingsOf(row.settings).fairness as Fairness]));
+      return groups.flatMap(({ id, n, oldest }) => {
+        const fairness = fairnessOf.get(String(id));
+        return fairness ? { fairness, count: Number(n), oldestRunAt: Number(oldest) } : [];
+      });
+    }),
+});
+
+export const pauseStore = (run: Run): PauseStore => ({
+  add: (key, duration) =>
+    run("transaction", function* (db) {
+      yield* db.insert("marks", [key], {
+        kind: () => "pause",
+        name: () => key,
+        expires_at: sql`${db.dialect.now} + ${duration}`,
+      });
+      yield* nudge(db, [{ kind: "limit", key }]);
+      yield* db.upsert("counters", [key], { name: () => "pauses", amount: () => Number(newToken()) });
+    }),
+
+  remove: (key) =>
+    run("transaction", function* (db) {
+      yield* db.remove("marks", "id", yield* db.ids(sql`select ${db.id} ${pausesOf(db, [key])} order by t.id`));
+      yield* nudge(db, [{ kind: "concurrency", key }]);
+    }),
+
+  list: (keys) =>
+    run("report", function* (db) {
+      const rows = yield* db.all(
+        sql`select t.name, max(t.expires_at) as ends_at ${pausesOf(db, keys)} group by t.name order by t.name`,
+      );
+      return rows.map((row) => ({ key: row.name as string, until: Number(row.ends_at) }));
+    }),
+});

@@ -1,0 +1,177 @@
+import type { Flow, Line, LineChanges, LineFilter, LineGateStore, Stage, Turn } from "@strandwork/core/backend";
+import { codes, liveColumns, toJob } from "../schema/job-rows.js";
+import type { Row } from "../statements/queries.js";
+import { driven, numberOrNull, type Session, textOrNull } from "../statements/session.js";
+import { nothing, raw, type Sql, sql } from "../statements/sql.js";
+import { inStage, withinPriorities } from "./lineup.js";
+
+const lineColumns = ({ dialect }: Session) =>
+  raw(
+    `t.name, t.queue, t.route, t.party, t.priority, t.run_at, ${dialect.asText("t.job_id")} as job_id, t.weight, t.details`,
+  );
+
+const toLine = (row: Row): Line => ({
+  name: row.name as string,
+  queue: row.queue as string,
+  route: row.route as string,
+  party: textOrNull(row.party),
+  rank: Number(row.priority),
+  runAt: Number(row.run_at),
+  id: String(row.job_id),
+  weight: numberOrNull(row.weight),
+  details: JSON.parse(row.details as string),
+});
+
+export function* readLines(db: Session, names: string[]): Flow<Line[]> {
+  return (yield* db.pick("job_lines", "name", names, lineColumns(db))).map(toLine);
+}
+
+const turnCells = {
+  name: (turn: Turn) => turn.party,
+  place: (turn: Turn) => turn.place,
+  priority: (turn: Turn) => turn.priority,
+  turn: (turn: Turn) => turn.turn,
+  credit: (turn: Turn) => turn.credit,
+};
+
+const atGate = (db: Session, name: Sql) => sql`from ${db.via("jobs", "by_key")}
+  where t.concurrency_key = ${name} and t.stage = ${codes("concurrency")} order by t.priority, t.run_at, t.id`;
+
+/** The stakes in a place as `s`, and their lines' jobs as `t`. The join's order is fixed, since a line may be vast. */
+const staked = (db: Session, place: Sql, ...stages: Stage[]) =>
+  sql`from ${db.t.stakes} s ${db.dialect.index("stakes", "by_place")} ${db.dialect.joinInOrder} ${db.via("jobs", "by_key")}
+    on t.concurrency_key = s.line and t.stage in (${codes(...stages)}) where s.place = ${place}`;
+
+const onRoutes = (db: Session, column: string, routes: string[] | undefined) =>
+  routes ? sql`and ${db.dialect.among(column, "key", routes)}` : nothing;
+
+function suiting(db: Session, filter: LineFilter | undefined): Sql {
+  if (!filter) return nothing;
+  return sql`${withinPriorities(raw("t"), filter)} and (select 1 from ${db.t.job_lines} l ${db.dialect.index("job_lines", "by_party")}
+    where l.party = t.name ${onRoutes(db, "l.route", filter.routes)} limit 1) is not null`;
+}
+
+function* write(db: Session, changes: LineChanges): Flow<void> {
+  const { lastTurn, leftParties } = changes;
+  yield* db.upsert("job_lines", changes.lines, {
+    name: (line) => line.name,
+    queue: (line) => line.queue,
+    route: (line) => line.route,
+    party: (line) => line.party,
+    priority: (line) => line.rank,
+    run_at: (line) => line.runAt,
+    job_id: (line) => line.id,
+    weight: (line) => line.weight,
+    details: (line) => JSON.stringify(line.details),
+  });
+  yield* db.upsert("turns", changes.turns, turnCells);
+  yield* db.upsert("turns", changes.newTurns, turnCells, Object.keys(turnCells));
+  yield* db.upsert("stakes", changes.stakes, {
+    name: (stake) => stake.name,
+    place: (stake) => stake.place,
+    line: (stake) => stake.line,
+    reserves: (stake) => Number(stake.reserves),
+  });
+  yield* db.remove("job_lines", "name", changes.removedLines);
+  yield* db.remove("stakes", "name", changes.removedStakes);
+  const empty = sql`and (select 1 from ${db.t.job_lines} l ${db.dialect.index("job_lines", "by_party")} where l.party = t.name limit 1) is null`;
+  yield* db.remove("turns", "name", leftParties, empty);
+  if (lastTurn !== undefined) yield* db.upsert("counters", [lastTurn], { name: () => "turn", amount: (turn) => turn });
+}
+
+export function lineGates(db: Session): LineGateStore {
+  const { dialect, t } = db;
+  const forEach = (keys: string[], query: (key: Sql) => Sql) => dialect.forEach(db, keys, query);
+  return {
+    state: driven(function* () {
+      const row = yield* db.first(sql`select (select t.name from ${t.job_lines} t order by t.name desc limit 1) as line,
+        (select t.amount from ${t.counters} t where t.name = 'turn') as turn`);
+      return { inUse: row?.line !== null, lastTurn: Number(row?.turn) };
+    }),
+    get: driven((names) => readLines(db, names)),
+    sample: driven(function* (names) {
+      return (yield* forEach(names, (name) => sql`select ${liveColumns(dialect)} ${atGate(db, name)} limit 1`)).map(
+        toJob,
+      );
+    }),
+    waiters: driven(function* (names, limit) {
+      const rows = yield* forEach(
+        names,
+        (name) => sql`select ${db.id}, t.concurrency_key, t.priority, t.run_at ${atGate(db, name)} limit ${limit}`,
+      );
+      return rows.map((row) => ({
+        id: String(row.id),
+        concurrencyKey: row.concurrency_key as string,
+        priority: Number(row.priority),
+        runAt: Number(row.run_at),
+      }));
+    }),
+    turns: driven(function* (places, limit, filter) {
+      const rows = yield* forEach(
+        places,
+        (place) => sql`select t.name, t.place, t.priority, t.turn, t.credit from ${db.via("turns", "by_place")}
+        where t.place = ${place} ${suiting(db, filter)} order by t.priority, t.turn limit ${limit}`,
+      );
+      return rows.map((row) => ({
+        party: row.name as string,
+        place: row.place as string,
+        priority: Number(row.priority),
+        turn: Number(row.turn),
+        credit: Number(row.credit),
+      }));
+    }),
+    inParties: driven(function* (parties, limit, routes) {
+      const rows = yield* forEach(
+        parties,
+        (party) => sql`select ${lineColumns(db)} from ${db.via("job_lines", "by_party")}
+        where t.party = ${party} ${onRoutes(db, "t.route", routes)} order by t.priority, t.run_at, t.job_id limit ${limit}`,
+      );
+      return rows.map(toLine);
+    }),
+    usage: driven(function* (keys) {
+      const rows = yield* forEach(
+        keys,
+        (key) => sql`select ${key} as name, count(*) as holders,
+        count(case when t.stage = ${codes("running")} then 1 end) as running,
+        (select count(*) from ${t.stakes} r ${dialect.index("stakes", "by_place")} where r.place = ${key} and r.reserves = 1) as reserved
+        ${staked(db, key, "ready", "prefetched", "running")}`,
+      );
+      return rows.map((row) => ({
+        key: row.name as string,
+        admitted: Number(row.holders) - Number(row.running),
+        running: Number(row.running),
+        reserved: Number(row.reserved),
+      }));
+    }),
+    readyOfKey: driven((key, limit) => db.ids(sql`select ${db.id} ${staked(db, sql`${key}`, "ready")} limit ${limit}`)),
+    readyAt: driven(function* (places) {
+      const rows = yield* forEach(
+        places,
+        (
+          place,
+        ) => sql`select s.place, coalesce(t.route, t.name) as route, t.priority, count(*) as n, max(t.run_at) as latest
+        ${staked(db, place, "ready")} group by 1, 2, 3`,
+      );
+      return rows.map((row) => ({
+        place: row.place as string,
+        route: row.route as string,
+        priority: Number(row.priority),
+        count: Number(row.n),
+        last: Number(row.latest),
+      }));
+    }),
+    lightest: driven(function* (queues) {
+      const rows = yield* forEach(
+        queues,
+        (queue) => sql`select t.queue, t.weight from ${db.via("job_lines", "by_weight")}
+        where t.queue = ${queue} and t.weight > 0 order by t.weight limit 1`,
+      );
+      return rows.map((row) => ({ queue: row.queue as string, weight: Number(row.weight) }));
+    }),
+    readyBehind: driven(function* (queue, priority, ahead) {
+      const ready = inStage(db, "ready", sql`${queue}`, sql`and t.priority = ${priority}`);
+      return numberOrNull((yield* db.first(sql`select t.run_at ${ready} limit 1 offset ${ahead}`))?.run_at);
+    }),
+    write: driven((changes) => write(db, changes)),
+  };
+}
