@@ -33,11 +33,12 @@ async function measure(spec) {
 /** Peers take turns within each round, so that a drift in the machine's speed touches them all alike. */
 function measurementsOn(database) {
   return options.workloads.flatMap((workload) => {
-    const { compared, keyed, databases, runs = 1 } = workloads[workload];
+    const { compared, against, keyed, databases, runs = 1 } = workloads[workload];
     if (databases && !databases.includes(database)) return [];
     const entrants = options.peers.filter((name) => {
       const peer = peers[name];
-      const suits = compared && (keyed ? peer.keys : !peer.keyedOnly);
+      if (peer.workloads) return peer.workloads.includes(workload) && (peer.database ?? database) === database;
+      const suits = against?.includes(name) ?? (compared && (keyed ? peer.keys : !peer.keyedOnly));
       return name === "strandwork" || (suits && peer.database === database);
     });
     return Array.from({ length: options.runs ?? runs }, () => entrants.map((peer) => ({ workload, peer }))).flat();
@@ -60,7 +61,8 @@ for (const database of options.databases) {
       const { scale } = options;
       const spec = { workload, database, peer, tuning: peers[peer].tuning, scale };
       // Strandwork always runs to the end, so that every one of its jobs is checked.
-      const cap = peer === "strandwork" ? 15 * 60_000 : options.cap * 1000;
+      const isOwn = peers[peer].module === "strandwork";
+      const cap = isOwn ? 15 * 60_000 : options.cap * 1000;
       const outcome = await measure({ ...spec, cap, serverUrl: server.url });
       const result = { invocation, machine, ...spec, ...outcome, took: secondsSince(start) };
       results.push(result);
@@ -68,7 +70,7 @@ for (const database of options.databases) {
       const figures = Object.entries(result.metrics ?? {}).map(([name, value]) => `${name}=${value}`);
       const notes = [...(result.capped ? ["capped"] : []), ...result.problems].map((note) => `[${note}]`);
       console.log(`${result.took} s`.padStart(8), database, workload, peer, ...figures, ...notes);
-      if (result.problems.length && (peer === "strandwork" || !result.metrics)) process.exitCode = 1;
+      if (result.problems.length && (isOwn || !result.metrics)) process.exitCode = 1;
     }
   } finally {
     await server.stop?.();

@@ -28,13 +28,14 @@ async function runKeyed(id, key) {
 }
 
 async function handler({ id, key }) {
-  if (options.echo) starts.emit("start", now());
+  if (options.echo && id >= (options.echoFrom ?? 0)) starts.emit("start", now());
   while (id >= runs.length) runs = Buffer.concat([runs], runs.length * 2);
   progress.firstAt ??= now();
   if (runs[id]++ === 0 && (++progress.started === expected || progress.started === 1)) report();
   // A synchronous SQLite worker can starve the event loop. Past the cap, let the order to finish in.
   if (now() > progress.firstAt + options.cap) await sleep(1);
   if (key !== undefined) await runKeyed(id, key);
+  if (options.ms) await sleep(options.ms);
 }
 
 const listeners = {

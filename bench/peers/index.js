@@ -7,9 +7,30 @@ const pgBoss = {
   notifyPollingIntervalSeconds: 0.5,
 };
 
-/** `keys`: it can run one job at a time for each key. `module` names its driver here, and its package. */
+const strandwork = { module: "strandwork", tuning: { concurrency: 100 } };
+
+/** A variant is Strandwork too: another version or driver, which runs only the `workloads` named.
+ * `keys`: it can run one job at a time for each key. `module` names its driver here, and its package. */
 export const peers = {
-  strandwork: { title: "Strandwork", module: "strandwork", tuning: { concurrency: 100 } },
+  strandwork: { ...strandwork, title: "Strandwork" },
+  release: {
+    ...strandwork,
+    title: "Strandwork 0.1.0",
+    workloads: [
+      "drain",
+      "enqueue",
+      "interleaved",
+      "adjacent",
+      "blocked",
+      "network",
+      "payload",
+      "hot-strand",
+      "hot-key",
+      "processes",
+    ],
+  },
+  "postgres-js": { ...strandwork, title: "On postgres.js", database: "postgres", workloads: ["drain", "enqueue"] },
+  "node-sqlite": { ...strandwork, title: "On node:sqlite", database: "sqlite", workloads: ["drain", "enqueue"] },
   "graphile-worker": {
     title: "Graphile Worker",
     module: "graphile-worker",

@@ -1,10 +1,24 @@
 import assert from "node:assert/strict";
-import { createClient, defineJob, definePipeline } from "@strandwork/core";
+import { join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { featureOptions } from "../lib/features.js";
 
-async function backendFor({ database, url, countStatements }, onStatement) {
-  if (database === "postgres") return (await import("@strandwork/adapter-postgres")).postgres({ url });
-  if (database !== "sqlite") return (await import("@strandwork/adapter-mysql")).mysql({ url });
-  const [{ sqlite }, { Database }] = await Promise.all([import("@strandwork/adapter-sqlite"), import("./sqlite.js")]);
+const checkout = fileURLToPath(new URL("../..", import.meta.url));
+
+async function loader({ peer }) {
+  const root = peer === "release" ? (await import("../../test/upgrades/release/unpack.js")).builds.released : checkout;
+  return (name) => import(pathToFileURL(join(root, "packages", name, "dist/index.js")).href);
+}
+
+async function backendFor(load, { database, url, peer, countStatements }, onStatement) {
+  if (database === "postgres") {
+    const source = peer === "postgres-js" ? { sql: (await import("postgres")).default(url) } : { url };
+    return (await load("adapter-postgres")).postgres(source);
+  }
+  if (database !== "sqlite") return (await load("adapter-mysql")).mysql({ url });
+  const { sqlite } = await load("adapter-sqlite");
+  if (peer === "node-sqlite") return sqlite({ filename: url, driver: "node:sqlite" });
+  const { Database } = await import("./sqlite.js");
   // The adapter opens its own connections with the class of the one that it is given.
   class Counted extends Database {
     constructor(filename, options) {
@@ -14,7 +28,7 @@ async function backendFor({ database, url, countStatements }, onStatement) {
   return sqlite({ database: new (countStatements ? Counted : Database)(url) });
 }
 
-function widePipeline(handler) {
+function widePipeline({ defineJob, definePipeline }, handler) {
   const list = defineJob({
     name: "list",
     async *run(width) {
@@ -37,24 +51,43 @@ function widePipeline(handler) {
 }
 
 export async function open(context) {
-  const { role, tuning, keyed, events, pipelines, onStored, onError } = context;
+  const { role, tuning, keyed, feature, events, pipelines, onStored, onError } = context;
   let statements = 0;
-  const client = createClient({ backend: await backendFor(context, () => statements++) });
+  const load = await loader(context);
+  const core = await load("core");
+  const client = core.createClient({ backend: await backendFor(load, context, () => statements++) });
   // The first count loads the query builder, which would delay it past the moment that it is taken to reflect.
   if (role === "producer") await client.migrate().then(() => client.jobs.count());
-  const job = defineJob({ name: "job" });
+  const job = core.defineJob({
+    name: "job",
+    ...featureOptions[feature],
+    ...(keyed === "tenant" && { fairness: { key: ({ tenant }) => tenant } }),
+  });
+  const oneStep = (step) => core.definePipeline("one step").start(step);
+  const toStart = feature === "one-step" && oneStep(job);
+
+  function workFor(handler) {
+    if (pipelines) return { pipelines: [widePipeline(core, handler)] };
+    if (toStart) return { pipelines: [oneStep(job.withHandler(handler))] };
+    const run = {
+      kept: (payload) => handler(payload).then(() => payload),
+      transaction: (payload, ctx) => handler(payload).then(() => ctx.transaction(() => {})),
+    };
+    return { jobs: [job.withHandler(run[feature] ?? handler)] };
+  }
+
   const keyOptions = (key) => (keyed === "limit" ? { concurrency: { key, performLimit: 1 } } : { strand: key });
   const optionsOf = ({ key }) => (key === undefined ? undefined : keyOptions(key));
   let worker;
   return {
     client,
     job,
-    pipeline: widePipeline(),
-    enqueue: (payload) => client.enqueue(job, payload, optionsOf(payload)),
+    pipeline: widePipeline(core),
+    enqueue: (payload) =>
+      toStart ? client.pipelines.start(toStart, payload) : client.enqueue(job, payload, optionsOf(payload)),
     enqueueBulk: (jobs) => client.enqueueMany(jobs.map((payload) => ({ job, payload, options: optionsOf(payload) }))),
     async work(handler) {
-      const work = pipelines ? { pipelines: [widePipeline(handler)] } : { jobs: [job.withHandler(handler)] };
-      worker = await client.startWorker({ ...work, ...tuning });
+      worker = await client.startWorker({ ...workFor(handler), ...tuning });
       worker.on("error", ({ error }) => onError(error));
       if (events) worker.on("completed", onStored);
     },

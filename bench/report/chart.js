@@ -1,6 +1,6 @@
 import { peers } from "../peers/index.js";
+import { comparisons } from "./rows.js";
 import { contest, databaseTitles, figure } from "./summary.js";
-import { comparisons } from "./targets.js";
 
 const panel = { width: 440, label: 118, bar: 250, row: 20, gap: 44 };
 
@@ -19,13 +19,13 @@ function draw({ title, bars }, x, y) {
   return [`<text x="${x}" y="${y}" font-weight="600">${title}</text>`, ...shapes];
 }
 
-/** A panel of bars for each comparison that has a target, each to its own scale from zero. */
+/** A panel of bars for each comparison that is `charted`, each to its own scale from zero. */
 export function chart(summary) {
   const panels = Object.keys(databaseTitles).flatMap((database) =>
     comparisons.flatMap((comparison) => {
-      const { title, metric, unit, targets } = comparison;
+      const { title, metric, unit, charted } = comparison;
       const { own, others } = contest(summary, comparison, database);
-      if (!targets[database] || !own || !others.length) return [];
+      if (!charted.includes(database) || !own || !others.length) return [];
       const bars = [own, ...others].map(({ peer, metrics, problems }) => ({
         peer,
         value: metrics[metric],

@@ -1,11 +1,10 @@
 import { readFileSync } from "node:fs";
 import { peers } from "../peers/index.js";
+import { comparisons, costs, featureTitles, variantRows } from "./rows.js";
 import { contest, databaseTitles, figure } from "./summary.js";
-import { comparisons, costs } from "./targets.js";
 
 const { dependencies } = JSON.parse(readFileSync(new URL("../peers/package.json", import.meta.url)));
 const unique = (values) => [...new Set(values)];
-const verdict = (met, { problems }) => (met && !problems.length ? "met" : "**missed**");
 
 function table(title, head, rows) {
   const lines = [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`);
@@ -13,11 +12,11 @@ function table(title, head, rows) {
 }
 
 function comparisonTable(summary, database) {
-  const names = Object.keys(peers).filter((name) =>
-    summary.some((one) => one.database === database && one.peer === name),
+  const names = Object.keys(peers).filter(
+    (name) => !peers[name].workloads && summary.some((one) => one.database === database && one.peer === name),
   );
   const rows = comparisons.flatMap((comparison) => {
-    const { title, metric, unit, targets } = comparison;
+    const { title, metric, unit } = comparison;
     const { own, others } = contest(summary, comparison, database);
     if (!own && !others.length) return [];
     const cells = names.map((name) => {
@@ -25,39 +24,77 @@ function comparisonTable(summary, database) {
       return figure(entry?.metrics[metric]) + (entry?.problems.length ? " †" : "");
     });
     const label = `${title}, ${unit}`;
-    if (!own || !others.length) return [[label, ...cells, "", ""]];
+    if (!own || !others.length) return [[label, ...cells, ""]];
     const leads = others.map(({ metrics }) => (own.metrics[metric] / metrics[metric]) ** (unit === "ms" ? -1 : 1));
     const lead = Math.min(...leads);
     const apart = others.some(({ invocation }) => invocation !== own.invocation) ? " (separate runs)" : "";
-    const target = targets[database] ? `${targets[database]}×: ${verdict(lead >= targets[database], own)}` : "";
-    return [[label, ...cells, `${figure(lead)}×${apart}`, target]];
+    return [[label, ...cells, `${figure(lead)}×${apart}`]];
   });
-  const head = ["", ...names.map((name) => peers[name].title), "Against the best", "Target"];
+  const head = ["", ...names.map((name) => peers[name].title), "Against the best"];
   return table(databaseTitles[database], head, rows);
 }
 
-function targetOf({ least, most, under }) {
-  if (least) return [`at least ${least.toFixed(2)}×`, ([first, ...rest]) => Math.min(...rest) >= first * least];
-  if (most) return [`at most ${most}×`, ([first, ...rest]) => Math.max(...rest) <= first * most];
-  return under ? [`under ${under}`, (values) => Math.max(...values) < under] : [""];
+const share = (value, whole) => `${figure(value)} (${(value / whole).toFixed(2)})`;
+
+function featureTable(summary, databases) {
+  const metricsOf = (workload, database) => contest(summary, { workload, metric: "drain" }, database).own?.metrics;
+  const rows = Object.entries(featureTitles).map(([workload, title]) => [
+    title,
+    ...databases.flatMap((database) => {
+      const [own, plain] = [metricsOf(workload, database), metricsOf("plain", database)];
+      return ["enqueue", "drain"].map((metric) => (own && plain ? share(own[metric], plain[metric]) : ""));
+    }),
+  ]);
+  const transactions = databases.map((database) => metricsOf("transaction", database));
+  rows.push([
+    "An empty `ctx.transaction`, against bare transactions",
+    ...transactions.flatMap((one) => ["", one ? share(one.drain, one.bare) : ""]),
+  ]);
+  const head = databases.flatMap((one) => [`${databaseTitles[one]}: enqueue`, "drain"]);
+  return table(
+    "What each feature costs",
+    ["Jobs/s (share of plain)", ...head],
+    rows.filter((row) => row.slice(1).some(Boolean)),
+  );
+}
+
+function variantTable(summary, databases) {
+  const names = Object.keys(peers).filter((name) => peers[name].workloads && summary.some(({ peer }) => peer === name));
+  const rows = databases.flatMap((database) =>
+    variantRows.flatMap((row) => {
+      const { own, variants } = contest(summary, row, database);
+      const cells = names.map((name) => variants.find(({ peer }) => peer === name)?.metrics[row.metric]);
+      if (!own || !variants.length) return [];
+      return [
+        [
+          databaseTitles[database],
+          row.title,
+          ...cells.map((value) => (value ? (value / own.metrics[row.metric]).toFixed(2) : "")),
+        ],
+      ];
+    }),
+  );
+  return table(
+    "Other versions and drivers",
+    ["", "As a share of the rate above", ...names.map((name) => peers[name].title)],
+    rows,
+  );
 }
 
 function costTable(summary, databases) {
   const rows = costs.flatMap(({ title, workload, lines }) =>
     lines.flatMap((line) => {
-      const [target, isMet] = targetOf(line);
       const cells = databases.map((database) => {
         const { own } = contest(summary, { workload, metric: line.shows[0] }, database);
         if (!own) return "";
         const values = line.shows.map((metric) => own.metrics[metric]);
         const sets = line.paired ? [values.slice(0, 2), values.slice(2)] : [values];
-        const figures = sets.map((set) => set.map(figure).join(" / ")).join("; ");
-        return isMet ? `${figures}: ${verdict(sets.every(isMet), own)}` : figures;
+        return sets.map((set) => set.map(figure).join(" / ")).join("; ") + (own.problems.length ? " †" : "");
       });
-      return cells.some(Boolean) ? [[title, line.what, ...cells, target]] : [];
+      return cells.some(Boolean) ? [[title, line.what, ...cells]] : [];
     }),
   );
-  return table("Strandwork under load", ["", "", ...databases.map((one) => databaseTitles[one]), "Target"], rows);
+  return table("Strandwork under load", ["", "", ...databases.map((one) => databaseTitles[one])], rows);
 }
 
 function notes(summary) {
@@ -72,13 +109,15 @@ function notes(summary) {
 
 function setup(summary) {
   const listOf = (entries, describe) => unique(entries.map(describe)).join("; ");
-  const rows = unique(summary.map(({ peer }) => peer)).map((name) => {
-    const entries = summary.filter(({ peer }) => peer === name);
-    const capped = entries.filter((entry) => entry.capped).map(({ workload }) => workload);
-    const { title, module } = peers[name];
-    const settings = listOf(entries, ({ tuning }) => `\`${JSON.stringify(tuning)}\``);
-    return [`${title} ${dependencies[module] ?? ""}`.trim(), settings, capped.join(", ")];
-  });
+  const rows = unique(summary.map(({ peer }) => peer))
+    .filter((name) => !peers[name].workloads)
+    .map((name) => {
+      const entries = summary.filter(({ peer }) => peer === name);
+      const capped = entries.filter((entry) => entry.capped).map(({ workload }) => workload);
+      const { title, module } = peers[name];
+      const settings = listOf(entries, ({ tuning }) => `\`${JSON.stringify(tuning)}\``);
+      return [`${title} ${dependencies[module] ?? ""}`.trim(), settings, capped.join(", ")];
+    });
   const versions = summary.filter(({ version }) => version);
   const added = summary.flatMap(({ metrics }) => metrics.addedMs ?? []);
   const repeats = unique(summary.map(({ runs }) => runs)).map((count) => {
@@ -98,7 +137,9 @@ export function markdown(summary, { brief = false } = {}) {
   const databases = Object.keys(databaseTitles).filter((name) => summary.some(({ database }) => database === name));
   const sections = [
     ...databases.flatMap((database) => comparisonTable(summary, database)),
+    ...featureTable(summary, databases),
     ...costTable(summary, databases),
+    ...variantTable(summary, databases),
     ...notes(summary),
     ...(brief ? [] : setup(summary)),
   ];

@@ -1,4 +1,5 @@
 import { median } from "../lib/numbers.js";
+import { peers } from "../peers/index.js";
 
 export const databaseTitles = { postgres: "PostgreSQL", mysql: "MySQL", mariadb: "MariaDB", sqlite: "SQLite" };
 
@@ -26,13 +27,14 @@ export function summarise(results) {
   });
 }
 
-/** Strandwork's entry, and those of the peers that have this metric. */
+/** Strandwork's entry, and those of its variants and of the other queues that have this metric. */
 export function contest(summary, { workload, metric }, database) {
   const entries = summary.filter(
     (entry) => entry.workload === workload && entry.database === database && metric in entry.metrics,
   );
   return {
     own: entries.find(({ peer }) => peer === "strandwork"),
-    others: entries.filter(({ peer }) => peer !== "strandwork"),
+    others: entries.filter(({ peer }) => peers[peer].module !== "strandwork"),
+    variants: entries.filter(({ peer }) => peers[peer].workloads),
   };
 }

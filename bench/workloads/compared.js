@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { median, now, percentile, perSecond, repeat, rounded, timed } from "../lib/numbers.js";
 import { startProxy } from "../lib/proxy.js";
 import { connect } from "../lib/session.js";
+import { flood } from "./flood.js";
 
 /** Single enqueues from that many loops, for `ms` or 10,000 jobs. */
 async function enqueueRate(bench, callers, ms) {
@@ -108,6 +109,8 @@ export const conditions = {
       return { drain: await bench.drain(), addedMs };
     },
   },
+
+  flood,
 
   payload: { compared: true, run: (bench) => loadAndDrain(bench, 10_000, { bytes: 10_240 }) },
 };
