@@ -137,10 +137,8 @@ export function backendOver(executor: Executor): Backend {
     },
     settle: async (outcomes) => (await settleOwn(outcomes, "ready")).accepted,
     // A completion has to find the next ready job, which takes longer with these than the commit that it would save.
-    settleAndClaim:
-      dialect.complete &&
-      ((outcomes, request) =>
-        settleOwn(outcomes, hasManyQueues(request) || request.forcedLatency ? "ready" : withDistinctQueues(request))),
+    settleAndClaim: (outcomes, request) =>
+      settleOwn(outcomes, hasManyQueues(request) || request.forcedLatency ? "ready" : withDistinctQueues(request)),
     unlock,
     clearLocks: async (owner) => (await unlock(await ownedBy(owner))).filter(Boolean).length,
     setProgress: (claim, progress, beside) =>

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { type JobOptions, UnknownOutcomeError } from "@strandwork/core";
-import type { Backend, ClaimRef, ClaimRequest } from "@strandwork/core/backend";
+import type { Backend, Claim, ClaimRef, ClaimRequest } from "@strandwork/core/backend";
 import type { Case } from "../../case.js";
 import type { Trial } from "../../trial.js";
 import {
@@ -114,6 +114,62 @@ export const succeedingCases: Case[] = [
       const holder = await holderOf(t, "recent");
       await add(t, { strand: "recent" });
       assert.deepEqual((await completeAndClaim(t, [holder], { forcedLatency: hour })).claims, []);
+    },
+  },
+  {
+    promise: "keys",
+    name: "settleAndClaim keeps to a key's limits and order, and no waiter is forgotten",
+    needs,
+    async run(t) {
+      const limited = (key: string, performLimit: number, more: JobOptions = {}) =>
+        add(t, { concurrency: { key, performLimit }, ...more });
+      const finish = async (claims: ClaimRef[]) => {
+        const next = (await completeAndClaim(t, claims)).claims;
+        return [...next, ...(await t.claim())];
+      };
+      const even = await fill(t, 6, { concurrency: { key: "even", performLimit: 2 } });
+      const first = await t.claim();
+      const second = await finish(first.slice(0, 1));
+      const third = await finish([...first.slice(1), ...second]);
+      assert.deepEqual([first, second, third].map(idsOf), [even.slice(0, 2), even.slice(2, 3), even.slice(3, 5)]);
+      await t.client.limits.set("even", 0);
+      assert.deepEqual(await finish(third), []);
+
+      const mixed = [
+        await limited("mixed", 2),
+        await limited("mixed", 2),
+        await limited("mixed", 1),
+        await limited("mixed", 5),
+      ];
+      const [one, other] = (await t.claim()) as [Claim, Claim];
+      assert.deepEqual(await finish([one]), []);
+      assert.deepEqual(idsOf(await finish([other])), mixed.slice(2));
+
+      await limited("elsewhere", 1);
+      const elsewhere = await limited("elsewhere", 1, { queue: "other" });
+      await limited("elsewhere", 1);
+      assert.deepEqual(await finish(await t.claim()), []);
+      assert.deepEqual(idsOf(await t.claim({ queues: ["other"] })), [elsewhere]);
+    },
+  },
+  {
+    promise: "keys",
+    name: "settleAndClaim gives no slot of a key that is paused, or past a job with several keys that came first",
+    needs: [...needs, "lines", "pauses"],
+    async run(t) {
+      const concurrency = { key: "key", performLimit: 1 };
+      await add(t, { concurrency });
+      const holder = await claimOne(t);
+      const several = await add(t, { concurrency: [concurrency, { key: "other" }] });
+      const single = await fill(t, 2, { concurrency });
+      await t.admit();
+      assert.deepEqual((await completeAndClaim(t, [holder])).claims, []);
+      const next = await claimOne(t);
+      await t.complete([next]);
+      const last = await claimOne(t);
+      assert.deepEqual(idsOf([next, last]), [several, single[0]]);
+      await t.client.limits.pause("key", hour);
+      assert.deepEqual([(await completeAndClaim(t, [last])).claims, await t.claim()], [[], []]);
     },
   },
   {

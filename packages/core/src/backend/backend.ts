@@ -112,8 +112,9 @@ export interface Claiming {
   /** Writes `settleJob`, and with it any `sequel`. */
   settle(outcomes: Outcome[]): Promise<boolean[]>;
   /**
-   * `settle`, which may also claim the next jobs of the strands that it frees, and so save each a write and a commit.
-   * It takes only jobs that `getAndLockNextAvailable(request)` would give next, and may leave any that has another key.
+   * `settle`, which may also claim the next jobs of the strands and slots that it frees, and so save each a write and a
+   * commit. It takes only jobs that `getAndLockNextAvailable(request)` would give next, and may leave any that has a
+   * singleton or a concurrency key.
    */
   settleAndClaim?(outcomes: Outcome[], request: ClaimRequest): Promise<{ accepted: boolean[]; claims: Claim[] }>;
   /** Writes `releaseJob`. */

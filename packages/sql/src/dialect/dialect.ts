@@ -21,7 +21,7 @@ export type Claimed = (Claim & Bookmark)[];
 /** For each claim whether it was still good, and the jobs that were claimed in their place. */
 export type Completed = Awaited<ReturnType<Required<Backend>["settleAndClaim"]>>;
 
-/** The most that a completion may do for the next job of its strand: nudge it, make it ready, or claim it. */
+/** The most that a completion may do for the next job of its strand: nudge it, make it ready, or claim it. The last goes for slots too. */
 export type Successors = "nudge" | "ready" | ClaimRequest;
 
 /** How one database spells, and locks, what the shared verbs ask for. */

@@ -2,7 +2,7 @@ import type { Claim, JobSettings } from "@strandwork/core/backend";
 import type { Bookmark } from "../dialect/dialect.js";
 import { noSettings } from "./job-rows.js";
 
-/** A claim, with the values that most jobs have. A class, for the same reason as the worker's `Holding`. */
+/** A claim, with the values that most jobs have. A class, because V8 moves long-lived literals to the old generation. */
 export class ClaimRow implements Claim, Bookmark {
   attempts = 0;
   crashes = 0;

@@ -1,7 +1,14 @@
-import { type ClaimRequest, compareClaimOrder, type Flow, isQueuedSingleton } from "@strandwork/core/backend";
+import {
+  type Claim,
+  type ClaimRequest,
+  compareClaimOrder,
+  type Flow,
+  isQueuedSingleton,
+} from "@strandwork/core/backend";
 import type { Among, Bookmark, Claimed } from "../dialect/dialect.js";
 import { ClaimRow } from "../schema/claim-row.js";
 import { codes, settingsOf, skippedSettings, stageCodes } from "../schema/job-rows.js";
+import type { Cells } from "../statements/batch.js";
 import type { Row } from "../statements/queries.js";
 import { numberOrNull, type Session, textOrNull } from "../statements/session.js";
 import { join, nothing, raw, type Sql, sql } from "../statements/sql.js";
@@ -11,7 +18,7 @@ import { inStage, type Lineup, lineUp, side, withinPriorities } from "./lineup.j
 import { payloadIfSmall, readPayloads, sizesOf, withinBytes } from "./payloads.js";
 
 /** Whether the job `t` suits the request, but for its queue and its place in claim order. */
-function suits(db: Session, request: ClaimRequest): Sql {
+export function suits(db: Session, request: ClaimRequest): Sql {
   const { now, among, contains } = db.dialect;
   const skipped = skippedSettings(request).map(
     ({ queue, text }) => sql`and (t.route is null or t.queue <> ${queue} or not ${contains("t.settings", text)})`,
@@ -24,11 +31,11 @@ const hasWaited = (db: Session, { forcedLatency }: ClaimRequest, e: Sql) =>
   forcedLatency ? sql`and ${e}.run_at <= ${db.dialect.now} - ${forcedLatency}` : nothing;
 
 /** A scalar subquery, which for one queue is evaluated once: `not exists` may become a join over the whole backlog. */
-const isOpen = (db: Session, queue: Sql) =>
+export const isOpen = (db: Session, queue: Sql) =>
   sql`and (select count(*) from ${db.t.paused_queues} p where p.name = ${queue}) = 0`;
 
 /** `e` is the job's entry in the stage index. */
-const wanted = (db: Session, request: ClaimRequest, e: Sql, after?: Bookmark) =>
+export const wanted = (db: Session, request: ClaimRequest, e: Sql, after?: Bookmark) =>
   sql`${after ? side(db, e, ">", after) : nothing} ${withinPriorities(e, request)} ${hasWaited(db, request, e)} ${suits(db, request)}`;
 
 /** The jobs of one queue as `t`, in claim order, for a select that locks them. */
@@ -108,7 +115,7 @@ function* lockCandidates(
   const { dialect } = db;
   const { queues, limit, maxBytes = Infinity } = request;
   const payload = payloadIfSmall(maxBytes / (ids ? ids.size : limit * queues.length));
-  const columns = sql`${db.id}, t.priority, t.run_at, t.name, ${payload} as payload, ${unusual} as unusual`;
+  const columns = sql`${db.id}, t.priority, t.run_at, t.name, ${payload} as payload, ${unusual} + 2 * (t.strand is not null) as traits`;
   if (ids) {
     const lock = sql`and ${raw(dialect.unindexed("t.stage"))} = ${codes("ready")} ${suits(db, request)} ${hasWaited(db, request, raw("t"))}
       ${isOpen(db, raw("t.queue"))} ${dialect.skipLocked}`;
@@ -132,9 +139,20 @@ function* withLargePayloads(db: Session, jobs: Candidate[], maxBytes: number): F
   return taken.map((job) => Object.assign(job, { payload: payloads.get(job.id) ?? job.payload }));
 }
 
+export function* writeClaims(db: Session, claims: Claim[], request: ClaimRequest, also: Cells<Claim> = {}): Flow<void> {
+  yield* db.update("jobs", claims, {
+    id: (claim) => claim.id,
+    stage: (claim) => (request.prefetch || claim.careful ? stageCodes.prefetched : stageCodes.running),
+    owner: () => request.owner,
+    token: (claim) => Number(claim.token),
+    started_at: db.dialect.now,
+    wake_at: () => null,
+    ...also,
+  });
+}
+
 /** The claim for a database that cannot lock, update and return in one statement: read, then write by primary key. */
 export function* readThenClaim(db: Session, request: ClaimRequest, token: string, among: Among): Flow<Claimed> {
-  const { dialect } = db;
   const found: Candidate[] = [];
   const incomplete = new Map<string, Candidate>();
   for (const [rows, queueOf] of yield* lockCandidates(db, request, among)) {
@@ -150,20 +168,14 @@ export function* readThenClaim(db: Session, request: ClaimRequest, token: string
         Number(run_at),
       );
       found.push(job);
-      if (Number(row.unusual) === 1) incomplete.set(job.id, job);
+      job.stranded = Number(row.traits) >= 2;
+      if (Number(row.traits) % 2 === 1) incomplete.set(job.id, job);
     }
   }
   yield* readRest(db, incomplete);
   const first = request.queues.length > 1 ? found.sort(compareClaimOrder).slice(0, request.limit) : found;
   const claims = yield* withLargePayloads(db, yield* withKeysLocked(db, first), request.maxBytes ?? Infinity);
-  yield* db.update("jobs", claims, {
-    id: (claim) => claim.id,
-    stage: (claim) => (request.prefetch || claim.careful ? stageCodes.prefetched : stageCodes.running),
-    owner: () => request.owner,
-    token: () => Number(token),
-    started_at: dialect.now,
-    wake_at: () => null,
-  });
+  yield* writeClaims(db, claims, request);
   yield* db.remove(
     "singletons",
     "name",

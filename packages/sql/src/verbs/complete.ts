@@ -4,6 +4,7 @@ import { allowsShortcuts } from "../schema/job-rows.js";
 import { type Session, textOrNull } from "../statements/session.js";
 import { raw, sql } from "../statements/sql.js";
 import { nudge } from "./changes.js";
+import { handOver } from "./hand-over.js";
 
 /**
  * Stores completions that are not kept, which are nearly all outcomes. They need only each job's token and keys.
@@ -30,7 +31,11 @@ function* deletedBlindly(db: Session, claims: ClaimRef[]): Flow<boolean> {
   return deleted === claims.length;
 }
 
-function* readThenDelete(db: Session, claims: ClaimRef[]): Flow<Completed & { keyed: boolean }> {
+function* readThenDelete(
+  db: Session,
+  claims: ClaimRef[],
+  successors: Successors,
+): Flow<Completed & { keyed: boolean }> {
   const { dialect } = db;
   const columns = sql`${db.id}, t.token, t.strand, t.singleton, t.concurrency_key, ${raw(dialect.asText("t.pipeline_id"))} as pipeline_id`;
   const rows = yield* db.pick(
@@ -60,13 +65,18 @@ function* readThenDelete(db: Session, claims: ClaimRef[]): Flow<Completed & { ke
     return true;
   });
   yield* db.remove("jobs", "id", ids);
-  yield* nudge(db, nudgesOnEnding(keyed));
-  return { accepted, claims: [], keyed: keyed.length > 0 };
+  const next = typeof successors === "string" ? undefined : yield* handOver(db, keyed, successors);
+  const spent = new Set(next?.spent.map(({ kind, key }) => kind + key));
+  yield* nudge(
+    db,
+    nudgesOnEnding(keyed).filter(({ kind, key }) => !spent.has(kind + key)),
+  );
+  return { accepted, claims: next?.claims ?? [], keyed: keyed.length > 0 };
 }
 
 /** An application's transaction may have an old snapshot, so it leaves the strands to admission. */
 export const completeForCaller: Complete = (db, claims) =>
-  db.dialect.complete?.(db, claims, "nudge") ?? readThenDelete(db, claims);
+  db.dialect.complete?.(db, claims, "nudge") ?? readThenDelete(db, claims, "nudge");
 
 /** Completes jobs in the backend's own transactions. */
 export class Completer {
@@ -77,8 +87,8 @@ export class Completer {
     if (db.dialect.complete) return yield* db.dialect.complete(db, claims, successors);
     if (!this.#keyedLately && (yield* deletedBlindly(db, claims)))
       return { accepted: claims.map(() => true), claims: [] };
-    const completed = yield* readThenDelete(db, claims);
-    this.#keyedLately = completed.keyed;
+    const { keyed, ...completed } = yield* readThenDelete(db, claims, successors);
+    this.#keyedLately = keyed;
     return completed;
   }
 }

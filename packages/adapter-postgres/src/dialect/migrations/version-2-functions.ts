@@ -127,6 +127,59 @@ begin
     returning ${claimColumns};
 end $$`;
 
+/** Whether the request could claim the job `t` here and now, if it were ready. */
+const wanted = (
+  schema: string,
+) => `p_limit > 0 and t.pipeline_id is null and t.queue = any(p_queues) and ${isOpen(schema, "t.queue")}
+          and t.priority between p_min_priority and p_max_priority and ${suits}
+          and octet_length(t.payload)::bigint * p_limit <= p_max_bytes
+          and (v_id is null or (t.priority, t.run_at, t.id) < (v_priority, v_run_at, v_id))`;
+
+/**
+ * Gives each freed slot to the first waiter of its key, and leaves in `v_keys` the keys that still need admission.
+ * One job takes the place of one, so admission's lock is not needed: whoever counts the key's jobs gets the same number.
+ * A key that has an override, a pause or a line is left to admission.
+ */
+const handOverSlots = (schema: string) => `with freed as materialized (
+      select k.name, k.n, (select count(*) from ${schema}.jobs h where h.concurrency_key = k.name and h.stage between 5 and 7) as holders
+      from (select f.name, count(*) as n from unnest(v_keys) f(name) group by 1) k
+      where k.name <> all(array(
+        select l.name from ${schema}.limits l where l.name = any(v_keys)
+        union all select m.name from ${schema}.marks m where m.name = any(v_keys) and m.kind = 'pause'
+        union all select s.place from ${schema}.stakes s where s.place = any(v_keys)
+        union all select u.place from ${schema}.turns u where u.place = any(v_keys)
+        union all select p.party from ${schema}.job_lines p where p.party = any(v_keys)))
+    ), waiters as materialized (
+      select f.name, f.n, w.* from freed f cross join lateral (
+        select q.ctid, q.priority, q.run_at, q.id, row_number() over firsts as nth,
+          bool_and(q.wanted and coalesce(f.holders + q.nth <= q.most, false)) over firsts as goes,
+          q.open and f.holders + q.nth > q.most as stays
+        from (
+          select *, row_number() over (order by c.priority, c.run_at, c.id) as nth from (
+            select t.ctid, t.priority, t.run_at, t.id, ${isOpen(schema, "t.queue")} as open,
+              nullif(split_part(translate(split_part(t.settings, '"performLimit":', 2), '}', ','), ',', 1), '')::int as most,
+              t.careful = 0 and t.singleton is null and ${allowsShortcuts} and ${wanted(schema)} as wanted
+            from ${schema}.jobs t where t.concurrency_key = f.name and t.stage = 3
+            order by t.priority, t.run_at, t.id limit f.n + 1
+          ) c
+        ) q window firsts as (order by q.priority, q.run_at, q.id rows unbounded preceding)
+      ) w
+    ), taken as materialized (
+      select t.ctid, t.concurrency_key as name from ${schema}.jobs t
+      where t.ctid = any(array(
+        select w.ctid from waiters w where w.goes and w.nth <= w.n order by w.priority, w.run_at, w.id limit p_limit))
+        and t.stage + 0 = 3
+      for update of t skip locked
+    )
+    select array(select k.ctid from taken k), array(
+      select unnest(v_keys) except
+      select k.name from (
+        select a.name, -1 as open_slots from taken a
+        union all select f.name, f.n from freed f
+        union all select w.name, w.n from waiters w where w.nth > w.n and w.stays is not true
+      ) k group by 1 having sum(k.open_slots) = 0)
+    into v_taken, v_keys`;
+
 /** Its last row is no claim, but the hints to give and the positions of the claims that were good. */
 const complete = (schema: string) => `create or replace function ${schema}.complete_2(
   p_ids bigint[], p_tokens bigint[], p_channel text, p_signal text, ${request}
@@ -135,6 +188,7 @@ declare
   ${times}
   v_nudged boolean;
   v_strands text[];
+  v_keys text[];
   v_passed text[];
   v_taken tid[];
   v_readied tid[];
@@ -149,33 +203,46 @@ begin
   ), nudges as (
     insert into ${schema}.nudges (kind, name)
     select distinct k.kind, k.name from gone g, lateral (values
-      ('singleton', g.singleton), ('concurrency', g.concurrency_key), ('pipeline', g.pipeline_id || '/')
+      ('singleton', g.singleton), ('pipeline', g.pipeline_id || '/')
     ) k(kind, name)
-    where num_nonnulls(g.singleton, g.concurrency_key, g.pipeline_id) > 0 and k.name is not null
+    where num_nonnulls(g.singleton, g.pipeline_id) > 0 and k.name is not null
     returning 1)
   -- Null stands for all of them.
   select case when count(*) < cardinality(p_ids) then coalesce(string_agg(gone.n::text, ','), '') end,
-    exists (select from nudges), array_agg(gone.strand) filter (where gone.strand is not null)
-  into body, v_nudged, v_strands from gone;
+    exists (select from nudges), array_agg(gone.strand) filter (where gone.strand is not null),
+    array_agg(gone.concurrency_key) filter (where gone.concurrency_key is not null)
+  into body, v_nudged, v_strands, v_keys from gone;
+
+  if p_limit > 0 and (v_strands is not null or v_keys is not null and not v_nudged) then
+    -- Only jobs that come before the next ready one may be claimed here. The lock tells which are being claimed
+    -- already, and is shared so that other completions see this job too.
+    select j.priority, j.run_at, j.id into v_priority, v_run_at, v_id
+    from ${nextReady(schema, "", "t.priority >= p_min_priority", "1", "key share")};
+  end if;
+
+  if v_keys is not null then
+    -- A job that a strand or a singleton key lets go may be the first to want the slot.
+    if p_limit > 0 and v_strands is null and not v_nudged then
+      ${handOverSlots(schema)};
+      if cardinality(v_taken) > 0 then
+        ${boundSending};
+        return query update ${schema}.jobs t set ${asClaimed} where t.ctid = any(v_taken) returning ${claimColumns};
+      end if;
+    end if;
+    if cardinality(v_keys) > 0 then
+      insert into ${schema}.nudges (kind, name) select distinct 'concurrency', unnest(v_keys);
+      v_nudged := true;
+    end if;
+  end if;
 
   -- Admission's lock is not needed to pass a strand on: whoever looks sees the old holder until it sees the new one.
   if v_strands is not null and p_signal is not null then
-    if p_limit > 0 then
-      -- Only jobs that come before the next ready one may be claimed here. The lock tells which are being claimed
-      -- already, and is shared so that other completions see this job too.
-      select j.priority, j.run_at, j.id into v_priority, v_run_at, v_id
-      from ${nextReady(schema, "", "t.priority >= p_min_priority", "1", "key share")};
-    end if;
-
     select array_agg(c.strand), array_agg(c.ctid order by c.priority, c.run_at, c.id) filter (where c.wanted),
       array_agg(c.ctid) filter (where c.wanted is not true)
     into v_passed, v_taken, v_readied
     from (
       select t.ctid, t.strand, t.priority, t.run_at, t.id,
-        p_limit > 0 and t.pipeline_id is null and t.queue = any(p_queues) and ${isOpen(schema, "t.queue")}
-          and t.priority between p_min_priority and p_max_priority and ${suits}
-          and octet_length(t.payload)::bigint * p_limit <= p_max_bytes
-          and (v_id is null or (t.priority, t.run_at, t.id) < (v_priority, v_run_at, v_id)) as wanted
+        ${wanted(schema)} as wanted
       from ${schema}.jobs t where t.ctid = any(array(
         select h.ctid from unnest(v_strands) k(name) cross join lateral (
           select n.ctid from ${schema}.jobs n
@@ -195,13 +262,14 @@ begin
     if cardinality(v_readied) > 0 then
       update ${schema}.jobs t set stage = 5, behind = 0 where t.ctid = any(v_readied);
     end if;
-    -- Other claims passed over the job that came next while it was locked.
-    if cardinality(v_readied) > 0 or v_id is not null then
-      head := 'ready';
-      perform pg_notify(p_channel, p_signal);
-    end if;
     v_strands := case when cardinality(v_passed) = cardinality(v_strands) then null
       else array(select unnest(v_strands) except select unnest(v_passed)) end;
+  end if;
+
+  -- Other claims passed over the job that came next while it was locked.
+  if cardinality(v_readied) > 0 or v_id is not null then
+    head := 'ready';
+    perform pg_notify(p_channel, p_signal);
   end if;
 
   -- Also a strand that looks empty: admission may have spent a new job's nudge while the old holder was in its way.

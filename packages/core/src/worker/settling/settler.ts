@@ -66,8 +66,11 @@ function dropRefusedParts(entry: Entry, refusal: unknown) {
   if (ending) ending.error = refusal;
 }
 
-const passesStrandOn = ({ held, verdict }: Entry) =>
-  held.claim.stranded && verdict.kind === "complete" && verdict.keep === undefined;
+/** Whether its end frees a strand or a slot, which the same write could hand to the next job. */
+const handsOver = ({ held: { claim }, verdict }: Entry) =>
+  (claim.stranded || (claim.settings.performLimit !== undefined && !claim.careful)) &&
+  verdict.kind === "complete" &&
+  verdict.keep === undefined;
 
 /** Stores how claims ended, in batches, and keeps trying until it has. */
 export class Settler {
@@ -125,8 +128,8 @@ export class Settler {
   async #flush(): Promise<number> {
     if (!this.#queue.length) return Infinity;
     const batch = this.#take();
-    const strands = this.backend.settleAndClaim ? batch.filter(passesStrandOn).length : 0;
-    const claiming = strands ? this.hooks.claimWith(strands, (request) => this.#store(batch, request)) : undefined;
+    const freed = this.backend.settleAndClaim ? batch.filter(handsOver).length : 0;
+    const claiming = freed ? this.hooks.claimWith(freed, (request) => this.#store(batch, request)) : undefined;
     await (claiming ?? this.#store(batch));
     return this.#queue.length ? 0 : Infinity;
   }
