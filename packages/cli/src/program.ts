@@ -12,6 +12,7 @@ import { addPipelines } from "./commands/pipelines.js";
 import { addQueues } from "./commands/queues.js";
 import { addSchedules } from "./commands/schedules.js";
 import { addStats } from "./commands/stats.js";
+import { addTenants } from "./commands/tenants.js";
 import { addWork } from "./commands/work.js";
 import { addWorkers } from "./commands/workers.js";
 import { urlForms } from "./database.js";
@@ -49,6 +50,7 @@ export function createProgram(): Command {
       addJobs,
       addTags,
       addQueues,
+      addTenants,
       addWorkers,
       addLimits,
       addLocks,

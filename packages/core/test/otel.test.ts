@@ -233,3 +233,26 @@ test("with no SDK registered, jobs run and carry no context", async () => {
   expect(trace.getActiveSpan()).toBeUndefined();
   expect(() => openTelemetry({ continueTraces: true })).toThrow("continueTraces");
 });
+
+test("the fairness key is on spans and on no metric", async () => {
+  const { client, drain, spans, points } = setUp();
+  await client.enqueue(mail, undefined, { fairness: { key: "acme" } });
+  await drain({ jobs: [mail] });
+  for (const name of ["send mail", "process mail"])
+    expect(spans(name)[0].attributes["strandwork.job.fairness_key"]).toBe("acme");
+  for (const name of [
+    "client.sent.messages",
+    "client.operation.duration",
+    "client.consumed.messages",
+    "process.duration",
+  ])
+    expect(Object.values((await points(`messaging.${name}`))[0])).not.toContain("acme");
+});
+
+test("a pipeline that is started with an idempotency key has its id on the span", async () => {
+  const { client, spans } = setUp();
+  const { id } = await client.pipelines.start(definePipeline("once").start(mail), undefined, {
+    idempotency: { key: "a" },
+  });
+  expect(spans("send mail")[0].attributes["strandwork.pipeline.id"]).toBe(id);
+});

@@ -2,13 +2,14 @@ import { type JobFilter, type JobState, jobStates, ValidationError } from "@stra
 
 export type Query = Record<string, string | undefined>;
 
-export const filterFields = ["queue", "name", "tag", "key", "strand", "pipelineId"] as const;
+export const filterFields = ["queue", "name", "tag", "key", "fairnessKey", "strand", "pipelineId"] as const;
 
 export const fieldTitles = {
   queue: "Queue",
   name: "Name",
   tag: "Tag",
   key: "Key",
+  fairnessKey: "Fairness key",
   strand: "Strand",
   pipelineId: "Pipeline",
 };

@@ -40,6 +40,8 @@ export function createReader(client: Client) {
     workers: shared("workers", () => client.workers.list()),
     inbox: shared("inbox", () => client.inbox.stats({ max })),
     limits: shared("limits", () => client.limits.list()),
+    pauses: shared("pauses", async () => client.backend.pauses && client.limits.paused()),
+    tenants: shared("tenants", (limit: number) => client.tenants.list({ limit })),
     locks: shared("locks", () => client.locks.list()),
     schedules: shared("schedules", async () => (await client.schedules.list()).map(scheduleRow)),
     pipeline: shared("pipeline", (id: string) => client.pipelines.get(id)),

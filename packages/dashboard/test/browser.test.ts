@@ -9,7 +9,7 @@ import { openShop } from "./support/shop.js";
 
 const report = defineJob({ name: "report" });
 const phone = { viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true };
-const sections = ["/", "/jobs", "/pipelines", "/schedules", "/keys", "/tags", "/workers", "/locks"];
+const sections = ["/", "/jobs", "/pipelines", "/schedules", "/keys", "/tenants", "/tags", "/workers", "/locks"];
 
 const enqueue = async (client, length, options = {}) =>
   (await client.enqueueMany(Array.from({ length }, () => ({ job: report, payload: {}, options })))).map(({ id }) => id);

@@ -31,7 +31,7 @@ async function outdatedWorkers(client: Client): Promise<Finding[]> {
     .map(({ id }) => ({
       check: "releases",
       level: "warning",
-      message: `Worker ${id} runs an older Strandwork, and ignores newer options. Upgrade it before you use them.`,
+      message: `Worker ${id} runs an older Strandwork, and ignores newer options. Upgrade every worker before you use fairness, several concurrency keys, pauses or idempotency keys.`,
     }));
 }
 

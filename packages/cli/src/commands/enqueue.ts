@@ -3,12 +3,13 @@ import { type Command, Option } from "commander";
 import { count, duration, instant, priority } from "../arguments.js";
 import { action, type Context } from "../context.js";
 import { enqueueFile, type FileOptions } from "../enqueue/file.js";
+import { concurrencyList, type JobFlags, oneConcurrencyKey, optionsOf, weight } from "../enqueue/options.js";
 import { parsePayload } from "../enqueue/payload.js";
 import { Failure, messageOf } from "../failure.js";
 import { note } from "../terminal/output.js";
 import { number, plural, quote } from "../terminal/text.js";
 
-type Options = JobOptions & FileOptions & { file?: string; concurrencyKey?: string; performLimit?: number };
+type Options = JobFlags & FileOptions & { file?: string; withOptions?: boolean };
 
 function definitionOf({ application }: Context, name: string): AnyJob {
   const jobs = application.jobs ?? application.worker?.jobs;
@@ -26,6 +27,15 @@ async function warnIfUnserved({ client }: Context, id: string) {
   note(`No running worker takes ${quote(job.name)} from queue ${quote(job.queue)} yet.`);
 }
 
+/** A result does not say which key dropped the job. Only a job that is still queued can have done so as a singleton. */
+async function whyDropped({ client }: Context, id: string, { idempotency }: JobOptions) {
+  const first = await client.jobs.get(id).catch(() => undefined);
+  if (first === undefined) return `Dropped: job ${id} has that singleton or idempotency key.`;
+  if (!first || first.singleton === null || (first.startedAt ?? first.finishedAt))
+    return `Dropped: job ${id} was already enqueued with that idempotency key.`;
+  return `Job ${id} is already queued under that singleton ${idempotency ? "or idempotency " : ""}key.`;
+}
+
 async function one(context: Context, job: AnyJob, text: string | undefined, options: JobOptions) {
   let payload: unknown;
   try {
@@ -37,7 +47,7 @@ async function one(context: Context, job: AnyJob, text: string | undefined, opti
   const messages = {
     inserted: `Enqueued job ${result.id}.`,
     updated: `Updated job ${result.id}, which was already queued under that singleton key.`,
-    dropped: `Job ${result.id} is already queued under that singleton key.`,
+    dropped: result.outcome === "dropped" ? await whyDropped(context, result.id, options) : "",
     rejected: `Rejected by the job's ${result.limit}.`,
   };
   context.report(result, messages[result.outcome]);
@@ -46,18 +56,25 @@ async function one(context: Context, job: AnyJob, text: string | undefined, opti
 }
 
 async function enqueue(context: Context, name: string, payload: string | undefined, given: Options) {
-  const { file, batchSize, atomic, fromLine, concurrencyKey: key, performLimit, ...rest } = given;
-  const options = (key ?? performLimit) === undefined ? rest : { ...rest, concurrency: { key, performLimit } };
+  const { file, batchSize, atomic, fromLine, withOptions, ...flags } = given;
+  const options = optionsOf(flags);
+  if (withOptions && file === undefined) throw new Failure("--with-options needs --file");
+  if (file !== undefined && flags.idempotencyKey !== undefined) {
+    throw new Failure("With one --idempotency-key, every line but the first would be dropped", [
+      "Give each line its own key with --with-options, or let the definition compute it with --config.",
+    ]);
+  }
   const job = definitionOf(context, name);
   if (file === undefined) return one(context, job, payload, options);
   if (payload !== undefined) throw new Failure("Give a payload or --file, not both");
-  const tally = await enqueueFile(context.client, file, { job, options }, { batchSize, atomic, fromLine });
+  const tally = await enqueueFile(context.client, file, { job, options, withOptions }, { batchSize, atomic, fromLine });
   const { inserted, updated, dropped, rejected, firstId } = tally;
   const others = Object.entries({ updated, dropped, rejected }).filter(([, n]) => n);
   context.report(
     tally,
     `${[`Enqueued ${plural(inserted, "job")}`, ...others.map(([outcome, n]) => `${number(n)} ${outcome}`)].join(", ")}.`,
   );
+  if (dropped) note("A line is dropped if its idempotency key was used before, or its singleton key has a queued job.");
   if (rejected) process.exitCode = 1;
   if (firstId !== null) await warnIfUnserved(context, firstId);
 }
@@ -80,10 +97,23 @@ export function addEnqueue(program: Command) {
     .option("--strand <strand>", "run it after the earlier jobs of this strand")
     .option("--singleton <key>", "queue at most one job under this key")
     .option("--on-conflict <mode>", "useEarliest, overwrite, replace, patient or loose")
-    .option("--concurrency-key <key>", "default: the name")
+    .option("--concurrency-key <key>", "default: the name", oneConcurrencyKey)
     .option("--perform-limit <n>", "run at most this many of the concurrency key at once", count)
+    .addOption(
+      new Option(
+        "--concurrency <json>",
+        `a key with its limits, such as '{"key":"crm","performLimit":5}'; repeat it for up to 8`,
+      )
+        .argParser(concurrencyList)
+        .conflicts(["concurrencyKey", "performLimit"]),
+    )
+    .option("--fairness-key <key>", "the tenant, which takes turns with the others")
+    .option("--fairness-weight <n>", "the tenant's share of starts; default: 1", weight)
+    .option("--idempotency-key <key>", "drop it if this key was enqueued before")
+    .option("--idempotency-for <duration>", "how long the key is remembered; default: 24h", duration)
     .optionsGroup("File options:")
     .option("-f, --file <path>", 'JSON Lines, with a payload on each line; "-" is standard input')
+    .option("--with-options", 'each line is {"payload": …, "options": {…}}')
     .option("--batch-size <n>", "the most jobs in one transaction", count, 20_000)
     .addOption(new Option("--atomic", "use one transaction, with the whole file in memory").conflicts("batchSize"))
     .option("--from-line <n>", "pass over the lines before this one", count, 1)

@@ -2,7 +2,7 @@ import { type JobFilter, type JobState, jobStates } from "@strandwork/core";
 import { type Command, InvalidArgumentError } from "commander";
 import { once } from "../arguments.js";
 
-export interface FilterOptions extends Pick<JobFilter, "queue" | "name" | "tag" | "strand" | "key"> {
+export interface FilterOptions extends Pick<JobFilter, "queue" | "name" | "tag" | "strand" | "key" | "fairnessKey"> {
   state?: JobState[];
   pipeline?: string;
 }
@@ -21,9 +21,10 @@ export const withFilter = (command: Command) =>
     .option("--tag <tag>", "only this tag", once)
     .option("--strand <strand>", "only this strand", once)
     .option("--key <key>", "only this strand, singleton or concurrency key", once)
+    .option("--fairness-key <key>", "only this tenant", once)
     .option("--pipeline <id>", "only the steps of this pipeline", once);
 
-export function filterOf({ state, queue, name, tag, strand, key, pipeline }: FilterOptions): JobFilter {
-  const filter = { state, queue, name, tag, strand, key, pipelineId: pipeline };
+export function filterOf({ state, queue, name, tag, strand, key, fairnessKey, pipeline }: FilterOptions): JobFilter {
+  const filter = { state, queue, name, tag, strand, key, fairnessKey, pipelineId: pipeline };
   return Object.fromEntries(Object.entries(filter).filter(([, value]) => value !== undefined));
 }

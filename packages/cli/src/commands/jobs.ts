@@ -7,14 +7,21 @@ import { explain, lastError, waitText } from "../health/explain.js";
 import { type Columns, fields, section } from "../terminal/layout.js";
 import { jobReader, type Paging, printPaged } from "../terminal/listing.js";
 import { jsonLines } from "../terminal/output.js";
-import { clip, moment, preview, relative } from "../terminal/text.js";
+import { clip, moment, preview, quote, relative } from "../terminal/text.js";
 import { addJobActions } from "./job-actions.js";
 import { type FilterOptions, filterOf, withFilter } from "./job-filter.js";
 
-type ListOptions = FilterOptions & Paging & { order: "asc" | "desc"; why?: boolean };
+type ListOptions = FilterOptions & Paging & { order: "asc" | "desc"; why?: boolean; keys?: boolean };
+
+function keysText({ strand, singleton, concurrencyKeys, fairnessKey }: JobInfo): string {
+  const kinds = { strand: [strand], singleton: [singleton], concurrency: concurrencyKeys, fairness: [fairnessKey] };
+  return Object.entries(kinds)
+    .flatMap(([kind, keys]) => keys.flatMap((key) => (key === null ? [] : `${kind} ${quote(clip(key, 40))}`)))
+    .join(", ");
+}
 
 async function list({ client, json }: Context, options: ListOptions) {
-  const { order, why } = options;
+  const { order, why, keys } = options;
   const now = await client.backend.now();
   async function* read(limit: number, after?: string) {
     for await (const jobs of jobReader(client, filterOf(options), order)(limit, after))
@@ -28,6 +35,7 @@ async function list({ client, json }: Context, options: ListOptions) {
     tries: (job) => `${job.attempts}/${job.maxAttempts}`,
     due: (job) => relative(job.runAt, now),
     payload: (job) => preview(job.payload, 48),
+    ...(keys && { keys: keysText }),
     ...(why && { "waits for": (job: JobInfo) => waitText(job, now) }),
     "last error": (job) => lastError(job, 60),
   };
@@ -60,7 +68,10 @@ async function show({ client, report }: Context, id: string) {
       Crashes: job.crashes || null,
       Strand: job.strand,
       Singleton: job.singleton,
-      "Concurrency key": job.concurrencyKey,
+      ...(job.concurrencyKeys.length > 1
+        ? { "Concurrency keys": job.concurrencyKeys.map(quote).join(", ") }
+        : { "Concurrency key": job.concurrencyKey }),
+      "Fairness key": job.fairnessKey,
       Pipeline: job.pipelineId,
       Worker: job.workerId,
       "Superseded by": job.supersededBy,
@@ -88,6 +99,7 @@ export function addJobs(program: Command) {
   withPaging(withFilter(jobs.command("list", { isDefault: true })))
     .description("show jobs, each with the start of its payload")
     .addOption(new Option("--order <order>", "by id").choices(["asc", "desc"]).default("asc"))
+    .option("--keys", "add each job's keys")
     .option("--why", "add what each job waits for")
     .action(action(list));
   jobs.command("show <id>").description("show one job in full, and why it waits").action(action(show));

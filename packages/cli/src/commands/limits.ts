@@ -1,18 +1,38 @@
+import type { Client } from "@strandwork/core";
 import type { Command } from "commander";
-import { integerFrom } from "../arguments.js";
+import { duration, integerFrom } from "../arguments.js";
 import { action, type Context } from "../context.js";
 import { Failure } from "../failure.js";
 import { note } from "../terminal/output.js";
-import { plural, quote } from "../terminal/text.js";
+import { moment, plural, quote } from "../terminal/text.js";
+
+type Row = { key: string; limit: number | null; pausedUntil?: Date };
 
 async function show({ client, list }: Context) {
-  list(await client.limits.list(), "No limits are set.", { key: (row) => row.key, limit: (row) => row.limit });
+  const [limits, pauses, now] = await Promise.all([
+    client.limits.list(),
+    client.backend.pauses ? client.limits.paused() : [],
+    client.backend.now(),
+  ]);
+  const rows = new Map<string, Row>(limits.map((row) => [row.key, row]));
+  for (const { key, until } of pauses) rows.set(key, { key, limit: rows.get(key)?.limit ?? null, pausedUntil: until });
+  list([...rows.values()], "No limits are set, and no key is paused.", {
+    key: (row) => row.key,
+    limit: (row) => row.limit,
+    ...(pauses.length > 0 && { "paused until": (row: Row) => moment(row.pausedUntil ?? null, now) }),
+  });
 }
+
+async function warnIfUnused(client: Client, key: string) {
+  if (!(await client.jobs.count({ key }, { max: 1 }))) note("No stored job has that key. Check its name.");
+}
+
+const pauseOf = async (client: Client, key: string) => (await client.limits.paused()).find((one) => one.key === key);
 
 async function set({ client, report }: Context, key: string, limit: number) {
   await client.limits.set(key, limit);
   report({ key, limit }, `Concurrency key ${quote(key)} now runs at most ${plural(limit, "job")} at once.`);
-  if (!(await client.jobs.count({ key }, { max: 1 }))) note("No stored job has that key. Check its name.");
+  await warnIfUnused(client, key);
 }
 
 async function clear({ client, report }: Context, key: string) {
@@ -22,13 +42,36 @@ async function clear({ client, report }: Context, key: string) {
   report({ key, limit: null }, `Cleared the limit on ${quote(key)}. Its jobs' own limits apply again.`);
 }
 
+async function pause({ client, report }: Context, key: string, period: number) {
+  await client.limits.pause(key, period);
+  const pausedUntil = (await pauseOf(client, key))?.until ?? null;
+  const end = moment(pausedUntil, await client.backend.now());
+  report(
+    { key, pausedUntil },
+    end ? `Concurrency key ${quote(key)} is paused until ${end}.` : `The pause of ${quote(key)} is already over.`,
+  );
+  await warnIfUnused(client, key);
+}
+
+async function resume({ client, report }: Context, key: string) {
+  if (!(await pauseOf(client, key))) throw new Failure(`Concurrency key ${quote(key)} is not paused`);
+  await client.limits.resume(key);
+  report({ key, pausedUntil: null }, `Resumed concurrency key ${quote(key)}.`);
+}
+
 export function addLimits(program: Command) {
-  const limits = program.command("limits").description("override how many jobs of a concurrency key run at once");
-  limits.command("list", { isDefault: true }).description("show the overrides").action(action(show));
+  const limits = program.command("limits").description("override a concurrency key's limit, or pause the key");
+  limits.command("list", { isDefault: true }).description("show the overrides and pauses").action(action(show));
   limits
     .command("set <key>")
     .argument("<limit>", "0 stops the key", integerFrom(0))
     .description("set an override")
     .action(action(set));
   limits.command("clear <key>").description("remove an override").action(action(clear));
+  limits
+    .command("pause <key>")
+    .argument("<duration>", "such as 30s or 2h", duration)
+    .description("start no job of the key for a while")
+    .action(action(pause));
+  limits.command("resume <key>").description("end a pause early").action(action(resume));
 }

@@ -5,14 +5,18 @@ import { countLimit, findProblems } from "../health/problems.js";
 import { fields, section, table } from "../terminal/layout.js";
 import { number, plural } from "../terminal/text.js";
 import { queueColumns } from "./queues.js";
+import { tenantColumns } from "./tenants.js";
+
+const tenantsShown = 10;
 
 async function stats({ client, report }: Context, { exact }: { exact?: boolean }) {
   const max = exact ? undefined : countLimit;
-  const [counts, queues, workers, minutes] = await Promise.all([
+  const [counts, queues, workers, minutes, tenants] = await Promise.all([
     Promise.all(jobStates.map(async (state) => [state, await client.jobs.count({ state }, { max })] as const)),
     client.queues.stats({ max }),
     client.workers.list(),
     client.backend.activity && client.queues.activity(),
+    client.backend.lines ? client.tenants.list({ limit: tenantsShown }) : [],
   ]);
   const problems = await findProblems(client, queues);
   const live = workers.filter((worker) => worker.alive);
@@ -30,6 +34,7 @@ async function stats({ client, report }: Context, { exact }: { exact?: boolean }
       workers: { alive: live.length, lost, slots },
       lastHour,
       queues,
+      tenants,
       problems,
     },
     [
@@ -41,6 +46,10 @@ async function stats({ client, report }: Context, { exact }: { exact?: boolean }
         Note: capped && `Counts stop at ${number(countLimit)}. Pass --exact to count all.`,
       }),
       ...section("Queues", table(queues, queueColumns)),
+      ...section(
+        tenants.length < tenantsShown ? "Tenants" : "Tenants with the largest backlogs",
+        table(tenants, tenantColumns),
+      ),
       ...section(
         "Needs attention",
         problems.flatMap(({ message, next }) => [`- ${message}`, `    ${next}`]),

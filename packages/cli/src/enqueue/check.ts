@@ -4,10 +4,13 @@ import { note } from "../terminal/output.js";
 import { plural } from "../terminal/text.js";
 import { batches, type Size } from "./batches.js";
 import { type Line, payloadOf, refusal } from "./lines.js";
+import { entryOf } from "./options.js";
 
 export interface Template {
   job: AnyJob;
   options: JobOptions;
+  /** Each line has a payload and options of its own. */
+  withOptions?: boolean;
 }
 
 const notAJob = {} as EnqueueItem;
@@ -23,14 +26,26 @@ async function objection(client: Client, items: EnqueueItem[]): Promise<string |
 }
 
 /** A line is parsed only when the client comes to it, since parsed JSON can be twenty times the size of its text. */
-export const itemsOf = (lines: Line[], { job, options }: Template, maxPayloadBytes: number): EnqueueItem[] =>
-  lines.map((line) => ({
+export function itemsOf(
+  lines: Line[],
+  { job, options, withOptions }: Template,
+  maxPayloadBytes: number,
+): EnqueueItem[] {
+  let last: { line: Line; entry: ReturnType<typeof entryOf> } | undefined;
+  function read(line: Line) {
+    if (last?.line !== line) last = { line, entry: entryOf(line, options, maxPayloadBytes) };
+    return last.entry;
+  }
+  return lines.map((line) => ({
     job,
-    options,
+    get options() {
+      return withOptions ? read(line).options : options;
+    },
     get payload() {
-      return payloadOf(line, maxPayloadBytes);
+      return withOptions ? read(line).payload : payloadOf(line, maxPayloadBytes);
     },
   }));
+}
 
 /** Refuses the first line that could not be stored. Gives the size of them all. */
 export async function check(client: Client, all: AsyncIterable<Line[]>, toItems: (lines: Line[]) => EnqueueItem[]) {

@@ -42,7 +42,11 @@ export async function unservedJobs(client: Client, queues: QueueStats[]): Promis
   const problems: Problem[] = [];
   for (const { name: queue } of queues) {
     const served = new Set(workers.flatMap((worker) => (worker.queues.includes(queue) ? worker.names : [])));
-    for (const { value: name, count } of await client.jobs.countBy("name", { queue, state }, { sample: countLimit })) {
+    // Ready jobs are sampled apart, since a flood of fair jobs is blocked and could fill the other sample.
+    const samples = await Promise.all(
+      [["ready" as const], state].map((state) => client.jobs.countBy("name", { queue, state }, { sample: countLimit })),
+    );
+    for (const [name, count] of new Map(samples.flat().map(({ value, count }) => [value, count]))) {
       if (served.has(name)) continue;
       const job =
         (await oneOf(client, { queue, name, state: "ready" })) ?? (await oneOf(client, { queue, name, state }));
@@ -113,6 +117,14 @@ async function* workerProblems(client: Client, now: number): AsyncGenerator<Prob
   }
 }
 
+async function* pauseProblems(client: Client, now: number): AsyncGenerator<Problem> {
+  const pauses = client.backend.pauses ? await client.limits.paused() : [];
+  for (const { key, until } of pauses.sort((a, b) => Number(b.until) - Number(a.until)).slice(0, worst.limit)) {
+    const message = `Concurrency key ${quote(key)} is paused. The pause ends ${relative(until, now)}.`;
+    yield { kind: "paused", message, next: `strandwork limits resume ${shellWord(key)}` };
+  }
+}
+
 /** A key whose jobs are only taking turns is not stuck, so it counts once its first waiter has waited long. */
 async function* keyProblems(client: Client, now: number): AsyncGenerator<Problem> {
   for (const [field, label] of [
@@ -134,6 +146,8 @@ async function* keyProblems(client: Client, now: number): AsyncGenerator<Problem
       const chain = await blockers(client, waiter);
       const cause = chain.at(-1) ?? waiter;
       const reason = cause.waitingOn;
+      // A tenant's backlog is expected to wait, and a pause is reported by itself.
+      if (reason?.reason === "fairness" || reason?.reason === "keyPaused") continue;
       const stopped = reason?.reason === "performLimit" && reason.limit === 0;
       const stalled = stopped || reason?.reason === "held" || reason?.reason === "time";
       if (!stalled && now - waiter.runAt.getTime() <= longWait) continue;
@@ -178,7 +192,7 @@ export async function findProblems(client: Client, queues: QueueStats[]): Promis
     ...(await unservedInboxRows(client)),
     ...queueProblems(queues),
   ];
-  for (const find of [workerProblems, keyProblems, failureProblems]) {
+  for (const find of [workerProblems, pauseProblems, keyProblems, failureProblems]) {
     for await (const problem of find(client, now)) problems.push(problem);
   }
   return [...problems, ...(await overdueSchedules(client))];

@@ -1,8 +1,10 @@
 import { z } from "zod";
+import type { Backend } from "../backend/backend.js";
 import type { JobQuery } from "../backend/inspection.js";
 import type { Stage } from "../backend/job.js";
 import { ValidationError } from "../errors.js";
 import { tenantPrefix } from "../policy/lines.js";
+import { requireFeature } from "../runtime/features.js";
 import { id, key, parse } from "../support/input.js";
 
 const stagesOf = {
@@ -53,17 +55,19 @@ const jobFilter = z
   })
   .partial();
 
-export function queryOf(filter: JobFilter): JobQuery {
+export function queryOf(backend: Backend, filter: JobFilter): JobQuery {
   const given =
     Object(filter) === filter ? Object.fromEntries(Object.entries(filter).filter(([, v]) => v !== undefined)) : filter;
   const { state, all: _, fairnessKey, ...fields } = parse(jobFilter, given, "filter");
+  // A backend that does not know the field might ignore it, and an action would then reach every job.
+  if (fairnessKey !== undefined) requireFeature(backend, "lines");
   const query = fairnessKey === undefined ? fields : { ...fields, linePrefix: tenantPrefix(fairnessKey) };
   return state ? { ...query, stages: state.flatMap((one) => stagesOf[one]) } : query;
 }
 
 /** A variable that was never set must not widen an action to other jobs, or to all of them. */
-export function actionQueryOf(filter: JobFilter, stages: readonly Stage[]): JobQuery {
-  const query = queryOf(filter);
+export function actionQueryOf(backend: Backend, filter: JobFilter, stages: readonly Stage[]): JobQuery {
+  const query = queryOf(backend, filter);
   const entries = Object.entries(filter);
   if (!entries.length) throw new ValidationError("filter", "is empty; pass { all: true } to act on every job");
   for (const [field, value] of entries) {

@@ -84,17 +84,20 @@ export class Jobs {
   }
 
   async list(filter: JobFilter = {}, options: ListOptions = {}): Promise<JobInfo[]> {
-    return (await this.#backend.findJobs(queryOf(filter), pageOf(options, 1000))).map(jobInfo);
+    return (await this.#backend.findJobs(queryOf(this.#backend, filter), pageOf(options, 1000))).map(jobInfo);
   }
 
   /** The ids that `list` would give, without the jobs' payloads. A page may have up to 10,000. */
   async ids(filter: JobFilter = {}, options: ListOptions = {}): Promise<string[]> {
-    return this.#backend.findIds(queryOf(filter), pageOf(options, 10_000));
+    return this.#backend.findIds(queryOf(this.#backend, filter), pageOf(options, 10_000));
   }
 
   /** With `max`, it stops counting there, which bounds the cost. */
   async count(filter: JobFilter = {}, options: { max?: number } = {}): Promise<number> {
-    return this.#backend.countJobs(queryOf(filter), parse(z.strictObject({ max: count.optional() }), options).max);
+    return this.#backend.countJobs(
+      queryOf(this.#backend, filter),
+      parse(z.strictObject({ max: count.optional() }), options).max,
+    );
   }
 
   /** The largest groups first. */
@@ -104,7 +107,7 @@ export class Jobs {
     options: GroupOptions = {},
   ): Promise<{ value: string; count: number }[]> {
     return this.#backend.groupJobs(
-      queryOf(filter),
+      queryOf(this.#backend, filter),
       parse(z.enum(groupFields), field, "field"),
       parse(groupOptions, options),
     );
@@ -147,7 +150,7 @@ export class Jobs {
   /** Enqueues failed and cancelled jobs afresh, under their old ids. A pipeline's steps take `pipelines.revive`. */
   async retry(filter: JobFilter): Promise<number> {
     let retried = 0;
-    for await (const ids of this.#chunks(actionQueryOf(filter, ["failed", "cancelled"]))) {
+    for await (const ids of this.#chunks(actionQueryOf(this.#backend, filter, ["failed", "cancelled"]))) {
       retried += await this.#backend.retry(ids);
     }
     return retried;
@@ -159,8 +162,8 @@ export class Jobs {
     options: { maxConcurrent?: number } = {},
   ): Promise<{ count: number; key: string }> {
     const { maxConcurrent } = parse(z.strictObject({ maxConcurrent: count.default(1) }), options);
-    for await (const [keyed] of this.#chunks({ ...actionQueryOf(filter, waitingStages), keyed: true })) {
-      const problem = `matches job ${keyed}, which already has a strand, singleton or concurrency key`;
+    for await (const [keyed] of this.#chunks({ ...actionQueryOf(this.#backend, filter, waitingStages), keyed: true })) {
+      const problem = `matches job ${keyed}, which already has a strand, singleton or concurrency key, or a fairness key`;
       throw new ValidationError("filter", problem);
     }
     const key = `temp:${randomUUID()}`;
@@ -194,7 +197,7 @@ export class Jobs {
   async #act(filter: JobFilter, stages: Stage[], action: Action): Promise<number> {
     let total = 0;
     const stuck: string[] = [];
-    const query = actionQueryOf(filter, stages);
+    const query = actionQueryOf(this.#backend, filter, stages);
     for await (let ids of this.#chunks(query)) {
       const attempt = async () => {
         const { changed, busy } = await this.#backend.administer(ids, { ...action, stages: query.stages });

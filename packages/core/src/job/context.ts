@@ -51,7 +51,11 @@ export interface JobSummary {
 
 export interface MiddlewareContext extends RunContext {
   /** The one job that is being run, or those of a batch. */
-  readonly jobs: readonly (JobSummary & { readonly payload: unknown; readonly trace?: Record<string, string> })[];
+  readonly jobs: readonly (JobSummary & {
+    readonly payload: unknown;
+    readonly trace?: Record<string, string>;
+    readonly fairnessKey?: string;
+  })[];
 }
 
 /** Wraps every call of a handler. It must call `next`, and return what `next` gives. */

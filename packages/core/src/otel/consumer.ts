@@ -12,7 +12,16 @@ import {
 import type { Telemetry } from "../client/telemetry.js";
 import { AbortedError, StrandworkError } from "../errors.js";
 import type { JobSummary, MiddlewareContext } from "../job/context.js";
-import { describeOperation, destination, errorType, jobName, markFailed, seconds, system } from "./conventions.js";
+import {
+  describeOperation,
+  destination,
+  errorType,
+  fairnessOf,
+  jobName,
+  markFailed,
+  seconds,
+  system,
+} from "./conventions.js";
 
 type Job = MiddlewareContext["jobs"][number];
 
@@ -60,7 +69,7 @@ export function consumerTelemetry(
           kind: SpanKind.CONSUMER,
           root: !continueTrace,
           links: jobs.flatMap(linkTo),
-          attributes: { ...attributes, ...own },
+          attributes: { ...attributes, ...own, ...fairnessOf(jobs.map((job) => job.fairnessKey)) },
         },
         parent,
       );

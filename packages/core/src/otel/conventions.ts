@@ -24,6 +24,10 @@ export function describeOperation(operation: "send" | "process", jobs: Jobs) {
   return { name: queue === undefined ? operation : `${operation} ${queue}`, attributes };
 }
 
+/** For a span only: as a metric's label, it would make a series for each tenant. */
+export const fairnessOf = ([first, ...others]: (string | undefined)[]): Attributes =>
+  first !== undefined && others.every((key) => key === first) ? { "strandwork.job.fairness_key": first } : {};
+
 export function errorType(error: unknown): Attributes {
   const { name } = describeFailure(error);
   return { "error.type": name === "AbortedError" ? String((error as { code?: unknown }).code) : name };

@@ -2,11 +2,12 @@ import { type Attributes, context, type Meter, propagation, SpanKind, type Trace
 import type { EnqueueResult } from "../backend/job.js";
 import type { Telemetry } from "../client/telemetry.js";
 import { isThenable } from "../support/flow.js";
-import { describeOperation, destination, jobName, markFailed, seconds } from "./conventions.js";
+import { describeOperation, destination, fairnessOf, jobName, markFailed, seconds } from "./conventions.js";
 
 function resultAttributes(stored: unknown): Attributes {
-  // A pipeline's start gives only the pipeline's id.
+  // A pipeline's start gives the pipeline's id, with a token if it had an idempotency key.
   if (typeof stored === "string") return { "strandwork.pipeline.id": stored };
+  if ("token" in (stored as object)) return { "strandwork.pipeline.id": (stored as { id: string }).id };
   const results = [stored].flat() as EnqueueResult[];
   const [{ id, outcome }] = results as [EnqueueResult];
   if (results.length > 1) return {};
@@ -23,7 +24,11 @@ export function producerTelemetry(tracer: Tracer, meter: Meter): Telemetry["enqu
   return (jobs, store) => {
     const { name, attributes } = describeOperation("send", jobs);
     const batch = jobs.length > 1 && { "messaging.batch.message_count": jobs.length };
-    const span = tracer.startSpan(name, { kind: SpanKind.PRODUCER, attributes: { ...attributes, ...batch } });
+    const tenant = fairnessOf(jobs.map((job) => job.settings?.fairness?.tenant));
+    const span = tracer.startSpan(name, {
+      kind: SpanKind.PRODUCER,
+      attributes: { ...attributes, ...batch, ...tenant },
+    });
     const active = trace.setSpan(context.active(), span);
     const carrier: Record<string, string> = {};
     propagation.inject(active, carrier);

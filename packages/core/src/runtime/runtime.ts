@@ -1,11 +1,15 @@
 import type { Backend } from "../backend/backend.js";
+import type { JobSettings } from "../backend/job.js";
 import type { Middleware } from "../job/context.js";
 import type { Logger } from "./logger.js";
 
 /** The part of a `Telemetry` that wraps enqueues and handlers. */
 export interface Tracing {
   /** Wraps each enqueue. Call `store` at once, with the trace context to keep with the jobs, and return what it gives. */
-  enqueue<T>(jobs: readonly { name: string; queue: string }[], store: (trace?: Record<string, string>) => T): T;
+  enqueue<T>(
+    jobs: readonly { name: string; queue: string; settings?: Pick<JobSettings, "fairness"> }[],
+    store: (trace?: Record<string, string>) => T,
+  ): T;
   /** Runs outside all other middleware. */
   middleware: Middleware;
 }

@@ -1,10 +1,13 @@
-import { type Client, ValidationError } from "@strandwork/core";
+import { type Client, type Duration, ValidationError } from "@strandwork/core";
+import { utc } from "../format.js";
 import { jobActions } from "../job-actions.js";
 import { scheduleRow } from "../rows.js";
 import { actOnJobs } from "./jobs.js";
 import { type Action, done, notDone } from "./outcome.js";
 
 const isPaused = async (client: Client, queue: string) => (await client.backend.pausedQueues()).includes(queue);
+
+const pauseOf = async (client: Client, key: string) => (await client.limits.paused()).find((one) => one.key === key);
 
 async function pipelineRefusal(client: Client, id: string, problem: string) {
   const pipeline = await client.pipelines.get(id);
@@ -38,6 +41,18 @@ export const actions: Record<string, Action> = {
     if (key && !set) return notDone(`No limit is set on “${key}”.`);
     await client.limits.clear(key);
     return done(`Cleared the limit of “${key}”.`);
+  },
+  async "limits/pause"(client, { key = "", duration = "" }) {
+    await client.limits.pause(key, duration as Duration);
+    const pause = await pauseOf(client, key);
+    return pause
+      ? done(`The key “${key}” is paused until ${utc(pause.until)}.`)
+      : notDone(`The pause of “${key}” is already over.`);
+  },
+  async "limits/resume"(client, { key = "" }) {
+    if (key && !(await pauseOf(client, key))) return notDone(`The key “${key}” was not paused.`);
+    await client.limits.resume(key);
+    return done(`Resumed the key “${key}”.`);
   },
   async "locks/release"(client, { name = "", fence }) {
     const lock = (await client.locks.list()).find((held) => held.name === name);

@@ -1,6 +1,6 @@
 import type { InboxStats, QueueStats, WorkerInfo } from "@strandwork/core";
 import type { Child } from "hono/jsx";
-import { bounded, duration, plural } from "../format.js";
+import { bounded, duration, plural, relative } from "../format.js";
 import type { Query } from "../query.js";
 import type { PipelineRow, ScheduleRow } from "../rows.js";
 import { Link } from "./basics.js";
@@ -16,6 +16,7 @@ export interface Signs {
   queues: QueueStats[];
   workers: WorkerInfo[];
   limits: { key: string; limit: number }[];
+  pauses: { key: string; until: Date }[];
   schedules: ScheduleRow[];
   halted: PipelineRow[];
   inbox: InboxStats[];
@@ -40,14 +41,17 @@ const named = (kind: string, name: string) => (
 function queueConcern(queue: QueueStats, workers: WorkerInfo[]): Concern[] {
   const about = { subject: named("Queue", queue.name), to: "/jobs", query: { queue: queue.name } };
   if (queue.paused) return [{ ...about, tone: "blocked", text: "is paused." }];
-  if (queue.ready && !servers(workers, queue.name)) {
-    return [{ ...about, tone: "failed", text: `has ${plural(queue.ready, "ready job", bounded)} and no live worker.` }];
+  if (queue.ready + queue.blocked && !servers(workers, queue.name)) {
+    // Jobs with a fairness key stay blocked until a worker is about to take them.
+    const kind = queue.blocked ? "waiting job" : "ready job";
+    const text = `has ${plural(queue.ready + queue.blocked, kind, bounded)} and no live worker.`;
+    return [{ ...about, tone: "failed", text }];
   }
   if (queue.oldestWait < longWait) return [];
   return [{ ...about, tone: "blocked", text: `has a job that has been ready for ${duration(queue.oldestWait)}.` }];
 }
 
-function concernsOf({ queues, workers, limits, schedules, halted, inbox }: Signs): Concern[] {
+function concernsOf({ queues, workers, limits, pauses, schedules, halted, inbox }: Signs): Concern[] {
   const concerns = queues.flatMap((queue) => queueConcern(queue, workers));
   for (const { name, count } of inbox.filter(({ served }) => !served)) {
     const text = `has ${plural(count, "row", bounded)} in the inbox and no live worker.`;
@@ -57,6 +61,10 @@ function concernsOf({ queues, workers, limits, schedules, halted, inbox }: Signs
   if (lost) concerns.push({ tone: "failed", subject: plural(lost, "worker"), text: "went silent.", to: "/workers" });
   for (const { key } of limits.filter(({ limit }) => limit === 0)) {
     concerns.push({ tone: "blocked", subject: named("Key", key), text: "is stopped by a limit of 0.", to: "/keys" });
+  }
+  for (const { key, until } of pauses) {
+    const text = `is paused. The pause ends ${relative(until)}.`;
+    concerns.push({ tone: "blocked", subject: named("Key", key), text, to: "/keys", key });
   }
   const overdue = schedules.filter(isOverdue).length;
   if (overdue) {

@@ -43,22 +43,17 @@ interface FieldProps {
   title: string;
   value?: string;
   suggestions: string[];
+  /** For a page that has two fields of one name. */
+  listId?: string;
 }
 
-export const Field = ({ name, title, value, suggestions }: FieldProps) => (
+export const Field = ({ name, title, value, suggestions, listId = `${name}-list` }: FieldProps) => (
   <>
     <label>
       {title}
-      <input
-        name={name}
-        value={value}
-        list={`${name}-list`}
-        autocomplete="off"
-        autocapitalize="off"
-        spellcheck={false}
-      />
+      <input name={name} value={value} list={listId} autocomplete="off" autocapitalize="off" spellcheck={false} />
     </label>
-    <datalist id={`${name}-list`}>
+    <datalist id={listId}>
       {[...new Set(suggestions)].sort().map((one) => (
         <option value={one} />
       ))}

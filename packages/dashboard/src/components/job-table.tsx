@@ -31,7 +31,14 @@ function When({ job }: { job: JobRow }) {
 
 function Key({ job }: { job: JobRow }) {
   const key = job.strand ?? job.singleton ?? job.concurrencyKey;
-  return key === null ? <None /> : <FilterLink field="key" value={key} />;
+  const others = [job.strand, job.singleton, ...job.concurrencyKeys].filter((one) => one !== null).length - 1;
+  if (key === null) return <None />;
+  return (
+    <>
+      <FilterLink field="key" value={key} />
+      {others > 0 && <span class="faint"> +{others}</span>}
+    </>
+  );
 }
 
 export const JobTable = ({ jobs, empty, ticks = false }: { jobs: JobRow[]; empty: string; ticks?: boolean }) => (
@@ -58,6 +65,11 @@ export const JobTable = ({ jobs, empty, ticks = false }: { jobs: JobRow[]; empty
       { title: "State", cell: (job) => <Badge state={job.cancelling && !job.finishedAt ? "cancelling" : job.state} /> },
       { title: "Queue", cell: (job) => <FilterLink field="queue" value={job.queue} /> },
       { title: "Key", cell: (job) => <Key job={job} /> },
+      jobs.some((job) => job.fairnessKey !== null) && {
+        title: "Tenant",
+        cell: ({ fairnessKey }) =>
+          fairnessKey === null ? <None /> : <FilterLink field="fairnessKey" value={fairnessKey} />,
+      },
       { title: "Attempts", kind: "number", cell: (job) => `${job.attempts} / ${job.maxAttempts}` },
       { title: "When", kind: "number", cell: (job) => <When job={job} /> },
     ]}

@@ -5,7 +5,7 @@ import { styles } from "../browser/styles.js";
 import { label } from "../format.js";
 import { type Rendered, type View, ViewContext } from "../view.js";
 
-const sections = ["overview", "jobs", "pipelines", "schedules", "keys", "tags", "workers", "locks"];
+const sections = ["overview", "jobs", "pipelines", "schedules", "keys", "tenants", "tags", "workers", "locks"];
 const strands = "M3 7c8 0 10 10 18 10M3 17c8 0 10-10 18-10M3 12h3m12 0h3";
 const icon = `data:image/svg+xml,${encodeURIComponent(
   `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><path d="${strands}" fill="none" stroke="#5b63e6" stroke-width="2.6" stroke-linecap="round"/></svg>`,

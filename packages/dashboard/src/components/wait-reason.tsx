@@ -45,7 +45,8 @@ export function WaitExplanation({ wait }: { wait: WaitReason }) {
     case "fairness":
       return (
         <>
-          It waits for its turn, as one of the jobs of the tenant <bdi class="value">{wait.key}</bdi>.
+          It waits for its turn, as one of the jobs of the <Link to="/tenants">tenant</Link>{" "}
+          <FilterLink field="fairnessKey" value={wait.key} />.
         </>
       );
     case "time":

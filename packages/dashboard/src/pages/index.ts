@@ -8,6 +8,7 @@ import { pipeline } from "./pipeline.js";
 import { pipelines } from "./pipelines.js";
 import { schedules } from "./schedules.js";
 import { tags } from "./tags.js";
+import { tenants } from "./tenants.js";
 import { workers } from "./workers.js";
 
 export const pages: Record<string, Page> = {
@@ -19,6 +20,7 @@ export const pages: Record<string, Page> = {
   "/pipelines/:id": pipeline,
   "/schedules": schedules,
   "/keys": keys,
+  "/tenants": tenants,
   "/tags": tags,
   "/workers": workers,
   "/locks": locks,

@@ -35,7 +35,9 @@ const factsOf = (job: JobInfo) => ({
   Priority: String(job.priority),
   Strand: keyLink(job.strand),
   Singleton: keyLink(job.singleton),
-  "Concurrency key": keyLink(job.concurrencyKey),
+  [job.concurrencyKeys.length > 1 ? "Concurrency keys" : "Concurrency key"]:
+    job.concurrencyKey && job.concurrencyKeys.map((key, i) => [i > 0 && <br />, keyLink(key)]),
+  "Fairness key": job.fairnessKey && <FilterLink field="fairnessKey" value={job.fairnessKey} />,
   Pipeline: job.pipelineId && <Link to={`/pipelines/${job.pipelineId}`}>#{job.pipelineId}</Link>,
   "Superseded by": job.supersededBy && <JobLink id={job.supersededBy} />,
   Worker: job.workerId && <Link to="/workers">{job.workerId}</Link>,

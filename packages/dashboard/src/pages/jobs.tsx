@@ -15,7 +15,7 @@ const pageSize = 25;
 /** What takes more milliseconds than this is left out of a page, whose first live update then comes at once. */
 const patience = 250;
 /** Jobs have no index by these, since every enqueue and claim would pay for it. */
-const unindexed = ["name", "tag", "key", "strand"] as const;
+const unindexed = ["name", "tag", "key", "fairnessKey", "strand"] as const;
 
 interface Props {
   filter: PageFilter;
@@ -34,13 +34,18 @@ const Tabs = ({ filter, counts }: Props) => (
 );
 
 const valuesOf = (job: JobRow, field: keyof typeof fieldTitles) =>
-  (field === "key" ? [job.strand, job.singleton, job.concurrencyKey] : [job[field]]).filter((value) => value !== null);
+  (field === "key" ? [job.strand, job.singleton, ...job.concurrencyKeys] : [job[field]]).filter(
+    (value) => value !== null,
+  );
+
+const isOffered = (field: keyof typeof fieldTitles, jobs: JobRow[]) =>
+  field === "fairnessKey" ? jobs.some((job) => job.fairnessKey !== null) : field !== "strand" && field !== "pipelineId";
 
 const Filters = ({ filter, jobs }: { filter: PageFilter; jobs: JobRow[] }) => (
   <form class="fields" id="filters" action={useHref("/jobs")} aria-label="Filters">
     {filter.state && <input type="hidden" name="state" value={filter.state} />}
     {filterFields
-      .filter((field) => filter[field] || (field !== "strand" && field !== "pipelineId"))
+      .filter((field) => filter[field] || isOffered(field, jobs))
       .map((field) => (
         <Field
           name={field}

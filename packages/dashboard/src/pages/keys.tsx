@@ -1,5 +1,6 @@
 import { Badge, Card, CountLink, FilterLink, Heading, JobLink, None } from "../components/basics.js";
 import { ActionButton, Field } from "../components/controls.js";
+import { Pauses } from "../components/pauses.js";
 import { Table } from "../components/table.js";
 import { countLimit } from "../count-limit.js";
 import { number, plural } from "../format.js";
@@ -38,11 +39,12 @@ function LimitForm({ keys }: { keys: string[] }) {
 }
 
 export const keys: Page = async (read) => {
-  const [strands, concurrencyKeys, running, limits, total] = await Promise.all([
+  const [strands, concurrencyKeys, running, limits, pauses, total] = await Promise.all([
     busiestStrands(read),
     read.groups("concurrencyKey", { state: unfinished }, shown),
     read.groups("concurrencyKey", { state: "running" }, countLimit),
     read.limits(),
+    read.pauses(),
     read.count({ state: unfinished }),
   ]);
   const sampled = total > countLimit;
@@ -119,6 +121,7 @@ export const keys: Page = async (read) => {
           />
           <LimitForm keys={concurrencyKeys.map(({ value }) => value)} />
         </Card>
+        {pauses && <Pauses pauses={pauses} keys={concurrencyKeys.map(({ value }) => value)} />}
       </>
     ),
   };

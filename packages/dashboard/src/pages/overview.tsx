@@ -68,17 +68,19 @@ const Queues = ({ queues, workers }: { queues: QueueStats[]; workers: WorkerInfo
 export const overview: Page = async (read, query) => {
   const period = choice(query, "period", periods) ?? "1h";
   const span = hours[period] * 3_600_000;
-  const [counts, queues, activity, workers, failures, limits, schedules, halted, inbox] = await Promise.all([
-    read.stateCounts(),
-    read.queues(),
-    read.activity(span),
-    read.workers(),
-    read.jobs({ state: "failed" }, { limit: 5, order: "desc" }),
-    read.limits(),
-    read.schedules().catch(noneIfUnsupported),
-    read.pipelines({ status: "halted" }, { limit: 2 }).catch(noneIfUnsupported),
-    read.inbox().catch(noneIfUnsupported),
-  ]);
+  const [counts, queues, activity, workers, failures, limits, pauses = [], schedules, halted, inbox] =
+    await Promise.all([
+      read.stateCounts(),
+      read.queues(),
+      read.activity(span),
+      read.workers(),
+      read.jobs({ state: "failed" }, { limit: 5, order: "desc" }),
+      read.limits(),
+      read.pauses(),
+      read.schedules().catch(noneIfUnsupported),
+      read.pipelines({ status: "halted" }, { limit: 2 }).catch(noneIfUnsupported),
+      read.inbox().catch(noneIfUnsupported),
+    ]);
   const buckets = bucketsOf(activity ?? [], span);
   const failed = sum(buckets.map((bucket) => bucket.failed));
   const ended = failed + sum(buckets.map((bucket) => bucket.completed));
@@ -100,7 +102,7 @@ export const overview: Page = async (read, query) => {
             ))}
           </nav>
         </Heading>
-        <Attention {...{ queues, workers, limits, schedules, halted, inbox }} />
+        <Attention {...{ queues, workers, limits, pauses, schedules, halted, inbox }} />
         <nav class="tiles" aria-label="Jobs by state">
           {jobStates.map((state) => (
             <Link to="/jobs" query={{ state }} class={state}>

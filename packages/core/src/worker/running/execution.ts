@@ -110,7 +110,12 @@ export abstract class Execution implements RunningHandler {
     const context: MiddlewareContext = {
       name: this.task.spec.name,
       client,
-      jobs: jobs.map(({ claim, payload }) => ({ ...summaryOf(claim), payload, trace: claim.settings.trace })),
+      jobs: jobs.map(({ claim, payload }) => ({
+        ...summaryOf(claim),
+        payload,
+        trace: claim.settings.trace,
+        fairnessKey: claim.settings.fairness?.tenant,
+      })),
       get signal() {
         return execution.signal;
       },
