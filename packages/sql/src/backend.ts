@@ -12,6 +12,7 @@ import {
 } from "@strandwork/core/backend";
 import type { Completed, Successors } from "./dialect/dialect.js";
 import type { Executor } from "./executor/executor.js";
+import { Lookout } from "./executor/lookout.js";
 import { ScriptRunner } from "./executor/script-runner.js";
 import { currentVersion, latestVersion, migrate, migrationSql, verify } from "./schema/migrate.js";
 import { activityStore } from "./stores/activity.js";
@@ -88,7 +89,7 @@ export function backendOver(executor: Executor): Backend {
     close: () => executor.close(),
     now: () => run("read", (db) => db.now()),
     subscribe(listener) {
-      const endings = [hints.subscribe(listener), executor.listen?.(listener)];
+      const endings = [hints.subscribe(listener), executor.listen?.(listener), Lookout.keep(executor)];
       return () => {
         for (const end of endings) end?.();
       };
@@ -130,7 +131,12 @@ export function backendOver(executor: Executor): Backend {
         true,
       ),
 
-    getAndLockNextAvailable: (request) => claimer.claim(withDistinctQueues(request)),
+    async getAndLockNextAvailable(given) {
+      const request = withDistinctQueues(given);
+      const claims = await claimer.claim(request);
+      Lookout.of(executor)?.onClaim(request, claims);
+      return claims;
+    },
     async transferLock(claims, owner) {
       const changes = await run("transaction", (db) => fenced(db, claims, (job, _, now) => startJob(job, owner, now)));
       return changes.map((change) => change?.after?.token ?? null);

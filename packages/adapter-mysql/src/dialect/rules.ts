@@ -95,6 +95,7 @@ export const mysqlRules: ServerRules = {
   rollback,
   chains: false,
   insertsWait: true,
+  probeInterval: 10,
   usualCode: errorNumberOf,
   // A missing function has the same number as a missing savepoint.
   troubleOf: (code, message) => (code === 1305 && !message.includes("SAVEPOINT") ? undefined : troubles[Number(code)]),

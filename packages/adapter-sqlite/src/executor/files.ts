@@ -25,6 +25,7 @@ export class Files {
   readonly #open = new Map<Role, SqliteConnection>();
   /** A database in memory can have no second connection, so this one has every role. */
   #memory: SqliteConnection | undefined;
+  #path: string | undefined;
   #closed = false;
 
   constructor(
@@ -35,6 +36,12 @@ export class Files {
   /** Known once there is a connection. */
   get inMemory(): boolean {
     return this.#memory !== undefined;
+  }
+
+  /** Known once there is a connection to a file. */
+  get path(): string | undefined {
+    this.#path ??= this.opened && pathOf(this.opened);
+    return this.#path;
   }
 
   /** A connection to the file, if the adapter has had to open one. */

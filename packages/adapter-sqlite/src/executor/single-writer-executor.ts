@@ -27,6 +27,7 @@ import { codeNameOf, isBusy } from "./error-codes.js";
 import { Files } from "./files.js";
 import { refuseOtherCopy } from "./other-copy.js";
 import { UserTransactions } from "./user-transaction.js";
+import { watchWrites } from "./watch-writes.js";
 
 const busy = () => Object.assign(new Error("The database is in a transaction"), { code: "SQLITE_BUSY" });
 
@@ -63,6 +64,16 @@ export class SingleWriterExecutor implements Executor {
   /** Whether a transaction of this same process may be what holds the write lock. */
   get #heldHere() {
     return this.#userTransactions.writing || this.application.writing;
+  }
+
+  /** No other process can reach a database in memory. */
+  get probeInterval() {
+    return this.#files.inMemory ? undefined : 4;
+  }
+
+  watchWrites(onWrite: () => void) {
+    const { path } = this.#files;
+    return path ? watchWrites(path, onWrite) : undefined;
   }
 
   noteLease() {}

@@ -55,6 +55,8 @@ export interface ServerRules {
   readonly chains: boolean;
   /** Whether an insert waits for a lock even in an `impatient` transaction. */
   readonly insertsWait: boolean;
+  /** For a server that has no notifications. See `Executor`. */
+  readonly probeInterval?: number;
   /** The server's code, where most libraries put it. For a caller's transaction that no driver of ours knows. */
   usualCode(error: unknown): string | number | undefined;
   troubleOf(code: string | number, message: string): Trouble | undefined;

@@ -27,5 +27,9 @@ export interface Executor {
   readonly hearsCommits?: boolean;
   /** Hints from other processes. */
   listen?(listener: (hint: Hint) => void): () => void;
+  /** Set if other processes cannot send hints: how many milliseconds apart the `Lookout` probes for their work. */
+  readonly probeInterval?: number;
+  /** Tells of any process's writes, perhaps before their commit, until it is ended. `undefined` if it cannot now. */
+  watchWrites?(onWrite: () => void): (() => void) | undefined;
   close(): Promise<void>;
 }

@@ -60,14 +60,19 @@ export function* nextClaimable(
   return yield* lineUp(db, { stage: "ready", queues, minPriority, maxPriority, dueBy, after, condition }, limit);
 }
 
-/** A read that takes no lock, so that an idle worker opens no transaction. */
-export function* anyClaimable(db: Session, request: ClaimRequest): Flow<boolean> {
+/** An expression for whether the request could claim a job. */
+export function hasClaimable(db: Session, request: ClaimRequest): Sql {
   const condition = wanted(db, request, raw("t"));
   const tests = request.queues.map(
     (queue) =>
       sql`(select 1 ${inStage(db, "ready", sql`${queue}`, sql`${condition} ${isOpen(db, sql`${queue}`)}`)} limit 1) is not null`,
   );
-  return Number((yield* db.first(sql`select ${join(tests, " or ")} as found`))?.found) === 1;
+  return join(tests, " or ");
+}
+
+/** A read that takes no lock, so that an idle worker opens no transaction. */
+export function* anyClaimable(db: Session, request: ClaimRequest): Flow<boolean> {
+  return Number((yield* db.first(sql`select ${hasClaimable(db, request)} as found`))?.found) === 1;
 }
 
 /** Run and pipeline rows are shared by every step. They are read first, because even an update that matches nothing can lock. */

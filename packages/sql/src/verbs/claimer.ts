@@ -30,7 +30,7 @@ interface Place extends Progress {
 const bytesOf = (claims: Claim[]) => claims.reduce((sum, claim) => sum + Buffer.byteLength(claim.payload), 0);
 
 /** What is still to be claimed, or `undefined` if the request has all that it asked for. */
-function restOf(request: ClaimRequest, claims: Claim[]): ClaimRequest | undefined {
+export function restOf(request: ClaimRequest, claims: Claim[]): ClaimRequest | undefined {
   const limit = request.limit - claims.length;
   if (limit <= 0) return undefined;
   const maxBytes = request.maxBytes && request.maxBytes - bytesOf(claims);

@@ -22,7 +22,7 @@ import { pipelineGates } from "./pipeline-gates.js";
 
 const claimOrder = raw("order by t.priority, t.run_at, t.id");
 
-function earliest(db: Session, table: TableName, name: string): Sql {
+export function earliest(db: Session, table: TableName, name: string): Sql {
   const column = raw(`t.${name}`);
   return sql`(select ${column} from ${db.via(table, "by_time")} where ${column} is not null order by ${column} limit 1)`;
 }

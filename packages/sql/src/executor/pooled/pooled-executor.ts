@@ -66,6 +66,10 @@ export class PooledExecutor implements Executor {
     return this.#listener?.works === true;
   }
 
+  get probeInterval(): number | undefined {
+    return this.rules.probeInterval;
+  }
+
   listen(listener: (hint: Hint) => void): () => void {
     return this.#listener?.works ? this.#listener.subscribe(listener) : () => {};
   }
