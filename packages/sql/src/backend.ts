@@ -26,7 +26,7 @@ import { scheduleStore } from "./stores/schedules.js";
 import { administer, retry } from "./verbs/administer.js";
 import { nudge } from "./verbs/changes.js";
 import { Claimer, hasManyQueues } from "./verbs/claimer.js";
-import { type Complete, Completer } from "./verbs/complete.js";
+import { type Complete, Completer, completeForHandler } from "./verbs/complete.js";
 import { creationOf, Insertion } from "./verbs/create.js";
 import { diagnose } from "./verbs/diagnose.js";
 import { admit, peek } from "./verbs/gates.js";
@@ -113,7 +113,7 @@ export function backendOver(executor: Executor): Backend {
         (outcome) =>
           function* (db) {
             pending = db.hints;
-            return yield* settleForCaller(db, outcome);
+            return yield* settleForCaller(db, outcome, completeForHandler);
           },
         lease,
       );

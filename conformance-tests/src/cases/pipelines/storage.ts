@@ -49,6 +49,28 @@ export const storageCases: Case[] = [
     },
   },
   {
+    promise: "same",
+    name: "pipelines that are admitted together each come to their own end",
+    async run(trial) {
+      const sort = step("sort", (n: number) => {
+        if (n % 4 === 1) throw new PermanentError(`refused ${n}`);
+        return `output ${n}`;
+      });
+      const single = definePipeline("single").start(sort);
+      const ids = await Promise.all(range(12).map((n) => start(trial, single, n)));
+      const unserved = await start(trial, fan, 1);
+      for (const id of ids.filter((_, n) => n % 4 === 2)) await trial.client.pipelines.cancel(id);
+      await trial.worker({ pipelines: [single], concurrency: 12 });
+      for (const [n, id] of ids.entries()) {
+        const result = await ended(trial, id);
+        if (n % 4 === 1) assert.match(`${result.status}: ${result.reason}`, new RegExp(`^halted: .*refused ${n}$`));
+        else if (n % 4 === 2) assert.equal(result.status, "cancelled");
+        else assert.deepEqual([outputOf(result), result.runs[0]?.startedAt instanceof Date], [`output ${n}`, true]);
+      }
+      assert.equal((await details(trial, unserved)).status, "pending");
+    },
+  },
+  {
     promise: "stale",
     name: "a stale claim stores neither elements nor what follows from its step",
     async run(trial) {

@@ -15,8 +15,13 @@ export function checkVersion(version: string): string {
   );
 }
 
+/** Dialects whose server is known to have the setting `transaction_read_only`, which MariaDB gained only in 11.1. */
+export const hasReadOnlySetting = new WeakSet<object>();
+
 export function* checkServer(db: Queries): Flow<string> {
-  return checkVersion(String((yield* db.first(sql`select version() as version`))?.version));
+  const server = checkVersion(String((yield* db.first(sql`select version() as version`))?.version));
+  if (server.startsWith("MySQL")) hasReadOnlySetting.add(db.dialect);
+  return server;
 }
 
 function* oldTransactions(db: Queries): Flow<Finding> {

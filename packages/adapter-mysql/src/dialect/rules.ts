@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { wait } from "@strandwork/core/backend";
-import { type HandlerStatements, modes, raw, type ServerRules, type Trouble } from "@strandwork/sql";
+import { type Dialect, type HandlerStatements, modes, raw, type ServerRules, type Trouble } from "@strandwork/sql";
+import { hasReadOnlySetting } from "./diagnose.js";
 import { decoded, digits, inline } from "./literals.js";
 import { borrowing, despiteSettings } from "./settings.js";
 
@@ -48,18 +49,19 @@ function bounds(stall: number) {
  * each statement after a deadlock would commit by itself, and again in the job's next attempt. The session is
  * read-only, so that a transaction that the handler begins cannot write.
  */
-function handlerStatements(stall: number): HandlerStatements {
-  const [set, restore] = borrowing({ ...bounds(stall), autocommit: 0 });
+function handlerStatements(stall: number, inOneStatement: boolean): HandlerStatements {
+  const [set, restore] = borrowing({
+    ...bounds(stall),
+    autocommit: 0,
+    ...(inOneStatement && { transaction_read_only: 1 }),
+  });
+  const access = (mode: string) => (inOneStatement ? [] : [`set session transaction read ${mode}`]);
   // A named lock finds the connection. Its id could be another's after a restart or a failover.
   const lock = `'strandwork:${randomUUID()}'`;
   return {
-    begin: [
-      `${set}, @strandwork_lock = get_lock(${lock}, 0)`,
-      "set session transaction read only",
-      "start transaction read write",
-    ],
+    begin: [`${set}, @strandwork_lock = get_lock(${lock}, 0)`, ...access("only"), "start transaction read write"],
     commit: () => commit,
-    restore: ["set session transaction read write", `${restore}, @strandwork_lock = release_lock(${lock})`],
+    restore: [...access("write"), `${restore}, @strandwork_lock = release_lock(${lock})`],
     *open(db) {
       yield* db.query(raw("savepoint strandwork_handler"));
     },
@@ -75,7 +77,7 @@ function handlerStatements(stall: number): HandlerStatements {
   };
 }
 
-export const mysqlRules: ServerRules = {
+export const mysqlRules = (dialect: Dialect): ServerRules => ({
   async send(send, text, values) {
     const result = await despiteSettings((sql) => send(sql, []), inline(text, values));
     decoded(result.rows);
@@ -91,7 +93,7 @@ export const mysqlRules: ServerRules = {
     const level = `set transaction isolation level read ${purpose === "claim" ? "uncommitted" : "committed"}`;
     return { begin: [set, level, "start transaction"], commit: () => commit, restore: [restore] };
   },
-  handlerStatements,
+  handlerStatements: (stall) => handlerStatements(stall, hasReadOnlySetting.has(dialect)),
   rollback,
   chains: false,
   insertsWait: true,
@@ -101,4 +103,4 @@ export const mysqlRules: ServerRules = {
   troubleOf: (code, message) => (code === 1305 && !message.includes("SAVEPOINT") ? undefined : troubles[Number(code)]),
   // A level set for this transaction alone cannot be read back, so the worst is assumed.
   readsLatest: () => wait(false),
-};
+});

@@ -6,7 +6,10 @@ const isolationLevels = ["read uncommitted", "read committed", "repeatable read"
 
 export const wholeDialect = (tablePrefix: string): WholeDialect => ({
   name: "MySQL",
-  executor: (driver) => new PooledExecutor(mysqlSyntax(tablePrefix), mysqlRules, driver),
+  executor: (driver) => {
+    const dialect = mysqlSyntax(tablePrefix);
+    return new PooledExecutor(dialect, mysqlRules(dialect), driver);
+  },
   renamed: (name) => wholeDialect(`${name}_`),
   testing: {
     isolationLevels,

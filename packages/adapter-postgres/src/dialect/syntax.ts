@@ -130,6 +130,10 @@ export function postgresSyntax(schemaName: string, notifiesForCallers = true): P
     deleteFirst: (name, ids) => sql`delete from ${table(name)} where id = any(array(${ids}))`,
     claim: (db, request, token, among) => claim(schema, db, request, token, among),
     complete: (db, claims, successors) => complete(schema, db, claims, successors, ready),
+    *deleteIfPlain(db, { id, token }) {
+      const call = raw(`select ${schema.text}.delete_if_plain(${BigInt(id)}, ${BigInt(token)})::text as deleted`);
+      return (yield* db.first(call))?.deleted === "true";
+    },
     endIfStalled: (ms) =>
       raw(`select set_config('${idleLimit}', '${ms}', true) as setting where current_setting('${idleLimit}') = '0'`),
 

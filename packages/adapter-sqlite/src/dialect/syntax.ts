@@ -116,7 +116,7 @@ export function sqliteSyntax(prefix: string, application: Application, library: 
     insertsAtOnce: (jobs, nudges) => jobs.size === 1 && !nudges,
     *update(db, batch) {
       const [id, ...columns] = batch.columns as [Column, ...Column[]];
-      const set = `update ${table(batch.table).text} set ${columns.map((column) => `${column.name} = ${slotOf(column)}`).join(", ")}`;
+      const set = `update ${table(batch.table).text} as t set ${columns.map((column) => `${column.name} = ${slotOf(column)}`).join(", ")}`;
       if (id.values && columns.every((column) => !column.values)) {
         yield* db.query(sql`${new Sql(set, valuesOf(columns, 0))} where ${among("id", "id", id.values as string[])}`);
         return;

@@ -89,4 +89,14 @@ export interface PipelineGateStore {
   firstFailure(pipelineId: string): Awaitable<Job | null>;
   /** Inserts the rows alone: admission passes their nudges to `nudge` itself. */
   insert(rows: JobRow[]): Awaitable<void>;
+  /** Without it, pipelines are concluded one at a time. */
+  batches?: {
+    /**
+     * Those of the pipelines that have no `liveJobs` and for which `isNudged` is false, each as of one moment.
+     * `failed` says whether it has a `firstFailure`.
+     */
+    idle(ids: string[]): Awaitable<{ id: string; failed: boolean }[]>;
+    /** `end` for each of these completed runs, with the `firstValue` of `outputTopic` as its output. Gives the ids written. */
+    complete(pipelines: Pipeline[]): Awaitable<string[]>;
+  };
 }

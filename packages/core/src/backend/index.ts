@@ -15,7 +15,15 @@ export { acceptedOf, inboxExcerpt, isSameInboxRow, type Refusal, refusalsOf } fr
 export { keysOf, linePrefix, windowPrefix } from "../policy/lines.js";
 export { claimedRow, newRow } from "../policy/new-row.js";
 export { nudgesFor, nudgesOnEnding, nudgesOnInsert } from "../policy/nudges.js";
-export { cancelPipeline, newPipeline, pipelineNudge, revivePipeline, sequelNudges } from "../policy/pipeline.js";
+export {
+  cancelPipeline,
+  doneTopic,
+  newPipeline,
+  outputTopic,
+  pipelineNudge,
+  revivePipeline,
+  sequelNudges,
+} from "../policy/pipeline.js";
 export {
   compareBytes,
   compareClaimOrder,

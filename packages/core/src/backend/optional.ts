@@ -137,6 +137,8 @@ export interface PipelineStore {
   ): Promise<{ id: string; token: string }>;
   /** Newest first. */
   list(query: PipelineQuery): Promise<Pipeline[]>;
+  /** Those of the pipelines that are cancelled, read without a lock. Without it, `list` is asked about each. */
+  cancelledAmong?(ids: string[]): Promise<string[]>;
   /** Stores a record if the claim is still good. Storing the same one again changes nothing. */
   append(claim: ClaimRef, pipelineId: string, record: PipelineRecord): Promise<boolean>;
   /** Values of the topic's records from position `from`, in order. It may stop early, to bound their size. */

@@ -2,21 +2,27 @@ import type { PipelineStore } from "../backend/optional.js";
 
 /** Reads, without a lock, whether a pipeline is cancelled. Steps that start together share a read. */
 export class CancelCheck {
-  /** Only reads that have yet to begin: one under way may have missed the cancel. */
-  readonly #next = new Map<string, Promise<boolean>>();
+  /** Only a read that has yet to begin: one under way may have missed the cancel. */
+  #next: { ids: Set<string>; cancelled: Promise<Set<string>> } | undefined;
 
   constructor(private readonly store: PipelineStore) {}
 
   /** Also says `false` if the store did not answer, which must not cost the step an attempt. */
   mayRun(id: string): Promise<boolean> {
-    const answer = this.#next.get(id) ?? this.#read(id).catch(() => false);
-    this.#next.set(id, answer);
-    return answer;
+    if (!this.#next) {
+      const ids = new Set<string>();
+      this.#next = { ids, cancelled: this.#read(ids).catch(() => ids) };
+    }
+    this.#next.ids.add(id);
+    return this.#next.cancelled.then((cancelled) => !cancelled.has(id));
   }
 
-  async #read(id: string): Promise<boolean> {
+  async #read(ids: Set<string>): Promise<Set<string>> {
+    const { store } = this;
     await new Promise(process.nextTick);
-    this.#next.delete(id);
-    return (await this.store.list({ id, status: "cancelled", limit: 1 })).length === 0;
+    this.#next = undefined;
+    if (store.cancelledAmong) return new Set(await store.cancelledAmong([...ids]));
+    const found = await Promise.all(Array.from(ids, (id) => store.list({ id, status: "cancelled", limit: 1 })));
+    return new Set(found.flat().map((pipeline) => pipeline.id));
   }
 }

@@ -28,6 +28,8 @@ export interface WorkerContext extends Runtime {
   chores: Set<Promise<void>>;
   /** Jobs, by name, that have called `ctx.completeIn`. Their next run may have its transaction open from the start. */
   completingIn: Set<string>;
+  /** How many calls of `ctx.transaction` are under way, or waiting for a connection. */
+  transactions: number;
   /** Attempts that have ended since the counts were last stored. */
   activity: { completed: number; failed: number };
   /** How many jobs it has ever claimed. */

@@ -86,6 +86,7 @@ export class Worker {
       executions: new IndexedSet(),
       chores: new Set(),
       completingIn: new Set(),
+      transactions: 0,
       claiming: new IndexedSet(),
       activity: { completed: 0, failed: 0 },
       claimed: 0,

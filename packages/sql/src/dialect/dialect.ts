@@ -65,7 +65,7 @@ export interface Dialect extends Spelling {
   insertReady?(db: Queries, row: JobRow): Flow<string>;
   /** Whether `insertJobs` needs no transaction around it. */
   insertsAtOnce(jobs: Batch, nudges: Batch | undefined): boolean;
-  /** The first column is the id. */
+  /** The first column is the id. An expression may call the table `t`. */
   update(db: Queries, batch: Batch): Flow<void>;
   /** Inserts in order. A row whose primary key is taken is locked, and has the columns named replaced. */
   upsert(batch: Batch, primaryKey: string[], replace: string[]): Sql;
@@ -78,6 +78,8 @@ export interface Dialect extends Spelling {
   claim?(db: Queries, request: ClaimRequest, token: string, among: Among): Flow<Claimed>;
   /** Deletes completed jobs and nudges their keys in one statement, if the database can. */
   complete?(db: Queries, claims: ClaimRef[], successors: Successors): Flow<Completed>;
+  /** Another way to delete one claimed job that has no key or pipeline, in `ctx.transaction`. Says whether it did. */
+  deleteIfPlain?(db: Queries, claim: ClaimRef): Flow<boolean>;
   /** Has the server end a caller's transaction that is idle for this many milliseconds, if it can for that one alone. */
   endIfStalled?(ms: number): Sql;
   /** Whether deleted rows stay in an index for a while, so that a claim gains by starting beyond them. */

@@ -68,6 +68,12 @@ export const pipelineStore = (run: Run, produce: ScriptRunner["produce"]): Pipel
       return rows.map(toPipeline);
     }),
 
+  cancelledAmong: (ids) =>
+    run("read", (db) =>
+      db.ids(sql`select ${db.id} from ${db.via("pipelines", "by_status")}
+        where t.status = 'cancelled' and ${db.dialect.among("t.id", "id", ids)}`),
+    ),
+
   append: (claim, pipelineId, record) =>
     run("transaction", function* (db) {
       const [job] = yield* db.pick("jobs", "id", [claim.id], sql`t.token`, db.dialect.forUpdate);

@@ -2,6 +2,7 @@ import {
   type Claim,
   type ClaimRequest,
   compareClaimOrder,
+  compareIds,
   type Flow,
   isQueuedSingleton,
 } from "@strandwork/core/backend";
@@ -77,11 +78,15 @@ export function* anyClaimable(db: Session, request: ClaimRequest): Flow<boolean>
 
 /** Run and pipeline rows are shared by every step. They are read first, because even an update that matches nothing can lock. */
 function* markInProgress(db: Session, ids: string[]): Flow<void> {
-  const pending = sql`${db.dialect.among("t.id", "id", ids)} and t.status = 'pending'`;
-  for (const id of yield* db.ids(sql`select ${db.id} from ${db.t.pipelines} t where ${pending} order by t.id`)) {
-    yield* db.run(sql`update ${db.t.pipelines} set status = 'in_progress', started_at = ${db.dialect.now}
-      where id = ${BigInt(id)} and status = 'pending'`);
-  }
+  const { dialect } = db;
+  const isPending = sql`and ${raw(dialect.unindexed("t.status"))} = 'pending'`;
+  const pending = (some: string[], lock: Sql) => db.pick("pipelines", "id", some, db.id, sql`${isPending} ${lock}`);
+  const seen = (yield* pending(ids, nothing)).map((row) => String(row.id));
+  yield* db.update("pipelines", yield* pending(seen.sort(compareIds), dialect.forUpdate), {
+    id: (row) => String(row.id),
+    status: () => "in_progress",
+    started_at: dialect.now,
+  });
 }
 
 /** Most jobs have nothing in these columns, and every column read costs the driver. */

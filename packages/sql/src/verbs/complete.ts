@@ -12,6 +12,10 @@ import { handOver } from "./hand-over.js";
  */
 export type Complete = (db: Session, claims: ClaimRef[]) => Flow<Completed>;
 
+/** Holds for the job `t` if its end concerns no other job. */
+const isPlain = ({ dialect }: Session) =>
+  sql`coalesce(t.strand, t.singleton, t.concurrency_key) is null and t.pipeline_id is null and ${allowsShortcuts(dialect)}`;
+
 /**
  * Deletes a large batch of unkeyed jobs without reading them first. If any turns out to be stale or keyed there is
  * no telling which, so the deletion is undone.
@@ -24,8 +28,7 @@ function* deletedBlindly(db: Session, claims: ClaimRef[]): Flow<boolean> {
   let deleted = 0;
   for (const [token, ids] of idsOf) {
     deleted += yield* db.run(sql`${db.dialect.deleteFrom} ${db.dialect.pick("jobs", "id", ids.sort(compareIds))}
-      and t.token = ${BigInt(token)} and coalesce(t.strand, t.singleton, t.concurrency_key) is null and t.pipeline_id is null
-      and ${allowsShortcuts(db.dialect)}`);
+      and t.token = ${BigInt(token)} and ${isPlain(db)}`);
   }
   if (deleted < claims.length) yield* db.query(raw("rollback to savepoint blind"));
   return deleted === claims.length;
@@ -74,9 +77,23 @@ function* readThenDelete(
   return { accepted, claims: next?.claims ?? [], keyed: keyed.length > 0 };
 }
 
+function* deletedIfPlain(db: Session, claim: ClaimRef): Flow<boolean> {
+  const { dialect } = db;
+  if (dialect.deleteIfPlain) return yield* dialect.deleteIfPlain(db, claim);
+  const job = sql`${db.t.jobs} as t where t.id = ${BigInt(claim.id)} and t.token = ${BigInt(claim.token)}`;
+  return (yield* db.run(sql`${dialect.deleteFrom} ${job} and ${isPlain(db)}`)) === 1;
+}
+
 /** An application's transaction may have an old snapshot, so it leaves the strands to admission. */
 export const completeForCaller: Complete = (db, claims) =>
   db.dialect.complete?.(db, claims, "nudge") ?? readThenDelete(db, claims, "nudge");
+
+/** `ctx.transaction` is on a connection of the driver's, which unlike an ORM's wrapper is sure to count the rows deleted. */
+export function* completeForHandler(db: Session, claims: ClaimRef[]): Flow<Completed> {
+  if (claims.length === 1 && (yield* deletedIfPlain(db, claims[0] as ClaimRef)))
+    return { accepted: [true], claims: [] };
+  return yield* completeForCaller(db, claims);
+}
 
 /** Completes jobs in the backend's own transactions. */
 export class Completer {

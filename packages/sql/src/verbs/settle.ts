@@ -1,12 +1,15 @@
 import {
   type Change,
   type ClaimRef,
+  doneTopic,
   type Flow,
   type Job,
   newRow,
   nudgesFor,
   nudgesOnInsert,
   type Outcome,
+  outputTopic,
+  type PipelineRecord,
   type Sequel,
   sequelNudges,
   settleJob,
@@ -44,6 +47,8 @@ export function* fenced<Ref extends ClaimRef>(
   return changes;
 }
 
+const mayFeedFanIn = ({ topic }: PipelineRecord) => topic !== doneTopic && topic !== outputTopic;
+
 function* storeSequels(db: Session, sequels: Sequel[]): Flow<void> {
   yield* insertRecords(db, sequels);
   yield* db.insert(
@@ -59,7 +64,9 @@ function* storeSequels(db: Session, sequels: Sequel[]): Flow<void> {
   const jobs = sequels.flatMap((sequel) => sequel.jobs);
   const now = jobs.length ? yield* db.now() : 0;
   const rows = jobs.map((job) => newRow(job, now));
-  yield* new Insertion(rows, [...nudgesOnInsert(rows), ...sequelNudges(sequels)]).run(db);
+  // The end of each step has nudged its pipeline already, so only fan-ins are left to nudge.
+  const arrivals = sequels.map((sequel) => ({ ...sequel, records: sequel.records.filter(mayFeedFanIn) }));
+  yield* new Insertion(rows, [...nudgesOnInsert(rows), ...sequelNudges(arrivals)]).run(db);
 }
 
 const deletes = (outcome: Outcome) => outcome.kind === "complete" && outcome.keep === undefined && !outcome.general;
@@ -89,8 +96,8 @@ export function* settle(db: Session, outcomes: Outcome[], complete: Complete): F
   return { accepted, claims };
 }
 
-export function* settleForCaller(db: Session, outcome: Outcome): Flow<boolean> {
-  return (yield* settle(db, [outcome], completeForCaller)).accepted[0] === true;
+export function* settleForCaller(db: Session, outcome: Outcome, complete = completeForCaller): Flow<boolean> {
+  return (yield* settle(db, [outcome], complete)).accepted[0] === true;
 }
 
 export function* claimsOf(db: Session, owner: string): Flow<(ClaimRef & { cancelling: boolean })[]> {

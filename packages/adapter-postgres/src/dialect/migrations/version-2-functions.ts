@@ -280,5 +280,16 @@ begin
   return next;
 end $$`;
 
+/** A scan of the table would make serializable transactions conflict with each other. */
+const deleteIfPlain = (
+  schema: string,
+) => `create or replace function ${schema}.delete_if_plain(p_id bigint, p_token bigint)
+returns boolean language plpgsql set enable_seqscan = off as $$
+begin
+  delete from ${schema}.jobs t where t.id = p_id and t.token = p_token
+    and num_nonnulls(t.strand, t.singleton, t.concurrency_key, t.pipeline_id) = 0 and ${allowsShortcuts};
+  return found;
+end $$`;
+
 /** Functions rather than prepared statements, so that their plans are kept behind a transaction pooler too. */
-export const version2Functions = (schema: string) => [claim(schema), complete(schema)];
+export const version2Functions = (schema: string) => [claim(schema), complete(schema), deleteIfPlain(schema)];

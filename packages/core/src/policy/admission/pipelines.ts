@@ -2,7 +2,7 @@ import type { PipelineGateStore } from "../../backend/gate-store.js";
 import type { NewJob } from "../../backend/job.js";
 import type { Pipeline } from "../../backend/optional.js";
 import { groupBy } from "../../support/collections.js";
-import { type Flow, wait } from "../../support/flow.js";
+import { drive, type Flow, wait } from "../../support/flow.js";
 import { administerJob } from "../administration.js";
 import { haltCode, haltReason } from "../halting.js";
 import { newRow } from "../new-row.js";
@@ -39,17 +39,36 @@ function* advance(store: PipelineGateStore, pipelineId: string, topic: string): 
   return gap ? undefined : "later";
 }
 
-/** Ends a run that has nothing left to do. Says whether it must be looked at again. */
-function* conclude(pass: Pass, store: PipelineGateStore, pipeline: Pipeline): Flow<boolean> {
-  const { id, name, plan } = pipeline;
-  if ((yield* wait(store.liveJobs(id, 1))).length) return false;
-  // With no job left, every arrival is committed. One that this pass has not seen may still open a fan-in.
-  if (yield* wait(store.isNudged(pipelineNudge(id).key))) return false;
-  const failure = yield* wait(store.firstFailure(id));
-  if (!failure) {
-    const output = yield* wait(store.firstValue(id, outputTopic));
-    return !(yield* wait(store.end({ ...endPipeline(pipeline, "completed", pass.now), output })));
+type Batches = NonNullable<PipelineGateStore["batches"]>;
+
+/** For a store that has no `batches`. */
+function oneByOne(store: PipelineGateStore): Batches {
+  function* idle(ids: string[]): Flow<{ id: string; failed: boolean }[]> {
+    const found = [];
+    for (const id of ids) {
+      if ((yield* wait(store.liveJobs(id, 1))).length) continue;
+      // With no job left, every arrival is committed. One that this pass has not seen may still open a fan-in.
+      if (yield* wait(store.isNudged(pipelineNudge(id).key))) continue;
+      found.push({ id, failed: Boolean(yield* wait(store.firstFailure(id))) });
+    }
+    return found;
   }
+  function* complete(pipelines: Pipeline[]): Flow<string[]> {
+    const written = [];
+    for (const pipeline of pipelines) {
+      const output = yield* wait(store.firstValue(pipeline.id, outputTopic));
+      if (yield* wait(store.end({ ...pipeline, output }))) written.push(pipeline.id);
+    }
+    return written;
+  }
+  return { idle: (ids) => drive(idle(ids)), complete: (pipelines) => drive(complete(pipelines)) };
+}
+
+/** Says whether it must be looked at again. */
+function* halt(pass: Pass, store: PipelineGateStore, pipeline: Pipeline): Flow<boolean> {
+  const { id, name, plan } = pipeline;
+  const failure = yield* wait(store.firstFailure(id));
+  if (!failure) return true;
   const reason = haltReason(failure);
   if (!(yield* wait(store.end({ ...endPipeline(pipeline, "halted", pass.now), reason })))) return true;
   // A step's failure has no code here, since the job's schema may refuse a field that it has never been sent.
@@ -57,6 +76,22 @@ function* conclude(pass: Pass, store: PipelineGateStore, pipeline: Pipeline): Fl
   const payload = JSON.stringify({ id, name, run: pipeline.number, reason, code });
   if (plan.onHalt) yield* enqueue(pass, store, [{ ...plan.onHalt, payload }]);
   return false;
+}
+
+/** Completes those of the runs that have nothing left to do. Gives those that must halt instead. */
+function* conclude(pass: Pass, store: PipelineGateStore, pipelines: Map<string, Pipeline>): Flow<Pipeline[]> {
+  if (!pipelines.size) return [];
+  const batches = store.batches ?? oneByOne(store);
+  const completed: Pipeline[] = [];
+  const halting: Pipeline[] = [];
+  for (const { id, failed } of yield* wait(batches.idle([...pipelines.keys()]))) {
+    const pipeline = pipelines.get(id) as Pipeline;
+    if (failed) halting.push(pipeline);
+    else completed.push(endPipeline(pipeline, "completed", pass.now));
+  }
+  const written = new Set(completed.length ? yield* wait(batches.complete(completed)) : []);
+  for (const { id } of completed) if (!written.has(id)) pass.nudges.addAll([pipelineNudge(id)]);
+  return halting;
 }
 
 /** Also catches the jobs that a step created while the pipeline was being cancelled. */
@@ -73,35 +108,42 @@ function postpone(pass: Pass, key: string) {
   pass.nudges.add("pipeline", key);
 }
 
-/** Each key costs a few statements of its own, so a pass takes fewer of them than of other kinds. */
-const keysPerPass = passSize / 5;
+/** A fan-in, a cancel or a halt costs a few statements of its own, so a pass takes only this many. */
+const singlesPerPass = passSize / 5;
 
 export function* pipelineGate(pass: Pass): Flow<void> {
   const store = pass.store.pipelines;
   const nudged = groupBy(pass.nudges.take("pipeline"), (key) => key.slice(0, key.indexOf("/")));
   if (!store || !nudged.size) return;
-  let budget = keysPerPass;
+  let budget = singlesPerPass;
   const ids = [...nudged.keys()];
-  for (const id of ids.splice(keysPerPass)) for (const key of nudged.get(id) ?? []) postpone(pass, key);
+  for (const id of ids.splice(store.batches ? 2 * passSize : singlesPerPass))
+    for (const key of nudged.get(id) ?? []) postpone(pass, key);
+
+  function* singly(id: string, mustRepeat: Flow<boolean>): Flow<void> {
+    if (budget-- <= 0) postpone(pass, pipelineNudge(id).key);
+    else if (yield* mustRepeat) pass.nudges.addAll([pipelineNudge(id)]);
+  }
+
+  const mayBeOver = new Map<string, Pipeline>();
+  const opened: NewJob[] = [];
   for (const pipeline of yield* wait(store.get(ids))) {
     const { id } = pipeline;
-    let again = false;
-    if (pipeline.status === "cancelled") again = yield* cancelJobs(pass, store, id);
-    if (isUnderWay(pipeline)) {
-      const opened: NewJob[] = [];
-      let unfinished = false;
-      for (const key of nudged.get(id) ?? []) {
-        const topic = key.slice(id.length + 1);
-        if (topic === doneTopic || topic === outputTopic) continue;
-        const job = budget-- > 0 ? yield* advance(store, id, topic) : "later";
-        if (typeof job === "object") opened.push(job);
-        if (job !== "later") continue;
-        unfinished = true;
-        postpone(pass, key);
-      }
-      yield* enqueue(pass, store, opened);
-      if (!unfinished && !opened.length) again = yield* conclude(pass, store, pipeline);
+    if (pipeline.status === "cancelled") yield* singly(id, cancelJobs(pass, store, id));
+    if (!isUnderWay(pipeline)) continue;
+    mayBeOver.set(id, pipeline);
+    for (const key of nudged.get(id) ?? []) {
+      const topic = key.slice(id.length + 1);
+      if (topic === doneTopic || topic === outputTopic) continue;
+      const job = budget-- > 0 ? yield* advance(store, id, topic) : "later";
+      if (job) mayBeOver.delete(id);
+      if (job === "later") postpone(pass, key);
+      else if (job) opened.push(job);
     }
-    if (again) pass.nudges.addAll([pipelineNudge(id)]);
   }
+  yield* enqueue(pass, store, opened);
+  // Afresh, so that a stream of arrivals cannot keep a run from halting.
+  budget = singlesPerPass;
+  for (const pipeline of yield* conclude(pass, store, mayBeOver))
+    yield* singly(pipeline.id, halt(pass, store, pipeline));
 }

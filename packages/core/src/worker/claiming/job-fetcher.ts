@@ -21,6 +21,10 @@ const longestTurn = 10;
 const backlogged = 1000;
 /** Fair jobs are kept ready for a few claims of one job each, so that a slot seldom waits for admission. */
 const shallowest = 4;
+/** As many as a pool of the usual size runs at once. Any more are probably waiting for a connection. */
+const fewTransactions = 5;
+/** How many milliseconds a free slot may wait for others to share its claim, while transactions are in line. */
+const longestGathering = 15;
 const largestClaim = 8 * 2 ** 20;
 
 /** What a fetcher claims, and how it runs each. */
@@ -54,6 +58,7 @@ export class JobFetcher implements Fetcher {
   /** How many of those the settler has asked for. Its write may be held up, and other claims must not wait for it. */
   #successors = 0;
   #lastLimit = 0;
+  #gathering: NodeJS.Timeout | undefined;
   #turnBegan: number | undefined;
 
   constructor(
@@ -149,8 +154,20 @@ export class JobFetcher implements Fetcher {
     return Math.min(this.#room(), Math.max(this.worker.config.concurrency, Math.floor(ahead / 3)), 10_000);
   }
 
-  #refill() {
-    if (this.#supply.state === "dry" || this.#wanted() <= 0) return;
+  #refill(atOnce = false) {
+    if (this.#supply.state === "dry") return;
+    const wanted = this.#wanted();
+    if (wanted <= 0) return;
+    // Transactions end one by one, and a claim for each would double the commits. With this many in line, none is missed.
+    if (!atOnce && this.worker.transactions > fewTransactions + 2 * wanted) {
+      this.#gathering ??= setTimeout(() => {
+        this.#gathering = undefined;
+        this.#refill(true);
+      }, longestGathering).unref();
+      return;
+    }
+    if (this.#gathering) clearTimeout(this.#gathering);
+    this.#gathering = undefined;
     if (!this.#claimLoop.woken) this.#claimLoop.wake();
     if (this.#supply.state === "plenty" && this.#sizer.ahead >= backlogged && !this.#secondLoop.woken)
       this.#secondLoop.wake();

@@ -30,6 +30,7 @@ export class JobTransaction {
       outcome = execution.withProgress(complete(claim, yield* wait(task.completion(claim, report.result))));
       return outcome;
     }
+    worker.transactions++;
     try {
       if (!(await backend.transact((tx) => this.#unlessAbandoned(drive(body(tx))), worker.config.lease))) {
         execution.abort("claim_lost");
@@ -38,6 +39,8 @@ export class JobTransaction {
     } catch (error) {
       // If it is still in doubt, the retry that follows is fenced, so it takes effect only if the commit did not.
       if (!(outcome && error instanceof UnknownOutcomeError && (await this.#wasCommitted()))) throw error;
+    } finally {
+      worker.transactions--;
     }
     announceCommitted(execution, report, outcome as Outcome);
     return report.result;
