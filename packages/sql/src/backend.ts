@@ -9,6 +9,7 @@ import {
   type Outcome,
   releaseJob,
   startJob,
+  type WriteOptions,
 } from "@strandwork/core/backend";
 import type { Completed, Successors } from "./dialect/dialect.js";
 import type { Executor } from "./executor/executor.js";
@@ -51,9 +52,9 @@ export function backendOver(executor: Executor): Backend {
   const creation = (jobs: NewJob[], tx: unknown) =>
     creationOf(dialect, jobs, counts.counter(tx === undefined || !dialect.reusesIds));
 
-  async function create(jobs: NewJob[], tx?: unknown): Promise<EnqueueResult[]> {
+  async function create(jobs: NewJob[], tx?: unknown, options?: WriteOptions): Promise<EnqueueResult[]> {
     const { kind, script } = creation(jobs, tx);
-    return jobs.length ? runner.produce(tx, kind, script) : [];
+    return jobs.length ? runner.produce(tx, kind, script, options) : [];
   }
 
   async function unlock(claims: ClaimRef[]): Promise<boolean[]> {
@@ -189,5 +190,6 @@ export function backendOver(executor: Executor): Backend {
     lines: lineStore(run),
     pauses: pauseStore(run),
     idempotency: true,
+    impatience: true,
   };
 }

@@ -59,16 +59,17 @@ export function mysqlSyntax(prefix: string): Dialect {
     return String(insertId ?? (yield* db.first(sql`select cast(last_insert_id() as char) as id`))?.id);
   }
 
-  /** The ids of one insert need not be consecutive, so the rows are marked and read back. */
-  function* insertMany(db: Queries, jobs: Batch): Flow<string[]> {
-    // No claim can have this token, since it is negative.
+  /** The ids of one insert need not be consecutive, so the rows are marked in the column `mark` and read back. */
+  function* insertMany(db: Queries, batch: Batch, mark: string): Flow<string[]> {
+    // No claim's token and no time can be this, since it is negative.
     const marker = -Number(newToken());
+    const others = batch.columns.filter((column) => column.name !== mark);
     const first = yield* insertOne(db, {
-      ...jobs,
-      columns: [...jobs.columns, { name: "token", type: "long", constant: marker }],
+      ...batch,
+      columns: [...others, { name: mark, type: "long", constant: marker }],
     });
-    const rest = yield* db.ids(sql`select ${db.id} from ${db.t.jobs} t force index (primary)
-      where t.id > ${BigInt(first)} and t.token = ${marker} order by t.id limit ${jobs.size - 1}`);
+    const rest = yield* db.ids(sql`select ${db.id} from ${table(batch.table)} t force index (primary)
+      where t.id > ${BigInt(first)} and t.${raw(mark)} = ${marker} order by t.id limit ${batch.size - 1}`);
     return [first, ...rest];
   }
 
@@ -120,11 +121,17 @@ export function mysqlSyntax(prefix: string): Dialect {
     },
     insertOne,
     *insertJobs(db, jobs, nudges) {
-      const ids = jobs.size === 1 ? [yield* insertOne(db, jobs)] : yield* insertMany(db, jobs);
+      const ids = jobs.size === 1 ? [yield* insertOne(db, jobs)] : yield* insertMany(db, jobs, "token");
       // An index cannot have an expression on an auto-increment column, so the place is written out.
       if (hasStrand(jobs))
         yield* db.query(raw(`update ${byKeys("jobs", "id", ids)} set t.place = t.id where t.strand is not null`));
       if (nudges) yield* db.query(raw(insertion(nudges)));
+      return ids;
+    },
+    *insertPipelines(db, pipelines) {
+      if (pipelines.size === 1) return [yield* insertOne(db, pipelines)];
+      const ids = yield* insertMany(db, pipelines, "finished_at");
+      yield* db.query(raw(`update ${byKeys("pipelines", "id", ids)} set t.finished_at = null`));
       return ids;
     },
     insertsAtOnce: (jobs, nudges) => jobs.size === 1 && !nudges && !hasStrand(jobs),

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import type { Hint } from "@strandwork/core/backend";
+import type { Flow, Hint } from "@strandwork/core/backend";
 import {
   type Batch,
   type Column,
@@ -74,6 +74,16 @@ export function postgresSyntax(schemaName: string, notifiesForCallers = true): P
     return hints ? raw(`, ${hints}::text as notified`) : nothing;
   }
 
+  function* insertRows(db: Queries, rows: Batch, nudges: Batch | undefined): Flow<string[]> {
+    const also = alsoNotify(db);
+    if (rows.size === 1 && !nudges) return yield* db.ids(sql`${insertion(rows)} returning id::text ${also}`);
+    // Ids are drawn in the order of the arrays.
+    const row =
+      yield* db.first(sql`with j as (${insertion(rows)} returning id) ${nudges ? sql`, n as (${insertion(nudges)})` : nothing}
+        select string_agg(id::text, ',' order by id) as ids ${also} from j`);
+    return String(row?.ids).split(",");
+  }
+
   return {
     name: "PostgreSQL",
     channel,
@@ -107,15 +117,8 @@ export function postgresSyntax(schemaName: string, notifiesForCallers = true): P
     *insertOne(db, batch) {
       return (yield* db.ids(sql`${insertion(batch)} returning id::text`))[0] as string;
     },
-    *insertJobs(db, jobs, nudges) {
-      const also = alsoNotify(db);
-      if (jobs.size === 1 && !nudges) return yield* db.ids(sql`${insertion(jobs)} returning id::text ${also}`);
-      // Ids are drawn in the order of the arrays.
-      const row =
-        yield* db.first(sql`with j as (${insertion(jobs)} returning id) ${nudges ? sql`, n as (${insertion(nudges)})` : nothing}
-        select string_agg(id::text, ',' order by id) as ids ${also} from j`);
-      return String(row?.ids).split(",");
-    },
+    insertJobs: insertRows,
+    insertPipelines: (db, pipelines) => insertRows(db, pipelines, undefined),
     insertReady: (db, row) => enqueue(schema, db, row, alsoNotify(db)),
     insertsAtOnce: () => true,
     *update(db, batch) {

@@ -113,6 +113,7 @@ export function sqliteSyntax(prefix: string, application: Application, library: 
       if (nudges) yield* insertRows(db, nudges);
       return yield* insertRows(db, jobs);
     },
+    insertPipelines: insertRows,
     insertsAtOnce: (jobs, nudges) => jobs.size === 1 && !nudges,
     *update(db, batch) {
       const [id, ...columns] = batch.columns as [Column, ...Column[]];

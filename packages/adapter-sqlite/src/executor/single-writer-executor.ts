@@ -37,6 +37,7 @@ const ownTransactionWait = 5000;
 /** Runs each script from `begin immediate` to `commit` without once giving way, and waits for the lock between tries. */
 export class SingleWriterExecutor implements Executor {
   readonly store: unknown;
+  readonly singleWriter = true;
   readonly #files: Files;
   readonly #library: string;
   readonly #users = new Semaphore(1);

@@ -2,7 +2,7 @@ import type { Awaitable } from "../support/flow.js";
 import type { GateStore } from "./gate-store.js";
 import type { InboxStore } from "./inbox.js";
 import type { Inspection } from "./inspection.js";
-import type { AttemptError, Claim, ClaimRef, EnqueueResult, NewJob, OnConflict, Stage } from "./job.js";
+import type { AttemptError, Claim, ClaimRef, EnqueueResult, NewJob, OnConflict, Stage, WriteOptions } from "./job.js";
 import type { LineStore, PauseStore } from "./lines.js";
 import type { ActivityStore, LockStore, PipelineStore, ScheduleStore, Sequel } from "./optional.js";
 
@@ -32,6 +32,8 @@ export interface Backend extends Producing, Claiming, Admitting, Leasing, Admini
    * deletes a key once its window is over.
    */
   readonly idempotency?: true;
+  /** Says that `create` heeds `impatient`. Without it, single enqueues that lock different keys share no write. */
+  readonly impatience?: true;
 }
 
 /** `ready`: a job can be claimed. `gates`: admission has work, or a new time to wake at. `inbox`: it has a new row. */
@@ -42,7 +44,7 @@ export interface Producing {
    * Stores all the jobs or none, with ids in input order: lock `guardsOf(jobs)`, then write `planEnqueue`.
    * With `tx`, it writes in the caller's transaction. Never repeat a write whose commit is in doubt.
    */
-  create(jobs: NewJob[], tx?: unknown): Promise<EnqueueResult[]>;
+  create(jobs: NewJob[], tx?: unknown, options?: WriteOptions): Promise<EnqueueResult[]>;
   /**
    * `create` for one singleton, whose `settings` have `onConflict` too. A backend without it is never given a
    * singleton or an enqueue limit, in `create` either.

@@ -187,3 +187,11 @@ export type EnqueueLimit = "enqueueLimit" | "totalLimit" | "enqueueThrottle";
 export type EnqueueResult =
   | { id: string; outcome: "inserted" | "updated" | "dropped"; limit?: undefined }
   | { id: null; outcome: "rejected"; limit: EnqueueLimit };
+
+export interface WriteOptions {
+  /**
+   * If another transaction holds one of the keys, the write does not wait. It stores nothing, and throws a
+   * `StrandworkError` whose code is `held`. It never comes with a `tx`.
+   */
+  impatient?: boolean;
+}

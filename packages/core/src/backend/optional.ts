@@ -1,4 +1,4 @@
-import type { ClaimRef, Idempotency, NewJob } from "./job.js";
+import type { ClaimRef, Idempotency, NewJob, WriteOptions } from "./job.js";
 
 /** Attempts that ended in one minute. `at` is the minute's start. */
 export interface Activity {
@@ -122,6 +122,18 @@ export interface PipelineQuery {
   limit: number;
 }
 
+export interface PipelineStart {
+  pipeline: Pick<Pipeline, "name" | "plan" | "input">;
+  first: NewJob;
+  idempotency?: Idempotency;
+}
+
+/** It has a `token` if the start had an idempotency key: the one that is stored with that key. */
+export interface PipelineStarted {
+  id: string;
+  token?: string;
+}
+
 export interface PipelineStore {
   /** Stores `newPipeline`, and `first` with the new id as its `pipelineId`. */
   start(pipeline: Pick<Pipeline, "name" | "plan" | "input">, first: NewJob, tx?: unknown): Promise<string>;
@@ -135,6 +147,8 @@ export interface PipelineStore {
     idempotency: Idempotency,
     tx?: unknown,
   ): Promise<{ id: string; token: string }>;
+  /** `start` or `startOnce` for each in turn, storing all or none. Without it, starts share no write. */
+  startMany?(starts: PipelineStart[], options?: WriteOptions): Promise<PipelineStarted[]>;
   /** Newest first. */
   list(query: PipelineQuery): Promise<Pipeline[]>;
   /** Those of the pipelines that are cancelled, read without a lock. Without it, `list` is asked about each. */

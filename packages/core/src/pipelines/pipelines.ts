@@ -15,7 +15,6 @@ import { isClaimed, liveStages } from "../policy/stages.js";
 import type { PayloadAnd, TransactionOption } from "../producer/options.js";
 import { txOptions } from "../producer/options.js";
 import type { Producer } from "../producer/producer.js";
-import { repeatIfInDoubt } from "../producer/repeat.js";
 import { requireFeature } from "../runtime/features.js";
 import type { Runtime } from "../runtime/runtime.js";
 import { isThenable } from "../support/flow.js";
@@ -24,6 +23,7 @@ import { decode } from "../support/json.js";
 import { dateOf, pollWithin, type WaitOptions, waitOptions, waitTimedOut } from "../support/time.js";
 import { type Plan, planOf, type StepKind } from "./define.js";
 import { placed } from "./sequel.js";
+import { Starter } from "./starter.js";
 import type { AnyPipeline } from "./types.js";
 
 export interface PipelineInfo {
@@ -112,6 +112,7 @@ function storedPlan({ nodes, onHalt, keep, keepHalted }: Plan): Pipeline["plan"]
 export class Pipelines {
   readonly #runtime: Runtime;
   readonly #producer: Producer;
+  #starter: Starter | undefined;
 
   /** @internal */
   constructor(runtime: Runtime, producer: Producer) {
@@ -129,7 +130,8 @@ export class Pipelines {
     pipeline: AnyPipeline<Input>,
     ...[input, options]: PayloadAnd<NoInfer<Input>, StartOptions>
   ): Promise<{ id: string; outcome?: "inserted" | "dropped" }> {
-    const store = this.#store;
+    this.#starter ??= new Starter(this.#store);
+    const starter = this.#starter;
     const { backend, maxPayloadBytes } = this.#runtime;
     const plan = planOf(pipeline);
     const { tx, ...once } = parse(startOptions, options ?? {});
@@ -139,15 +141,20 @@ export class Pipelines {
     const first = placed(plan, isThenable(pending) ? await pending : pending, 0, { node: 0, path: [] });
     const row = { name: plan.name, plan: storedPlan(plan), input: first.payload };
     const given = idempotencyFor({}, once, undefined);
-    if (!given) return { id: await this.#producer.submit([first], tx, () => store.start(row, first, tx)) };
-    requireFeature(backend, "idempotency");
+    if (given) requireFeature(backend, "idempotency");
     // Apart from the keys of jobs, whose ids are no pipeline's.
-    const idempotency = { ...given, key: `${reservedPrefix}pipeline:${hash("sha256", given.key, "base64url")}` };
-    const write = () => (store as Required<PipelineStore>).startOnce(row, first, idempotency, tx);
-    const { id, token } = await this.#producer.submit([first], tx, () =>
-      tx ? write() : repeatIfInDoubt([given], write),
-    );
-    return { id, outcome: token === given.token ? "inserted" : "dropped" };
+    const idempotency = given && {
+      ...given,
+      key: `${reservedPrefix}pipeline:${hash("sha256", given.key, "base64url")}`,
+    };
+    let token: string | undefined;
+    // The telemetry takes a bare id for a pipeline's.
+    const id = await this.#producer.submit([first], tx, async () => {
+      const started = await starter.start({ pipeline: row, first, idempotency }, tx);
+      token = started.token;
+      return started.id;
+    });
+    return given ? { id, outcome: token === given.token ? "inserted" : "dropped" } : { id };
   }
 
   /** With how many jobs of each step are in each status. */

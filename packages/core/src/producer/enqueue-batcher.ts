@@ -1,29 +1,35 @@
-import type { EnqueueResult, NewJob } from "../backend/job.js";
 import { RefusedError, ValidationError } from "../errors.js";
 
-interface Request {
-  job: NewJob;
-  resolve(result: EnqueueResult): void;
+export interface Request<Item, Result> {
+  item: Item;
+  resolve(result: Result): void;
   reject(error: unknown): void;
 }
 
 const largestBatch = 1000;
 
 /** Lets concurrent enqueues share a statement and a commit. One write is in flight at a time, which keeps their order. */
-export class EnqueueBatcher {
-  #waiting: Request[] = [];
+export class EnqueueBatcher<Item, Result> {
+  #waiting: Request<Item, Result>[] = [];
   #flushing: Promise<void> | undefined;
 
   constructor(
-    private readonly store: (jobs: NewJob[]) => Promise<EnqueueResult[]>,
+    private readonly store: (items: Item[]) => Promise<Result[]>,
     private readonly onIdle?: () => void,
   ) {}
 
-  add(job: NewJob): Promise<EnqueueResult> {
-    return new Promise((resolve, reject) => {
-      this.#waiting.push({ job, resolve, reject });
-      this.#flushing ??= this.#flush();
-    });
+  add(item: Item): Promise<Result> {
+    return new Promise((resolve, reject) => this.push({ item, resolve, reject }));
+  }
+
+  push(request: Request<Item, Result>) {
+    this.#waiting.push(request);
+    this.#flushing ??= this.#flush();
+  }
+
+  /** Makes an unused batcher begin with a write of another kind, which all that is added later will follow. */
+  beginWith(batch: Request<Item, Result>[], store: (items: Item[]) => Promise<Result[]>) {
+    this.#flushing = this.write(batch, store).then(() => this.#flush());
   }
 
   async idle(): Promise<void> {
@@ -35,25 +41,27 @@ export class EnqueueBatcher {
       // Callers that the last write released, or that are in this same turn, get to join first.
       await new Promise((resolve) => process.nextTick(resolve));
       if (!this.#waiting.length) break;
-      await this.#write(this.#waiting.splice(0, largestBatch));
+      await this.write(this.#waiting.splice(0, largestBatch));
     }
     this.#flushing = undefined;
     this.onIdle?.();
   }
 
-  async #write(batch: Request[]): Promise<void> {
+  protected async write(batch: Request<Item, Result>[], store = this.store): Promise<void> {
+    const began = performance.now();
     try {
-      const results = await this.store(batch.map((request) => request.job));
-      for (const [i, request] of batch.entries()) request.resolve(results[i] as EnqueueResult);
+      const results = await store(batch.map((request) => request.item));
+      for (const [i, request] of batch.entries()) request.resolve(results[i] as Result);
     } catch (error) {
       // Only these say that nothing was stored. After any other, writing the batch again might double it.
       const oneMayBeBad = error instanceof ValidationError || error instanceof RefusedError;
-      if (batch.length === 1 || !oneMayBeBad) {
-        for (const request of batch) request.reject(error);
-        return;
-      }
-      await this.#write(batch.slice(0, batch.length >> 1));
-      await this.#write(batch.slice(batch.length >> 1));
+      if (batch.length === 1 || !oneMayBeBad) return this.fail(batch, error, began);
+      await this.write(batch.slice(0, batch.length >> 1));
+      await this.write(batch.slice(batch.length >> 1));
     }
+  }
+
+  protected fail(batch: Request<Item, Result>[], error: unknown, _began: number) {
+    for (const request of batch) request.reject(error);
   }
 }

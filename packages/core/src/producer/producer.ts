@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { EnqueueResult, Idempotency, NewJob } from "../backend/job.js";
+import type { EnqueueResult, NewJob } from "../backend/job.js";
 import { StrandworkError, ValidationError } from "../errors.js";
 import { specOf } from "../job/define.js";
 import { jobOptions } from "../job/options.js";
@@ -11,6 +11,7 @@ import { defuse } from "../support/callbacks.js";
 import { type Awaitable, isThenable } from "../support/flow.js";
 import { parse } from "../support/input.js";
 import { EnqueueBatcher } from "./enqueue-batcher.js";
+import { KeyedBatcher } from "./keyed-batcher.js";
 import { enqueueOptions, txOptions } from "./options.js";
 import { repeatIfInDoubt } from "./repeat.js";
 
@@ -18,6 +19,9 @@ const noOptions: z.output<typeof enqueueOptions> = {};
 
 const isGuarded = (job: NewJob) =>
   job.singleton !== null || job.idempotency !== undefined || limitedKeysOf(job).length > 0;
+
+const laneOf = (job: NewJob) =>
+  JSON.stringify([job.singleton, limitedKeysOf(job), job.settings.onConflict === "loose", job.idempotency?.key]);
 
 function atIndex(error: unknown, index: number): unknown {
   return error instanceof ValidationError ? new ValidationError(`jobs[${index}].${error.field}`, error.problem) : error;
@@ -28,14 +32,19 @@ function atIndex(error: unknown, index: number): unknown {
  * transaction would be over by then.
  */
 export class Producer {
-  readonly #shared: EnqueueBatcher;
-  /** An enqueue that may have to wait for its key shares a batch only with others of that key. */
-  readonly #guarded = new Map<string, EnqueueBatcher>();
+  readonly #plain: EnqueueBatcher<NewJob, EnqueueResult>;
+  /** For enqueues that may have to wait for a key. */
+  readonly #guarded: KeyedBatcher<NewJob, EnqueueResult>;
   readonly #unbatched = new Set<PromiseLike<unknown>>();
   #closed = false;
 
   constructor(private readonly runtime: Runtime) {
-    this.#shared = new EnqueueBatcher((jobs) => this.#create(jobs));
+    this.#plain = new EnqueueBatcher((jobs) => this.#write(jobs));
+    this.#guarded = new KeyedBatcher({
+      laneOf,
+      write: (jobs, options) => (options ? runtime.backend.create(jobs, undefined, options) : this.#write(jobs)),
+      shares: runtime.backend.impatience === true,
+    });
   }
 
   async enqueue(job: unknown, payload: unknown, given: unknown): Promise<EnqueueResult> {
@@ -43,7 +52,7 @@ export class Producer {
     const pending = prepareJob(specOf(job), payload, options, this.runtime.maxPayloadBytes);
     const prepared = isThenable(pending) ? await pending : pending;
     const { tx } = options;
-    if (!tx) return this.#send([prepared], tx, () => this.#batcherFor(prepared).add(prepared));
+    if (!tx) return this.#send([prepared], tx, () => (isGuarded(prepared) ? this.#guarded : this.#plain).add(prepared));
     return this.submit([prepared], tx, () => this.#create([prepared], tx).then(([result]) => result as EnqueueResult));
   }
 
@@ -74,7 +83,7 @@ export class Producer {
     return jobs.length ? this.submit(jobs, tx, () => this.#create(jobs, tx)) : [];
   }
 
-  /** For a write that shares no batch. `close` waits for it. */
+  /** For a write that is in none of these batches. `close` waits for it. */
   submit<T>(jobs: NewJob[], tx: unknown, store: () => T): T {
     const write = this.#send(jobs, tx, store);
     if (isThenable(write)) {
@@ -87,8 +96,7 @@ export class Producer {
 
   async close(): Promise<void> {
     this.#closed = true;
-    const batches = [this.#shared, ...this.#guarded.values()].map((batcher) => batcher.idle());
-    await Promise.allSettled([...batches, ...this.#unbatched]);
+    await Promise.allSettled([this.#plain.idle(), this.#guarded.idle(), ...this.#unbatched]);
   }
 
   /** Refuses what the backend lacks, then calls `store` inside the telemetry's span. */
@@ -117,11 +125,7 @@ export class Producer {
   }
 
   #create(jobs: NewJob[], tx?: unknown): Promise<EnqueueResult[]> {
-    if (tx || !jobs.every((job) => job.idempotency)) return this.#write(jobs, tx);
-    return repeatIfInDoubt(
-      jobs.map((job) => job.idempotency as Idempotency),
-      () => this.#write(jobs),
-    );
+    return tx ? this.#write(jobs, tx) : repeatIfInDoubt(jobs, () => this.#write(jobs));
   }
 
   #write(jobs: NewJob[], tx?: unknown): Promise<EnqueueResult[]> {
@@ -129,24 +133,5 @@ export class Producer {
     const job = jobs[0] as NewJob;
     if (jobs.length > 1 || job.singleton === null || !backend.createSingleton) return backend.create(jobs, tx);
     return backend.createSingleton(job, job.settings.onConflict ?? "useEarliest", tx).then((result) => [result]);
-  }
-
-  #batcherFor(job: NewJob): EnqueueBatcher {
-    if (!isGuarded(job)) return this.#shared;
-    const lane = JSON.stringify([
-      job.singleton,
-      limitedKeysOf(job),
-      job.settings.onConflict === "loose",
-      job.idempotency?.key,
-    ]);
-    let batcher = this.#guarded.get(lane);
-    if (!batcher) {
-      batcher = new EnqueueBatcher(
-        (jobs) => this.#create(jobs),
-        () => this.#guarded.delete(lane),
-      );
-      this.#guarded.set(lane, batcher);
-    }
-    return batcher;
   }
 }

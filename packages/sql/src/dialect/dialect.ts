@@ -61,6 +61,8 @@ export interface Dialect extends Spelling {
   insertOne(db: Queries, batch: Batch): Flow<string>;
   /** Inserts jobs and their nudges, and gives the jobs' ids in order. */
   insertJobs(db: Queries, jobs: Batch, nudges: Batch | undefined): Flow<string[]>;
+  /** Inserts pipelines that have not finished, and gives their ids in order. It needs a transaction. */
+  insertPipelines(db: Queries, pipelines: Batch): Flow<string[]>;
   /** A quicker way to insert one job that is ready now, and has only a name, queue, tag, priority and settings. */
   insertReady?(db: Queries, row: JobRow): Flow<string>;
   /** Whether `insertJobs` needs no transaction around it. */

@@ -10,6 +10,8 @@ export interface Executor {
   readonly dialect: Dialect;
   /** Equal for the executors of one store in this process. */
   readonly store: unknown;
+  /** Whether a transaction locks the whole store, so that no key is held by itself. */
+  readonly singleWriter?: boolean;
   /** `producing`: the caller is an enqueue, which may be inside a transaction that it did not mention. */
   run<T>(mode: Mode, script: Script<T>, producing?: boolean): Promise<T>;
   /** Runs a script in the caller's transaction: all of it or, if `several` statements make it up, none. */

@@ -1,5 +1,5 @@
-import { RefusedError, StrandworkError } from "@strandwork/core";
-import type { Hint } from "@strandwork/core/backend";
+import { ConflictError, RefusedError, StrandworkError } from "@strandwork/core";
+import type { Hint, WriteOptions } from "@strandwork/core/backend";
 import { verify } from "../schema/migrate.js";
 import type { Script } from "../statements/session.js";
 import type { Creation } from "../verbs/create.js";
@@ -30,10 +30,13 @@ export class ScriptRunner {
   };
 
   /** Not `async`, so that a synchronous driver has written in the caller's transaction by the time that this returns. */
-  produce<T>(tx: unknown, kind: Creation["kind"], script: Script<T>): Promise<T> {
+  produce<T>(tx: unknown, kind: Creation["kind"], script: Script<T>, options?: WriteOptions): Promise<T> {
     if (tx === undefined) {
+      const impatient = kind === "guarded" && options?.impatient && !this.executor.singleWriter;
       // The executors give every error of a connection, and every doubt about a commit, a class of ours.
-      return this.run(kind, script, true).catch((error) => {
+      return this.run(impatient ? "impatient" : kind, script, true).catch((error) => {
+        if (impatient && error instanceof ConflictError)
+          throw new StrandworkError("held", "Another transaction holds one of the keys", { cause: error });
         throw error instanceof StrandworkError ? error : new RefusedError(error);
       });
     }

@@ -1,9 +1,8 @@
 import {
   cancelPipeline,
   type Flow,
-  type NewJob,
-  newPipeline,
   type Pipeline,
+  type PipelineStarted,
   type PipelineStore,
   pipelineNudge,
   revivePipeline,
@@ -16,10 +15,9 @@ import type { Session } from "../statements/session.js";
 import { nothing, sql } from "../statements/sql.js";
 import { retry } from "../verbs/administer.js";
 import { nudge } from "../verbs/changes.js";
-import { createJobs } from "../verbs/create.js";
-import { lockUsedKeys, storeUsedKeys } from "../verbs/idempotency.js";
 import { withinBytes } from "../verbs/payloads.js";
-import { pipelineColumns, recordCells, recordsFrom, runCells, toPipeline, writePipeline } from "../verbs/pipelines.js";
+import { pipelineColumns, recordCells, recordsFrom, toPipeline, writePipeline } from "../verbs/pipelines.js";
+import { startPipelines } from "../verbs/start-pipelines.js";
 
 function* change(db: Session, id: string, decide: (pipeline: Pipeline, now: number) => Pipeline | null): Flow<boolean> {
   const [row] = yield* db.pick("pipelines", "id", [id], sql`${pipelineColumns(db)}, '' as input`, db.dialect.forUpdate);
@@ -30,31 +28,19 @@ function* change(db: Session, id: string, decide: (pipeline: Pipeline, now: numb
   return true;
 }
 
-function* start(db: Session, given: Pick<Pipeline, "name" | "plan" | "input">, first: NewJob): Flow<string> {
-  const batch = batchOf("pipelines", [newPipeline(given, yield* db.now())], {
-    ...runCells,
-    name: (pipeline) => pipeline.name,
-    created_at: (pipeline) => pipeline.createdAt,
-    plan: (pipeline) => JSON.stringify(pipeline.plan),
-    input: (pipeline) => pipeline.input,
-  });
-  const pipelineId = yield* db.dialect.insertOne(db, batch);
-  yield* createJobs(db, [{ ...first, pipelineId }]);
-  return pipelineId;
-}
-
 export const pipelineStore = (run: Run, produce: ScriptRunner["produce"]): PipelineStore => ({
-  start: (pipeline, first, tx) => produce(tx, "transaction", (db) => start(db, pipeline, first)),
+  start: (pipeline, first, tx) =>
+    produce(tx, "transaction", (db) => startPipelines(db, [{ pipeline, first }])).then(([one]) => one?.id as string),
 
-  startOnce: (pipeline, first, { key, window, token }, tx) =>
-    produce(tx, "guarded", function* (db) {
-      const [used] = yield* lockUsedKeys(db, [key]);
-      const now = yield* db.now();
-      if (used && used.expiresAt > now) return used;
-      const id = yield* start(db, pipeline, first);
-      yield* storeUsedKeys(db, [{ key, id, token, expiresAt: now + window }], [], []);
-      return { id, token };
-    }),
+  startOnce: (pipeline, first, idempotency, tx) =>
+    produce(tx, "guarded", (db) => startPipelines(db, [{ pipeline, first, idempotency }])).then(
+      ([one]) => one as Required<PipelineStarted>,
+    ),
+
+  startMany(starts, options) {
+    const kind = starts.some((start) => start.idempotency) ? "guarded" : "transaction";
+    return produce(undefined, kind, (db) => startPipelines(db, starts), options);
+  },
 
   list: ({ id, name, status, before, limit }) =>
     run(id === undefined ? "report" : "read", function* (db) {

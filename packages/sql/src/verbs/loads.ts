@@ -93,16 +93,16 @@ function* drawId(db: Session): Flow<bigint> {
 /** What a key had before the id `from` was drawn. A count that its limits did not need is `Infinity`. */
 type Counted = { jobs: number; enqueues: number; from: bigint; until: number };
 
-/** Whether every job is sure to be within its limits, once ids have been drawn up to `last`. */
-function fit(jobs: NewJob[], counts: Map<string, Counted | undefined>, last?: bigint): boolean {
-  return jobs.flatMap(keysOf).every((one) => {
+/** Leaves in `counts` only the keys whose jobs are sure to be within their limits, once ids have been drawn up to `last`. */
+function keepFitting(jobs: NewJob[], counts: Map<string, Counted>, last?: bigint) {
+  for (const one of counts.size ? jobs.flatMap(keysOf) : []) {
     const count = counts.get(one.key);
-    if (!count) return true;
+    if (!count) continue;
     const drawn = Number((last ?? count.from) - count.from);
     const added = drawn < 0 ? Infinity : drawn + jobs.length;
     const limits = limitsOf(one);
-    return count.jobs + added <= limits.jobs && count.enqueues + added <= limits.enqueues;
-  });
+    if (count.jobs + added > limits.jobs || count.enqueues + added > limits.enqueues) counts.delete(one.key);
+  }
 }
 
 /**
@@ -119,15 +119,26 @@ export class RecentCounts {
 
   *#count(db: Session, inserted: Map<string, number>, jobs: NewJob[], mayRemember: boolean): Flow<GuardedLoad[]> {
     const now = performance.now();
-    const counts = new Map([...inserted.keys()].map((key) => [key, this.#counts.get(key)]));
-    const known = [...counts.values()].every((count) => count && now < count.until);
-    if (known && fit(jobs, counts) && fit(jobs, counts, yield* drawId(db)))
-      return [...inserted].map(([key, total]) => ({ key, waiting: 0, unfinished: 0, enqueues: 0, inserted: total }));
-    const loads = yield* countLoads(db, inserted, jobs);
+    const known = new Map<string, Counted>();
+    for (const key of inserted.keys()) {
+      const count = this.#counts.get(key);
+      if (count && now < count.until) known.set(key, count);
+    }
+    keepFitting(jobs, known);
+    if (known.size) keepFitting(jobs, known, yield* drawId(db));
+    const roomy = [...known.keys()].map((key) => ({
+      key,
+      waiting: 0,
+      unfinished: 0,
+      enqueues: 0,
+      inserted: inserted.get(key) as number,
+    }));
+    const unknown = new Map([...inserted].filter(([key]) => !known.has(key)));
+    const loads = unknown.size ? yield* countLoads(db, unknown, jobs) : [];
     for (const { key } of loads) this.#counts.delete(key);
     const worthKeeping = loads.filter((load) => Math.max(load.unfinished, load.enqueues) >= large);
     if (mayRemember && worthKeeping.length) this.#remember(jobs, worthKeeping, yield* drawId(db));
-    return loads;
+    return [...roomy, ...loads];
   }
 
   #remember(jobs: NewJob[], loads: GuardedLoad[], from: bigint) {

@@ -216,6 +216,7 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
     lines: lineStore(tables),
     pauses: pauseStore(tables),
     idempotency: true,
+    impatience: true,
     inbox: inboxStore(tables, inbox),
   };
 }

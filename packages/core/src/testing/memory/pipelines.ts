@@ -34,6 +34,16 @@ function start(tables: Tables, ...[pipeline, first]: Parameters<PipelineStore["s
   return id;
 }
 
+function startOnce(tables: Tables, ...[pipeline, first, once]: Parameters<Required<PipelineStore>["startOnce"]>) {
+  const { key, window, token } = once;
+  const now = tables.now();
+  const used = tables.usedKeys.get(key);
+  if (used && used.expiresAt > now) return used;
+  const id = start(tables, pipeline, first);
+  tables.usedKeys.set(key, { key, id, token, expiresAt: now + window });
+  return { id, token };
+}
+
 const failuresOf = (tables: Tables, id: string) =>
   tables.jobs
     .where((job) => job.pipelineId === id && (job.stage === "failed" || job.stage === "cancelled"))
@@ -64,14 +74,11 @@ export function prunePipelines(tables: Tables) {
 
 export const pipelineStore = (tables: Tables): PipelineStore => ({
   start: async (pipeline, first) => start(tables, pipeline, first),
-  async startOnce(pipeline, first, { key, window, token }) {
-    const now = tables.now();
-    const used = tables.usedKeys.get(key);
-    if (used && used.expiresAt > now) return used;
-    const id = start(tables, pipeline, first);
-    tables.usedKeys.set(key, { key, id, token, expiresAt: now + window });
-    return { id, token };
-  },
+  startOnce: async (pipeline, first, idempotency) => startOnce(tables, pipeline, first, idempotency),
+  startMany: async (starts) =>
+    starts.map(({ pipeline, first, idempotency }) =>
+      idempotency ? startOnce(tables, pipeline, first, idempotency) : { id: start(tables, pipeline, first) },
+    ),
   list: async ({ id, name, status, before, limit }) =>
     [...tables.pipelines.values()]
       .filter(

@@ -82,7 +82,7 @@ export class PooledExecutor implements Executor {
     if (mode === "impatient")
       return this.#persist(
         () => this.#attempt(mode, script),
-        () => false,
+        (contended) => !contended,
       );
     if (mode === "guarded")
       return this.#persist(this.#guarded.inTurn((patient) => this.#attempt(patient ? mode : "impatient", script)));
@@ -121,7 +121,7 @@ export class PooledExecutor implements Executor {
   }
 
   /** Tries again after whatever is known to have stored nothing and may well pass. */
-  async #persist<T>(attempt: () => Promise<T>, mayRepeat = () => true): Promise<T> {
+  async #persist<T>(attempt: () => Promise<T>, mayRepeat = (_contended: boolean) => true): Promise<T> {
     const deadline = performance.now() + longestLockWait;
     for (let tries = 0; ; tries++) {
       try {
@@ -131,7 +131,7 @@ export class PooledExecutor implements Executor {
         // After a restart, every connection in the pool may be dead.
         const stale = error instanceof Interrupted && !(error.cause instanceof SilenceError) && tries <= this.#size;
         const contended = (trouble === "conflict" || trouble === "locked") && performance.now() < deadline;
-        if (!(stale || contended) || !mayRepeat()) throw this.#connections.explain(error);
+        if (!(stale || contended) || !mayRepeat(contended)) throw this.#connections.explain(error);
         if (contended) await sleep(Math.random() * Math.min(100, 2 ** tries));
       }
     }
