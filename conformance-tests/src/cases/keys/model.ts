@@ -26,6 +26,9 @@ function optionsOf(spec: Spec, now: number): JobOptions {
   };
 }
 
+const locksKey = (spec: Spec) =>
+  (spec.singleton ?? spec.enqueueLimit ?? spec.totalLimit ?? spec.enqueuesPerWindow) !== undefined;
+
 /** Takes each step in the store and in the reference. Hours are so long that the real time of a run never counts. */
 class Comparison {
   readonly #model = new Reference();
@@ -133,9 +136,12 @@ class Comparison {
       const spec = this.#specOf(draft);
       return { spec, ...this.#model.enqueue(spec) };
     });
-    const results = await this.trial.client.enqueueMany(
-      planned.map(({ spec }) => ({ job, payload: spec.label, options: optionsOf(spec, now) })),
-    );
+    const { backend, client } = this.trial;
+    const items = planned.map(({ spec }) => ({ job, payload: spec.label, options: optionsOf(spec, now) }));
+    // Concurrent single enqueues that all lock a key share one write, in their order.
+    const results = await (backend.impatience && planned.every(({ spec }) => locksKey(spec))
+      ? Promise.all(items.map(({ payload, options }) => client.enqueue(job, payload, options)))
+      : client.enqueueMany(items));
     for (const [i, { spec, outcome, job: entry }] of planned.entries()) {
       const result = results[i] ?? assert.fail();
       if (result.outcome === "inserted") this.#ids.set(spec.label, result.id);

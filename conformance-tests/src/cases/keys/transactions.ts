@@ -43,6 +43,26 @@ async function committed<T>(
 }
 
 export const transactionCases = [
+  unstalled(
+    "enqueues that share a write with one whose key is held do not wait, and those of that key keep their order",
+    async (rig, trial) => {
+      const put = (label: string, singleton: string) => rig.put(label, { singleton, onConflict: "overwrite" });
+      const { tx, commit } = await trial.begin();
+      await rig.put("first", { singleton: "held", tx });
+      const held = [put("second", "held")];
+      const free = [put("A", "a"), put("B", "b"), put("A again", "a")];
+      await new Promise(setImmediate);
+      held.push(put("third", "held"));
+      assert.deepEqual(await Promise.all(free), ["inserted", "inserted", "updated"]);
+      held.push(put("last", "held"));
+      assert.equal(await put("C", "c"), "inserted");
+      await commit();
+      assert.deepEqual(await Promise.all(held), ["updated", "updated", "updated"]);
+      const stored = await rig.client.jobs.list();
+      assert.deepEqual(stored.map((one) => one.payload).sort(), ["A again", "B", "C", "last"]);
+    },
+    "impatience",
+  ),
   rule(
     "a job with every key takes effect if and only if its transaction commits, at each level",
     async (rig, trial) => {

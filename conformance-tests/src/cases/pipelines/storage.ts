@@ -27,6 +27,27 @@ async function pruneAll({ backend }: Trial) {
 export const storageCases: Case[] = [
   {
     promise: "same",
+    name: "concurrent starts each get their own pipeline and first step, and one for each idempotency key",
+    needs: ["idempotency"],
+    async run(trial) {
+      const { jobs, pipelines } = trial.client;
+      const startAll = (keys: (string | undefined)[]) =>
+        Promise.all(keys.map((key, i) => pipelines.start(fan, i, key ? { idempotency: { key } } : {})));
+      const started = await startAll([undefined, "a", undefined, "b", undefined]);
+      for (const [i, { id }] of started.entries()) {
+        const { input, status, finishedAt } = await details(trial, id);
+        const steps = (await jobs.list({ pipelineId: id })).map((one) => one.payload);
+        assert.deepEqual([input, status, finishedAt, steps], [i, "pending", null, [i]]);
+      }
+      const [b, c, again] = await startAll(["b", "c", "c"]);
+      assert.deepEqual(b, { id: started[3]?.id, outcome: "dropped" });
+      assert.equal(c?.id, again?.id);
+      assert.deepEqual([c?.outcome, again?.outcome].sort(), ["dropped", "inserted"]);
+      assert.equal((await pipelines.list()).length, 6);
+    },
+  },
+  {
+    promise: "same",
     name: "the first claim moves step, run and pipeline to in_progress, and a later one changes neither",
     async run(trial) {
       const id = await start(trial, fan, 2);

@@ -23,7 +23,8 @@ export function sequelNudges(sequels: Sequel[]): Nudge[] {
 const freshRun = { status: "pending", startedAt: null, finishedAt: null, reason: null, removeAt: null } as const;
 
 export function newPipeline(start: Pick<Pipeline, "name" | "plan" | "input">, now: number): Omit<Pipeline, "id"> {
-  return { ...start, ...freshRun, number: 1, createdAt: now, earlierRuns: [], output: null };
+  const { name, plan, input } = start;
+  return { name, plan, input, ...freshRun, number: 1, createdAt: now, earlierRuns: [], output: null };
 }
 
 export const isUnderWay = ({ status }: Pick<Pipeline, "status">) => status === "pending" || status === "in_progress";

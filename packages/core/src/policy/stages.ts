@@ -69,7 +69,15 @@ export function rescheduled(job: Job, runAt: number, now: number): Job {
   return moved(job, job.stage, keepsTurn ? { settings: { ...job.settings, dueAt: runAt } } : { runAt });
 }
 
-export const compareBytes = (a: string, b: string) => Buffer.compare(Buffer.from(a), Buffer.from(b));
+export function compareBytes(a: string, b: string): number {
+  const shared = Math.min(a.length, b.length);
+  let i = 0;
+  while (i < shared && a.charCodeAt(i) === b.charCodeAt(i)) i++;
+  if (i === shared) return Math.sign(a.length - b.length);
+  const [x, y] = [a.charCodeAt(i), b.charCodeAt(i)];
+  // Below the surrogates, UTF-16 sorts as UTF-8 does.
+  return Math.max(x, y) < 0xd800 ? Math.sign(x - y) : Buffer.compare(Buffer.from(a), Buffer.from(b));
+}
 
 export const compareIds = (a: string, b: string) => a.length - b.length || (a < b ? -1 : a > b ? 1 : 0);
 

@@ -16,6 +16,10 @@ export class Session extends Queries {
   committed: (() => Flow<(<T>(script: Script<T>) => Awaitable<T>) | undefined>) | undefined;
   /** Set where a held key must fail the script at once, and an insert cannot be told not to wait. */
   triesLocksFirst = false;
+  /** Set where no statement waits for a lock, so that the time at which one began is as good as the time after it. */
+  impatient = false;
+  /** The time of the last `lockOrMake`, if the session is `impatient`. It saves asking for the time. */
+  lockedAt: number | undefined;
 
   constructor(
     override readonly dialect: Dialect,
@@ -57,16 +61,19 @@ export class Session extends Queries {
   }
 
   /** Locks a row for each key, in order, making any that is missing. Gives the rows' latest values. */
-  *lockOrMake(table: TableName, key: "id" | "name", values: readonly string[], columns: Sql): Flow<Row[]> {
+  *lockOrMake(table: TableName, key: "id" | "name", values: readonly string[], wanted: Sql): Flow<Row[]> {
     const { dialect } = this;
     if (!values.length) return [];
+    const columns = this.impatient ? sql`${wanted}, ${dialect.now} as now_ms` : wanted;
     if (this.triesLocksFirst) yield* this.pick(table, key, values, raw("1"), sql`${dialect.forUpdate} nowait`);
     let rows: Row[] = [];
     for (const part of split(batchOf(table, values, { [key]: (value) => value }))) {
       const upsert = dialect.upsert(part, [key], []);
       rows = rows.concat(yield* this.all(dialect.returns ? sql`${upsert} returning ${columns}` : upsert));
     }
-    return dialect.returns ? rows : yield* this.pick(table, key, values, columns, dialect.forUpdate);
+    if (!dialect.returns) rows = yield* this.pick(table, key, values, columns, dialect.forUpdate);
+    if (this.impatient) this.lockedAt = Number(rows.at(-1)?.now_ms);
+    return rows;
   }
 }
 

@@ -93,7 +93,9 @@ export function* createJobs(db: Session, jobs: NewJob[], count = countLoads): Fl
   const loads = yield* lockLoads(db, limited, jobs, count);
   // A twin that was only seen may have started since, so it must not be written to, whatever the time is by now.
   const unlocked = seen.map((twin) => ({ ...twin, expiresAt: null }));
-  const plan = planEnqueue(jobs, { now: yield* db.now(), twins: [...unlocked, ...twins], loads, used });
+  // A twin's expiry and a throttle's window are judged by a time that is later than their reading.
+  const now = (twins.length || limited.length ? undefined : db.lockedAt) ?? (yield* db.now());
+  const plan = planEnqueue(jobs, { now, twins: [...unlocked, ...twins], loads, used });
   // Claims passed over the twins while they were locked.
   for (const twin of twins) hintFor(db, twin);
 

@@ -35,7 +35,7 @@ function* insert(db: Session, starts: PipelineStart[], now: number): Flow<string
 export function* startPipelines(db: Session, starts: PipelineStart[]): Flow<PipelineStarted[]> {
   const keys = [...new Set(starts.flatMap(({ idempotency }) => idempotency?.key ?? []))].sort(compareBytes);
   const stored = yield* lockUsedKeys(db, keys);
-  const now = yield* db.now();
+  const now = db.lockedAt ?? (yield* db.now());
   const used = new Map(stored.filter(({ expiresAt }) => expiresAt > now).map((one) => [one.key, one]));
   const taken = new Set(used.keys());
   const fresh = starts.filter(

@@ -141,7 +141,8 @@ export class PooledExecutor implements Executor {
     const stall = purpose === "migration" ? 60_000 : Math.max(1000, Math.min(this.#lease, 10_000));
     let value: T | undefined;
     await this.#onConnection(purpose, dedicated, this.rules.transactionFor(purpose, stall), async (db) => {
-      db.triesLocksFirst = purpose === "impatient" && this.rules.insertsWait;
+      db.impatient = purpose === "impatient";
+      db.triesLocksFirst = db.impatient && this.rules.insertsWait;
       value = await drive(script(db));
       return "commit";
     });
