@@ -14,6 +14,7 @@ import { queueCases } from "./store/queues.js";
 import { settlingCases } from "./store/settling.js";
 import { succeedingCases } from "./store/succeeding.js";
 import { timingCases } from "./store/timing.js";
+import { tenantCases } from "./tenants/index.js";
 import { completingInCases } from "./worker/completing-in.js";
 import { contextCases } from "./worker/context.js";
 import { failureCases } from "./worker/failures.js";
@@ -48,4 +49,5 @@ export const areas: Record<string, Case[]> = {
   keys: keyCases,
   pipelines: pipelineCases,
   inbox: [...rowCases, ...contentionCases],
+  tenants: tenantCases,
 };

@@ -26,12 +26,18 @@ const anyDraft = fc.record({
   singleton: maybe(fc.constantFrom("a", "b"), 2),
   onConflict: fc.constantFrom("useEarliest", "overwrite", "replace", "patient", "loose"),
   concurrency: maybe(concurrency, 2),
+  /** A further concurrency key, with a `performLimit` of 1. */
+  secondKey: maybe(fc.constantFrom("second", "third"), 4),
+  tenant: maybe(fc.constantFrom("a", "b"), 4),
+  /** An idempotency key. */
+  once: maybe(fc.constantFrom("a", "b"), 8),
 });
 
 /** A job with no key and no time of its own, but for these fields. */
 export const plainDraft = (fields: Partial<Draft> = {}): Draft => ({
   ...{ queue: "default", rank: 0, delay: 0, expiresIn: undefined },
   ...{ strand: undefined, singleton: undefined, onConflict: "useEarliest", concurrency: undefined },
+  ...{ secondKey: undefined, tenant: undefined, once: undefined },
   ...fields,
 });
 
@@ -77,6 +83,7 @@ const anyStep = fc.oneof(
   step(6, "act", { pick, action: fc.constantFrom("hold", "unhold", "cancel", "destroy", "retry") }),
   step(2, "pause", { queue, paused: fc.constantFrom(false, false, true) }),
   step(1, "limit", { key: fc.constantFrom("limited", "throttled"), limit: fc.constantFrom(undefined, 0, 1, 2, 4) }),
+  step(1, "pauseKey", { key: fc.constantFrom("limited", "throttled", "second"), hours: fc.nat(2) }),
   step(3, "advance", { hours: upTo(2) }),
 );
 

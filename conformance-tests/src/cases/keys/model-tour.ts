@@ -5,6 +5,10 @@ const enqueue = (...drafts: Partial<Draft>[]): Step => ({ kind: "enqueue", draft
 const claim = (fields?: Partial<Ask>, times = 1): Step => ({ kind: "claim", ask: ask(fields), times });
 const finish = (verb: Verb, fields?: Partial<Ask>): Step => ({ kind: "finish", verb, ask: ask(fields), stale: true });
 const pause = (paused: boolean): Step => ({ kind: "pause", queue: "other", paused });
+const limited: Draft["concurrency"] = {
+  ...{ key: "limited", performLimit: 1, startsPerWindow: 1 },
+  ...{ enqueueLimit: undefined, totalLimit: undefined, enqueuesPerWindow: undefined },
+};
 const drain = [claim(), finish("settle")];
 
 /** Two strands run a job each. Their next jobs are the first of `next`, and an ordinary one. */
@@ -48,6 +52,22 @@ export const tour: Step[] = [
   ...handOver({ queue: "other" }, pause(true), finish("settleAndClaim"), pause(false)),
   ...handOver({ singleton: "a" }, finish("settleAndClaim")),
   ...handOver({ delay: 1 }, finish("settleAndClaim"), { kind: "advance", hours: 1 }),
+  // Jobs that the shortcuts must leave to the policy: those with `settings.general`, and fair or idempotent ones.
+  ...[
+    { tenant: "a" },
+    { tenant: "a", secondKey: "second" },
+    { once: "a" },
+    { secondKey: "second", concurrency: limited },
+  ].flatMap((fields) => [
+    enqueue(fields as Partial<Draft>),
+    enqueue(fields as Partial<Draft>),
+    claim(),
+    finish("settleAndClaim"),
+    claim(),
+    finish("transact"),
+  ]),
+  ...handOver({ tenant: "a" }, finish("settleAndClaim")),
+  ...handOver({ secondKey: "second", concurrency: limited }, finish("settleAndClaim")),
   // A large batch of completions, alone and with one that is unlike the rest.
   ...(["none", "stale", "strand"] as const).map((odd): Step => ({ kind: "crowd", odd })),
 ];

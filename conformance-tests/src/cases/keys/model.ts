@@ -8,6 +8,7 @@ import { tour } from "./model-tour.js";
 import { ModelWorker, picked } from "./model-worker.js";
 import { type Entry, isTaken, maxCrashes, overwrites, Reference, type Spec, window } from "./reference.js";
 import { assertNoKeyRows, hour, job } from "./rig.js";
+import { SlotAudit } from "./slot-audit.js";
 
 const throttleOf = (limit: number | undefined) => (limit ? { limit, per: window * hour } : undefined);
 
@@ -17,12 +18,18 @@ function optionsOf(spec: Spec, now: number): JobOptions {
     performThrottle: throttleOf(spec.startsPerWindow),
     enqueueThrottle: throttleOf(spec.enqueuesPerWindow),
   };
+  const keys = [
+    ...(key ? [{ key, performLimit, enqueueLimit, totalLimit, ...throttles }] : []),
+    ...(spec.secondKey ? [{ key: spec.secondKey, performLimit: 1 }] : []),
+  ];
   return {
     ...{ queue, priority, strand, singleton, maxCrashes },
     delay: spec.delay * hour,
     expiresAt: spec.expiresIn ? new Date(now + spec.expiresIn * hour) : undefined,
     onConflict: singleton ? onConflict : undefined,
-    concurrency: key ? { key, performLimit, enqueueLimit, totalLimit, ...throttles } : undefined,
+    concurrency: keys.length > 1 ? keys : keys[0],
+    fairness: spec.tenant ? { key: spec.tenant } : undefined,
+    idempotency: spec.once ? { key: spec.once, for: window * hour } : undefined,
   };
 }
 
@@ -34,10 +41,15 @@ class Comparison {
   readonly #model = new Reference();
   readonly #ids = new Map<string, string>();
   readonly #worker: ModelWorker;
+  readonly #audit: SlotAudit;
+  readonly #hasTenants: boolean;
   #serial = 0;
 
   constructor(private readonly trial: Trial) {
     this.#worker = new ModelWorker(trial, this.#model, this.#idOf);
+    this.#audit = new SlotAudit(trial);
+    const { lines, pauses, idempotency } = trial.backend;
+    this.#hasTenants = Boolean(lines && pauses && idempotency);
   }
 
   async run(all: Step[]): Promise<void> {
@@ -46,6 +58,10 @@ class Comparison {
       if ((await this.#take(step)) === false) continue;
       this.#model.admit();
       await this.trial.admit();
+      if (this.#hasTenants) {
+        const ready = await this.#audit.check(this.#model.overrides, step.kind === "limit" ? step.key : "");
+        this.#model.adopt((entry) => ready.has(this.#idOf(entry)));
+      }
       await this.#compare();
     }
     await this.#reset();
@@ -114,6 +130,10 @@ class Comparison {
       case "limit":
         model.setLimit(step.key, step.limit);
         return step.limit === undefined ? client.limits.clear(step.key) : client.limits.set(step.key, step.limit);
+      case "pauseKey":
+        if (!this.#hasTenants) return false;
+        model.pauseKey(step.key, step.hours);
+        return step.hours ? client.limits.pause(step.key, step.hours * hour) : client.limits.resume(step.key);
       case "advance":
         model.now += step.hours;
         return this.trial.advance(step.hours * hour);
@@ -123,9 +143,13 @@ class Comparison {
   #specOf({ rank, concurrency, ...draft }: Draft): Spec {
     const serial = ++this.#serial;
     const spec: Spec = { ...draft, ...concurrency, label: `j${serial}`, priority: rank * 1000 + serial };
+    if (!this.#hasTenants) Object.assign(spec, { secondKey: undefined, tenant: undefined, once: undefined });
     const twin = overwrites(spec) ? this.#model.queuedTwin(spec) : undefined;
     // An overwrite may not change the other keys.
-    if (twin) Object.assign(spec, { strand: twin.spec.strand, key: twin.spec.key });
+    if (twin) {
+      const { strand, key, secondKey, tenant } = twin.spec;
+      Object.assign(spec, { strand, key, secondKey, tenant });
+    }
     if (spec.key !== "throttled") spec.startsPerWindow = undefined;
     return spec;
   }

@@ -16,6 +16,9 @@ export interface Spec {
   enqueueLimit?: number;
   totalLimit?: number;
   enqueuesPerWindow?: number;
+  secondKey?: string;
+  tenant?: string;
+  once?: string;
 }
 
 export interface Entry {
@@ -39,6 +42,8 @@ export const window = 2;
 export const maxCrashes = 2;
 
 export const overwrites = ({ onConflict }: Spec) => onConflict === "overwrite" || onConflict === "replace";
+const keysOf = ({ key, secondKey }: Spec) => [key, secondKey].filter((one) => one !== undefined);
+const isLined = (spec: Spec) => spec.tenant !== undefined || spec.secondKey !== undefined;
 const isLive = ({ status }: Entry) => status !== "failed" && status !== "cancelled";
 export const isTaken = ({ status }: Entry) => status === "claimed" || status === "running";
 
@@ -49,6 +54,9 @@ export class Reference {
   jobs: Entry[] = [];
   readonly paused = new Set<string>();
   readonly limits = new Map<string, number>();
+  /** Until when each key is paused. */
+  readonly #pauses = new Map<string, number>();
+  readonly #used = new Map<string, { job: Entry; until: number }>();
   readonly #log: { what: "start" | "enqueue"; key: string | undefined; at: number }[] = [];
 
   stateOf(job: Entry): JobState {
@@ -62,6 +70,14 @@ export class Reference {
   }
 
   enqueue(spec: Spec): { outcome: string; job?: Entry } {
+    const first = spec.once ? this.#used.get(spec.once) : undefined;
+    if (first && first.until > this.now) return { outcome: "dropped", job: first.job };
+    const { outcome, job } = this.#store(spec);
+    if (spec.once && job) this.#used.set(spec.once, { job, until: this.now + window });
+    return { outcome, job };
+  }
+
+  #store(spec: Spec): { outcome: string; job?: Entry } {
     const runAt = this.now + spec.delay;
     const twin = this.queuedTwin(spec);
     if (twin) {
@@ -69,6 +85,8 @@ export class Reference {
       if (updates) twin.runAt = runAt;
       if (overwrites(spec)) twin.payload = spec.label;
       if (spec.onConflict === "replace") {
+        // Another priority is another line.
+        if (twin.spec.tenant || keysOf(twin.spec).length > 1) twin.hasSlot = false;
         twin.spec = { ...twin.spec, priority: spec.priority };
         twin.expiresAt = this.now + (spec.expiresIn ?? Infinity);
       }
@@ -143,7 +161,34 @@ export class Reference {
   setLimit(key: string, limit: number | undefined): void {
     if (limit === undefined) this.limits.delete(key);
     else this.limits.set(key, limit);
-    for (const job of this.#waiting((job) => job.spec.key === key)) job.hasSlot = false;
+    this.#recall(key);
+  }
+
+  /** For 0 hours, it ends the pause. */
+  pauseKey(key: string, hours: number): void {
+    this.#pauses.set(key, hours ? Math.max(this.now + hours, this.#pauses.get(key) ?? 0) : 0);
+    if (hours) this.#recall(key);
+  }
+
+  get overrides(): Map<string, number> {
+    const paused = [...this.#pauses].filter(([, until]) => until > this.now);
+    return new Map([...this.limits, ...paused.map(([key]) => [key, 0] as const)]);
+  }
+
+  /** Where lines compete, the store chooses among the jobs at the last gate, and `SlotAudit` judges its choice. */
+  adopt(isReady: (job: Entry) => boolean): void {
+    for (const job of this.#waiting((job) => job.hasSingleton && this.#isContested(job)))
+      job.hasSlot ||= isReady(job) && !this.paused.has(job.spec.queue);
+  }
+
+  #isContested({ spec }: Entry) {
+    return (
+      isLined(spec) || (!!spec.key && this.#live((job) => isLined(job.spec) && job.spec.key === spec.key).length > 0)
+    );
+  }
+
+  #recall(key: string) {
+    for (const job of this.#waiting((job) => keysOf(job.spec).includes(key))) job.hasSlot = false;
   }
 
   /** Opens gates, in their fixed order, until none is left to open. */
@@ -179,21 +224,23 @@ export class Reference {
   }
 
   #giveSlots() {
-    for (const job of this.#waiting(({ spec }) => !!spec.key && this.paused.has(spec.queue))) job.hasSlot = false;
+    for (const job of this.#waiting(({ spec }) => (!!spec.key || isLined(spec)) && this.paused.has(spec.queue)))
+      job.hasSlot = false;
     const full = new Set<string>();
-    for (const job of this.#waiting((job) => job.hasSingleton && !job.hasSlot)) {
+    for (const job of this.#waiting((job) => job.hasSingleton && !job.hasSlot && !this.#isContested(job))) {
       const { key, queue, performLimit = Infinity, startsPerWindow = Infinity } = job.spec;
       if (key && (full.has(key) || this.paused.has(queue))) continue;
       const holders = this.#live((other) => other.spec.key === key && other.hasSlot);
       const starts = this.#recent("start", key) + holders.filter((other) => other.status !== "running").length;
-      if (key && (holders.length >= (this.limits.get(key) ?? performLimit) || starts >= startsPerWindow)) full.add(key);
+      if (key && (holders.length >= (this.overrides.get(key) ?? performLimit) || starts >= startsPerWindow))
+        full.add(key);
       else job.hasSlot = true;
     }
   }
 
   #revive(job: Entry): boolean {
     const expiresIn = job.expiresAt > this.now ? job.expiresAt - this.now : undefined;
-    const { outcome, job: fresh } = this.enqueue({ ...job.spec, delay: 0, expiresIn, onConflict: "patient" });
+    const { outcome, job: fresh } = this.#store({ ...job.spec, delay: 0, expiresIn, onConflict: "patient" });
     if (outcome !== "inserted" || !fresh) return false;
     fresh.payload = job.payload;
     this.#remove(job);
