@@ -22,6 +22,7 @@ const settling = (change) => (backend) => ({
 const admitting = (change) => (backend) => ({
   admit: (routine) => backend.admit((store) => routine({ ...store, ...change(store) })),
 });
+const lining = (change) => admitting(({ lines }) => ({ lines: { ...lines, ...change(lines) } }));
 
 export const brokenBackends = [
   {
@@ -261,6 +262,54 @@ export const brokenBackends = [
     fault: "forgets the starts under a throttle",
     caughtBy: "performThrottle allows N starts in any window",
     break: admitting((store) => ({ usage: (keys) => store.usage(keys).map((usage) => ({ ...usage, starts: 0 })) })),
+  },
+  {
+    fault: "does not store whose turn it is",
+    caughtBy: "under a limit that the tenants share",
+    break: lining((lines) => ({
+      write: (changes) => lines.write({ ...changes, turns: changes.turns.map((turn) => ({ ...turn, turn: 0 })) }),
+    })),
+  },
+  {
+    fault: "loses the weights of lines",
+    caughtBy: "shares are within 10% of the weights when they are small",
+    break: lining((lines) => ({
+      write: (changes) => lines.write({ ...changes, lines: changes.lines.map((line) => ({ ...line, weight: 1000 })) }),
+    })),
+  },
+  {
+    fault: "does not count a job with several keys under each",
+    caughtBy: "several keys are taken all or none",
+    break: lining(() => ({ usage: () => [] })),
+  },
+  {
+    fault: "keeps the lines of tenants that have no jobs",
+    caughtBy: "one tenant alone fills every slot",
+    break: lining((lines) => ({ write: (changes) => lines.write({ ...changes, removedLines: [] }) })),
+  },
+  {
+    fault: "admits the jobs of a paused key",
+    caughtBy: "a paused key starts nothing",
+    break: admitting((store) => ({ limits: (keys) => store.limits(keys).filter(({ limit }) => limit > 0) })),
+  },
+  {
+    fault: "lets a shorter pause replace a longer one",
+    caughtBy: "a pause is never shortened",
+    break: ({ pauses }) => ({
+      pauses: { ...pauses, add: (key, duration) => pauses.remove(key).then(() => pauses.add(key, duration)) },
+    }),
+  },
+  {
+    fault: "never lets an idempotency key lapse",
+    caughtBy: "an idempotency key outlives its job",
+    break: creating(({ idempotency }) => ({ idempotency: idempotency && { ...idempotency, window: 2 ** 40 } })),
+  },
+  {
+    fault: "folds the case of idempotency keys",
+    caughtBy: "enqueueMany drops a repeated idempotency key",
+    break: creating(({ idempotency }) => ({
+      idempotency: idempotency && { ...idempotency, key: idempotency.key.toLowerCase() },
+    })),
   },
   {
     fault: "lets an expired holder release its successor's lock",

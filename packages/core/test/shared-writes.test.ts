@@ -90,8 +90,8 @@ test.for([true, false])("of a write in doubt, only idempotent enqueues are repea
 });
 
 test("calls for a held key keep their order in its lane, and close waits for them", async () => {
-  let release;
-  const released = new Promise((resolve) => {
+  let release = () => {};
+  const released = new Promise<void>((resolve) => {
     release = resolve;
   });
   const events = [];

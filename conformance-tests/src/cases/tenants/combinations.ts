@@ -101,9 +101,9 @@ export const combinationCases = [
   }),
 
   rule("a strand keeps its order across tenants, and its head waits only for a turn", async (rig, trial) => {
-    await crowd(rig, 200);
+    await crowd(rig, 300);
     await rig.putAll(labels("s", 3), (i) => ({ ...fair(`tenant ${i % 2}`), strand: "s" }));
-    const starts = await play(rig, 150);
+    const starts = await play(rig, 225);
     assert.deepEqual(
       starts.filter((label) => tenantOf(label) === "s"),
       labels("s", 3),
@@ -203,19 +203,25 @@ export const combinationCases = [
     "pipelines",
   ),
 
-  rule("a worker with forcedLatency takes the fair jobs that have waited, and no others", async (rig, trial) => {
-    await rig.putAll(labels("old", 50), { ...fair("a"), runAt: await rig.fromNow(-2 * hour) });
-    await rig.putAll(labels("young", 5), fair("b"));
-    await trial.admit();
-    const starts: string[] = [];
-    const worker = await trial.worker({
-      jobs: [job.withHandler((label) => void starts.push(label))],
-      forcedLatency: hour,
-    });
-    await trial.until("the old ones have run", () => starts.length >= 50);
-    await worker.stop();
-    assert.deepEqual(starts.sort(), labels("old", 50).sort());
-  }),
+  rule(
+    "a worker with forcedLatency takes the fair jobs that have waited, and no others",
+    async (rig, trial) => {
+      await rig.putAll(labels("old", 50), { ...fair("a"), runAt: await rig.fromNow(-2 * hour) });
+      await rig.putAll(labels("young", 5), fair("b"));
+      await trial.admit();
+      const starts: string[] = [];
+      await trial.worker({
+        jobs: [job.withHandler((label) => void starts.push(label))],
+        forcedLatency: hour,
+      });
+      // The few that were made ready for other workers count their wait from then.
+      await trial.until("the old ones that waited for a turn have run", () => starts.length >= 50 - usualDepth + 5);
+      assert.deepEqual(new Set(starts.map(tenantOf)), new Set(["old"]));
+      await trial.advance(2 * hour);
+      await trial.until("all have run", () => starts.length === 55);
+    },
+    "advance",
+  ),
 
   rule("a fair job shows the runAt that it was given, at every stage", async (rig) => {
     const runAt = await rig.fromNow(-hour);

@@ -58,7 +58,7 @@ export const idempotencyCases = [
       const overwrite = { singleton: "k", strand: "k", onConflict: "overwrite" as const, ...limited };
       assert.equal(await rig.put("D", { ...once("k"), ...overwrite }), "dropped");
       assert.equal(await rig.put("E", { ...once("merged"), ...overwrite }), "updated");
-      await rig.runs("C", "E");
+      assert.deepEqual((await rig.claim()).sort(), ["C", "E"]);
       assert.equal(await rig.put("F", once("merged")), "dropped");
       assert.equal(rig.id("F"), rig.id("A"));
     },
@@ -148,7 +148,7 @@ export const idempotencyCases = [
             const lost = fault;
             fault = undefined;
             const results = lost === "request" ? [] : await backend.create(jobs, tx);
-            if (lost) throw new UnknownOutcomeError("The connection was lost");
+            if (lost) throw new UnknownOutcomeError();
             return results;
           },
         }),

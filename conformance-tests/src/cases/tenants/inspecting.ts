@@ -21,7 +21,7 @@ export const inspectingCases = [
     });
     await rig.shows("throttled", { waitingOn: { reason: "performThrottle", key: "z", ...performThrottle } });
     await rig.shows("a39", { waitingOn: { reason: "worker", workers: 0 } });
-    await trial.backend.heartbeat({ id: "owner", lease: hour, details: workerDetails });
+    await trial.backend.heartbeat("owner", hour, workerDetails);
     await rig.shows("a39", { state: "blocked", waitingOn: { reason: "fairness", key: "a" } });
     await rig.client.limits.set("x", 0);
     await rig.shows("limited", { waitingOn: { reason: "performLimit", key: "x", limit: 0, jobId: null } });

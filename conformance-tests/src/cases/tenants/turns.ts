@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { defineJob, type JobOptions } from "@strandwork/core";
 import type { Case } from "../../case.js";
-import { casesOf, drained, job, labels, other } from "../keys/rig.js";
+import { casesOf, drained, hour, job, labels, other } from "../keys/rig.js";
 import { latch, range } from "../tools.js";
 import { assertShares, assertTidy, fair, flood, play, tenantOf, usualDepth, workers } from "./support.js";
 
@@ -42,11 +42,14 @@ const manyKeysCase = (count: number) =>
       await trial.admit();
       await rig.putAll(labels("small", count), (i) => fair(`tenant ${i}`));
       await trial.admit();
+      await trial.backend.lines?.nudgeAll();
+      await trial.admit();
       assert.equal((await trial.backend.peek()).admitAt, null, "Admission has not come to rest");
       const starts = await play(rig, Infinity, { limit: 100 });
       assert.equal(new Set(starts).size, count + 100);
       const ahead = starts.findLastIndex((label) => tenantOf(label) === "small") + 1 - count;
-      assert.ok(ahead <= usualDepth + 2, `The busy tenant started ${ahead} jobs first`);
+      // Those that were ready, and those made ready together with the last small ones.
+      assert.ok(ahead <= 2 * usualDepth, `The busy tenant started ${ahead} jobs first`);
       await assertTidy(trial);
     },
   );
@@ -123,14 +126,15 @@ export const turnCases: Case[] = [
     await rig.putAll(labels("a", 250), fair("a"));
     await play(rig, 100);
     await rig.putAll(labels("b", 100), fair("b"));
-    const starts = (await play(rig, 125)).slice(usualDepth);
-    assertShares(starts, { a: 1, b: 1 });
+    const starts = await play(rig, 125);
+    assertShares(starts.slice(usualDepth), { a: 1, b: 1 });
     const ofB = starts.filter((label) => tenantOf(label) === "b");
     assert.deepEqual(ofB, labels("b", ofB.length));
   }),
 
   rule("jobs without a fairness key and fair ones both move while the others have a backlog", async (rig, trial) => {
-    await rig.putAll(labels("plain", 200), {});
+    const earlier = Number(await rig.fromNow(-hour));
+    await rig.putAll(labels("plain", 200), (i) => ({ runAt: new Date(earlier + i) }));
     await rig.putAll(labels("a", 200), fair("a"));
     const starts = await play(rig, 200);
     for (const kind of ["plain", "a"])

@@ -140,13 +140,9 @@ export function planEnqueue(jobs: NewJob[], { now, twins, loads, used = [] }: En
     const update = mergeIntoTwin(job, { ...current, runAt: dueAtOf(current) }, now);
     if (!update) return false;
     const { runAt, payload = change?.payload, ...options } = update;
-    const after = inItsLine(
-      rescheduled(
-        { ...current, ...options, stage: current.concurrencyKey === twin.concurrencyKey ? twin.stage : current.stage },
-        runAt,
-        now,
-      ),
-    );
+    // An earlier job of this call may have put the twin off. Nobody saw that, so it has not lost its place.
+    const { stage, runAt: placedAt } = current.concurrencyKey === twin.concurrencyKey ? twin : current;
+    const after = inItsLine(rescheduled({ ...current, ...options, stage, runAt: placedAt }, runAt, now));
     after.careful ||= needsCare(after);
     changes.set(twin.id, { before: twin, after, payload });
     return true;

@@ -52,9 +52,7 @@ function* runRound(
   yield* wait(store.write(changes));
   state.inUse ||= changes.lines.length > 0;
   pass.linesChanged += changes.lines.length + changes.removedLines.length;
-  return [...round.open].filter(
-    (resource) => !(resource instanceof Window) || resource.room() > 0 || !round.admitted.has(resource),
-  );
+  return [...round.open];
 }
 
 /**

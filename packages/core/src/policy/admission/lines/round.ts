@@ -47,6 +47,8 @@ export class Round {
   readonly open = new Set<Resource>();
   /** Resources whose next waiter is not known, so that none may be let past it. */
   readonly #unknown = new Set<Resource>();
+  /** For each window that is `open`, the most urgent priority that may be waiting there. */
+  readonly #mostUrgent = new Map<Window, number>();
   /** Keys at which a waiter did not fit. It is not overtaken by one that would. */
   readonly #closed = new Set<Resource>();
   readonly #inOrder = new Heap<Contender | Horizon<Waiter>>(
@@ -70,8 +72,10 @@ export class Round {
       const [party, next] = [this.#byTurn.first, this.#inOrder.first];
       if (party && !(next && this.#yields(party, next))) this.#serve(this.#byTurn.pop() as Party);
       else if (next) this.#take(this.#inOrder.pop() as Contender);
-      else return;
+      else break;
     }
+    // A full window has no more to give, however many tenants wait beyond those that were read.
+    for (const [window, priority] of this.#mostUrgent) if (window.room(priority) <= 0) this.open.delete(window);
   }
 
   #lineUp() {
@@ -120,20 +124,20 @@ export class Round {
   }
 
   #take(entry: Contender | Horizon<Waiter>) {
-    if (!(entry instanceof Contender)) return this.#giveUp([entry.beyond]);
+    if (!(entry instanceof Contender)) return this.#giveUp([entry.beyond], entry.priority);
     const insisted = insists(entry.line);
     if (!this.#attempt(entry)) return;
     if (!insisted) return this.#inOrder.push(entry);
     // Its next job has no such right, and the slots that were kept for it are free again.
-    for (const resource of resourcesOf(entry)) this.open.add(resource);
+    for (const resource of resourcesOf(entry)) this.#reopen(resource, entry.line.details.priority);
   }
 
   #serve(party: Party | Horizon<{ turn: Turn }>) {
-    if (!(party instanceof Party)) return this.#giveUp([party.beyond]);
+    if (!(party instanceof Party)) return this.#giveUp([party.beyond], party.turn.priority);
     const one = party.lines.pop();
     if (!one) {
       const unread = this.survey.unreadParties.get(party.turn.party);
-      return this.#giveUp(unread ? [unread] : []);
+      return this.#giveUp(unread ? [unread] : [], party.turn.priority);
     }
     if (this.#joinsWindow(one)) this.#charge(party, one);
     else if (this.#attempt(one, party)) {
@@ -185,9 +189,9 @@ export class Round {
     const resources = resourcesOf(one);
     if (lack) this.#park(one, lack, party);
     else if (resources.some((resource) => this.#unknown.has(resource)) || this.changes.length >= 2 * passSize) {
-      for (const resource of resources) this.open.add(resource);
+      for (const resource of resources) this.#reopen(resource, line.details.priority);
     } else if (job) return this.#admit(one, job);
-    else if (!one.allHeld || (one.cutShort && !this.isLast)) this.#giveUp(resources);
+    else if (!one.allHeld || (one.cutShort && !this.isLast)) this.#giveUp(resources, line.details.priority);
     return false;
   }
 
@@ -211,7 +215,7 @@ export class Round {
     const place = placeOf(lack);
     // Slots are not kept for a job that could not use them.
     const isStopped = ({ key }: { key: string }) => this.survey.slots.get(key)?.override === 0;
-    if (lack instanceof Window || details.keys.some(isStopped)) details.bounces = 0;
+    if (details.keys.some(isStopped)) details.bounces = 0;
     else if (place !== details.place) details.bounces++;
     details.place = place;
     if (from && !insists(line)) this.#partyFor(line, from);
@@ -222,10 +226,16 @@ export class Round {
     this.#partyFor(line);
   }
 
-  #giveUp(resources: Resource[]) {
+  #giveUp(resources: Resource[], priority: number) {
     for (const resource of resources) {
       this.#unknown.add(resource);
-      if (!this.#closed.has(resource)) this.open.add(resource);
+      if (!this.#closed.has(resource)) this.#reopen(resource, priority);
     }
+  }
+
+  #reopen(resource: Resource, priority: number) {
+    this.open.add(resource);
+    if (resource instanceof Window)
+      this.#mostUrgent.set(resource, Math.min(priority, this.#mostUrgent.get(resource) ?? priority));
   }
 }

@@ -83,7 +83,9 @@ export class Survey {
 
   /** How many of the line's jobs the resource has room for. */
   roomAt(resource: Resource, { line, runAt }: Contender): number {
-    if (resource instanceof Window) return runAt <= resource.dueBy ? resource.room(line.details.priority) : 0;
+    // A line that insists has had its turn, when it lacked a key. The two may never be free at the same moment.
+    if (resource instanceof Window)
+      return runAt <= resource.dueBy ? Math.max(resource.room(line.details.priority), Number(insists(line))) : 0;
     const limits = line.details.keys.find(({ key }) => key === resource) ?? {};
     return this.pass.recalling.has(resource) ? 0 : (this.slots.get(resource) as Slots).roomFor(limits, insists(line));
   }
