@@ -83,7 +83,9 @@ export function mysqlSyntax(prefix: string): Dialect {
     // MySQL refuses to lock a json_table, so it must be told which table is meant. MariaDB cannot be, and skips the comment.
     forUpdate: raw("for update /*!80000 of t */"),
     skipLocked: raw("for update /*!80000 of t */ skip locked"),
-    joinInOrder: raw("straight_join"),
+    lookUp(name, index, condition) {
+      return sql`straight_join ${table(name)} t ${this.index(name, index)} on ${condition}`;
+    },
     deleteFrom: raw("delete t from"),
     returns: false,
     seeksByRow: false,

@@ -93,7 +93,9 @@ export function postgresSyntax(schemaName: string, notifiesForCallers = true): P
     place: raw("coalesce(t.place, t.id)"),
     forUpdate: raw("for update"),
     skipLocked: raw("for update skip locked"),
-    joinInOrder: raw("join"),
+    // The offset keeps the planner from merging the subquery into the join, whose order it would then choose.
+    lookUp: (name, _, condition) =>
+      sql`cross join lateral (select * from ${table(name)} t where ${condition} offset 0) t`,
     deleteFrom: raw("delete from"),
     returns: true,
     seeksByRow: true,
@@ -109,7 +111,9 @@ export function postgresSyntax(schemaName: string, notifiesForCallers = true): P
     keyTable: (keys) => ({ from: sql`unnest(${keys}::text[]) k(name)`, key: raw("k.name") }),
     contains: (column, text) => sql`strpos(${raw(column)}, ${text}) > 0`,
     forEach: (db, keys, query) =>
-      db.all(sql`select r.* from unnest(${keys}::text[]) k(name) cross join lateral (${query(raw("k.name"))}) r`),
+      db.all(
+        sql`select r.* from unnest(${keys}::text[]) each_key(name) cross join lateral (${query(raw("each_key.name"))}) r`,
+      ),
 
     *insert(db, batch) {
       yield* db.query(insertion(batch));

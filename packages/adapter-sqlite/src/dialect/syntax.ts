@@ -71,7 +71,9 @@ export function sqliteSyntax(prefix: string, application: Application, library: 
     // The transaction has the only write lock from its start.
     forUpdate: nothing,
     skipLocked: nothing,
-    joinInOrder: raw("cross join"),
+    lookUp(name, index, condition) {
+      return sql`cross join ${table(name)} t ${this.index(name, index)} on ${condition}`;
+    },
     deleteFrom: raw("delete from"),
     returns: true,
     seeksByRow: true,

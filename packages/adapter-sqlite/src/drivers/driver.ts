@@ -21,7 +21,9 @@ export function libraryDriver(library: Library, target: string | Handle): Driver
   function prepare(database: Handle, text: string): Prepared {
     const known = statements.get(database) ?? new Map<string, Prepared>();
     if (known.size >= 500) known.clear();
-    const prepared = library.prepare(database, text);
+    // SQLite compiles a statement anew whenever a value is bound that its planner has looked at, as it does at a limit
+    // or an indexed column. It does not look through a plus.
+    const prepared = library.prepare(database, text.replaceAll("?", "+?"));
     statements.set(database, known.set(text, prepared));
     return prepared;
   }

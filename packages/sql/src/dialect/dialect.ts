@@ -32,8 +32,8 @@ export interface Dialect extends Spelling {
   /** These two end a select of the table `t`. */
   readonly forUpdate: Sql;
   readonly skipLocked: Sql;
-  /** An inner join that reads its left table first. */
-  readonly joinInOrder: Sql;
+  /** Joins a table as `t`, looking each row so far up in the index named, whatever the statistics say. */
+  lookUp(table: TableName, index: string, condition: Sql): Sql;
   /** Comes before `pick` in a delete. */
   readonly deleteFrom: Sql;
   /** Whether `upsert` can be followed by a `returning` clause. */

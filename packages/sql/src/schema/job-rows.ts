@@ -27,6 +27,13 @@ export const stageOf = (code: unknown) => stages[Number(code)] as Stage;
 /** Written into the statement, so that the planner knows them. */
 export const codes = (...list: Stage[]) => raw(list.map((stage) => stageCodes[stage]).join(", "));
 
+/**
+ * Whether the stage of `t` is in this range, for a read through another index than the stage's. The subqueries hide the
+ * stages from PostgreSQL, whose statistics may say that no job has them, and that all that do are quick to read.
+ */
+export const stagesFrom = (first: Stage, last: Stage) =>
+  raw(`t.stage between (select ${stageCodes[first]}) and (select ${stageCodes[last]})`);
+
 export function settingsText(settings: JobSettings): string | null {
   for (const _ in settings) return JSON.stringify(settings);
   return null;

@@ -11,7 +11,7 @@ import {
 } from "@strandwork/core/backend";
 import { finishedCells, jobCells, liveColumns, toJob } from "../schema/job-rows.js";
 import type { Session } from "../statements/session.js";
-import { nothing, sql } from "../statements/sql.js";
+import { raw, type Sql, sql } from "../statements/sql.js";
 import { withPayloads } from "./payloads.js";
 
 export const nudgeCells = { kind: (nudge: Nudge) => nudge.kind, name: (nudge: Nudge) => nudge.key };
@@ -144,7 +144,13 @@ export function* applyChanges(db: Session, changes: Change[]): Flow<void> {
   yield* nudge(db, nudgesFor(changes));
 }
 
+/** For the marks of one key. The sum keeps the planner off the index by time, through which it would read every key's. */
+export const isUnexpired = (alias: string, now: Sql | number) => sql`${raw(alias)}.expires_at + 0 > ${now}`;
+
 /** A pause is a mark, whose expiry wakes admission as that of any other does. */
-export const pausesOf = (db: Session, keys: string[] | undefined) =>
-  sql`from ${db.via("marks", keys ? "by_key" : "by_time")} where t.kind = 'pause' and t.expires_at > ${db.dialect.now}
-    ${keys ? sql`and ${db.dialect.among("t.name", "key", keys)}` : nothing}`;
+export function pausesOf(db: Session, keys: string[] | undefined): Sql {
+  const { now, among } = db.dialect;
+  return keys
+    ? sql`from ${db.via("marks", "by_key")} where t.kind = 'pause' and ${among("t.name", "key", keys)} and ${isUnexpired("t", now)}`
+    : sql`from ${db.via("marks", "by_time")} where t.kind = 'pause' and t.expires_at > ${now}`;
+}

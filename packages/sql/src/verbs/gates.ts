@@ -9,12 +9,12 @@ import {
   wait,
   windowPrefix,
 } from "@strandwork/core/backend";
-import { codes, liveColumns, startsWith, toJob } from "../schema/job-rows.js";
+import { codes, liveColumns, stagesFrom, startsWith, toJob } from "../schema/job-rows.js";
 import type { TableName } from "../schema/tables.js";
 import type { Row } from "../statements/queries.js";
 import { driven, numberOrNull, type Session } from "../statements/session.js";
 import { raw, type Sql, sql } from "../statements/sql.js";
-import { nudge, nudgeCells, pausesOf, tryLockJobs, withKeysLocked, writeChanges } from "./changes.js";
+import { isUnexpired, nudge, nudgeCells, pausesOf, tryLockJobs, withKeysLocked, writeChanges } from "./changes.js";
 import { inboxProbe } from "./inbox-rows.js";
 import { lineGates } from "./line-gates.js";
 import { duePriorities, type Entry, lineUp } from "./lineup.js";
@@ -168,9 +168,9 @@ function gateStore(db: Session, agenda: Row): GateStore {
           key,
         ) => sql`select ${key} as name, count(*) as holders, count(case when t.stage = ${codes("running")} then 1 end) as running,
           (select count(*) from ${t.marks} m ${dialect.index("marks", "by_key")}
-            where m.name = ${key} and m.kind = 'start' and m.expires_at > ${now}) as starts
+            where m.name = ${key} and m.kind = 'start' and ${isUnexpired("m", now)}) as starts
           from ${db.via("jobs", "by_key")}
-          where t.concurrency_key = ${key} and t.stage between ${codes("ready")} and ${codes("running")}`,
+          where t.concurrency_key = ${key} and ${stagesFrom("ready", "running")}`,
       );
       return rows.map((row) => ({
         key: row.name as string,

@@ -1,5 +1,5 @@
 import type { Flow, Line, LineChanges, LineFilter, LineGateStore, Stage, Turn } from "@strandwork/core/backend";
-import { codes, liveColumns, toJob } from "../schema/job-rows.js";
+import { codes, liveColumns, stageCodes, toJob } from "../schema/job-rows.js";
 import type { Row } from "../statements/queries.js";
 import { driven, numberOrNull, type Session, textOrNull } from "../statements/session.js";
 import { nothing, raw, type Sql, sql } from "../statements/sql.js";
@@ -37,10 +37,15 @@ const turnCells = {
 const atGate = (db: Session, name: Sql) => sql`from ${db.via("jobs", "by_key")}
   where t.concurrency_key = ${name} and t.stage = ${codes("concurrency")} order by t.priority, t.run_at, t.id`;
 
-/** The stakes in a place as `s`, and their lines' jobs as `t`. The join's order is fixed, since a line may be vast. */
-const staked = (db: Session, place: Sql, ...stages: Stage[]) =>
-  sql`from ${db.t.stakes} s ${db.dialect.index("stakes", "by_place")} ${db.dialect.joinInOrder} ${db.via("jobs", "by_key")}
-    on t.concurrency_key = s.line and t.stage in (${codes(...stages)}) where s.place = ${place}`;
+/**
+ * The stakes in a place as `s`, and their lines' jobs as `t`. A line may be vast, so each stage is looked up by itself:
+ * given a list, MySQL reads the whole line, and given a constant, PostgreSQL may prefer the stage index.
+ */
+function staked(db: Session, place: Sql, ...stages: Stage[]): Sql {
+  const each = stages.map((stage) => `select ${stageCodes[stage]} as stage`).join(" union all ");
+  return sql`from ${db.t.stakes} s ${db.dialect.index("stakes", "by_place")} cross join (${raw(`${each} limit ${stages.length}`)}) g
+    ${db.dialect.lookUp("jobs", "by_key", raw("t.concurrency_key = s.line and t.stage = g.stage"))} where s.place = ${place}`;
+}
 
 const onRoutes = (db: Session, column: string, routes: string[] | undefined) =>
   routes ? sql`and ${db.dialect.among(column, "key", routes)}` : nothing;

@@ -1,8 +1,9 @@
 import { type Flow, type KeyLimits, type KeyLoad, keysOf, type NewJob, wait } from "@strandwork/core/backend";
-import { codes, stageCodes } from "../schema/job-rows.js";
+import { codes, stageCodes, stagesFrom } from "../schema/job-rows.js";
 import { batchOf } from "../statements/batch.js";
 import type { Script, Session } from "../statements/session.js";
 import { raw, type Sql, sql } from "../statements/sql.js";
+import { isUnexpired } from "./changes.js";
 
 /** Reads what is committed at this moment, even from inside a caller's old snapshot. */
 export function* latest<T>(db: Session, script: Script<T>): Flow<T> {
@@ -30,14 +31,14 @@ export const countLoads: Count = function* (db, inserted, jobs) {
       const ofKey = sql`from ${view.via("jobs", "by_key")} where t.concurrency_key = ${key}`;
       const claimed = codes("prefetched", "running");
       const marks = sql`from ${view.via("marks", "by_key")}
-        where t.name = ${key} and t.kind = 'enqueue' and t.expires_at > ${view.dialect.now}`;
+        where t.name = ${key} and t.kind = 'enqueue' and ${isUnexpired("t", view.dialect.now)}`;
       const inLines = sql`from ${view.t.job_keys} k ${view.dialect.index("job_keys", "by_key")}
-        ${view.dialect.joinInOrder} ${view.t.jobs} t on t.id = k.id where k.name = ${key}`;
+        ${view.dialect.lookUp("jobs", "primary", raw("t.id = k.id"))} where k.name = ${key}`;
       // Each of the jobs may find that its twin has expired, and take that off the count.
       const count = (rows: Sql) => upTo(mostJobs && mostJobs + jobs.length, rows);
       return sql`select ${key} as name, ${count(sql`${ofKey} and t.stage not in (${claimed})`)} as waiting,
         ${count(sql`${inLines} and t.stage not in (${claimed})`)} as waiting_in_lines, ${count(inLines)} as in_lines,
-        (select count(*) ${ofKey} and t.stage in (${claimed})) as claimed, ${upTo(mostMarks, marks)} as enqueues,
+        (select count(*) ${ofKey} and ${stagesFrom("prefetched", "running")}) as claimed, ${upTo(mostMarks, marks)} as enqueues,
         (select g.inserted from ${view.t.guards} g where g.name = ${key}) as inserted`;
     }),
   );

@@ -138,10 +138,11 @@ const wanted = (
 /**
  * Gives each freed slot to the first waiter of its key, and leaves in `v_keys` the keys that still need admission.
  * One job takes the place of one, so admission's lock is not needed: whoever counts the key's jobs gets the same number.
- * A key that has an override, a pause or a line is left to admission.
+ * A key that has an override, a pause or a line is left to admission. The stages of the holders are subqueries, which
+ * keeps the planner off the stage index.
  */
 const handOverSlots = (schema: string) => `with freed as materialized (
-      select k.name, k.n, (select count(*) from ${schema}.jobs h where h.concurrency_key = k.name and h.stage between 5 and 7) as holders
+      select k.name, k.n, (select count(*) from ${schema}.jobs h where h.concurrency_key = k.name and h.stage between (select 5) and (select 7)) as holders
       from (select f.name, count(*) as n from unnest(v_keys) f(name) group by 1) k
       where k.name <> all(array(
         select l.name from ${schema}.limits l where l.name = any(v_keys)

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { admitFor } from "../../policy/admission/admit.js";
 import type { Demand } from "../../policy/admission/lines/windows.js";
 import { Loop } from "../../support/loop.js";
@@ -6,6 +7,10 @@ import type { WorkerContext } from "../context.js";
 import type { HeldClaim } from "../held-claim.js";
 import type { InboxMover } from "../inbox/inbox-mover.js";
 import { Scheduler } from "./scheduler.js";
+
+/** After this many passes in a row have changed nothing, each waits a few times as long as it took, up to `longestRest`. */
+const fewFruitless = 4;
+const longestRest = 25;
 
 /** Runs admission, when hinted to and when its time comes, and tells the scheduler the time. Every worker does; none leads. */
 export class Admitter {
@@ -83,11 +88,15 @@ export class Admitter {
     }
     this.#hinted = false;
     this.#toppedUp = true;
+    const began = performance.now();
     const admission = await admitFor(backend, config.queues, this.#demands());
     if (!admission) this.#toppedUp = false;
     if (admission?.expired) this.worker.onUnseenFailure();
     if (admission?.changed) for (const fetcher of this.fetchers) fetcher.wake();
     if (admission?.changed || admission?.more) this.#fruitless = 0;
+    // Every end of a keyed job is a hint, even if nothing waits for its key. Hints that wait a little share a pass.
+    else if (admission && this.#hinted && this.#fruitless >= fewFruitless)
+      await sleep(Math.min(longestRest, 4 * (performance.now() - began)));
     // Under a steady stream of hints the agenda must still be read now and then, for the schedules.
     this.#hinted = (this.#hinted || admission?.more === true) && ++this.#sinceAgenda % 8 !== 0;
     // The next due time can wait a moment, by when a busy strand has usually hinted again and saved the look.
