@@ -14,6 +14,7 @@ function groups(items, keyOf) {
 const indexed = (items, keyOf) => new Map(items.map((item) => [keyOf(item), item]));
 const claimKey = ({ id, token }) => `${id}:${token}`;
 const isFinished = (job) => ["completed", "failed", "cancelled"].includes(job.state);
+const hasEffect = ({ name }) => name === "payment" || name === "transfer";
 const acknowledged = (history) => history.enqueues.filter((enqueue) => enqueue.answer === "acknowledged");
 
 /**
@@ -59,9 +60,12 @@ function* nothingLost(history) {
     if (job && !isFinished(job)) return true;
     return runs
       .get(id)
-      ?.some((run) => run.at > since && (returned.has(claimKey(run)) || (run.name === "payment" && paid.has(run.n))));
+      ?.some((run) => run.at > since && (returned.has(claimKey(run)) || (hasEffect(run) && paid.has(run.n))));
   };
-  for (const { id, name, sent, width, keepCompleted, singleton } of acknowledged(history)) {
+  // A row of the inbox gets its id later.
+  const plainJobs = [...history.starts, ...history.jobs].filter(({ name }) => name === "plain");
+  const bySerial = indexed(plainJobs, ({ n }) => n);
+  for (const { n, id = bySerial.get(n)?.id, name, sent, width, keepCompleted, singleton } of acknowledged(history)) {
     if (name !== "squares") {
       if (!isAccountedFor(id, sent)) yield `job ${id} neither ran to its end after its enqueue nor is visibly failed`;
       else if (keepCompleted && !singleton && !jobs.has(id)) yield `job ${id} was to be kept, and is gone`;
@@ -76,11 +80,12 @@ function* nothingLost(history) {
 }
 
 function* nothingDoubled({ starts, enqueues }) {
-  const refused = new Set(enqueues.filter((enqueue) => enqueue.answer === "refused").map((enqueue) => enqueue.n));
+  const tries = groups(enqueues, (enqueue) => enqueue.n);
   for (const [what, runs] of groups(starts, ({ name, n, part = 0 }) => `${name} ${n}.${part}`)) {
     const ids = new Set(runs.map((run) => run.id));
     if (ids.size > 1) yield `${what} was stored as jobs ${[...ids]}`;
-    if (refused.has(runs[0].n)) yield `${what} ran, although its producer was told that it was not stored`;
+    if (tries.get(runs[0].n)?.every(({ answer }) => answer === "refused"))
+      yield `${what} ran, although its producer was told that it was not stored`;
   }
 }
 
@@ -125,16 +130,21 @@ function* limitsHold(_, { spans }) {
     (span) => span.enqueue?.limitKey,
     (span) => span.enqueue.limit,
   );
+  yield* overruns(
+    spans,
+    (span) => span.enqueue?.secondKey,
+    (span) => span.enqueue.secondLimit,
+  );
 }
 
 function* effectsOnce({ enqueues, effects, starts, jobs }) {
   const rows = groups(effects, (effect) => effect.n);
   const stored = indexed(jobs, (job) => job.id);
-  const ofName = (name) => groups(starts, (start) => (start.name === name ? start.n : undefined));
-  const [payments, receipts] = [ofName("payment"), ofName("receipt")];
+  const payments = groups(starts.filter(hasEffect), (start) => start.n);
+  const receipts = groups(starts, (start) => (start.name === "receipt" ? start.n : undefined));
   const lostReceipts = jobs.filter((job) => job.name === "receipt" && job.state !== "completed").length;
   let missingReceipts = 0;
-  for (const enqueue of enqueues.filter(({ name }) => name === "payment")) {
+  for (const enqueue of enqueues.filter(hasEffect)) {
     const { n } = enqueue;
     const id = enqueue.id ?? payments.get(n)?.[0].id;
     const job = stored.get(id);
@@ -142,6 +152,7 @@ function* effectsOnce({ enqueues, effects, starts, jobs }) {
     const made = rows.get(n) ?? [];
     if (made.length !== due) yield `payment ${n} has ${made.length} effect(s) and should have ${due}`;
     else if (due && job && job.result !== made[0].token) yield `payment ${n} has the effect of another claim`;
+    if (enqueue.name !== "payment") continue;
     if (!due && receipts.has(n)) yield `payment ${n} was rolled back, but its receipt ran`;
     if (due && !receipts.has(n) && ++missingReceipts > lostReceipts) yield `payment ${n} has no receipt`;
   }

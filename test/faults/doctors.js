@@ -128,6 +128,21 @@ export const doctors = [
     },
   ],
   [
+    "the limit of a job's second key is overrun by one",
+    "limitsHold",
+    /^api-/,
+    (history) => {
+      const claims = claimsSharing(history, "secondKey", ({ secondLimit }) => secondLimit + 1);
+      makeOverlap(history, claims);
+    },
+  ],
+  [
+    "a row of the inbox never becomes a job",
+    "nothingLost",
+    /neither ran/,
+    (history) => history.enqueues.push({ answer: "acknowledged", name: "plain", n: 0, sent: 0 }),
+  ],
+  [
     "a singleton runs beside its twin",
     "limitsHold",
     /^singleton-/,

@@ -27,8 +27,8 @@ export async function readHistory(client, url, folder) {
     faults: ofType("fault"),
     deaths: ofType("died"),
     errors: ofType("error"),
-    jobs: jobs.map(({ id, name, state, result, errors, supersededBy, pipelineId }) => {
-      return { id, name, state, result, error: errors.at(-1)?.name, supersededBy, pipelineId };
+    jobs: jobs.map(({ id, name, payload, state, result, errors, supersededBy, pipelineId }) => {
+      return { id, name, n: payload?.n, state, result, error: errors.at(-1)?.name, supersededBy, pipelineId };
     }),
     pipelines: pipelines.map(({ id, status, output }) => ({ id, status, output })),
     effects: await readEffects(url),

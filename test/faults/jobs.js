@@ -66,13 +66,17 @@ export function defineJobs(host) {
   );
 
   /** It never looks at its signal, and completes in a transaction that the queue knows nothing of. */
-  const transfer = job("transfer", (payload, ctx, token) =>
-    inOwnTransaction(host.url, async (tx) => {
-      await addEffect(host.url, tx, payload.n, token);
-      host.reach("before completeIn");
-      await ctx.completeIn(tx, token);
-      host.reach("after completeIn");
-    }),
+  const transfer = job(
+    "transfer",
+    (payload, ctx, token) =>
+      inOwnTransaction(host.url, async (tx) => {
+        await addEffect(host.url, tx, payload.n, token);
+        host.reach("before completeIn");
+        await ctx.completeIn(tx, token);
+        host.reach("after completeIn");
+      }),
+    // Nothing else would end a wait on a connection that has gone silent.
+    { timeout: "10s" },
   );
 
   const poison = job("poison", () => process.kill(process.pid, "SIGKILL"));

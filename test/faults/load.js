@@ -10,6 +10,8 @@ const mostUnfinished = 3000;
 export class Load {
   acknowledged = 0;
   #serial = 0;
+  /** Jobs with an idempotency key that are yet to be enqueued again, as a webhook that is delivered twice. */
+  #repeats = [];
 
   constructor(cluster, random) {
     this.cluster = cluster;
@@ -55,24 +57,39 @@ export class Load {
     });
     const lot = below(1000);
     if (lot < 60) return keyed({ strand: `strand-${below(40)}` });
-    if (lot < 100) {
-      const key = below(12);
-      return keyed({ concurrency: { key: `limit-${key}`, performLimit: 1 + (key % 3) } });
-    }
+    const limit = (key = below(12)) => ({ key: `limit-${key}`, performLimit: 1 + (key % 3) });
+    const fairness = (tenant = below(30)) => ({ key: `tenant-${tenant}`, weight: 1 + (tenant % 2) });
+    if (lot < 100) return keyed({ concurrency: limit() });
     if (lot < 110) return keyed({ singleton: `singleton-${below(4)}` });
     if (lot < 150) return { job: jobs.payment, payload, options };
     if (lot < 155) return { job: squares, payload: { n: payload.n, width: 1 + below(6) }, options: {} };
     if (lot < 157) return { job: jobs.plain, payload: { ...payload, fails: 2 }, options: { maxAttempts: 2 } };
     if (lot < 177) return { job: jobs.plain, payload: { ...payload, ms: 50 + below(300) }, options };
+    if (lot < 237) return keyed({ fairness: fairness(), strand: chance(0.1) ? `strand-${below(40)}` : undefined });
+    if (lot < 267) {
+      const concurrency = [limit(), { key: `api-${below(2)}`, performLimit: 4 }];
+      return keyed({ concurrency, fairness: chance(0.5) ? fairness() : undefined });
+    }
+    if (lot < 287) {
+      const item = keyed({ idempotency: { key: `once-${payload.n}` } });
+      this.#repeats.push(item);
+      return item;
+    }
+    if (lot < 307 && this.#repeats.length) return this.#repeats.splice(below(this.#repeats.length), 1)[0];
+    if (lot < 327) return { job: jobs.plain, payload, options: {}, byInbox: true };
+    // MySQL cannot end an application's transaction, so a worker that froze in one would keep its job.
+    if (lot < 332 && !this.cluster.url.startsWith("mysql")) return { job: jobs.transfer, payload, options };
     return { job: jobs.plain, payload, options: chance(0.02) ? { ...options, delay: below(500) } : options };
   }
 
   async #round(items, inBulk) {
     const { producer } = this.cluster;
-    const goesInBulk = ({ job }) => inBulk && job !== squares;
+    const goesInBulk = ({ job, byInbox }) => inBulk && job !== squares && !byInbox;
     const bulk = items.filter(goesInBulk);
-    const single = ({ job, payload, options }) =>
-      job === squares ? producer.pipelines.start(job, payload) : producer.enqueue(job, payload, options);
+    const single = ({ job, payload, options, byInbox }) => {
+      if (byInbox) return producer.backend.inbox.add([{ name: job.name, payload: JSON.stringify(payload) }]);
+      return job === squares ? producer.pipelines.start(job, payload) : producer.enqueue(job, payload, options);
+    };
     await Promise.all([
       this.#tell(bulk, () => producer.enqueueMany(bulk)),
       ...items.filter((item) => !goesInBulk(item)).map((item) => this.#tell([item], async () => [await single(item)])),
@@ -91,12 +108,20 @@ export class Load {
     }
     for (const [i, { job, payload, options }] of items.entries()) {
       const { id, outcome = "inserted" } = results[i] ?? {};
-      const { strand, singleton, concurrency, keepCompleted } = options;
-      const keys = { strand, singleton, limitKey: concurrency?.key, limit: concurrency?.performLimit };
+      const { strand, singleton, concurrency = [], keepCompleted, idempotency } = options;
+      const [first, second] = [concurrency].flat();
+      const limits = {
+        limitKey: first?.key,
+        limit: first?.performLimit,
+        secondKey: second?.key,
+        secondLimit: second?.performLimit,
+      };
       const { n, width } = payload;
-      this.cluster.record({ type: "enqueued", sent, answer, id, name: job.name, n, width, keepCompleted, ...keys });
+      const facts = { name: job.name, n, width, keepCompleted, strand, singleton, ...limits };
+      // The job of an idempotency key may have run before this enqueue.
+      this.cluster.record({ type: "enqueued", sent: idempotency ? 0 : sent, answer, id, ...facts });
       if (id && outcome === "inserted") this.acknowledged++;
     }
-    return results.map((result) => result.id);
+    return results.map((result) => result?.id);
   }
 }

@@ -61,6 +61,7 @@ export async function runTrial(options) {
   try {
     await cluster.start(workers);
     await torment(cluster, server, options);
+    await cluster.until(async () => !(await cluster.observer.backend.peek(["plain"])).inbox);
     await drain(cluster);
     // The end of a pipeline is admission's work, and comes after that of its last job.
     await cluster.until(async () => (await cluster.observer.backend.peek()).admitAt === null);

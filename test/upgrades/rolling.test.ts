@@ -116,6 +116,34 @@ describe.each(onePerAdapter)("a rolling upgrade on $name", (database) => {
     expect(problems).toEqual([]);
   });
 
+  test("a released worker loses no job that is fair, has several keys or is idempotent", async () => {
+    const { runs, problems, start, boot } = await createFleet(database);
+    const [old, fresh] = await Promise.all([boot("released"), start("current")]);
+    await fresh.call("migrate");
+    const kinds = [
+      { fairness: { key: "acme" } },
+      { concurrency: ["x", "y"].map((key) => ({ key, performLimit: 1 })) },
+      { fairness: { key: "acme" }, concurrency: { key: "x", performLimit: 1 }, strand: "s" },
+    ];
+    const labels = [];
+    const round = (name) => {
+      const items = Array.from({ length: 60 }, (_, i) => {
+        const label = `${name} ${i}`;
+        return [i % 2 ? "task" : "unkept", label, { ...kinds[i % 3], idempotency: { key: label } }];
+      });
+      labels.push(...items.map(([, label]) => label));
+      return fresh.ask("enqueueMany", items).then(() => untilDrained(fresh));
+    };
+    await round("alone");
+    await fresh.ask("startWorker");
+    await round("together");
+    await old.stop();
+    await round("after");
+    await fresh.stop();
+    expect(runs.map(({ label }) => label).sort()).toEqual(labels.sort());
+    expect(problems).toEqual([]);
+  });
+
   test('a released process merges into, retries and completes a job stored with onConflict "replace"', async () => {
     const { runs, problems, start, boot } = await createFleet(database);
     const [old, fresh] = await Promise.all([boot("released"), start("current")]);

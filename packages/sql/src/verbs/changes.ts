@@ -85,8 +85,8 @@ function* update(db: Session, changes: Update[]): Flow<void> {
 }
 
 function* copyToFinished(db: Session, jobs: Job[]): Flow<void> {
-  for (let i = 0; i < jobs.length; i += 200)
-    yield* withPayloads(db, "jobs", jobs.slice(i, i + 200), (some) => db.insert("finished_jobs", some, finishedCells));
+  for (let i = 0; i < jobs.length; i += 1000)
+    yield* withPayloads(db, "jobs", jobs.slice(i, i + 1000), (some) => db.insert("finished_jobs", some, finishedCells));
 }
 
 /** Writes what core decided for locked jobs, without the nudges. */
