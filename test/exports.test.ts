@@ -42,7 +42,7 @@ test.each(Object.entries(exported))("%s exports what the reference lists, and no
 
 test("strandwork/backend exports the policy that a backend applies, and no more", async () => {
   const names = `ConflictError RefusedError SchemaError UnavailableError UnknownOutcomeError ValidationError acceptedOf activityKept
-    administerJob admit cancelPipeline claimJob claimedRow compareBytes compareClaimOrder compareIds crashJob drive guardsOf
+    administerJob admit cancelPipeline claimJob claimedRow compareBytes compareClaimOrder compareIds crashJob doneTopic outputTopic drive guardsOf
     inboxExcerpt keysOf linePrefix windowPrefix isClaimed isFinal isQueuedSingleton isSameInboxRow liveStages newPipeline newRow newToken noticeGrace noticeKept nudgesFor nudgesOnEnding nudgesOnInsert
     pipelineNudge planEnqueue refusalsOf releaseJob retryOf revivePipeline sequelNudges settleJob startJob wait`;
   expect(Object.keys(await import("strandwork/backend")).sort()).toEqual(names.split(/\s+/).sort());

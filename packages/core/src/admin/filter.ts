@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Backend } from "../backend/backend.js";
-import type { JobQuery } from "../backend/inspection.js";
+import type { LineQuery } from "../backend/inspection.js";
 import type { Stage } from "../backend/job.js";
 import { ValidationError } from "../errors.js";
 import { tenantPrefix } from "../policy/lines.js";
@@ -55,7 +55,7 @@ const jobFilter = z
   })
   .partial();
 
-export function queryOf(backend: Backend, filter: JobFilter): JobQuery {
+export function queryOf(backend: Backend, filter: JobFilter): LineQuery {
   const given =
     Object(filter) === filter ? Object.fromEntries(Object.entries(filter).filter(([, v]) => v !== undefined)) : filter;
   const { state, all: _, fairnessKey, ...fields } = parse(jobFilter, given, "filter");
@@ -66,7 +66,7 @@ export function queryOf(backend: Backend, filter: JobFilter): JobQuery {
 }
 
 /** A variable that was never set must not widen an action to other jobs, or to all of them. */
-export function actionQueryOf(backend: Backend, filter: JobFilter, stages: readonly Stage[]): JobQuery {
+export function actionQueryOf(backend: Backend, filter: JobFilter, stages: readonly Stage[]): LineQuery {
   const query = queryOf(backend, filter);
   const entries = Object.entries(filter);
   if (!entries.length) throw new ValidationError("filter", "is empty; pass { all: true } to act on every job");

@@ -11,13 +11,17 @@ export interface JobQuery {
   singleton?: string;
   /** One of `keysOf` it is this. */
   concurrencyKey?: string;
-  /** Its `concurrencyKey` starts with this. Only for a backend that has `lines`. */
-  linePrefix?: string;
   /** Its strand, its singleton or one of its concurrency keys is this. */
   key?: string;
   /** It has a strand, a singleton or a concurrency key. */
   keyed?: true;
   pipelineId?: string;
+}
+
+/** What a backend that has `lines` may be given wherever it takes a `JobQuery`. */
+export interface LineQuery extends JobQuery {
+  /** Its stored `concurrencyKey` starts with this. */
+  linePrefix?: string;
 }
 
 /** In id order, starting beyond `after`. */

@@ -1,4 +1,4 @@
-import { isFinal, type JobQuery, linePrefix } from "@strandwork/core/backend";
+import { isFinal, type LineQuery, linePrefix } from "@strandwork/core/backend";
 import type { Knex } from "knex";
 import { codes, startsWith } from "../schema/job-rows.js";
 import type { Session } from "../statements/session.js";
@@ -32,7 +32,7 @@ const inLineWith = (db: Session, key: string) =>
   sql`(${startsWith("t.concurrency_key", linePrefix)} and ${db.dialect.contains("t.settings", `"key":${JSON.stringify(key)}`)})`;
 
 /** `byId`: the jobs are to be found by walking the ids, whatever other index might serve. */
-type Selection = JobQuery & { byId?: boolean };
+type Selection = LineQuery & { byId?: boolean };
 
 function matching(db: Session, table: JobTable, query: Selection): Knex.QueryBuilder | undefined {
   const { ids, stages, key, keyed, pipelineId, byId, concurrencyKey, linePrefix: prefix, ...fields } = query;

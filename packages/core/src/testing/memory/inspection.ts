@@ -5,6 +5,7 @@ import {
   isFinal,
   type JobQuery,
   keysOf,
+  type LineQuery,
   type Page,
   type QueueRecord,
   type StoredJob,
@@ -13,7 +14,7 @@ import { hasKey, type Tables } from "./tables.js";
 
 function matches(
   job: StoredJob,
-  { ids, stages, key, keyed, concurrencyKey, linePrefix, ...fields }: JobQuery,
+  { ids, stages, key, keyed, concurrencyKey, linePrefix, ...fields }: LineQuery,
 ): boolean {
   const keys = [job.strand, job.singleton, job.concurrencyKey];
   return (
