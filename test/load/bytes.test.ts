@@ -31,6 +31,7 @@ describe.for(everyStore)("$name", (database) => {
     const outcomes = (await claim(client)).map(({ id, token }) => ({ id, token, kind: "complete" }));
     const request = { owner: "owner", queues: ["default"], names: ["note"], limit: 10, maxBytes: 25_000 };
     expect((await client.backend.settleAndClaim(outcomes, request)).claims).toEqual([]);
+    await admit(client.backend);
     expect(await claim(client)).toHaveLength(10);
   });
 

@@ -143,6 +143,8 @@ describe.runIf(executablePath)("in Chromium", () => {
     expect(await client.jobs.count({ state: "cancelled" })).toBe(0);
 
     await page.keyboard.press("Enter");
+    // The question waits for a count from the server. A Tab before then would move the focus on the page behind it.
+    await page.getByRole("dialog").waitFor();
     await tabTo(page, "Yes, cancel");
     await page.keyboard.press("Enter");
     await toast(page, "Cancelled 1 job.");
@@ -280,6 +282,7 @@ describe.runIf(executablePath)("in Chromium", () => {
     await client.pipelines.wait(run.id);
     await client.queues.pause(text);
     const waiting = await client.enqueue(job, text, { concurrency: { key: text, performLimit: 1 } });
+    await client.enqueue(job, text, { fairness: { key: text } });
     await client.limits.set(text, 0);
     await client.locks.tryAcquire(text, { owner: text, ttl: "1h" });
     await client.schedules.set({ name: text, cron: "0 0 29 2 *", job, payload: text });
