@@ -26,6 +26,7 @@ import { SqliteConnection, type SqliteDriver } from "./connection.js";
 import { codeNameOf, isBusy } from "./error-codes.js";
 import { Files } from "./files.js";
 import { refuseOtherCopy } from "./other-copy.js";
+import { StatisticsGuard } from "./statistics.js";
 import { UserTransactions } from "./user-transaction.js";
 import { watchWrites } from "./watch-writes.js";
 
@@ -43,6 +44,7 @@ export class SingleWriterExecutor implements Executor {
   readonly #users = new Semaphore(1);
   readonly #joined = new WeakMap<object, Semaphore>();
   readonly #userTransactions: UserTransactions;
+  readonly #statistics: StatisticsGuard;
   #lastYield = 0;
   #turn: Promise<void> | undefined;
   /** The pause that this process's workers are all taking, having found the write lock held. */
@@ -59,6 +61,7 @@ export class SingleWriterExecutor implements Executor {
     this.store = typeof database === "string" ? `${database} ${options.tablePrefix}` : database;
     this.#library = name;
     this.#files = new Files(driver, options);
+    this.#statistics = new StatisticsGuard(options.tablePrefix);
     this.#userTransactions = new UserTransactions(dialect, this.#files, application);
   }
 
@@ -166,6 +169,12 @@ export class SingleWriterExecutor implements Executor {
     // A database in memory has only the one connection, which the application shares.
     if (connection.inTransaction) throw busy();
     connection.query("begin immediate");
+    try {
+      this.#statistics.clear(connection);
+    } catch (error) {
+      connection.rollBack();
+      throw error;
+    }
   }
 
   #runNow<T>(connection: SqliteConnection, inTransaction: boolean, script: Script<T>): T {
