@@ -19,13 +19,17 @@ async function backendFor(load, { database, url, peer, countStatements }, onStat
   const { sqlite } = await load("adapter-sqlite");
   if (peer === "node-sqlite") return sqlite({ filename: url, driver: "node:sqlite" });
   const { Database } = await import("./sqlite.js");
-  // The adapter opens its own connections with the class of the one that it is given.
-  class Counted extends Database {
-    constructor(filename, options) {
-      super(filename, { ...options, verbose: onStatement });
-    }
+  const connection = new Database(url);
+  // The adapter opens connections of its own, and their statements are of this same class.
+  const statements = Object.getPrototypeOf(connection.prepare("select 1"));
+  for (const method of countStatements ? ["run", "all"] : []) {
+    const uncounted = statements[method];
+    statements[method] = function (...values) {
+      onStatement();
+      return uncounted.apply(this, values);
+    };
   }
-  return sqlite({ database: new (countStatements ? Counted : Database)(url) });
+  return sqlite({ database: connection });
 }
 
 function widePipeline({ defineJob, definePipeline }, handler) {
