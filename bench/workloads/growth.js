@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { monitorEventLoopDelay } from "node:perf_hooks";
+import { setTimeout as sleep } from "node:timers/promises";
 import { definePipeline } from "@strandwork/core";
 import { repeat, timed } from "../lib/numbers.js";
 import { tablesOf } from "../lib/tables.js";
@@ -35,14 +36,18 @@ async function fill({ queue: { client, job } }, count, optionsOf) {
     await client.enqueueMany(range(Math.min(1000, count - done)).map((i) => ({ job, options: optionsOf(done + i) })));
 }
 
+function completions(worker, count) {
+  let left = count;
+  return new Promise((resolve, reject) => {
+    worker.on("completed", () => --left || resolve()).on("error", ({ error }) => reject(error));
+  });
+}
+
 /** Runs a worker until `count` jobs have completed. `optionsFor` takes the job, with an empty handler. */
 async function drain({ queue: { client, job } }, count, optionsFor = () => ({})) {
   const empty = job.withHandler(() => {});
   const worker = await client.startWorker({ jobs: [empty], concurrency: 100, ...optionsFor(empty) });
-  let left = count;
-  await new Promise((resolve, reject) => {
-    worker.on("completed", () => --left || resolve()).on("error", ({ error }) => reject(error));
-  });
+  await completions(worker, count);
   await worker.stop();
 }
 
@@ -72,9 +77,10 @@ export const growth = {
     await bench.store.analyze();
     return async () => {
       const worker = await client.startWorker({ pipelines: [pipelineOf(job.withHandler(() => {}))], concurrency: 100 });
-      await worker.idle();
+      // Not `worker.idle`, whose pauses would be timed too.
+      await completions(worker, count);
+      while ((await client.pipelines.list({ status: "in_progress" }, { limit: 1 })).length) await sleep(2);
       await worker.stop();
-      assert.deepEqual(await client.pipelines.list({ status: "in_progress" }), []);
     };
   }),
 
