@@ -23,6 +23,17 @@ export const onePerAdapter = databases.filter(({ name }) => inFull || name !== "
 /** PostgreSQL alone, for tests whose twins already run on every database. */
 export const oneServer = onePerAdapter.filter(({ name }) => inFull || name === "postgres" || !has("postgres"));
 
+/**
+ * pg's `pool.end()` resolves before its connections have closed. A forced drop would send those an error that nothing
+ * listens for any more, so they get two seconds to go.
+ */
+const waitForSessions = (database: string) => `DO $$ BEGIN
+  FOR i IN 1..200 LOOP
+    EXIT WHEN NOT EXISTS (SELECT FROM pg_stat_activity WHERE datname = '${database}' AND backend_type = 'client backend');
+    PERFORM pg_sleep(0.01), pg_stat_clear_snapshot();
+  END LOOP;
+END $$`;
+
 async function create({ name, url }: Database) {
   if (name === "sqlite") {
     const folder = await mkdtemp(join(dirname(url.slice("sqlite:".length)), "store-"));
@@ -40,6 +51,7 @@ async function create({ name, url }: Database) {
     url: own,
     options: { url: own },
     async destroy() {
+      if (name === "postgres") await query(url, waitForSessions(database));
       await query(url, `DROP DATABASE IF EXISTS ${database}${name === "postgres" ? " WITH (FORCE)" : ""}`);
     },
   };
