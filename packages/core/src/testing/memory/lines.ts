@@ -9,6 +9,7 @@ import {
   type PauseStore,
   type Stage,
   type StoredJob,
+  type Turn,
 } from "@strandwork/core/backend";
 import { inClaimOrder, type Tables } from "./tables.js";
 
@@ -19,6 +20,7 @@ function groups<T>(items: Iterable<T>, keyOf: (item: T) => string | null): Map<s
 }
 
 const byRank = (a: Line, b: Line) => a.rank - b.rank || a.runAt - b.runAt || compareIds(a.id, b.id);
+const byTurn = (a: Turn, b: Turn) => a.priority - b.priority || a.turn - b.turn;
 
 export function lineGates(tables: Tables): LineGateStore {
   const { lines, turns, stakes, jobs } = tables;
@@ -31,14 +33,16 @@ export function lineGates(tables: Tables): LineGateStore {
     sample: (names) => names.flatMap((name) => inStage(name, "concurrency").slice(0, 1)),
     waiters: (names, limit) => names.flatMap((name) => inClaimOrder(inStage(name, "concurrency"), limit)),
     turns: (places, limit, { routes, minPriority = -Infinity, maxPriority = Infinity }: Partial<LineFilter> = {}) =>
-      places.flatMap((place) =>
-        turns
-          .with(place)
-          .filter(({ priority }) => priority >= minPriority && priority <= maxPriority)
-          .filter(({ party }) => !routes || lines.with(party).some(({ route }) => routes.includes(route)))
-          .sort((a, b) => a.priority - b.priority || a.turn - b.turn)
-          .slice(0, limit),
-      ),
+      places.flatMap((place) => {
+        const suitable: Turn[] = [];
+        // It stops at the limit, because looking up the lines of every tenant that waits is what takes time.
+        for (const turn of turns.with(place).sort(byTurn)) {
+          if (suitable.length >= limit) break;
+          if (turn.priority < minPriority || turn.priority > maxPriority) continue;
+          if (!routes || lines.with(turn.party).some(({ route }) => routes.includes(route))) suitable.push(turn);
+        }
+        return suitable;
+      }),
     inParties: (parties, limit, routes) =>
       parties.flatMap((party) =>
         lines
