@@ -15,6 +15,7 @@ export type { Telemetry } from "./client/telemetry.js";
 export * from "./errors.js";
 export type * from "./job/context.js";
 export { type AnyJob, type BatchOptions, defineJob, type JobDefinition, type JobSpec } from "./job/define.js";
+export type { IsolatedContext, IsolateOptions } from "./job/isolate.js";
 export type {
   Backoff,
   ConcurrencyOptions,

@@ -99,7 +99,8 @@ export type Outcome = ClaimRef & {
     | { kind: "fail"; error: Failure }
     | { kind: "snooze"; delay: number }
     | { kind: "cancel" }
-    | { kind: "crash" }
+    /** With `error`, it was the job's own thread or process that died, and no other job is in doubt. */
+    | { kind: "crash"; error?: Failure }
   );
 
 /** Each write here is fenced: it changes a job only if the token matches, and says for each claim whether it did. */

@@ -53,6 +53,8 @@ export interface JobSettings extends JobLimits {
   fairness?: Fairness;
   /** While a fair job is admitted, its `runAt` is its place in claim order. This is the real one, unless `createdAt` is. */
   dueAt?: number;
+  /** Its latest crash took only its own thread or process. */
+  crashedAlone?: true;
   trace?: Record<string, string>;
   /** Where in its pipeline a step is. */
   cursor?: string;

@@ -4,6 +4,7 @@ import { ValidationError } from "../errors.js";
 import { reservedPrefix } from "../policy/defaults.js";
 import { callback, count, type Duration, key, parse } from "../support/input.js";
 import type { BatchItem, JobContext, JobSummary, RunContext } from "./context.js";
+import { type IsolateOptions, isolateOptions } from "./isolate.js";
 import { concurrencyEntries, refuseRepeats } from "./keys.js";
 import { type Backoff, definitionOptions, type JobOptions, type KeyOption, type ParsedOptions } from "./options.js";
 
@@ -26,6 +27,8 @@ export interface JobSpec<Payload, Result, Input> extends Omit<JobOptions<KeyOpti
   schema?: StandardSchemaV1<Input, Payload>;
   backoff?: Backoff | ((attempt: number, error: unknown) => Duration);
   run?: Handler<Payload, Result>;
+  /** In place of `run`: a module whose handler runs in a thread or process, where it may compute and can be ended. */
+  isolate?: IsolateOptions;
   batch?: BatchOptions;
   runBatch?: BatchHandler<Payload>;
   /** Called once a failed attempt is stored, the last one included. */
@@ -38,7 +41,7 @@ declare const types: unique symbol;
 
 export interface JobDefinition<Payload = unknown, Result = unknown, Input = Payload> {
   readonly name: string;
-  /** The same job with a handler, for the process that runs it. */
+  /** The same job with a handler, for the process that runs it. It takes the place of `isolate`. */
   withHandler<NewResult>(run: Handler<Payload, NewResult>): JobDefinition<Payload, NewResult, Input>;
   withBatchHandler(runBatch: BatchHandler<Payload>): JobDefinition<Payload, Result, Input>;
   readonly [types]?: (input: Input) => Result;
@@ -63,6 +66,7 @@ const jobSpec = definitionOptions.extend({
     )
     .optional(),
   run: callback<Handler<unknown, unknown>>().optional(),
+  isolate: isolateOptions.optional(),
   batch: z
     .strictObject({ size: count.max(10_000), exclusive: z.boolean().default(false), concurrency: count.default(1) })
     .optional(),
@@ -85,11 +89,14 @@ export function specOf(job: unknown, field = "job"): ParsedJob {
 function definitionOf(spec: ParsedJob): AnyJob {
   if (spec.runBatch && !spec.batch) throw new ValidationError("batch", "runBatch needs batch: { size }");
   if (spec.run && spec.batch) throw new ValidationError("run", "a job with batch takes runBatch in its place");
+  if (spec.isolate && spec.run) throw new ValidationError("isolate", "cannot go with run: its module has the handler");
+  if (spec.isolate && spec.batch) throw new ValidationError("isolate", "cannot go with batch");
   if (spec.runAt !== undefined && spec.delay !== undefined) throw new ValidationError("delay", "cannot go with runAt");
   refuseRepeats(concurrencyEntries(spec).map(({ key = spec.name }) => (typeof key === "string" ? key : undefined)));
   const definition: AnyJob = {
     name: spec.name,
-    withHandler: (run) => definitionOf({ ...spec, ...parse(jobSpec.pick({ run: true }).required(), { run }) }),
+    withHandler: (run) =>
+      definitionOf({ ...spec, isolate: undefined, ...parse(jobSpec.pick({ run: true }).required(), { run }) }),
     withBatchHandler: (runBatch) =>
       definitionOf({ ...spec, ...parse(jobSpec.pick({ runBatch: true }).required(), { runBatch }) }),
   };

@@ -12,6 +12,13 @@ export interface Completion {
   sequel?: Sequel;
 }
 
+export const callIsolated = Symbol("callIsolated");
+
+/** A handler's `ctx`, with what only a task may use. */
+export interface TaskContext extends JobContext {
+  [callIsolated](payload: unknown): unknown;
+}
+
 /** How to run a claimed job. */
 export interface Task {
   spec: ParsedJob;
@@ -20,7 +27,7 @@ export interface Task {
   /** Present if this worker cannot run the job. Says what to do instead, and the job's start is not recorded. */
   decline?(): Promise<{ snooze: number } | { error: Error }>;
   payload(claim: Claim): Awaitable<unknown>;
-  run(payload: unknown, context: JobContext): unknown;
+  run(payload: unknown, context: TaskContext): unknown;
   /** What to store for a result. Throws if the result cannot be stored. */
   completion(claim: Claim, result: unknown): Awaitable<Completion>;
 }
@@ -31,7 +38,7 @@ export function plainTask(spec: ParsedJob, maxBytes: number) {
   return {
     spec,
     payload: (claim) => validatePayload(spec, decode(claim.payload)),
-    run: (payload, context) => spec.run?.(payload, context),
+    run: (payload, context) => (spec.isolate ? context[callIsolated](payload) : spec.run?.(payload, context)),
     completion({ settings }, result): Completion {
       const keep = settings.keepCompleted;
       return keep === undefined ? unkept : { keep, result: encode(result, "result", maxBytes) };

@@ -42,7 +42,7 @@ export function consumerTelemetry(
   tracer: Tracer,
   meter: Meter,
   continueTrace: boolean,
-): Pick<Telemetry, "middleware" | "watch"> {
+): Pick<Telemetry, "middleware" | "watch" | "currentTrace"> {
   const duration = seconds(meter, "messaging.process.duration", "How long each handler ran", [30, 60, 300, 900, 3600]);
   const consumed = meter.createCounter("messaging.client.consumed.messages", {
     description: "Jobs handed to a handler",
@@ -51,6 +51,10 @@ export function consumerTelemetry(
   const failures = meter.createCounter("strandwork.job.failures", {
     description: "Attempts that failed",
     unit: "{attempt}",
+  });
+  const crashes = meter.createCounter("strandwork.job.crashes", {
+    description: "Runs of isolated handlers whose thread or process died",
+    unit: "{run}",
   });
   /** Ends the span of a handler that has not returned, and may never. */
   const abandon = new Map<string, (error: unknown) => void>();
@@ -97,6 +101,12 @@ export function consumerTelemetry(
       }
     },
 
+    currentTrace() {
+      const headers = {};
+      propagation.inject(context.active(), headers);
+      return headers;
+    },
+
     // Middleware sees no timeout, no payload that the schema refuses, and no single item of a batch that fails.
     watch(worker) {
       const onFailure = (permanent: boolean) => (event: { job: JobSummary; error: unknown }) => {
@@ -108,6 +118,7 @@ export function consumerTelemetry(
       worker
         .on("retrying", onFailure(false))
         .on("failed", onFailure(true))
+        .on("crashed", ({ job }) => crashes.add(1, { ...system, [destination]: job.queue, [jobName]: job.name }))
         .on("cancelled", ({ job }) => abandon.get(keyOf(job))?.(new AbortedError("cancelled")))
         .on(
           "released",

@@ -20,7 +20,7 @@ export function backoffDelay(backoff: JobSettings["backoff"], n: number): number
 
 /**
  * When a process dies, every job in it is blamed. Jobs near the end of their crash budget therefore never share a
- * worker, so that only the one that kills the process uses it up.
+ * worker, so that only the one that kills the process uses it up. An isolated handler that died alone endangers no other.
  */
 export const isSuspect = (job: { crashes: number; settings: JobSettings }) =>
-  job.crashes >= Math.max(1, maxCrashesOf(job.settings) - 2);
+  !job.settings.crashedAlone && job.crashes >= Math.max(1, maxCrashesOf(job.settings) - 2);

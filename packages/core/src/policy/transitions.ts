@@ -3,7 +3,7 @@ import type { ClaimRequest, Failure, Outcome } from "../backend/backend.js";
 import type { AttemptError, Change, FinalStage, Job, Mark } from "../backend/job.js";
 import { handlerName } from "./cursor.js";
 import { maxCrashesOf } from "./defaults.js";
-import { keysOf } from "./lines.js";
+import { keysOf, unplaced } from "./lines.js";
 import { moved, requeued } from "./stages.js";
 
 const errorsKept = 100;
@@ -61,14 +61,20 @@ export function releaseJob(job: Job, now: number, fields?: Partial<Job>): Change
   return job.cancelling ? ended(job, "cancelled", now, fields) : { before: job, after: requeued(job, now, fields) };
 }
 
-/** Takes a job from a worker that was lost. */
-export function crashJob(job: Job, now: number): Change {
+/** Takes a job from a worker that was lost. With `own`, it was only the job's own thread or process, which died of that. */
+export function crashJob(job: Job, now: number, own?: Failure): Change {
   // A prefetched job may have started unrecorded. It is not blamed, but its next start will be recorded.
-  if (job.stage === "prefetched") return releaseJob(job, now, { careful: true });
+  if (job.stage === "prefetched" && !own) return releaseJob(job, now, { careful: true });
   const crashes = job.crashes + 1;
-  if (crashes < maxCrashesOf(job.settings) || job.cancelling) return releaseJob(job, now, { crashes, careful: true });
-  const message = `The job's worker was lost ${crashes} time(s) while running it`;
-  return failedUnseen(job, "CrashedError", message, now, { crashes });
+  if (crashes >= maxCrashesOf(job.settings) && !job.cancelling) {
+    const message = own
+      ? `The job crashed ${crashes} time(s). ${own.message}`
+      : `The job's worker was lost ${crashes} time(s) while running it`;
+    return failedUnseen(job, "CrashedError", message, now, { crashes });
+  }
+  const { crashedAlone, ...settings } = unplaced(job).settings;
+  if (own) return releaseJob(job, now, { crashes, careful: true, settings: { ...settings, crashedAlone: true } });
+  return releaseJob(job, now, { crashes, careful: true, ...(crashedAlone && { settings }) });
 }
 
 /** Makes a claimed job `running` for `owner`, or lets it go if it must no longer start. */
@@ -110,6 +116,6 @@ function endAttempt(job: Job, outcome: Outcome, now: number): Change {
     case "cancel":
       return ended(job, "cancelled", now);
     case "crash":
-      return crashJob(job, now);
+      return crashJob(job, now, outcome.error);
   }
 }

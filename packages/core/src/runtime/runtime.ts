@@ -12,6 +12,8 @@ export interface Tracing {
   ): T;
   /** Runs outside all other middleware. */
   middleware: Middleware;
+  /** The active OpenTelemetry context as headers, for an isolated handler to continue. */
+  currentTrace?(): Record<string, string>;
 }
 
 /** What the parts of one client share. */

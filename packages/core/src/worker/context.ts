@@ -5,8 +5,10 @@ import type { Runtime } from "../runtime/runtime.js";
 import type { Indexed, IndexedSet } from "../support/indexed-set.js";
 import type { Events } from "./events.js";
 import type { HeldClaim, RunningHandler } from "./held-claim.js";
+import type { Pools } from "./isolation/pools.js";
 import type { WorkerConfig } from "./options.js";
 import type { Settler } from "./settling/settler.js";
+import type { BlockWatch } from "./upkeep/block-watch.js";
 import type { Lease } from "./upkeep/lease.js";
 import type { PeerWatch } from "./upkeep/peer-watch.js";
 
@@ -22,6 +24,8 @@ export interface WorkerContext extends Runtime {
   lease: Lease;
   peers: PeerWatch;
   settler: Settler;
+  pools: Pools;
+  blocks: BlockWatch;
   heldClaims: IndexedSet<HeldClaim>;
   executions: IndexedSet<RunningHandler>;
   /** Work that a stop waits for: failure hooks, and the release of batch locks. */

@@ -16,6 +16,10 @@ export interface WorkerEvents {
   cancelled: { job: JobSummary };
   /** A running job was given back, because the worker is stopping or could not renew its lease. */
   released: { job: JobSummary; reason: AbortCode };
+  /** An isolated handler's thread or process died. The job runs again, unless it has used up its `maxCrashes`. */
+  crashed: { job: JobSummary; error: unknown; duration: number };
+  /** The event loop was blocked for a quarter of the lease or more. `job` is the likely cause. */
+  blocked: { job: JobSummary | undefined; duration: number; message: string };
   /** The job had been taken from this worker, so the attempt's outcome was discarded. */
   lost: { job: JobSummary };
   /** This worker freed the jobs of one that was lost. */

@@ -1,5 +1,6 @@
 import type { Claim } from "../backend/job.js";
 import type { AbortCode } from "../errors.js";
+import type { Task } from "../job/task.js";
 import type { Indexed } from "../support/indexed-set.js";
 
 /**
@@ -33,6 +34,7 @@ export interface Account {
 
 /** What the rest of a worker knows of an `Execution`. */
 export interface RunningHandler extends Indexed {
+  readonly task: Task;
   readonly heldClaims: HeldClaim[];
   readonly startedAt: number;
   /** Its handler has been called. */

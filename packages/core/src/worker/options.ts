@@ -58,6 +58,8 @@ const workerOptions = z.strictObject({
   middleware: z.array(callback<Middleware>()).default([]),
 });
 
+const mostIsolated = 1000;
+
 export type WorkerConfig = ReturnType<typeof workerConfig>;
 
 export function workerConfig(given: WorkerOptions) {
@@ -66,7 +68,7 @@ export function workerConfig(given: WorkerOptions) {
   const plans = options.pipelines.map((pipeline, i) => planOf(pipeline, `pipelines[${i}]`));
   const steps = plans.flatMap((plan) => plan.nodes.flatMap((node) => node.jobs));
   for (const [field, specs] of Object.entries({ jobs: listed, pipelines: steps })) {
-    const idle = specs.find((spec) => !spec.run && !spec.runBatch);
+    const idle = specs.find((spec) => !spec.run && !spec.runBatch && !spec.isolate);
     if (idle) throw new ValidationError(field, `${JSON.stringify(idle.name)} has no handler; add one with withHandler`);
   }
   const byName = new Map(listed.map((spec) => [spec.name, spec]));
@@ -78,10 +80,14 @@ export function workerConfig(given: WorkerOptions) {
   if ((options.minPriority ?? -Infinity) > (options.maxPriority ?? Infinity)) {
     throw new ValidationError("minPriority", "is above maxPriority");
   }
-  const haltJobs = plans.flatMap(({ onHalt }) => (onHalt?.run ? [onHalt] : []));
+  const haltJobs = plans.flatMap(({ onHalt }) => (onHalt?.run || onHalt?.isolate ? [onHalt] : []));
   const jobs = [...new Map([...haltJobs, ...listed].map((spec) => [spec.name, spec])).values()];
   const queues = [...new Set(options.queues ?? [...jobs, ...steps].map((spec) => spec.queue ?? "default"))];
   const routes = plans.flatMap((plan) => [plan.route, versionOf(plan.name, plan.shape)]);
   const names = [...new Set([...jobs.map((job) => job.name), ...routes])];
-  return { ...options, jobs, plans, queues, names };
+  const isolated = [...jobs, ...steps].flatMap(({ name, isolate }) => (isolate ? [{ name, isolate }] : []));
+  if (isolated.length && options.concurrency > mostIsolated) {
+    throw new ValidationError("concurrency", `must be at most ${mostIsolated} with isolated jobs: each takes a thread`);
+  }
+  return { ...options, jobs, plans, queues, names, isolated };
 }

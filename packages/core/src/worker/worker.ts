@@ -17,12 +17,14 @@ import { fetchersOf, taskFinder } from "./claiming/fetchers.js";
 import { quarantine } from "./claiming/quarantine.js";
 import { forget, type WorkerContext } from "./context.js";
 import { Events, type WorkerEvents } from "./events.js";
-import type { HeldClaim } from "./held-claim.js";
+import type { HeldClaim, RunningHandler } from "./held-claim.js";
 import { InboxMover } from "./inbox/inbox-mover.js";
+import { Pools } from "./isolation/pools.js";
 import { type WorkerOptions, workerConfig } from "./options.js";
 import { announce } from "./settling/announce.js";
 import { Settler } from "./settling/settler.js";
 import { Admitter } from "./upkeep/admitter.js";
+import { BlockWatch } from "./upkeep/block-watch.js";
 import { ClaimAuditor } from "./upkeep/claim-auditor.js";
 import { Housekeeper } from "./upkeep/housekeeper.js";
 import { Lapses } from "./upkeep/lapses.js";
@@ -71,6 +73,7 @@ export class Worker {
       onEnded: (ending, claim, verdict) => announce(this.#worker, ending, claim, verdict),
       onStored: (heldClaims) => this.#stored(heldClaims),
     });
+    const executions = new IndexedSet<RunningHandler>();
     this.#worker = {
       ...runtime,
       id: this.id,
@@ -83,7 +86,9 @@ export class Worker {
       peers: new PeerWatch(backend, this.id, config.lease, (id) => quarantine.hasWorker(id)),
       settler,
       heldClaims: new IndexedSet(),
-      executions: new IndexedSet(),
+      executions,
+      pools: new Pools(config.concurrency, (error) => events.report(error, "An idle thread or process died")),
+      blocks: new BlockWatch(config.lease, executions, events, logger),
       chores: new Set(),
       completingIn: new Set(),
       transactions: 0,
@@ -170,9 +175,16 @@ export class Worker {
   }
 
   async #start() {
-    const { backend, client, config, lease, logger } = this.#worker;
-    await client.schedules.declare(config.schedules);
-    await lease.start();
+    const { backend, blocks, client, config, lease, logger, pools } = this.#worker;
+    try {
+      await pools.open(config.isolated);
+      await client.schedules.declare(config.schedules);
+      await lease.start();
+    } catch (error) {
+      await pools.close();
+      throw error;
+    }
+    blocks.start();
     await this.#housekeeper.looked();
     quarantine.join(this.#worker, () => {
       for (const fetcher of this.#fetchers) fetcher.resume();
@@ -259,6 +271,8 @@ export class Worker {
     for (const execution of executions) execution.abort("stopping", Math.min(config.abortGrace, this.#grace));
     await poll(async () => (executions.size ? null : true));
     this.#unsubscribe?.();
+    this.#worker.blocks.stop();
+    await this.#worker.pools.close();
 
     let gaveUp = false;
     const handOver = async () => {

@@ -5,6 +5,7 @@ import { isSuspect } from "../../policy/defaults.js";
 import { Loop } from "../../support/loop.js";
 import type { WorkerContext } from "../context.js";
 import type { Account, HeldClaim } from "../held-claim.js";
+import { IsolatedExecution } from "../isolation/isolated-execution.js";
 import type { Execution } from "../running/execution.js";
 import { JobExecution } from "../running/job-execution.js";
 import { claim, claimsInFlight } from "./claim.js";
@@ -269,7 +270,8 @@ export class JobFetcher implements Fetcher {
   #start(held: HeldClaim, now: number) {
     if (held.withdrawn) return this.worker.settler.giveBack([held]);
     this.#running++;
-    new JobExecution(this.worker, this.work.taskFor(held.claim), [held], now, this.#onEnd).start();
+    const task = this.work.taskFor(held.claim);
+    new (task.spec.isolate ? IsolatedExecution : JobExecution)(this.worker, task, [held], now, this.#onEnd).start();
   }
 
   readonly #onEnd = (execution: Execution) => {

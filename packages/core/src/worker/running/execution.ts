@@ -49,6 +49,7 @@ export abstract class Execution implements RunningHandler {
   /** Runs it with the `AsyncLocalStorage` stores that `startWorker` was called with, whatever made room for it. */
   start(): void {
     this.worker.scope.runInAsyncScope(runApart, this);
+    this.worker.blocks.note(this);
   }
 
   abstract run(): void;
@@ -62,6 +63,11 @@ export abstract class Execution implements RunningHandler {
       if (this.abortCode) this.#controller.abort(new AbortedError(this.abortCode));
     }
     return this.#controller.signal;
+  }
+
+  /** For a handler that has a signal of its own, and has looked at that. */
+  protected heedAbort(): void {
+    void this.signal;
   }
 
   get transacts(): boolean {
@@ -160,6 +166,7 @@ export abstract class Execution implements RunningHandler {
     if (this.ended) return;
     this.ended = true;
     if (this.#timer) clearTimeout(this.#timer);
+    this.worker.blocks.note(this);
     this.worker.executions.delete(this);
     this.onEnd(this);
   }

@@ -1,4 +1,5 @@
 import type { JobContext } from "../../job/context.js";
+import { callIsolated, type TaskContext } from "../../job/task.js";
 import type { Duration } from "../../support/input.js";
 import { maxAttemptsFor } from "../settling/verdict.js";
 import type { SingleExecution } from "./own-commit.js";
@@ -6,10 +7,11 @@ import type { SingleExecution } from "./own-commit.js";
 interface Run extends SingleExecution, Pick<JobContext, "progress" | "completeIn"> {
   snooze(delay: Duration): never;
   transaction(work: (tx: unknown) => unknown): Promise<unknown>;
+  callIsolated?(payload: unknown, context: JobContext): unknown;
 }
 
 /** The `ctx` of a single job. */
-export class Context implements JobContext {
+export class Context implements TaskContext {
   readonly id: string;
   readonly name: string;
   readonly queue: string;
@@ -46,5 +48,9 @@ export class Context implements JobContext {
   }
   get completeIn() {
     return this.#execution.completeIn.bind(this.#execution);
+  }
+
+  [callIsolated](payload: unknown) {
+    return this.#execution.callIsolated?.(payload, this);
   }
 }

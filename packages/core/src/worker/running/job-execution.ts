@@ -41,9 +41,9 @@ export class JobExecution extends Execution {
     const { claim } = this.held;
     const answer = await pending;
     if ("snooze" in answer)
-      return this.#finish({ id: claim.id, token: claim.token, kind: "snooze", delay: answer.snooze });
+      return this.finish({ id: claim.id, token: claim.token, kind: "snooze", delay: answer.snooze });
     this.#report.error = answer.error;
-    this.#finish(failed(claim, answer.error));
+    this.finish(failed(claim, answer.error));
   }
 
   async #runOnceRecorded() {
@@ -79,7 +79,7 @@ export class JobExecution extends Execution {
   #refuse(error: unknown) {
     const { claim } = this.held;
     this.#report.error = error;
-    this.#finish(error instanceof ValidationError ? failed(claim, error) : this.unsuccessful(claim, this.#report));
+    this.finish(error instanceof ValidationError ? failed(claim, error) : this.unsuccessful(claim, this.#report));
   }
 
   #call(payload: unknown) {
@@ -129,16 +129,16 @@ export class JobExecution extends Execution {
     const { claim, execution } = this.held;
     if (execution !== this) return this.end();
     if (this.#snoozed !== undefined && this.abortCode !== "cancelled") {
-      return this.#finish({ id: claim.id, token: claim.token, kind: "snooze", delay: this.#snoozed });
+      return this.finish({ id: claim.id, token: claim.token, kind: "snooze", delay: this.#snoozed });
     }
     const report = this.#report;
     const verdict = threw || this.cutShort ? this.unsuccessful(claim, report) : this.completed(claim, report);
-    if (isThenable(verdict)) void verdict.then(this.#finish.bind(this));
-    else this.#finish(verdict);
+    if (isThenable(verdict)) void verdict.then(this.finish.bind(this));
+    else this.finish(verdict);
   }
 
   protected abandon(): void {
-    const giveUp = () => this.#finish(this.unsuccessful(this.held.claim, this.#report));
+    const giveUp = () => this.finish(this.unsuccessful(this.held.claim, this.#report));
     this.#transaction?.abandon();
     if (this.#completion) {
       // Its transaction may still hold the job, and the settler must not wait for that with other jobs' outcomes.
@@ -147,7 +147,7 @@ export class JobExecution extends Execution {
     } else giveUp();
   }
 
-  #finish(verdict: Verdict) {
+  protected finish(verdict: Verdict): void {
     this.settle(this.held, this.withProgress(verdict), this.#report);
     this.end();
   }

@@ -60,6 +60,10 @@ export function announce(worker: WorkerContext, ending: Ending, claim: Claim, ve
     case "crash":
     case "release":
       if (verdict.kind === "crash") worker.onUnseenFailure();
+      if (verdict.kind === "crash" && verdict.error) {
+        logger.warn({ job, err: error }, "Job crashed");
+        return events.emit("crashed", { job, error, duration });
+      }
       return events.emit("released", { job, reason: (error as AbortedError).code });
     case undefined:
       logger.warn({ job }, "Job was taken from this worker");

@@ -1,0 +1,64 @@
+// What each thread or child process runs. It imports little, since every one of them has to load that.
+
+import { deserialize } from "node:v8";
+import { isMainThread } from "node:worker_threads";
+import { copyOf } from "../crossing.js";
+import type { Envelope, FromHandler, HandlerAddress, Reply, RunRequest, ToHandler } from "../messages.js";
+import { pack } from "../packed-error.js";
+import { RemoteRun } from "./remote-run.js";
+import { watchProcess } from "./watch-process.js";
+
+type Handler = (payload: unknown, context: unknown) => unknown;
+type Listener = (letter: Envelope<ToHandler>) => void;
+
+if (isMainThread) watchProcess();
+
+const handlers = new Map<string, Handler>();
+
+async function handlerAt({ module, export: name }: HandlerAddress): Promise<Handler> {
+  const key = `${name} ${module}`;
+  let handler = handlers.get(key);
+  if (handler) return handler;
+  const exported = await import(module);
+  // CommonJS exports arrive as the default one, and a compiler puts the source's own default inside those.
+  handler = [exported[name], exported.default?.[name]].find((candidate) => typeof candidate === "function");
+  if (!handler) throw new Error(`It has no function as its ${name === "default" ? name : JSON.stringify(name)} export`);
+  handlers.set(key, handler);
+  return handler;
+}
+
+export async function check(address: HandlerAddress): Promise<Reply> {
+  return handlerAt(address).then(
+    () => ({}),
+    (error) => ({ error: pack(error) }),
+  );
+}
+
+async function inTrace(trace: Record<string, string>, call: () => unknown) {
+  if (!Object.keys(trace).length) return call();
+  const { context, propagation, ROOT_CONTEXT } = await import("@opentelemetry/api");
+  return context.with(propagation.extract(ROOT_CONTEXT, trace), call);
+}
+
+export async function run(request: RunRequest): Promise<Reply> {
+  const { run: strandworkRun, port, payload, trace } = request;
+  const send = (message: FromHandler) =>
+    port ? port.postMessage({ strandworkRun, message }) : process.send?.({ strandworkRun, message });
+  const remote = new RemoteRun(request, send);
+  const inbox: Record<"on" | "off", (event: "message", listener: Listener) => unknown> = port ?? process;
+  const listener: Listener = (letter) => letter?.strandworkRun === strandworkRun && remote.receive(letter.message);
+  inbox.on("message", listener);
+  const reply: Reply = {};
+  try {
+    const handler = await handlerAt(request);
+    reply.result = copyOf("result", await inTrace(trace, () => handler(deserialize(payload), remote.context)));
+  } catch (error) {
+    reply.error = pack(error);
+  }
+  Object.assign(reply, await remote.end());
+  inbox.off("message", listener);
+  if (!remote.aborted) return reply;
+  // An aborted handler often returns while its work goes on, so this thread must serve no other job.
+  send({ reply });
+  return new Promise(() => {});
+}
