@@ -1,7 +1,7 @@
 import { join } from "node:path";
 
 const isRoot = process.getuid?.() === 0;
-const nobody = { uid: 65534, gid: 65534 };
+export const unprivileged = isRoot ? { uid: 65534, gid: 65534 } : {};
 
 const settings = (values) => Object.entries(values).map(([name, value]) => `--${name}=${value}`);
 
@@ -12,7 +12,7 @@ const postgres = {
   conda: "postgresql",
   advice: "install it (apt install postgresql, brew install postgresql) or micromamba",
   // PostgreSQL refuses to run as root.
-  user: isRoot ? nobody : {},
+  user: unprivileged,
   stopSignal: "SIGQUIT",
   url: (port) => `postgres://postgres@127.0.0.1:${port}/postgres`,
   initialise: ({ bin, data }) => [
@@ -32,10 +32,10 @@ const postgres = {
   ],
 };
 
-const innodb = (data) => ["--no-defaults", `--datadir=${data}`, ...(isRoot ? ["--user=root"] : [])];
+const innodb = (data, user) => ["--no-defaults", `--datadir=${data}`, ...(isRoot && !user.uid ? ["--user=root"] : [])];
 
-const innodbServer = ({ folder, data, port, durable }) => [
-  ...innodb(data),
+const innodbServer = ({ folder, data, port, durable, user }) => [
+  ...innodb(data, user),
   ...settings({
     port,
     "bind-address": "127.0.0.1",
@@ -70,9 +70,9 @@ const mysql = {
   recognises: (version) => !version.includes("MariaDB"),
   conda: "mysql-server=8.4",
   advice: "install it (brew install mysql@8.4, or Oracle's packages) or micromamba",
-  initialise: ({ program, data }) => [
+  initialise: ({ program, data, user }) => [
     program,
-    [...innodb(data), "--initialize-insecure", "--innodb-flush-method=nosync", "--innodb-doublewrite=OFF"],
+    [...innodb(data, user), "--initialize-insecure", "--innodb-flush-method=nosync", "--innodb-doublewrite=OFF"],
   ],
   serve: (server) => [...innodbServer(server), "--mysqlx=OFF"],
 };
@@ -83,9 +83,9 @@ const mariadb = {
   programs: ["mariadbd", "mysqld"],
   recognises: (version) => version.includes("MariaDB"),
   advice: "install it (apt install mariadb-server, brew install mariadb)",
-  initialise: ({ bin, data }) => [
+  initialise: ({ bin, data, user }) => [
     join(bin, "..", "bin", "mariadb-install-db"),
-    [...innodb(data), "--auth-root-authentication-method=normal", "--skip-test-db"],
+    [...innodb(data, user), "--auth-root-authentication-method=normal", "--skip-test-db"],
   ],
   serve: innodbServer,
 };

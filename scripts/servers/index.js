@@ -53,18 +53,21 @@ export async function freePort() {
 /**
  * Starts a throwaway "postgres", "mysql" or "mariadb" on a free loopback port. `durable` keeps the server's own flush
  * settings. `bin` (or STRANDWORK_<NAME>_BIN) is the folder of the binaries to use. With `clockFile`, the
- * server's clock is off by what that file says at the moment, such as "+60" for seconds.
+ * server's clock is off by what that file says at the moment, such as "+60" for seconds. For a member of a cluster,
+ * `flags` are added to its command line, `firstFlags` only at its first start, and `initialise` gives the command that
+ * fills its data folder.
  */
-export async function startServer(name, { durable = false, bin, clockFile } = {}) {
+export async function startServer(name, options = {}) {
   const engine = engines[name];
   if (!engine) throw new Error(`Unknown server "${name}": expected one of ${Object.keys(engines).join(", ")}`);
+  const { durable = false, bin, clockFile, flags = [], user = engine.user } = options;
   const binaries = await findBinaries(name, bin);
   const port = await freePort();
   const url = engine.url(port);
   const folder = mkdtempSync(join(tmpdir(), `strandwork-${name}-`));
-  if (engine.user.uid) chownSync(folder, engine.user.uid, engine.user.gid);
+  if (user.uid) chownSync(folder, user.uid, user.gid);
   const log = join(folder, "log");
-  const layout = { ...binaries, folder, data: join(folder, "data"), port, durable };
+  const layout = { ...binaries, folder, data: join(folder, "data"), port, durable, user };
 
   const reaper = spawn(
     process.execPath,
@@ -79,7 +82,7 @@ export async function startServer(name, { durable = false, bin, clockFile } = {}
   async function launch(program, args, env = {}) {
     const output = openSync(log, "a");
     const child = spawn(program, args, {
-      ...engine.user,
+      ...user,
       env: { ...process.env, ...env },
       cwd: folder,
       detached: true,
@@ -96,8 +99,8 @@ export async function startServer(name, { durable = false, bin, clockFile } = {}
     });
   }
 
-  async function serve() {
-    await launch(binaries.program, engine.serve(layout), clockFile && fakeClock(clockFile));
+  async function serve(extra = []) {
+    await launch(binaries.program, [...engine.serve(layout), ...flags, ...extra], clockFile && fakeClock(clockFile));
     const deadline = Date.now() + startTimeout;
     for (;;) {
       try {
@@ -114,9 +117,9 @@ export async function startServer(name, { durable = false, bin, clockFile } = {}
     if (running) await Promise.all([once(running, "exit"), killFamily(running.pid)]);
   }
 
-  async function restart() {
+  async function restart(extra) {
     await crash();
-    await serve();
+    await serve(extra);
   }
 
   async function stop() {
@@ -125,9 +128,9 @@ export async function startServer(name, { durable = false, bin, clockFile } = {}
   }
 
   try {
-    const [code] = await once(await launch(...engine.initialise(layout)), "exit");
+    const [code] = await once(await launch(...(options.initialise ?? engine.initialise)(layout)), "exit");
     if (code !== 0) throw failure("could not create its data folder");
-    await serve();
+    await serve(options.firstFlags);
   } catch (error) {
     await stop();
     throw error;

@@ -23,7 +23,7 @@ const acknowledged = (history) => history.enqueues.filter((enqueue) => enqueue.a
  */
 function liveSpans({ claims, vouchers, writes, starts, enqueues }) {
   const bySerial = indexed(enqueues, (enqueue) => enqueue.n);
-  const keyed = starts.filter((start) => start.name === "keyed");
+  const keyed = starts.filter((start) => start.name === "keyed" || start.name.startsWith("isolated"));
   const enqueueOf = new Map(keyed.map((start) => [start.id, bySerial.get(start.n)]));
   const spans = indexed(
     claims.map(({ id, token, received }) => ({ id, token, from: received, to: 0, enqueue: enqueueOf.get(id) })),

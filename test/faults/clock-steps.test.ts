@@ -1,29 +1,19 @@
-import { mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { chmod } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { defineJob } from "@strandwork/core";
 import { expect, onTestFinished, test } from "vitest";
 import { backendFor } from "../../examples/backend.js";
 import { faketime, startServer } from "../../scripts/servers/index.js";
 import { clientOn, migrated, note, on, until } from "../adapters/support.js";
+import { createClock } from "./clock.js";
 
 const missing = !faketime && process.env.CI !== "true";
 if (missing) console.error("SKIPPED: libfaketime is not installed (apt install faketime).");
 
 /** A server of its own, whose clock `step` sets that many seconds away from the true time. */
 async function serverWithClock(name) {
-  const folder = mkdtempSync(join(tmpdir(), "strandwork-clock-"));
-  await chmod(folder, 0o755);
-  const clockFile = join(folder, "offset");
-  const step = (seconds) => {
-    writeFileSync(`${clockFile}.next`, `+${seconds}\n`);
-    renameSync(`${clockFile}.next`, clockFile);
-  };
-  step(0);
-  const server = await startServer(name, { clockFile });
-  onTestFinished(() => server.stop().then(() => rmSync(folder, { recursive: true })));
-  return { url: server.url, step };
+  const clock = createClock();
+  const server = await startServer(name, { clockFile: clock.file });
+  onTestFinished(() => server.stop().then(clock.remove));
+  return { url: server.url, step: clock.step };
 }
 
 const lease = 4000;

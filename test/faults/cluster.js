@@ -6,19 +6,22 @@ import { startProxy } from "./proxy.js";
 import { until } from "./time.js";
 import { WorkerProcess } from "./worker-process.js";
 
-/** Worker processes and a producer, each behind a proxy of its own, and an observer that connects directly. */
+/** Worker processes and a producer, each behind a proxy of its own, and an observer whose connections no fault touches. */
 export class Cluster {
   /** `{ queue, proxy, worker }`. Only that place's worker serves its `queue`. */
   places = [];
   #closers = [];
+  #proxies = [];
 
-  constructor({ url, folder, lease, patience }) {
-    Object.assign(this, { url, folder, lease, patience });
+  /** `moves`: the server's address can change, so the observer needs a proxy too. */
+  constructor({ url, moves, folder, lease, patience }) {
+    Object.assign(this, { url, moves, folder, lease, patience });
     this.record = openJournal(folder, "suite");
   }
 
   async start(size) {
-    this.observer = this.#connect(this.url);
+    this.observerUrl = this.moves ? (await this.#proxy()).url : this.url;
+    this.observer = this.#connect(this.observerUrl);
     await this.observer.migrate();
     await createEffects(this.url);
     this.producerProxy = await this.#proxy();
@@ -31,14 +34,19 @@ export class Cluster {
     await Promise.all(this.places.map((place) => this.fill(place)));
   }
 
-  async fill(place) {
+  /** `version` is "current" or "released". */
+  async fill(place, version = "current") {
     const options = { lease: this.lease, concurrency: 20, pollInterval: 100, queues: ["default", place.queue] };
-    const worker = new WorkerProcess(place.proxy?.url ?? this.url, this.folder, options);
+    const worker = new WorkerProcess(place.proxy?.url ?? this.url, this.folder, options, version);
     place.worker = worker;
     if (!(await worker.ready)) throw new Error(`A worker did not start:\n${worker.stderr}`);
     void worker.exited.then((status) => {
       if (!worker.doomed) this.record({ type: "died", status, stderr: worker.stderr });
     });
+  }
+
+  moveTo(url) {
+    for (const proxy of this.#proxies) proxy.moveTo(url);
   }
 
   until(condition) {
@@ -64,6 +72,7 @@ export class Cluster {
   async #proxy() {
     if (fileOf(this.url)) return undefined;
     const proxy = await startProxy(this.url);
+    this.#proxies.push(proxy);
     this.#closers.push(proxy.close);
     return proxy;
   }

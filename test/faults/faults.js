@@ -1,3 +1,5 @@
+import { linePrefix, liveStages } from "@strandwork/core/backend";
+import { canStepClock } from "./clock.js";
 import { fileOf } from "./effects.js";
 import { now, sleep } from "./time.js";
 import { staysLocked } from "./write-lock.js";
@@ -89,6 +91,43 @@ async function crashDatabase(scene) {
   await resumption(scene, cluster.places);
 }
 
+/** The workers first reach the new primary while it is still read-only. */
+async function failOver(scene) {
+  const { cluster, random, server } = scene;
+  await server.crash();
+  cluster.moveTo(server.standbyUrl);
+  await sleep(cluster.lease * random.pick([0.2, 0.6, 1.3]));
+  await server.promote();
+  await resumption(scene, cluster.places);
+}
+
+/** Further than a lease, so that every worker looks lost and then every heartbeat lies in the future. */
+async function stepClock(scene) {
+  const { cluster, random, server } = scene;
+  server.clock.step(Math.ceil((cluster.lease * (1.5 + random.below(2))) / 1000));
+  await sleep(cluster.lease / 2);
+  await resumption(scene, cluster.places);
+  server.clock.step(0);
+  await resumption(scene, cluster.places);
+}
+
+/** A worker of the first release takes one place, and then it or one of the others is killed or frozen. */
+async function mixReleases(scene) {
+  const { cluster, load, place, random } = scene;
+  load.releasedOnly = true;
+  const { rounds } = load;
+  const noNewFeature = async () =>
+    load.rounds > rounds && !(await cluster.observer.backend.countJobs({ linePrefix, stages: liveStages }, 1));
+  await expectTo("the jobs with newer options to finish", cluster.until(noNewFeature));
+  await place.worker.kill();
+  await cluster.fill(place, "released");
+  await resumption(scene, [place]);
+  const released = place.worker;
+  await random.pick([kill(), suspend(undefined, true)])({ ...scene, place: random.pick(cluster.places) });
+  if (place.worker === released) await stop(scene);
+  load.releasedOnly = false;
+}
+
 const proxiesOf = (cluster) => [cluster.producerProxy, ...cluster.places.map((place) => place.proxy)];
 
 async function cut(scene) {
@@ -127,6 +166,7 @@ const ofProcesses = {
   "freeze in a transaction": suspend("transaction", true),
   "freeze in admission": suspend("admission", true),
   "block the event loop": suspend("handler", false),
+  "a worker of the first release": mixReleases,
 };
 
 const ofServers = {
@@ -140,7 +180,16 @@ const ofServers = {
   "silence a commit's reply": loseCommits("reply", 1, true),
 };
 
-export const faultsFor = (database) => (database === "sqlite" ? ofProcesses : { ...ofProcesses, ...ofServers });
+/** `replicated`: the server is one of a cluster. */
+export function faultsFor(database, { replicated = false } = {}) {
+  if (database === "sqlite") return ofProcesses;
+  return {
+    ...ofProcesses,
+    ...ofServers,
+    ...(replicated && { "fail over": failOver }),
+    ...(canStepClock(database) && { "step the database's clock": stepClock }),
+  };
+}
 
 /** Runs one fault, and gives its entry in the history. */
 export async function inflict(name, fault, scene) {

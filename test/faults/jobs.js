@@ -1,12 +1,12 @@
-import { defineJob, definePipeline } from "@strandwork/core";
+import * as current from "@strandwork/core";
 import { addEffect, inOwnTransaction } from "./effects.js";
 import { now, sleep } from "./time.js";
 
 /**
  * The jobs of the load. Each payload has a serial number `n`, and may say how long to take (`ms`) and how many
- * attempts to fail (`fails`). A producer, which calls no handler, needs no `host`.
+ * attempts to fail (`fails`). A producer, which calls no handler, needs no `host`. `library` is a version of Strandwork.
  */
-export function defineJobs(host) {
+export function defineJobs(host, { defineJob, definePipeline } = current) {
   const job = (name, work, options) =>
     defineJob({
       name,

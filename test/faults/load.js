@@ -1,3 +1,4 @@
+import { isolatedJobs } from "./isolated-jobs.js";
 import { defineJobs } from "./jobs.js";
 import { now, sleep } from "./time.js";
 
@@ -9,6 +10,9 @@ const mostUnfinished = 3000;
 /** Enqueues, and records each job with what its producer was told: "acknowledged", "unknown" or "refused". */
 export class Load {
   acknowledged = 0;
+  /** While it is set, no job has fairness or several concurrency keys, which workers of the first release ignore. */
+  releasedOnly = false;
+  rounds = 0;
   #serial = 0;
   /** Jobs with an idempotency key that are yet to be enqueued again, as a webhook that is delivered twice. */
   #repeats = [];
@@ -28,6 +32,7 @@ export class Load {
       last = now();
       const items = Array.from({ length: size }, () => this.#draw());
       await this.#round(items, round % 2 === 0);
+      this.rounds++;
     }
   }
 
@@ -65,6 +70,7 @@ export class Load {
     if (lot < 155) return { job: squares, payload: { n: payload.n, width: 1 + below(6) }, options: {} };
     if (lot < 157) return { job: jobs.plain, payload: { ...payload, fails: 2 }, options: { maxAttempts: 2 } };
     if (lot < 177) return { job: jobs.plain, payload: { ...payload, ms: 50 + below(300) }, options };
+    if (lot < 267 && this.releasedOnly) return keyed({ concurrency: limit() });
     if (lot < 237) return keyed({ fairness: fairness(), strand: chance(0.1) ? `strand-${below(40)}` : undefined });
     if (lot < 267) {
       const concurrency = [limit(), { key: `api-${below(2)}`, performLimit: 4 }];
@@ -77,6 +83,13 @@ export class Load {
     }
     if (lot < 307 && this.#repeats.length) return this.#repeats.splice(below(this.#repeats.length), 1)[0];
     if (lot < 327) return { job: jobs.plain, payload, options: {}, byInbox: true };
+    if (lot >= 990) {
+      const keys = chance(0.5) ? { strand: `strand-${below(40)}` } : { concurrency: limit() };
+      const mishap = chance(0.02) ? this.random.pick(["exit", "hang"]) : undefined;
+      const job = isolatedJobs[chance(0.8) ? 0 : 1];
+      const timeout = mishap === "hang" ? 500 : undefined;
+      return { job, payload: { ...payload, ms: below(5), mishap }, options: { ...options, ...keys, timeout } };
+    }
     // MySQL cannot end an application's transaction, so a worker that froze in one would keep its job.
     if (lot < 332 && !this.cluster.url.startsWith("mysql")) return { job: jobs.transfer, payload, options };
     return { job: jobs.plain, payload, options: chance(0.02) ? { ...options, delay: below(500) } : options };

@@ -23,7 +23,7 @@ class Link {
  * It knows no protocol, so `lose` can recognise a request only on a connection without TLS.
  */
 export async function startProxy(url) {
-  const target = new URL(url);
+  let target = new URL(url);
   const links = new Set();
   let latency = 0;
   let trap;
@@ -82,6 +82,11 @@ export async function startProxy(url) {
     cut() {
       for (const link of links) link.cut();
       links.clear();
+    },
+
+    /** New connections go to the server at `to`, as when an address moves. Open ones stay where they are. */
+    moveTo(to) {
+      target = new URL(to);
     },
 
     /** Every open connection carries nothing more, not even its closing, as when a firewall forgets it. New ones work. */

@@ -20,12 +20,18 @@ const usage = `Usage: node test/faults/soak.js [options]
   --workers N       worker processes, at least 2 (${numbers.workers})
   --lease MS        their lease (${numbers.lease})
   --leases N        how many leases a lost worker may delay the others by (${numbers.leases})
+  --replicated      a cluster that fails over, in place of one server (postgres and mariadb)
   --only NAME       only this kind of fault; may be repeated`;
 
 function readOptions() {
   const strings = Object.fromEntries(["databases", ...Object.keys(numbers)].map((name) => [name, { type: "string" }]));
   const { values } = parseArgs({
-    options: { ...strings, only: { type: "string", multiple: true }, help: { type: "boolean" } },
+    options: {
+      ...strings,
+      only: { type: "string", multiple: true },
+      replicated: { type: "boolean" },
+      help: { type: "boolean" },
+    },
   });
   const options = { ...values, databases: values.databases?.split(",") ?? known };
   for (const [name, fallback] of Object.entries(numbers)) {
@@ -35,7 +41,9 @@ function readOptions() {
   if (options.workers < 2) throw new Error("--workers must be at least 2, so that one can take over from another");
   for (const database of options.databases) {
     if (!known.includes(database)) throw new Error(`Unknown database "${database}"`);
-    const kinds = Object.keys(faultsFor(database));
+    if (options.replicated && !["postgres", "mariadb"].includes(database))
+      throw new Error(`--replicated cannot go with ${database}`);
+    const kinds = Object.keys(faultsFor(database, options));
     const unknown = options.only?.find((name) => !kinds.includes(name));
     if (unknown !== undefined) throw new Error(`${database} has no fault "${unknown}", only: ${kinds.join(", ")}`);
   }
@@ -52,7 +60,6 @@ async function soak(database, options) {
   };
   const began = now();
   const history = await runTrial({ ...options, database, folder, onFault });
-  await writeFile(join(folder, "history.json"), JSON.stringify(history));
   const seconds = Math.round((now() - began) / 1000);
   const found = Object.entries(check(history, { longestDelay: options.lease * options.leases }));
   const violations = Object.fromEntries(
@@ -62,7 +69,10 @@ async function soak(database, options) {
   const report = { database, version: history.version, seed, lease, seconds, ...summarise(history), violations };
   console.log(JSON.stringify(report, null, 2));
   if (!found.length) return rm(folder, { recursive: true });
-  console.error(`${database}: FAILED. The history and the journals are in ${folder}`);
+  // The rest of the history is in the journals, and can be too large for one text.
+  const { jobs, pipelines, effects } = history;
+  await writeFile(join(folder, "stored.json"), JSON.stringify({ jobs, pipelines, effects }));
+  console.error(`${database}: FAILED. The journals, and what the database held, are in ${folder}`);
   process.exitCode = 1;
 }
 

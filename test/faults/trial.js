@@ -1,5 +1,7 @@
 import { join } from "node:path";
 import { startServer } from "../../scripts/servers/index.js";
+import { startReplicated } from "../../scripts/servers/replicated.js";
+import { canStepClock, createClock } from "./clock.js";
 import { Cluster } from "./cluster.js";
 import { faultsFor, inflict } from "./faults.js";
 import { readHistory } from "./history.js";
@@ -12,10 +14,10 @@ function* deal(faults, random) {
   for (;;) yield* random.shuffled(faults);
 }
 
-async function torment(cluster, server, { database, seed, jobs, faults, rate, only, onFault }) {
+async function torment(cluster, server, { database, replicated, seed, jobs, faults, rate, only, onFault }) {
   const load = new Load(cluster, seeded(seed, "load"));
   const random = seeded(seed, "faults");
-  const kinds = Object.entries(faultsFor(database)).filter(([name]) => only?.includes(name) ?? true);
+  const kinds = Object.entries(faultsFor(database, { replicated })).filter(([name]) => only?.includes(name) ?? true);
   const done = new AbortController();
 
   async function strike() {
@@ -49,15 +51,21 @@ async function drain(cluster) {
   }
 }
 
+async function startDatabase({ database, replicated }) {
+  const clock = canStepClock(database) ? createClock() : undefined;
+  const start = replicated ? startReplicated : startServer;
+  return Object.assign(await start(database, { durable: true, clockFile: clock?.file }), { clock });
+}
+
 /**
  * Runs the load against a new durable database until there have been both `jobs` jobs and `faults` faults, lets the
  * workers finish, and gives the history. Journals, and a SQLite database, go into `folder`.
  */
 export async function runTrial(options) {
-  const { database, folder, lease, workers = 3, patience = 90_000 } = options;
-  const server = database === "sqlite" ? undefined : await startServer(database, { durable: true });
+  const { database, folder, lease, replicated, workers = 3, patience = 90_000 } = options;
+  const server = database === "sqlite" ? undefined : await startDatabase(options);
   const url = server?.url ?? `sqlite:${join(folder, "jobs.db")}`;
-  const cluster = new Cluster({ url, folder, lease, patience });
+  const cluster = new Cluster({ url, moves: replicated, folder, lease, patience });
   try {
     await cluster.start(workers);
     await torment(cluster, server, options);
@@ -66,9 +74,10 @@ export async function runTrial(options) {
     // The end of a pipeline is admission's work, and comes after that of its last job.
     await cluster.until(async () => (await cluster.observer.backend.peek()).admitAt === null);
     await Promise.all(cluster.places.map((place) => place.worker.kill()));
-    return { ...(await readHistory(cluster.observer, url, folder)), version: server?.version };
+    return { ...(await readHistory(cluster.observer, cluster.observerUrl, folder)), version: server?.version };
   } finally {
     await cluster.close();
     await server?.stop();
+    server?.clock?.remove();
   }
 }

@@ -1,12 +1,12 @@
 import { readSync, writeSync } from "node:fs";
-import { createClient } from "@strandwork/core";
-import { backendFor } from "../../examples/backend.js";
+import { loadVersion } from "../upgrades/release/load.js";
+import { isolatedJobs, recordIsolated } from "./isolated-jobs.js";
 import { defineJobs } from "./jobs.js";
 import { openJournal } from "./journal.js";
 import { recorded } from "./recorded-backend.js";
 import { now, until } from "./time.js";
 
-const { url, folder, name, options } = JSON.parse(process.argv[2]);
+const { url, folder, name, options, version } = JSON.parse(process.argv[2]);
 const record = openJournal(folder, name);
 let trap;
 
@@ -21,12 +21,20 @@ function reach(point) {
 process.on("disconnect", () => process.exit());
 
 const host = { url, record, reach, tokens: new Map() };
-const { jobs, squares } = defineJobs(host);
+const library = await loadVersion(version);
+const { createClient, backendFor } = library;
+const { jobs, squares } = defineJobs(host, library);
+// The first release has neither `ctx.completeIn` nor `isolate`.
+const { transfer, ...releasedJobs } = jobs;
+const own =
+  version === "released"
+    ? { jobs: Object.values(releasedJobs) }
+    : { jobs: [...Object.values(jobs), ...isolatedJobs], middleware: [recordIsolated(host)] };
 const client = createClient({ backend: recorded(backendFor(url), host) });
 let worker;
 // With leases this short, the first heartbeat can time out on a busy machine.
 await until(async () => {
-  worker = await client.startWorker({ jobs: Object.values(jobs), pipelines: [squares], ...options });
+  worker = await client.startWorker({ ...own, pipelines: [squares], ...options });
   return true;
 }, Infinity);
 worker.on("error", ({ error }) => record({ type: "error", at: now(), code: error.code, message: error.message }));

@@ -8,6 +8,7 @@ export async function loadVersion(version) {
   const [strandwork, { backendFor }] = await Promise.all([load("entries/index.js"), load("examples/backend.js")]);
   return {
     ...strandwork,
+    backendFor,
     connect: (url, options) => strandwork.createClient({ backend: backendFor(url), ...options }),
   };
 }

@@ -1,0 +1,20 @@
+import { chmodSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { faketime } from "../../scripts/servers/index.js";
+
+/** SQLite has no clock of its own. */
+export const canStepClock = (database) => Boolean(faketime) && database !== "sqlite";
+
+/** A `clockFile` for `startServer`. `step` sets the server's clock that many seconds ahead of the true time. */
+export function createClock() {
+  const folder = mkdtempSync(join(tmpdir(), "strandwork-clock-"));
+  chmodSync(folder, 0o755);
+  const file = join(folder, "offset");
+  const step = (seconds) => {
+    writeFileSync(`${file}.next`, `+${seconds}\n`);
+    renameSync(`${file}.next`, file);
+  };
+  step(0);
+  return { file, step, remove: () => rmSync(folder, { recursive: true }) };
+}
