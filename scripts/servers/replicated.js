@@ -1,5 +1,5 @@
-// Clusters on the loopback interface that lose no commit when their primary dies. Each gives the `url` of its first
-// primary, `crash()` and `restart()` for the current one, the `standbyUrl` of a read-only member, and `promote()` to make that the
+// Clusters on the loopback interface that lose no commit when their primary dies. Each gives the `url` of its
+// primary, `crash()` and `restart()` for that, the `standbyUrl` of a read-only member, and `promote()` to make that the
 // primary and bring the cluster back to its full size.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
@@ -21,7 +21,9 @@ async function postgresWithStandby(options) {
   let primary = await startServer("postgres", settings);
   let standby = await follow(primary);
   return {
-    url: primary.url,
+    get url() {
+      return primary.url;
+    },
     version: primary.version,
     get standbyUrl() {
       return standby.url;
@@ -93,7 +95,12 @@ async function galera(options) {
     while ((await query(nodes[1].url, "SHOW STATUS LIKE 'wsrep_cluster_size'"))[0].Value !== "2") await sleep(100);
   }
   return {
-    url: urlOf(nodes[0]),
+    get url() {
+      return urlOf(nodes[0]);
+    },
+    get adminUrl() {
+      return nodes[0].url;
+    },
     version: nodes[0].version,
     get standbyUrl() {
       return urlOf(nodes[1]);

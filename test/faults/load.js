@@ -70,7 +70,7 @@ export class Load {
     if (lot < 155) return { job: squares, payload: { n: payload.n, width: 1 + below(6) }, options: {} };
     if (lot < 157) return { job: jobs.plain, payload: { ...payload, fails: 2 }, options: { maxAttempts: 2 } };
     if (lot < 177) return { job: jobs.plain, payload: { ...payload, ms: 50 + below(300) }, options };
-    if (lot < 267 && this.releasedOnly) return keyed({ concurrency: limit() });
+    if (lot < 267 && this.releasedOnly) return keyed({});
     if (lot < 237) return keyed({ fairness: fairness(), strand: chance(0.1) ? `strand-${below(40)}` : undefined });
     if (lot < 267) {
       const concurrency = [limit(), { key: `api-${below(2)}`, performLimit: 4 }];

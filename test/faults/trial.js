@@ -59,7 +59,8 @@ async function startDatabase({ database, replicated }) {
 
 /**
  * Runs the load against a new durable database until there have been both `jobs` jobs and `faults` faults, lets the
- * workers finish, and gives the history. Journals, and a SQLite database, go into `folder`.
+ * workers finish, and gives the history. Journals, and a SQLite database, go into `folder`. `inspect` is
+ * called with the server at the end.
  */
 export async function runTrial(options) {
   const { database, folder, lease, replicated, workers = 3, patience = 90_000 } = options;
@@ -74,6 +75,7 @@ export async function runTrial(options) {
     // The end of a pipeline is admission's work, and comes after that of its last job.
     await cluster.until(async () => (await cluster.observer.backend.peek()).admitAt === null);
     await Promise.all(cluster.places.map((place) => place.worker.kill()));
+    await options.inspect?.(server);
     return { ...(await readHistory(cluster.observer, cluster.observerUrl, folder)), version: server?.version };
   } finally {
     await cluster.close();

@@ -8,6 +8,7 @@ const longest = [
   "conformance-tests/test/postgres",
   "test/upgrades/suite/mysql",
   "test/upgrades/suite/postgres",
+  "test/faults/failover",
   "test/load/bytes",
   "test/upgrades/rolling",
   "packages/dashboard/test/browser",

@@ -1,6 +1,9 @@
 import type { Case } from "../case.js";
 import { enqueueingCases } from "./client/enqueueing.js";
 import { transactionCases } from "./client/transactions.js";
+import { drainingCases } from "./hosts/draining.js";
+import { isolationCases } from "./hosts/isolation.js";
+import { runnableCases } from "./hosts/runnable.js";
 import { contentionCases } from "./inbox/contention.js";
 import { rowCases } from "./inbox/rows.js";
 import { keyCases } from "./keys/index.js";
@@ -50,4 +53,5 @@ export const areas: Record<string, Case[]> = {
   pipelines: pipelineCases,
   inbox: [...rowCases, ...contentionCases],
   tenants: tenantCases,
+  hosts: [...isolationCases, ...drainingCases, ...runnableCases],
 };

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { z } from "zod";
+import { Failure } from "./failure.js";
 
 export const integerFrom =
   (least: number, most = 2 ** 31 - 1) =>
@@ -41,6 +42,22 @@ export function once(text: string, earlier: string | undefined): string {
 }
 
 export const repeated = (text: string, earlier: string[] = []) => [...earlier, text];
+
+export interface AddressOptions {
+  host?: string;
+  port?: number;
+}
+
+export const withAddress = (command: Command, purpose: string) =>
+  command
+    .option("--port <port>", `${purpose}; 0 takes any free port`, integerFrom(0, 65_535))
+    .option("--host <host>", "the address to listen on (default: 127.0.0.1)");
+
+export function addressOf({ host, port }: AddressOptions): Required<AddressOptions> | undefined {
+  // An empty host, as from a variable that is not set, would mean every address.
+  if (port !== undefined) return { host: host || "127.0.0.1", port };
+  if (host !== undefined) throw new Failure("--host needs --port");
+}
 
 export const withPaging = (command: Command) =>
   command

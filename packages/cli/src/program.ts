@@ -7,6 +7,7 @@ import { addEnqueue } from "./commands/enqueue.js";
 import { addJobs, addTags } from "./commands/jobs.js";
 import { addLimits } from "./commands/limits.js";
 import { addLocks } from "./commands/locks.js";
+import { addMetrics } from "./commands/metrics.js";
 import { addMigrate } from "./commands/migrate.js";
 import { addPipelines } from "./commands/pipelines.js";
 import { addQueues } from "./commands/queues.js";
@@ -44,7 +45,7 @@ export function createProgram(): Command {
     .showHelpAfterError("Add --help to see the usage.")
     .exitOverride();
   const groups = {
-    "Set up and run:": [addMigrate, addDoctor, addWork, addEnqueue, addDashboard],
+    "Set up and run:": [addMigrate, addDoctor, addWork, addEnqueue, addDashboard, addMetrics],
     "Inspect and repair:": [
       addStats,
       addJobs,

@@ -33,6 +33,8 @@ export type { Logger } from "./runtime/logger.js";
 export type { ScheduleInfo, ScheduleOptions } from "./schedules/schedules.js";
 export type { Duration } from "./support/input.js";
 export type { WaitOptions } from "./support/time.js";
+export type { DrainOptions, DrainResult } from "./worker/draining/drain.js";
 export type { WorkerEvents } from "./worker/events.js";
+export type { WorkerHealth } from "./worker/health.js";
 export type { WorkerOptions } from "./worker/options.js";
 export type { Worker } from "./worker/worker.js";

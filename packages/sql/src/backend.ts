@@ -30,7 +30,7 @@ import { Claimer, hasManyQueues } from "./verbs/claimer.js";
 import { type Complete, Completer, completeForHandler } from "./verbs/complete.js";
 import { creationOf, Insertion } from "./verbs/create.js";
 import { diagnose } from "./verbs/diagnose.js";
-import { admit, peek } from "./verbs/gates.js";
+import { admit, peek, readGates } from "./verbs/gates.js";
 import { RecentCounts } from "./verbs/loads.js";
 import { takeFailures } from "./verbs/notices.js";
 import { noteProgress, setProgress } from "./verbs/progress.js";
@@ -154,6 +154,7 @@ export function backendOver(executor: Executor): Backend {
 
     peek: (inboxNames) => run("read", (db) => peek(db, inboxNames)),
     admit: (routine) => run("admission", (db) => admit(db, routine)),
+    readGates: (routine) => run("lookup", (db) => readGates(db, routine)),
 
     administer: (ids, action) => run("transaction", (db) => administer(db, ids, action)),
     retry: (ids) => run("guarded", (db) => retry(db, ids, (job) => job.pipelineId === null)),

@@ -43,8 +43,10 @@ export class ModelWorker {
       return assert.deepEqual(await backend.transferLock([ref], claim.owner), [expected]);
     }
     if (how === "unlock") return this.unlock(entry);
-    this.#end(entry, how, delay);
-    const outcome = { ...ref, kind: how, delay: delay * hour, error: { name: "Error", message: "It went wrong" } };
+    const alone = how === "crash" && delay > 0;
+    this.#end(entry, alone ? "die" : how, delay);
+    const error = { name: "Error", message: "It went wrong" };
+    const outcome = { ...ref, kind: how, delay: delay * hour, error, ...(alone && { died: error }) };
     return this.#settle([outcome], [true], how === "complete" ? verb : "settle", ask);
   }
 

@@ -54,8 +54,10 @@ class Comparison {
 
   async run(all: Step[]): Promise<void> {
     await this.#reset();
-    for (const step of all) {
+    for (const [i, step] of all.entries()) {
       if ((await this.#take(step)) === false) continue;
+      // Not after every step, since it takes a dozen statements.
+      const runnable = this.trial.backend.readGates && i % 5 === 4 ? await this.#runnable() : undefined;
       this.#model.admit();
       await this.trial.admit();
       if (this.#hasTenants) {
@@ -63,6 +65,7 @@ class Comparison {
         this.#model.adopt((entry) => ready.has(this.#idOf(entry)));
       }
       await this.#compare();
+      if (runnable === 0) assert.deepEqual(this.#model.claimable(["default", "other"]), [], "No job was runnable");
     }
     await this.#reset();
     await assertNoKeyRows(this.trial);
@@ -78,6 +81,11 @@ class Comparison {
   }
 
   #idOf = (entry: Entry) => this.#ids.get(entry.spec.label) as string;
+
+  /** Whatever admission goes on to make ready, this must not have been 0, or no worker would be started for it. */
+  async #runnable() {
+    return (await this.trial.client.queues.stats()).reduce((sum, queue) => sum + queue.runnable, 0);
+  }
 
   async #compare() {
     const stored = await this.trial.client.jobs.list({}, { limit: 1000 });

@@ -136,10 +136,11 @@ export class Reference {
     return job.status === "running";
   }
 
-  end(job: Entry, how: "complete" | "retry" | "snooze" | "fail" | "crash" | "unlock", delay = 0): void {
+  /** `die`: the job's own thread crashes, and not its worker. */
+  end(job: Entry, how: "complete" | "retry" | "snooze" | "fail" | "crash" | "die" | "unlock", delay = 0): void {
     if (how === "retry" || how === "fail") job.attempts++;
     if (how === "retry" || how === "snooze") job.runAt = this.now + delay;
-    if (how === "crash" && job.status === "running") job.crashes++;
+    if (how === "die" || (how === "crash" && job.status === "running")) job.crashes++;
     if (how === "complete") this.#remove(job);
     else if (how === "fail") job.status = "failed";
     else if (job.doomed) job.status = "cancelled";

@@ -1,6 +1,7 @@
 import { UnsupportedError } from "@strandwork/core";
 import type { Finding, Flow } from "@strandwork/core/backend";
 import { type Counters, codeOf, type Queries, raw, sql } from "@strandwork/sql";
+import { diagnoseReplication } from "./replication.js";
 
 export function checkVersion(version: string): string {
   const maria = version.includes("MariaDB");
@@ -81,5 +82,6 @@ export function* diagnose(db: Queries): Flow<Finding[]> {
       ? [finding("sql_select_limit", row?.select_limit, "warning", "the queue must see every row that it asks for")]
       : []),
     yield* oldTransactions(db),
+    ...(yield* diagnoseReplication(db)),
   ];
 }

@@ -25,6 +25,7 @@ const troubles: Record<number, Trouble> = {
   1927: "connection", // MariaDB: killed
   [connectionLost]: "connection",
   4031: "connection", // idle for too long
+  1047: "unavailable", // Galera: the node is joining, or cut off from the majority
   1114: "unavailable", // full
   1290: "unavailable", // read-only
   1317: "unavailable", // interrupted

@@ -1,6 +1,7 @@
 import { UnsupportedError } from "@strandwork/core";
 import type { Finding, Flow } from "@strandwork/core/backend";
 import { type Counters, type Queries, type Row, raw, sql } from "@strandwork/sql";
+import { diagnoseReplication } from "./replication.js";
 
 const oldest = 13;
 
@@ -61,5 +62,5 @@ export function* diagnose(db: Queries): Flow<Finding[]> {
       ? { check, level: "warning", message: `Dead rows cannot be removed while these last: ${list}` }
       : { check, level: "ok", message: "None older than a minute" },
   );
-  return findings;
+  return [...findings, ...(yield* diagnoseReplication(db))];
 }

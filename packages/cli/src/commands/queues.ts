@@ -14,6 +14,7 @@ export const queueColumns: Columns<QueueStats> = {
   scheduled: (queue) => queue.scheduled,
   blocked: (queue) => queue.blocked,
   held: (queue) => queue.held,
+  runnable: (queue) => queue.runnable,
   "oldest wait": (queue) => queue.oldestReadyAt && span(queue.oldestWait),
 };
 

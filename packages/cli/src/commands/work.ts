@@ -1,8 +1,11 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { count, duration, integerFrom, priority, repeated, size } from "../arguments.js";
+import { addressOf, count, duration, integerFrom, priority, repeated, size, withAddress } from "../arguments.js";
 import { type GlobalOptions, withContext } from "../context.js";
+import { Failure } from "../failure.js";
+import { serveMonitor } from "../monitor/server.js";
+import { type Fleet, starting, watchStatus } from "../monitor/worker-status.js";
 import { onStopSignal } from "../signals.js";
-import { logLevels } from "../work/log.js";
+import { createLog, logLevels } from "../work/log.js";
 import { longestGrace, runWorker, StopRequests, type WorkOptions } from "../work/run.js";
 import { Supervisor } from "../work/supervisor.js";
 
@@ -15,20 +18,41 @@ function grace(text: string): number {
 function work(config: string, _: unknown, command: Command): Promise<void> {
   const options = { ...command.optsWithGlobals<GlobalOptions & WorkOptions>(), config };
   const stops = new StopRequests();
-  return withContext(options, (context) => {
+  const address = addressOf(options);
+  if (options.for !== undefined && !options.once) throw new Failure("--for needs --once");
+  // The default grace is for a signal. Within a time budget, the drain has a default of its own.
+  const drain = {
+    for: options.for,
+    grace: command.getOptionValueSource("grace") === "cli" ? options.grace : undefined,
+  };
+  if (drain.for !== undefined && drain.for <= (drain.grace ?? 0))
+    throw new Failure("--for must be longer than --grace");
+  return withContext(options, async (context) => {
     onStopSignal((again) => {
       // Still waiting for the database, so it holds no job.
       if (again && !stops.heard) process.exit(1);
       stops.request(again ? 0 : options.grace);
     });
-    if ((options.processes ?? options.maxJobs ?? options.maxMemory) === undefined)
-      return runWorker(context, options, stops);
-    return new Supervisor(context.client, options, stops).run();
+    const serve = async (fleet: () => Fleet) =>
+      address &&
+      createLog(options)("info", "Serving health and metrics", {
+        url: await serveMonitor(context.client, address, fleet),
+      });
+    if ((options.processes ?? options.maxJobs ?? options.maxMemory) !== undefined) {
+      const supervisor = new Supervisor(context.client, options, stops);
+      await serve(() => supervisor.status.fleet());
+      return supervisor.run();
+    }
+    let status = () => starting;
+    await serve(() => ({ workers: [status()], earlierRuns: [] }));
+    await runWorker(context, { ...options, drain: options.once ? drain : undefined }, stops, (worker) => {
+      if (address) status = watchStatus(worker);
+    });
   });
 }
 
 export function addWork(program: Command) {
-  program
+  const command = program
     .command("work")
     .description("run a module's jobs, pipelines and schedules")
     .argument("<module>", "exports jobs, pipelines or schedules, and optionally client and worker")
@@ -46,6 +70,9 @@ export function addWork(program: Command) {
         .default(30_000, "30s"),
     )
     .addOption(new Option("--log-level <level>", "debug logs every job").choices(logLevels).default("info"))
+    .addOption(new Option("--once", "run what can run, then stop").conflicts(["processes", "maxJobs", "maxMemory"]))
+    .option("--for <duration>", "with --once: stop within this time, the grace included", grace);
+  withAddress(command, "serve /livez, /readyz and /metrics")
     .optionsGroup("Supervisor options:")
     .option("--processes <n>", "run this many child processes, and restart those that die", integerFrom(1, 256))
     .option("--max-jobs <n>", "replace a child once it has started this many jobs", count)

@@ -1,7 +1,10 @@
-import type { Worker } from "@strandwork/core";
+import type { Worker, WorkerOptions } from "@strandwork/core";
+import { duration } from "../arguments.js";
 import { withContext } from "../context.js";
 import { runToExit } from "../exit.js";
+import { type WorkerStatus, watchStatus } from "../monitor/worker-status.js";
 import { onStopSignal } from "../signals.js";
+import { reportInterval } from "./children-status.js";
 import { createLog } from "./log.js";
 import { longestGrace, runWorker, StopRequests, type WorkOptions } from "./run.js";
 
@@ -9,10 +12,19 @@ import { longestGrace, runWorker, StopRequests, type WorkOptions } from "./run.j
 
 /** The options come as a message, since arguments would show a password in the list of processes. */
 export type Order = { options?: WorkOptions; stop?: number };
-export type Report = { listening?: true; workerId?: string };
+export type Report = { listening?: true; workerId?: string; health?: { status: WorkerStatus; lease: number } };
 
 // The callback takes the error of a supervisor that is gone, which "disconnect" deals with.
 const tell = (report: Report) => process.send?.(report, () => {});
+
+function reportStatus(worker: Worker, { lease = "30s" }: WorkerOptions) {
+  const status = watchStatus(worker);
+  const report = () =>
+    tell({ health: { status: status(), lease: typeof lease === "string" ? duration(lease) : lease } });
+  report();
+  setInterval(report, reportInterval);
+  worker.on("stopped", report);
+}
 
 function recycleWhenDue(worker: Worker, options: WorkOptions, stops: StopRequests) {
   const { maxJobs = Infinity, maxMemory } = options;
@@ -45,8 +57,9 @@ await runToExit(async () => {
   onStopSignal(() => stops.request(options.grace));
   process.on("disconnect", () => stops.request(options.grace));
   await withContext(options, (context) =>
-    runWorker(context, options, stops, (worker) => {
+    runWorker(context, options, stops, (worker, settings) => {
       tell({ workerId: worker.id });
+      if (options.port !== undefined) reportStatus(worker, settings);
       recycleWhenDue(worker, options, stops);
     }),
   );

@@ -1,17 +1,22 @@
-import type { Worker, WorkerOptions } from "@strandwork/core";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Client, DrainOptions, Worker, WorkerOptions } from "@strandwork/core";
 import type { Application } from "../application.js";
+import type { AddressOptions } from "../arguments.js";
 import type { Context } from "../context.js";
 import { Failure } from "../failure.js";
 import { callOffGivingUp, giveUpAfter } from "../signals.js";
 import { span } from "../terminal/text.js";
-import { createLog, type LogOptions, logEvents } from "./log.js";
+import { createLog, errorText, type Log, type LogOptions, logEvents } from "./log.js";
 
 type Tuning = "concurrency" | "minPriority" | "maxPriority" | "forcedLatency" | "prefetch" | "lease" | "pollInterval";
 
-export interface WorkOptions extends LogOptions, Pick<WorkerOptions, Tuning> {
+export interface WorkOptions extends LogOptions, AddressOptions, Pick<WorkerOptions, Tuning> {
   config: string;
   queue?: string[];
   grace: number;
+  once?: boolean;
+  for?: number;
+  drain?: { for?: number; grace?: number };
   processes?: number;
   maxJobs?: number;
   maxMemory?: number;
@@ -67,22 +72,46 @@ function workerOptions({ jobs, pipelines, schedules, worker }: Application, opti
   throw new Failure(`${options.config} exports no jobs, pipelines or schedules. Add: export const jobs = [myJob];`);
 }
 
+/** Gives nothing if it is asked to stop first. */
+async function startOnceAvailable(client: Client, settings: WorkerOptions, stops: StopRequests, log: Log) {
+  while (stops.grace === undefined) {
+    try {
+      return await client.startWorker(settings);
+    } catch (error) {
+      if (!["unavailable", "unknown_outcome"].includes(Object(error).code)) throw error;
+      log("error", "Waiting for the database", { error: errorText(error) });
+      await sleep(1000);
+    }
+  }
+}
+
+/** What is left of the time budget, which counts from the start of the process. */
+function remainder({ for: budget, grace }: NonNullable<WorkOptions["drain"]>): DrainOptions {
+  if (budget === undefined) return { grace };
+  const left = Math.max(1, Math.floor(budget - performance.now()));
+  return { for: left, grace: grace && Math.min(grace, left - 1) };
+}
+
 export async function runWorker(
   { client, application }: Context,
   options: WorkOptions,
   stops: StopRequests,
-  onStart?: (worker: Worker) => void,
+  onStart?: (worker: Worker, settings: WorkerOptions) => void,
 ): Promise<void> {
   const log = createLog(options);
   const settings = workerOptions(application, options);
-  const worker = await client.startWorker(settings);
+  // Whoever probes a port takes an exit for a fault of this process, and an outage is none.
+  const patient = options.port !== undefined && !options.drain;
+  const worker = await (patient ? startOnceAvailable(client, settings, stops, log) : client.startWorker(settings));
+  if (!worker) return;
   logEvents(worker, log, options);
-  onStart?.(worker);
+  onStart?.(worker, settings);
   const [jobs, pipelines, schedules] = [settings.jobs, settings.pipelines, settings.schedules].map(
     (all) => all?.length ?? 0,
   );
   log("info", "Worker started", { worker: worker.id, jobs, pipelines, schedules });
-  await new Promise<void>((resolve, reject) => {
+  const drained = options.drain && worker.drain(remainder(options.drain));
+  const stopped = new Promise<void>((resolve, reject) => {
     // A handler can stop it too, by closing the client.
     worker.on("stopped", () => resolve());
     stops.listen((grace) => {
@@ -90,5 +119,6 @@ export async function runWorker(
       worker.stop({ grace }).then(resolve, reject);
     });
   });
-  log("info", "Worker stopped");
+  const [result] = await Promise.all([drained, stopped]);
+  log("info", "Worker stopped", { ...result });
 }

@@ -4,6 +4,7 @@ import type { Client } from "@strandwork/core";
 import { Failure } from "../failure.js";
 import { span } from "../terminal/text.js";
 import type { Order, Report } from "./child.js";
+import { ChildrenStatus } from "./children-status.js";
 import { createLog, errorText, type Log } from "./log.js";
 import type { StopRequests, WorkOptions } from "./run.js";
 
@@ -23,6 +24,7 @@ interface Ending {
 const order = (child: ChildProcess, message: Order) => child.send(message, () => {});
 
 export class Supervisor {
+  readonly status = new ChildrenStatus();
   readonly #children = new Set<ChildProcess>();
   readonly #stopping = new AbortController();
   readonly #log: Log;
@@ -77,6 +79,7 @@ export class Supervisor {
   #runChild(onStart?: () => void): Promise<Ending> {
     const child = fork(new URL("./child.js", import.meta.url), { stdio: ["ignore", "inherit", "inherit", "ipc"] });
     this.#children.add(child);
+    this.status.add(child);
     let workerId: string | undefined;
     // The application's own code may send anything on this channel.
     child.on("message", (report: Report | null) => {
@@ -85,6 +88,8 @@ export class Supervisor {
       } else if (typeof report?.workerId === "string" && !workerId) {
         workerId = report.workerId;
         onStart?.();
+      } else if (Array.isArray(report?.health?.status?.runs)) {
+        this.status.hear(child, report.health.status, report.health.lease);
       }
     });
     child.on("error", (error) => this.#log("error", "Could not run a child", { error: errorText(error) }));

@@ -5,6 +5,7 @@ import { requireFeature } from "../runtime/features.js";
 import { checkKey, count, type Duration, duration, parse } from "../support/input.js";
 import { dateOf } from "../support/time.js";
 import { stateOf } from "./filter.js";
+import { runnableBesidesReady } from "./runnable.js";
 
 export interface QueueStats {
   name: string;
@@ -14,6 +15,8 @@ export interface QueueStats {
   ready: number;
   running: number;
   held: number;
+  /** Jobs that need only a worker, whatever their state, counted also while no worker runs. The figure to scale on. */
+  runnable: number;
   /** When the ready job that has waited longest became due. */
   oldestReadyAt: Date | null;
   /** How long that job has waited, in milliseconds by the database's clock; 0 if there is none. */
@@ -32,6 +35,7 @@ export class Queues {
   async stats(options: { max?: number } = {}): Promise<QueueStats[]> {
     const { max } = parse(z.strictObject({ max: count.optional() }), options);
     const [queues, now] = await Promise.all([this.#backend.listQueues(max), this.#backend.now()]);
+    const others = await runnableBesidesReady(this.#backend, now, max);
     return queues.map(({ name, paused, counts, oldestReadyAt }) => {
       const states = { scheduled: 0, blocked: 0, ready: 0, running: 0, held: 0 };
       for (const [stage, n] of Object.entries(counts)) {
@@ -39,7 +43,8 @@ export class Queues {
         states[state] = Math.min(max ?? Infinity, states[state] + n);
       }
       const oldestWait = Math.max(0, now - (oldestReadyAt ?? now));
-      return { name, paused, ...states, oldestReadyAt: dateOf(oldestReadyAt), oldestWait };
+      const runnable = paused ? 0 : Math.min(max ?? Infinity, states.ready + (others.get(name) ?? 0));
+      return { name, paused, ...states, runnable, oldestReadyAt: dateOf(oldestReadyAt), oldestWait };
     });
   }
 

@@ -1,5 +1,5 @@
 import type { Awaitable } from "../support/flow.js";
-import type { GateStore } from "./gate-store.js";
+import type { GateReader, GateStore } from "./gate-store.js";
 import type { InboxStore } from "./inbox.js";
 import type { Inspection } from "./inspection.js";
 import type { AttemptError, Claim, ClaimRef, EnqueueResult, NewJob, OnConflict, Stage, WriteOptions } from "./job.js";
@@ -99,8 +99,8 @@ export type Outcome = ClaimRef & {
     | { kind: "fail"; error: Failure }
     | { kind: "snooze"; delay: number }
     | { kind: "cancel" }
-    /** With `error`, it was the job's own thread or process that died, and no other job is in doubt. */
-    | { kind: "crash"; error?: Failure }
+    /** With `died`, it was the job's own thread or process that died, of that, and no other job is in doubt. */
+    | { kind: "crash"; died?: Failure }
   );
 
 /** Each write here is fenced: it changes a job only if the token matches, and says for each claim whether it did. */
@@ -154,6 +154,8 @@ export interface Admitting {
    * The routine is synchronous if the store is. If it throws, its writes are undone. A caller that freezes must not keep the lock.
    */
   admit<T>(routine: (store: GateStore) => Awaitable<T>): Promise<T | undefined>;
+  /** Runs `routine`, which only reads, and takes no lock. Without it, `runnable` counts no job that is at a gate. */
+  readGates?<T>(routine: (store: GateReader) => Awaitable<T>): Promise<T>;
 }
 
 export interface WorkerDetails {

@@ -66,6 +66,20 @@ export interface GateStore {
   lines?: LineGateStore;
 }
 
+/** Waiting jobs that have the same queue and `concurrencyKey`. The `settings` are those of any one of them. */
+export type WaitingGroup = Pick<Job, "queue" | "concurrencyKey" | "settings"> & { count: number };
+
+/** What it takes to tell, without the admission lock, what admission would let through. */
+export interface GateReader extends Pick<GateStore, "usage" | "limits" | "pausedQueues"> {
+  lines?: Pick<LineGateStore, "usage">;
+  /**
+   * The unexpired jobs at a gate that only a concurrency key, a turn or a paused queue could still stop: they are due,
+   * first in their strand, and a singleton's one job that would run next. Also the expired ones that are not `ready`, as if
+   * they had no key: it takes a worker to fail them, and they may hold up a strand. It may look at only `sample` jobs of each gate.
+   */
+  waitingGroups(sample: number): Awaitable<WaitingGroup[]>;
+}
+
 export interface PipelineGateStore {
   /** Reads without locking. */
   get(ids: string[]): Awaitable<Pipeline[]>;

@@ -18,6 +18,7 @@ import type { Runtime } from "../runtime/runtime.js";
 import { Schedules } from "../schedules/schedules.js";
 import { defuse, synchronous } from "../support/callbacks.js";
 import { count, parse } from "../support/input.js";
+import { budgetOf, type DrainOptions, type DrainResult } from "../worker/draining/drain.js";
 import type { WorkerOptions } from "../worker/options.js";
 import { Worker } from "../worker/worker.js";
 import type { Telemetry } from "./telemetry.js";
@@ -128,6 +129,13 @@ export class Client {
       throw error;
     }
     return worker;
+  }
+
+  /** For a cron job or a function: starts a worker, runs what can run within the time `for`, and stops it. */
+  async drain(options: WorkerOptions & DrainOptions): Promise<DrainResult> {
+    const { for: time, grace, ...workerOptions } = { ...options };
+    const budget = budgetOf({ for: time, grace });
+    return (await this.startWorker(workerOptions)).drainWithin(budget);
   }
 
   /** Stops this client's workers, finishes the enqueues in flight, and closes the connections that it opened. */

@@ -9,6 +9,7 @@ export function observeQueues(client: Client, meter: Meter, max: number): () => 
   const gauge = (name: string, unit: string, description: string) =>
     meter.createObservableGauge(name, { unit, description });
   const depth = gauge("strandwork.queue.depth", "{job}", "Unfinished jobs");
+  const runnable = gauge("strandwork.queue.runnable", "{job}", "Jobs that need only a worker");
   const oldestWait = gauge("strandwork.queue.oldest_wait", "s", "How long the oldest ready job has been due");
   const failed = gauge("strandwork.jobs.failed", "{job}", "Jobs that failed for good and are still stored");
   // A queue that has drained drops out of the statistics, and its last depth would then stand for ever.
@@ -26,11 +27,12 @@ export function observeQueues(client: Client, meter: Meter, max: number): () => 
       const labels = { ...system, [destination]: name };
       for (const state of states)
         result.observe(depth, queue?.[state] ?? 0, { ...labels, "strandwork.job.state": state });
+      result.observe(runnable, queue?.runnable ?? 0, labels);
       result.observe(oldestWait, (queue?.oldestWait ?? 0) / 1000, labels);
     }
     result.observe(failed, failures, system);
   };
-  const gauges = [depth, oldestWait, failed];
+  const gauges = [depth, runnable, oldestWait, failed];
   meter.addBatchObservableCallback(observe, gauges);
   return () => meter.removeBatchObservableCallback(observe, gauges);
 }

@@ -116,6 +116,6 @@ function endAttempt(job: Job, outcome: Outcome, now: number): Change {
     case "cancel":
       return ended(job, "cancelled", now);
     case "crash":
-      return crashJob(job, now, outcome.error);
+      return crashJob(job, now, outcome.died);
   }
 }

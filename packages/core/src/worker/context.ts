@@ -28,7 +28,7 @@ export interface WorkerContext extends Runtime {
   blocks: BlockWatch;
   heldClaims: IndexedSet<HeldClaim>;
   executions: IndexedSet<RunningHandler>;
-  /** Work that a stop waits for: failure hooks, and the release of batch locks. */
+  /** Work that a stop waits for: failure hooks, the release of batch locks, and a drain's upkeep. */
   chores: Set<Promise<void>>;
   /** Jobs, by name, that have called `ctx.completeIn`. Their next run may have its transaction open from the start. */
   completingIn: Set<string>;

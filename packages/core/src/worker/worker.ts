@@ -16,7 +16,9 @@ import type { Fetcher } from "./claiming/fetcher.js";
 import { fetchersOf, taskFinder } from "./claiming/fetchers.js";
 import { quarantine } from "./claiming/quarantine.js";
 import { forget, type WorkerContext } from "./context.js";
+import { type Budget, budgetOf, type DrainOptions, type DrainResult, runUntilIdle } from "./draining/drain.js";
 import { Events, type WorkerEvents } from "./events.js";
+import { healthOf, type WorkerHealth } from "./health.js";
 import type { HeldClaim, RunningHandler } from "./held-claim.js";
 import { InboxMover } from "./inbox/inbox-mover.js";
 import { Pools } from "./isolation/pools.js";
@@ -48,9 +50,10 @@ export class Worker {
   #unsubscribe: (() => void) | undefined;
   #starting: Promise<void> | undefined;
   #stopping: Promise<void> | undefined;
+  #stopped = false;
   #lapsed = false;
   #graceEnds = Infinity;
-  #grace = 0;
+  #abortGrace = 0;
 
   /** @internal */
   constructor(client: Client, runtime: Runtime, options: WorkerOptions, onStopped: () => void) {
@@ -160,15 +163,42 @@ export class Worker {
     }
   }
 
+  /** Answers at once, from what the worker knows. It asks the database nothing. */
+  health(): WorkerHealth {
+    return healthOf(this.#worker, this.#stopped ? "stopped" : this.#stopping && "stopping");
+  }
+
+  /** Runs until nothing is left that it could run now, or its time is up, and then stops. */
+  async drain(options: DrainOptions = {}): Promise<DrainResult> {
+    return this.drainWithin(budgetOf(options));
+  }
+
+  /** @internal */
+  async drainWithin(budget: Budget): Promise<DrainResult> {
+    const counts = { completed: 0, failed: 0 };
+    this.on("completed", () => counts.completed++).on("failed", () => counts.failed++);
+    const self = { idle: () => this.idle(), stopping: () => this.#stopping !== undefined };
+    const idle = await runUntilIdle(this.#worker, self, budget);
+    // Aborted handlers get the last part of the grace, and not time beyond it.
+    const abortGrace = Math.min(this.#worker.config.abortGrace, budget.grace / 4);
+    const grace = budget.lastStart + budget.grace - abortGrace - performance.now();
+    await this.#stopWithin(Math.max(0, grace), abortGrace);
+    return { ...counts, idle };
+  }
+
   /**
    * Claims no more, and waits up to `grace` (default 30 s) for running jobs. Those still running are then aborted,
    * and go back to their queues without having used an attempt. A second call can shorten the grace.
    */
   async stop(options: { grace?: Duration } = {}): Promise<void> {
     const { grace } = parse(stopOptions, options);
+    return this.#stopWithin(grace, Math.min(this.#worker.config.abortGrace, grace));
+  }
+
+  #stopWithin(grace: number, abortGrace: number): Promise<void> {
     if (performance.now() + grace < this.#graceEnds) {
       this.#graceEnds = performance.now() + grace;
-      this.#grace = grace;
+      this.#abortGrace = abortGrace;
     }
     this.#stopping ??= this.#worker.scope.runInAsyncScope(this.#stop, this);
     return this.#stopping;
@@ -268,7 +298,7 @@ export class Worker {
     const claimsEnded = Promise.all(this.#fetchers.map((fetcher) => fetcher.stop()));
     this.#shed();
     await poll(async () => (!executions.size || performance.now() >= this.#graceEnds ? true : null));
-    for (const execution of executions) execution.abort("stopping", Math.min(config.abortGrace, this.#grace));
+    for (const execution of executions) execution.abort("stopping", this.#abortGrace);
     await poll(async () => (executions.size ? null : true));
     this.#unsubscribe?.();
     this.#worker.blocks.stop();
@@ -302,6 +332,7 @@ export class Worker {
     const upkeep = [this.#admitter, this.#auditor, this.#housekeeper, this.#unseenFailures, this.#lapses];
     for (const part of [settler, lease, this.#inbox, ...upkeep]) void part?.stop();
     quarantine.leave(this.#worker);
+    this.#stopped = true;
     this.#onStopped();
     logger.info({ workerId: this.id }, "Worker stopped");
     events.emit("stopped", {});

@@ -37,6 +37,7 @@ const Queues = ({ queues, workers }: { queues: QueueStats[]; workers: WorkerInfo
         ),
       },
       ...depthColumns,
+      { title: "Runnable", kind: "number", cell: ({ runnable }) => (runnable ? bounded(runnable) : <None />) },
       {
         title: "Oldest wait",
         kind: "number",

@@ -4,6 +4,7 @@ import {
   compareClaimOrder,
   type Flow,
   type Gate,
+  type GateReader,
   type GateStore,
   type Nudge,
   wait,
@@ -19,6 +20,7 @@ import { inboxProbe } from "./inbox-rows.js";
 import { lineGates } from "./line-gates.js";
 import { duePriorities, type Entry, lineUp } from "./lineup.js";
 import { pipelineGates } from "./pipeline-gates.js";
+import { waitingGroups } from "./waiting-groups.js";
 
 const claimOrder = raw("order by t.priority, t.run_at, t.id");
 
@@ -193,6 +195,11 @@ function gateStore(db: Session, agenda: Row): GateStore {
     lines: lineGates(db),
     pipelines: pipelineGates(db),
   };
+}
+
+export function* readGates<T>(db: Session, routine: (store: GateReader) => Awaitable<T>): Flow<T> {
+  const store = gateStore(db, { now_ms: yield* db.now() });
+  return yield* wait(routine({ ...store, waitingGroups: driven((sample) => waitingGroups(db, store, sample)) }));
 }
 
 export function* admit<T>(db: Session, routine: (store: GateStore) => Awaitable<T>): Flow<T | undefined> {

@@ -1,3 +1,4 @@
+import type { GateReader } from "../../backend/gate-store.js";
 import type { KeyLimits } from "../../backend/job.js";
 import { type Flow, wait } from "../../support/flow.js";
 import type { Pass } from "./pass.js";
@@ -22,21 +23,27 @@ export class Slots {
 }
 
 /** The slots of each key that these waiters name. */
-export function* slotsFor(pass: Pass, waiters: KeyLimits[]): Flow<Map<string, Slots>> {
+export const slotsFor = (pass: Pass, waiters: KeyLimits[]) => readSlots(pass.store, () => pass.linesInUse(), waiters);
+
+export function* readSlots(
+  store: Pick<GateReader, "limits" | "usage">,
+  lines: () => Flow<GateReader["lines"]>,
+  waiters: KeyLimits[],
+): Flow<Map<string, Slots>> {
   const slots = new Map(waiters.map(({ key }) => [key, new Slots()]));
   if (!slots.size) return slots;
   const of = (key: string) => slots.get(key) as Slots;
   // A key with no limit can have any number of jobs admitted, and they need no counting.
   const bounded = new Set(waiters.filter((one) => one.performLimit ?? one.performThrottle).map(({ key }) => key));
-  for (const { key, limit } of yield* wait(pass.store.limits([...slots.keys()]))) {
+  for (const { key, limit } of yield* wait(store.limits([...slots.keys()]))) {
     of(key).override = limit;
     bounded.add(key);
   }
   if (!bounded.size) return slots;
   // Lines first: a job that starts between the two reads is then counted twice, and not missed.
-  for (const { key, ...usage } of (yield* wait((yield* pass.linesInUse())?.usage([...bounded]))) ?? [])
+  for (const { key, ...usage } of (yield* wait((yield* lines())?.usage([...bounded]))) ?? [])
     Object.assign(of(key), usage);
-  for (const { key, admitted, running, starts } of yield* wait(pass.store.usage([...bounded]))) {
+  for (const { key, admitted, running, starts } of yield* wait(store.usage([...bounded]))) {
     of(key).admitted += admitted;
     of(key).running += running;
     of(key).starts = starts;

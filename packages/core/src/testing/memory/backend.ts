@@ -29,6 +29,7 @@ import { lineStore, pauseStore } from "./lines.js";
 import { activityStore, lockStore, scheduleStore } from "./optional.js";
 import { markInProgress, pipelineStore, prunePipelines, storeSequel } from "./pipelines.js";
 import { inClaimOrder, Tables } from "./tables.js";
+import { waitingGroups } from "./waiting-groups.js";
 
 export interface MemoryOptions {
   /** Milliseconds since 1970. Default: the real time. */
@@ -149,6 +150,10 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
         Object.assign(tables, { nudges, marks });
         throw error;
       }
+    },
+    async readGates(routine) {
+      const store = gateStore(tables);
+      return routine({ ...store, waitingGroups: () => waitingGroups(tables, store.now) });
     },
 
     async heartbeat(id, lease, details) {

@@ -68,7 +68,7 @@ export class IsolatedExecution extends JobExecution {
     const { id, token, kind } = verdict;
     const crash = !this.abortCode && (kind === "retry" || kind === "fail") && this.#crash;
     void Promise.all(this.#runs.map((run) => run.end())).then(() =>
-      super.finish(crash ? { id, token, kind: "crash", error: describeFailure(crash) } : verdict),
+      super.finish(crash ? { id, token, kind: "crash", died: describeFailure(crash) } : verdict),
     );
   }
 }

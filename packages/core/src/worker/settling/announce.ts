@@ -60,7 +60,7 @@ export function announce(worker: WorkerContext, ending: Ending, claim: Claim, ve
     case "crash":
     case "release":
       if (verdict.kind === "crash") worker.onUnseenFailure();
-      if (verdict.kind === "crash" && verdict.error) {
+      if (verdict.kind === "crash" && verdict.died) {
         logger.warn({ job, err: error }, "Job crashed");
         return events.emit("crashed", { job, error, duration });
       }

@@ -2,6 +2,13 @@ import type { WorkerRecord } from "../../backend/backend.js";
 import { Loop } from "../../support/loop.js";
 import type { WorkerContext } from "../context.js";
 
+export function announceRecovery(worker: WorkerContext, count: number): void {
+  if (!count) return;
+  worker.onUnseenFailure();
+  worker.logger.warn({ count }, "Recovered the jobs of a lost worker");
+  worker.events.emit("recovered", { count });
+}
+
 /** Recovers the jobs of lost workers, stores the activity counts, and removes what has outlived its retention. */
 export class Housekeeper {
   readonly #recovery: Loop;
@@ -53,7 +60,7 @@ export class Housekeeper {
   }
 
   async #recover(): Promise<number> {
-    const { backend, events, lease, logger, peers } = this.worker;
+    const { backend, lease, peers } = this.worker;
     const { silent, living, disputed } = await peers.look();
     this.onPeers(living);
     // A worker of the first release knows no lines, and spends their nudges without waking those that wait.
@@ -61,12 +68,7 @@ export class Housekeeper {
     if (outdated || this.#sawOutdated) await backend.lines?.nudgeAll();
     this.#sawOutdated = outdated;
     // A backend may go by its own clock all the same, so it is not asked while the two clocks disagree.
-    const count = lease.mayRecover() && !disputed ? await backend.recover(undefined, silent) : 0;
-    if (count) {
-      this.worker.onUnseenFailure();
-      logger.warn({ count }, "Recovered the jobs of a lost worker");
-      events.emit("recovered", { count });
-    }
+    if (lease.mayRecover() && !disputed) announceRecovery(this.worker, await backend.recover(undefined, silent));
     return Infinity;
   }
 

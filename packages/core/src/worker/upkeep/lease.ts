@@ -64,6 +64,11 @@ export class Lease {
     return false;
   }
 
+  /** It holds, and the database took the latest renewal. */
+  get healthy(): boolean {
+    return this.holds() && !this.#failing;
+  }
+
   /** After an outage every lease looks expired. Only one who has been heard for a whole lease may judge the others. */
   mayRecover(): boolean {
     return this.#lastBeat - this.#steadySince >= this.length && performance.now() - this.#lastBeat < this.length / 2;

@@ -1,0 +1,89 @@
+import { compareBytes, type Flow, type GateStore, type WaitingGroup, wait } from "@strandwork/core/backend";
+import { codes, settingsOf } from "../schema/job-rows.js";
+import type { Row } from "../statements/queries.js";
+import type { Session } from "../statements/session.js";
+import { raw, type Sql, sql } from "../statements/sql.js";
+
+const atOnce = 1000;
+/** How many samples it takes of the jobs that wait for keys, each beginning at the key after the last one's. */
+const mostSamples = 10;
+
+const grouped = (db: Session, jobs: Sql) =>
+  db.all(sql`select g.queue, g.concurrency_key, count(*) as n, ${raw(db.dialect.asText("max(g.id)"))} as id
+    from (select t.id, t.queue, t.concurrency_key ${jobs}) g group by g.queue, g.concurrency_key`);
+
+const total = (groups: Row[]) => groups.reduce((sum, { n }) => sum + Number(n), 0);
+
+/** Of a singleton's two jobs only the queued one counts, and that only if its twin is not about to run. */
+const mayStart = (db: Session, now: number) =>
+  sql`(t.expires_at is null or t.expires_at > ${now}) and (t.singleton is null or
+    (select 1 from ${db.t.jobs} s ${db.dialect.index("jobs", "by_singleton")} where s.singleton = t.singleton and s.id <> t.id
+      and (t.started_at is not null or s.stage in (${codes("ready", "prefetched", "running")})) limit 1) is null)`;
+
+/** A strand whose first job has yet to be let through has a nudge, so no other strand is read. */
+function* strandHeads(db: Session, store: GateStore, sample: number): Flow<Row[]> {
+  const nudged = yield* db.all(sql`select distinct name from ${db.t.nudges} where kind = 'strand' limit ${sample}`);
+  const strands = nudged.map(({ name }) => name as string);
+  const groups: Row[] = [];
+  while (strands.length) {
+    const ids = (yield* wait(store.waitingHeads(strands.splice(0, atOnce)))).map(({ id }) => id);
+    if (!ids.length) continue;
+    const heads = sql`from ${db.t.jobs} t where ${db.dialect.among("t.id", "id", ids)} and t.stage = ${codes("strand")}
+      and (t.run_at <= ${store.now} or t.run_at = t.created_at) and ${mayStart(db, store.now)}`;
+    groups.push(...(yield* grouped(db, heads)));
+  }
+  return groups;
+}
+
+function* atKeys(db: Session, now: number, sample: number): Flow<Row[]> {
+  const waits = sql`t.stage in (${codes("concurrency", "paused")}) and (t.expires_at is null or t.expires_at > ${now})`;
+  const all = yield* grouped(db, sql`from ${db.via("jobs", "by_stage")} where ${waits} limit ${sample}`);
+  if (total(all) < sample) return all;
+  // One key's flood must not hide the keys that have room.
+  let groups: Row[] = [];
+  for (let samples = 0, after = ""; samples < mostSamples && groups.length < sample; samples++) {
+    const some = yield* grouped(
+      db,
+      sql`from ${db.via("jobs", "by_key")} where t.concurrency_key > ${after} and ${waits} order by t.concurrency_key limit ${sample}`,
+    );
+    groups = groups.concat(some);
+    if (total(some) < sample) break;
+    after = some
+      .map((group) => group.concurrency_key as string)
+      .sort(compareBytes)
+      .at(-1) as string;
+  }
+  return groups;
+}
+
+export function* waitingGroups(db: Session, store: GateStore, sample: number): Flow<WaitingGroup[]> {
+  const { now } = store;
+  const due = sql`from ${db.via("jobs", "by_time")} where t.wake_at <= ${now} and t.stage = ${codes("time")}
+    and ${mayStart(db, now)} order by t.wake_at limit ${sample}`;
+  const singletons = sql`from ${db.via("jobs", "by_stage")} where t.stage = ${codes("singleton")}
+    and ${mayStart(db, now)} limit ${sample}`;
+  const expired = sql`from ${db.via("jobs", "by_time")} where t.wake_at <= ${now} and t.expires_at <= ${now}
+    and t.stage <> ${codes("ready")} order by t.wake_at limit ${sample}`;
+  const groups = [
+    ...(yield* grouped(db, expired)).map((group): Row => ({ ...group, concurrency_key: null })),
+    ...(yield* atKeys(db, now, sample)),
+    ...(yield* grouped(db, singletons)),
+    ...(yield* grouped(db, due)),
+    ...(yield* strandHeads(db, store, sample)),
+  ];
+  const ids = groups.filter((group) => group.concurrency_key !== null).map(({ id }) => String(id));
+  const settings = new Map<string, unknown>();
+  while (ids.length) {
+    for (const row of yield* db.pick("jobs", "id", ids.splice(0, atOnce), sql`${db.id}, t.settings`))
+      settings.set(String(row.id), row.settings);
+  }
+  // If the job that stood for its group has gone meanwhile, the group's limits are unknown.
+  return groups
+    .filter((group) => group.concurrency_key === null || settings.has(String(group.id)))
+    .map((group) => ({
+      queue: group.queue as string,
+      concurrencyKey: group.concurrency_key as string | null,
+      settings: settingsOf(settings.get(String(group.id))),
+      count: Number(group.n),
+    }));
+}
