@@ -15,7 +15,13 @@ async function openBench() {
   const store = await stores[spec.database](serverUrl);
   opened.push(store);
   result.version = store.version;
-  const context = { ...spec, url: store.url, keyed: workload.keyed, feature: workload.feature };
+  const context = {
+    ...spec,
+    url: store.url,
+    keyed: workload.keyed,
+    feature: workload.feature,
+    isolate: workload.isolate,
+  };
   benches.push(new Bench(context, store, await openQueue({ ...context, role: "producer" })));
   return benches.at(-1);
 }

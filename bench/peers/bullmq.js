@@ -1,6 +1,6 @@
 import { createPostgresBackend, Queue, Worker } from "bullmq";
 
-export async function open({ url, role, tuning, onError }) {
+export async function open({ url, role, tuning, isolate, onError }) {
   const options = { connection: { connectionString: url, migrate: role === "producer" } };
   const queue = new Queue("jobs", options, createPostgresBackend);
   await queue.waitUntilReady();
@@ -9,7 +9,10 @@ export async function open({ url, role, tuning, onError }) {
     enqueue: (job) => queue.add("job", job),
     enqueueBulk: (jobs) => queue.addBulk(jobs.map((data) => ({ name: "job", data }))),
     async work(handler) {
-      worker = new Worker("jobs", (job) => handler(job.data), { ...options, ...tuning }, createPostgresBackend);
+      const processor = isolate ? new URL("empty-handler.js", import.meta.url) : (job) => handler(job.data);
+      const sandbox = isolate && { concurrency: 10, useWorkerThreads: isolate === "thread" };
+      worker = new Worker("jobs", processor, { ...options, ...tuning, ...sandbox }, createPostgresBackend);
+      if (isolate) worker.on("completed", (_, id) => handler({ id }));
       worker.on("error", onError);
     },
     unfinished: () => queue.getJobCountByTypes("waiting", "active", "delayed", "failed"),

@@ -1,6 +1,9 @@
 import { Job, Sidequest } from "sidequest";
 
-let handle;
+/** In one of its threads, this module has no handler, so it passes each job on to be counted. */
+const counting = new BroadcastChannel("jobs");
+counting.unref();
+let handle = (job) => counting.postMessage(job);
 
 export class BenchJob extends Job {
   run(job) {
@@ -8,14 +11,14 @@ export class BenchJob extends Job {
   }
 }
 
-export async function open({ url, tuning: { concurrency, jobPollingInterval } }) {
+export async function open({ url, isolate, tuning: { concurrency, jobPollingInterval } }) {
   const config = {
     backend: { driver: "@sidequest/mysql-backend", config: url },
     dashboard: { enabled: false },
     logger: { level: "error" },
     gracefulShutdown: false,
     fork: false,
-    runner: "inline",
+    runner: isolate ? "thread" : "inline",
     maxConcurrentJobs: concurrency,
     queues: [{ name: "default", concurrency }],
     jobPollingInterval,
@@ -35,6 +38,7 @@ export async function open({ url, tuning: { concurrency, jobPollingInterval } })
     },
     async work(handler) {
       handle = handler;
+      counting.onmessage = ({ data }) => handler(data);
       await Sidequest.start(config);
     },
     unfinished: async () => Number((await knex(table).whereNot({ state: "completed" }).count({ n: "*" }))[0].n),

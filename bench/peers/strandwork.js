@@ -55,7 +55,7 @@ function widePipeline({ defineJob, definePipeline }, handler) {
 }
 
 export async function open(context) {
-  const { role, tuning, keyed, feature, events, pipelines, onStored, onError } = context;
+  const { role, tuning, keyed, feature, isolate, events, pipelines, onStored, onError } = context;
   let statements = 0;
   const load = await loader(context);
   const core = await load("core");
@@ -65,6 +65,7 @@ export async function open(context) {
   const job = core.defineJob({
     name: "job",
     ...featureOptions[feature],
+    ...(isolate && { isolate: { module: new URL("empty-handler.js", import.meta.url), kind: isolate } }),
     ...(keyed === "tenant" && { fairness: { key: ({ tenant }) => tenant } }),
   });
   const oneStep = (step) => core.definePipeline("one step").start(step);
@@ -72,6 +73,7 @@ export async function open(context) {
 
   function workFor(handler) {
     if (pipelines) return { pipelines: [widePipeline(core, handler)] };
+    if (isolate) return { jobs: [job], concurrency: 10 };
     if (toStart) return { pipelines: [oneStep(job.withHandler(handler))] };
     const run = {
       kept: (payload) => handler(payload).then(() => payload),
@@ -91,7 +93,8 @@ export async function open(context) {
       toStart ? client.pipelines.start(toStart, payload) : client.enqueue(job, payload, optionsOf(payload)),
     enqueueBulk: (jobs) => client.enqueueMany(jobs.map((payload) => ({ job, payload, options: optionsOf(payload) }))),
     async work(handler) {
-      worker = await client.startWorker({ ...workFor(handler), ...tuning });
+      worker = await client.startWorker({ ...tuning, ...workFor(handler) });
+      if (isolate) worker.on("completed", ({ result }) => handler({ id: result }));
       worker.on("error", ({ error }) => onError(error));
       if (events) worker.on("completed", onStored);
     },

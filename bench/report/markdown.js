@@ -58,6 +58,19 @@ function featureTable(summary, databases) {
   );
 }
 
+function isolationTable(summary, databases) {
+  const names = ["strandwork", "bullmq", "sidequest"];
+  const kinds = { threads: "Threads", "child-processes": "Processes" };
+  const rows = databases.flatMap((database) =>
+    Object.entries(kinds).flatMap(([workload, title]) => {
+      const { own, others } = contest(summary, { workload, metric: "drain" }, database);
+      const cells = names.map((name) => figure([own, ...others].find((one) => one?.peer === name)?.metrics.drain));
+      return own ? [[databaseTitles[database], title, ...cells]] : [];
+    }),
+  );
+  return table("Isolated handlers", ["Empty jobs a second", "", ...names.map((name) => peers[name].title)], rows);
+}
+
 function variantTable(summary, databases) {
   const names = Object.keys(peers).filter((name) => peers[name].workloads && summary.some(({ peer }) => peer === name));
   const rows = databases.flatMap((database) =>
@@ -137,6 +150,7 @@ export function markdown(summary, { brief = false } = {}) {
   const databases = Object.keys(databaseTitles).filter((name) => summary.some(({ database }) => database === name));
   const sections = [
     ...databases.flatMap((database) => comparisonTable(summary, database)),
+    ...isolationTable(summary, databases),
     ...featureTable(summary, databases),
     ...costTable(summary, databases),
     ...variantTable(summary, databases),

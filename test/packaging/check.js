@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { buildSync } from "esbuild";
 import { startServer } from "../../scripts/servers/index.js";
+import { hostPackages, recipes, writeApplication } from "./recipes.js";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const readJson = (...path) => JSON.parse(readFileSync(join(...path), "utf8"));
@@ -82,6 +83,7 @@ function runJobs(folder) {
     [42, 42],
   );
   run(folder, tool("strandwork-conformance", folder), "sqlite:conformance.db", "--only", "a stale token");
+  run(folder, tool("strandwork-conformance", folder), "sqlite:conformance.db", "--only", "isolated handlers");
   run(folder, tool("tsc"), "--noEmit", "--strict", "--module", "nodenext", "--types", "node", "types.mts");
 }
 
@@ -141,5 +143,15 @@ step("  every entry loads", () => {
   loadEveryEntry(fromGit);
 });
 step("  a minified bundle", () => runBundle(fromGit, servers));
+
+const hosts = join(scratch, "hosts");
+step("install the packed root beside other runtimes and frameworks", () => {
+  writeApplication(hosts);
+  install(hosts, whole.tarball, ...drivers, ...hostPackages);
+});
+for (const [title, check] of Object.entries(recipes(hosts, servers))) {
+  await check();
+  console.log(`ok    ${title}`);
+}
 
 await Promise.all(servers.map((server) => server.stop()));

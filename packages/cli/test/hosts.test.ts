@@ -97,7 +97,7 @@ test("under a supervisor, counters add up over children and outlive them, and a 
 describe.each(databases.filter(({ name }) => name === "postgres"))("on $name", (database) => {
   test.for([[], ["--processes", "1"]])(
     "work --port %s is unready but live in an outage, also at its start",
-    async (args) => {
+    async ({ args }) => {
       const { store } = await setUp(database);
       const [proxy, closed] = await Promise.all([startProxy(store.url), startProxy(store.url)]);
       onTestFinished(proxy.close);

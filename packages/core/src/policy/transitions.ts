@@ -61,8 +61,13 @@ export function releaseJob(job: Job, now: number, fields?: Partial<Job>): Change
   return job.cancelling ? ended(job, "cancelled", now, fields) : { before: job, after: requeued(job, now, fields) };
 }
 
-/** Takes a job from a worker that was lost. With `own`, it was only the job's own thread or process, which died of that. */
-export function crashJob(job: Job, now: number, own?: Failure): Change {
+/** Takes a job from a worker that was lost. */
+export function crashJob(job: Job, now: number): Change {
+  return crashed(job, now);
+}
+
+/** With `own`, it was only the job's own thread or process that died, of that. */
+function crashed(job: Job, now: number, own?: Failure): Change {
   // A prefetched job may have started unrecorded. It is not blamed, but its next start will be recorded.
   if (job.stage === "prefetched" && !own) return releaseJob(job, now, { careful: true });
   const crashes = job.crashes + 1;
@@ -116,6 +121,6 @@ function endAttempt(job: Job, outcome: Outcome, now: number): Change {
     case "cancel":
       return ended(job, "cancelled", now);
     case "crash":
-      return crashJob(job, now, outcome.died);
+      return crashed(job, now, outcome.died);
   }
 }
