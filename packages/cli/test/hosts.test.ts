@@ -95,34 +95,34 @@ test("under a supervisor, counters add up over children and outlive them, and a 
 });
 
 describe.each(databases.filter(({ name }) => name === "postgres"))("on $name", (database) => {
-  test.for([[], ["--processes", "1"]])(
-    "work --port %s is unready but live in an outage, also at its start",
-    async ({ args }) => {
-      const { store } = await setUp(database);
-      const [proxy, closed] = await Promise.all([startProxy(store.url), startProxy(store.url)]);
-      onTestFinished(proxy.close);
-      await closed.close();
-      proxy.moveTo(closed.url);
-      const work = launch(process.execPath, [bin, "work", app, "--port", "0", "--lease", "2s", ...args], {
-        DATABASE_URL: proxy.url,
-      });
-      const monitor = await monitorOf(work);
-      expect(monitor.url).toMatch("http://127.0.0.1:");
-      await work.says("Waiting for the database");
-      expect(await Promise.all(["/livez", "/readyz", "/other"].map(monitor.status))).toEqual([200, 503, 404]);
-      proxy.moveTo(store.url);
-      await monitor.becomes("/readyz", 200);
-      await monitor.shows('queue_runnable{queue="billing"} 0');
-      proxy.moveTo(closed.url);
-      proxy.cut();
-      await monitor.becomes("/readyz", 503);
-      await monitor.becomes("/livez", 200);
-      expect(await monitor.metrics()).toContain("strandwork_database_up 0\n");
-      expect(await monitor.metrics()).not.toContain("queue_runnable");
-      proxy.moveTo(store.url);
-      await monitor.becomes("/readyz", 200);
-      work.child.kill("SIGTERM");
-      expect(await work.ended).toMatchObject({ code: 0 });
-    },
-  );
+  test.for([
+    { how: "alone", args: [] },
+    { how: "with a supervisor", args: ["--processes", "1"] },
+  ])("$how, work --port is unready but live in an outage, also at its start", async ({ args }) => {
+    const { store } = await setUp(database);
+    const [proxy, closed] = await Promise.all([startProxy(store.url), startProxy(store.url)]);
+    onTestFinished(proxy.close);
+    await closed.close();
+    proxy.moveTo(closed.url);
+    const work = launch(process.execPath, [bin, "work", app, "--port", "0", "--lease", "2s", ...args], {
+      DATABASE_URL: proxy.url,
+    });
+    const monitor = await monitorOf(work);
+    expect(monitor.url).toMatch("http://127.0.0.1:");
+    await work.says("Waiting for the database");
+    expect(await Promise.all(["/livez", "/readyz", "/other"].map(monitor.status))).toEqual([200, 503, 404]);
+    proxy.moveTo(store.url);
+    await monitor.becomes("/readyz", 200);
+    await monitor.shows('queue_runnable{queue="billing"} 0');
+    proxy.moveTo(closed.url);
+    proxy.cut();
+    await monitor.becomes("/readyz", 503);
+    await monitor.becomes("/livez", 200);
+    expect(await monitor.metrics()).toContain("strandwork_database_up 0\n");
+    expect(await monitor.metrics()).not.toContain("queue_runnable");
+    proxy.moveTo(store.url);
+    await monitor.becomes("/readyz", 200);
+    work.child.kill("SIGTERM");
+    expect(await work.ended).toMatchObject({ code: 0 });
+  });
 });

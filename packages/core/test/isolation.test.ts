@@ -1,4 +1,4 @@
-import { fork } from "node:child_process";
+import { execSync, fork } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -156,6 +156,17 @@ describe.each(["thread", "process"])("in a %s", (kind) => {
     expect(countedOn).toEqual([false]);
   });
 
+  test("one that is aborted before its thread is up is never called", async () => {
+    const [spin, file] = [isolated("spin", { timeout: 1 }), counterFile()];
+    // The first takes the thread that the worker's start has left.
+    const [, timedOut] = await outcomes([
+      [isolated("compute"), 300],
+      [spin, file],
+    ]);
+    expect(timedOut).toMatchObject({ errors: [{ code: "timeout" }], progress: undefined });
+    expect(readFileSync(file, "utf8")).toBe("");
+  });
+
   test("the signal crosses with its reason, and a handler that heeds a stop is given back", async () => {
     const client = newClient();
     const job = isolated("heed");
@@ -219,6 +230,42 @@ describe.each(["thread", "process"])("in a %s", (kind) => {
     const { traceId, spanId } = run.spanContext();
     expect((await client.pipelines.get(id)).output).toEqual({ header: `00-${traceId}-${spanId}-01`, active: spanId });
   });
+});
+
+const inThread = (name, options) =>
+  defineJob({ name, isolate: { module: fixture("handlers.js"), export: name }, ...options });
+
+test("a thread that its pool has given up on keeps its job until it is dead", async () => {
+  const [file, seen] = [counterFile(), []];
+  const { client, drain } = createTestClient();
+  const next = defineJob({ name: "next", strand: "one", run: () => seen.push(readFileSync(file, "utf8")) });
+  const jobs = [inThread("upsetPool", { strand: "one", maxCrashes: 1 }), next];
+  await client.enqueueMany(jobs.map((job) => ({ job, payload: file })));
+  await drain({ jobs });
+  // It may also have been ended before it reached that call.
+  await sleep(400);
+  expect(seen).toEqual([readFileSync(file, "utf8")]);
+});
+
+test("a handler whose lease lapses is ended, whatever grace it has been given", async () => {
+  const [file, backend] = [counterFile(), memory()];
+  let away = false;
+  const heartbeat = (...args) => (away ? Promise.reject(new Error("Away")) : backend.heartbeat(...args));
+  const client = newClient({ backend: { ...backend, heartbeat } });
+  const job = inThread("spin");
+  await client.enqueue(job, file);
+  const worker = await client.startWorker({ jobs: [job], lease: 2000, abortGrace: "1h" });
+  worker.on("error", () => {});
+  await until(async () => expect(await stillCounts(file)).toBe(true));
+  const stopping = worker.stop({ grace: "1h" });
+  away = true;
+  await stopping;
+  expect(await stillCounts(file)).toBe(false);
+});
+
+test("a process that cannot be started fails an attempt, and the worker goes on", () => {
+  const command = `ulimit -n 200; exec '${process.execPath}' '${fileURLToPath(fixture("no-descriptors.js"))}'`;
+  expect(execSync(command, { encoding: "utf8", timeout: 50_000 })).toBe("unavailable completed\n");
 });
 
 test.skipIf(!existsSync("/proc"))("a process that computes sits out a Ctrl-C, and dies with its worker", async () => {

@@ -125,9 +125,9 @@ export function backendOver(executor: Executor): Backend {
       executor.join(
         tx,
         runner.forCaller(function* (db) {
-          const accepted = yield* settleForCaller(db, outcome);
-          if (accepted && dialect.endIfStalled) yield* db.query(dialect.endIfStalled(lease));
-          return accepted;
+          // Before the job is locked, since the process can freeze between any two statements.
+          if (dialect.endIfStalled) yield* db.query(dialect.endIfStalled(lease));
+          return yield* settleForCaller(db, outcome);
         }),
         true,
       ),

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { PermanentError, UnavailableError } from "@strandwork/core";
 import type { Case } from "../../case.js";
-import { aborted, add, assertFields, claimOne, fill, hour, job, workerDetails } from "../tools.js";
+import { aborted, add, assertFields, claimOne, fill, hour, job, latch, workerDetails } from "../tools.js";
 
 const noop = job.withHandler(() => {});
 
@@ -36,6 +36,22 @@ export const drainingCases: Case[] = [
       });
       assert.deepEqual(codes, ["stopping"]);
       for (const id of ids) assertFields(await t.client.jobs.get(id), { state: "ready", attempts: 0, crashes: 0 });
+    },
+  },
+  {
+    promise: "same",
+    name: "a drain ends on time although its worker is slow to start, and that worker then takes no job",
+    async run(t) {
+      const id = await add(t);
+      const { opened, open } = latch(t);
+      const client = t.connect({}, (backend) => ({
+        ...backend,
+        heartbeat: (...args) => opened.then(() => backend.heartbeat(...args)),
+      }));
+      assert.deepEqual(await client.drain({ jobs: [noop], for: 50 }), { completed: 0, failed: 0, idle: false });
+      open();
+      await client.close();
+      assertFields(await t.client.jobs.get(id), { state: "ready" });
     },
   },
   {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import type { Case } from "../../case.js";
 import type { Trial } from "../../trial.js";
-import { add, claimOne, fill, hour, workerDetails } from "../tools.js";
+import { add, claimOne, failure, fill, hour, minute, workerDetails } from "../tools.js";
 
 const runnable = async (t: Trial, max?: number) =>
   Object.fromEntries((await t.client.queues.stats({ max })).map((queue) => [queue.name, queue.runnable]));
@@ -55,6 +55,21 @@ export const runnableCases: Case[] = [
       await fill(t, 2, { queue: "paused", concurrency: [{ key: "free" }, { key: "paused" }] });
       await t.client.limits.pause("paused", "1h");
       await assertRunnable(t, { fair: 50, keys: 3, paused: 0 });
+    },
+  },
+  {
+    promise: "lost",
+    name: "runnable is not 0 for a slot that a paused queue must give back, or a singleton's retry beside a delayed twin",
+    needs: ["readGates", "advance", "createSingleton"],
+    async run(t) {
+      for (const queue of ["paused", "active"]) await add(t, { queue, concurrency: { key: "one", performLimit: 1 } });
+      await add(t, { singleton: "one" });
+      const { id, token } = await claimOne(t);
+      await t.backend.settle([{ id, token, kind: "retry", error: failure, delay: minute }]);
+      await t.advance(hour);
+      await add(t, { singleton: "one", delay: "1d" });
+      await t.client.queues.pause("paused");
+      await assertRunnable(t, { paused: 0, active: 1, default: 1 });
     },
   },
   {

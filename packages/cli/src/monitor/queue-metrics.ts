@@ -18,7 +18,7 @@ export class QueueMetrics {
 
   async read(): Promise<Metric[]> {
     const { backend, inbox, queues, workers } = this.client;
-    const [stats, running, rows = [], { now, scheduleAt }] = await Promise.all([
+    const [stats, running, rows = [], { now, admitAt, scheduleAt }] = await Promise.all([
       queues.stats({ max }),
       workers.list(),
       backend.inbox && inbox.stats({ max }),
@@ -50,9 +50,9 @@ export class QueueMetrics {
         rows.reduce((sum, { count }) => sum + count, 0),
       ),
       gauge(
-        "schedule_due",
-        "Whether a schedule waits for a worker to fire it",
-        Number(scheduleAt !== null && scheduleAt <= now),
+        "upkeep_due",
+        "Whether a worker is needed to fire a schedule, or to move jobs and pipelines on",
+        Number([admitAt, scheduleAt].some((at) => at !== null && at <= now)),
       ),
       gauge("workers", "Live workers on all hosts", running.filter((worker) => worker.alive).length),
     ];

@@ -102,8 +102,10 @@ export async function runWorker(
   const settings = workerOptions(application, options);
   // Whoever probes a port takes an exit for a fault of this process, and an outage is none.
   const patient = options.port !== undefined && !options.drain;
+  if (options.for !== undefined) giveUpAfter(Math.max(patienceAtStart, options.for - performance.now()));
   const worker = await (patient ? startOnceAvailable(client, settings, stops, log) : client.startWorker(settings));
   if (!worker) return;
+  callOffGivingUp();
   logEvents(worker, log, options);
   onStart?.(worker, settings);
   const [jobs, pipelines, schedules] = [settings.jobs, settings.pipelines, settings.schedules].map(

@@ -13,6 +13,9 @@ const longestBackoff = 30_000;
 /** Beyond the grace: enough to abandon aborted handlers and give their jobs back. */
 const killMargin = 10_000;
 
+/** A dead child's isolated processes take a moment to notice and end, and its keys must not come free before. */
+const orphanLife = 250;
+
 interface Ending {
   pid: number | undefined;
   /** The exit status, or the signal that ended it. */
@@ -58,6 +61,7 @@ export class Supervisor {
     for (let backoff = 0; !signal.aborted; ) {
       const startedAt = performance.now();
       const { pid, status, workerId } = await this.#runChild(onStart);
+      if (status !== 0) await sleep(orphanLife);
       const freed = workerId === undefined ? 0 : await this.#free(workerId);
       if (signal.aborted) {
         if (status === 0 || workerId === undefined) return;

@@ -70,7 +70,7 @@ export interface GateStore {
 export type WaitingGroup = Pick<Job, "queue" | "concurrencyKey" | "settings"> & { count: number };
 
 /** What it takes to tell, without the admission lock, what admission would let through. */
-export interface GateReader extends Pick<GateStore, "usage" | "limits" | "pausedQueues"> {
+export interface GateReader extends Pick<GateStore, "usage" | "limits" | "pausedQueues" | "keyedJobsOfQueue"> {
   lines?: Pick<LineGateStore, "usage">;
   /**
    * The unexpired jobs at a gate that only a concurrency key, a turn or a paused queue could still stop: they are due,

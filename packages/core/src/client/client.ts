@@ -18,6 +18,7 @@ import type { Runtime } from "../runtime/runtime.js";
 import { Schedules } from "../schedules/schedules.js";
 import { defuse, synchronous } from "../support/callbacks.js";
 import { count, parse } from "../support/input.js";
+import { within } from "../support/time.js";
 import { budgetOf, type DrainOptions, type DrainResult } from "../worker/draining/drain.js";
 import type { WorkerOptions } from "../worker/options.js";
 import { Worker } from "../worker/worker.js";
@@ -135,7 +136,11 @@ export class Client {
   async drain(options: WorkerOptions & DrainOptions): Promise<DrainResult> {
     const { for: time, grace, ...workerOptions } = { ...options };
     const budget = budgetOf({ for: time, grace });
-    return (await this.startWorker(workerOptions)).drainWithin(budget);
+    const starting = this.startWorker(workerOptions);
+    const draining = defuse(starting.then((worker) => worker.drainWithin(budget)));
+    // A worker that is up only after its time stops at once.
+    const inTime = await within(budget.lastStart + budget.grace - performance.now(), starting);
+    return inTime ? draining : { completed: 0, failed: 0, idle: false };
   }
 
   /** Stops this client's workers, finishes the enqueues in flight, and closes the connections that it opened. */

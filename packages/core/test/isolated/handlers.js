@@ -1,5 +1,6 @@
+import { execSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
-import { threadId } from "node:worker_threads";
+import { parentPort, threadId } from "node:worker_threads";
 import { PermanentError } from "@strandwork/core";
 
 export default async function describe(payload, ctx) {
@@ -51,6 +52,12 @@ export async function leaveRunning(file, ctx) {
   let n = 0;
   setInterval(() => writeFileSync(file, String(n++).padStart(12), { flag: "r+" }), 1);
   await heed(undefined, ctx);
+}
+
+/** Makes the pool give up on it, and goes on in a call that cannot be ended. */
+export function upsetPool(file) {
+  parentPort.postMessage("unexpected");
+  execSync(`sleep 0.3; echo done > '${file}'`);
 }
 
 export function compute(ms) {

@@ -14,11 +14,12 @@ const grouped = (db: Session, jobs: Sql) =>
 
 const total = (groups: Row[]) => groups.reduce((sum, { n }) => sum + Number(n), 0);
 
-/** Of a singleton's two jobs only the queued one counts, and that only if its twin is not about to run. */
+/** Of a singleton's two jobs one counts: the queued one if both wait and are due, and neither if one is about to run. */
 const mayStart = (db: Session, now: number) =>
   sql`(t.expires_at is null or t.expires_at > ${now}) and (t.singleton is null or
     (select 1 from ${db.t.jobs} s ${db.dialect.index("jobs", "by_singleton")} where s.singleton = t.singleton and s.id <> t.id
-      and (t.started_at is not null or s.stage in (${codes("ready", "prefetched", "running")})) limit 1) is null)`;
+      and (s.stage in (${codes("ready", "prefetched", "running")})
+        or (t.started_at is not null and s.stage in (${codes("time", "singleton")}) and s.run_at <= ${now})) limit 1) is null)`;
 
 /** A strand whose first job has yet to be let through has a nudge, so no other strand is read. */
 function* strandHeads(db: Session, store: GateStore, sample: number): Flow<Row[]> {

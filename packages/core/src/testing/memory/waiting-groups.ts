@@ -5,7 +5,10 @@ import type { Tables } from "./tables.js";
 export function waitingGroups({ jobs }: Tables, now: number): WaitingGroup[] {
   const isDue = (job: Job) => job.runAt <= now || job.runAt === job.createdAt;
   const yieldsTo = (job: Job, twin: Job) =>
-    twin !== job && (job.startedAt !== null || twin.stage === "ready" || isClaimed(twin.stage));
+    twin !== job &&
+    ((job.startedAt !== null && ["time", "singleton"].includes(twin.stage) && isDue(twin)) ||
+      twin.stage === "ready" ||
+      isClaimed(twin.stage));
   const hasItsSingleton = (job: Job) =>
     job.singleton === null || !jobs.live("singleton", job.singleton).some((twin) => yieldsTo(job, twin));
   const heads = jobs.live("stage", "strand").filter((job) => jobs.headOf(job.strand as string) === job);

@@ -47,6 +47,7 @@ const longestPause = 250;
 export async function runUntilIdle(context: WorkerContext, worker: Drainable, { lastStart }: Budget): Promise<boolean> {
   const { backend, events } = context;
   const timeLeft = () => (worker.stopping() ? 0 : lastStart - performance.now());
+  if (timeLeft() <= 0) return false;
   const lost = new LostWorkers(context);
 
   async function prune() {

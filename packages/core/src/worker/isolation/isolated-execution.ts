@@ -10,6 +10,7 @@ import { copyOf } from "./crossing.js";
 import { IsolatedRun } from "./isolated-run.js";
 import type { Reply } from "./messages.js";
 import { unpack } from "./packed-error.js";
+import { NotStarted } from "./pool.js";
 
 function crashOf({ kind, megabytes }: Isolate, cause: unknown): StrandworkError {
   const how = describeFailure(cause).message;
@@ -44,6 +45,7 @@ export class IsolatedExecution extends JobExecution {
     try {
       reply = await run.reply;
     } catch (cause) {
+      if (cause instanceof NotStarted) throw cause;
       this.#crash = crashOf(isolate, cause);
       throw this.#crash;
     }
@@ -55,9 +57,7 @@ export class IsolatedExecution extends JobExecution {
 
   override abort(code: AbortCode, grace = this.worker.config.abortGrace): void {
     // A lease ends a tenth earlier for its worker than for the others, and the handler must be dead by then.
-    const lapsed = code === "claim_lost";
-    if (lapsed && this.abortCode) this.abandon();
-    super.abort(code, lapsed ? Math.min(grace, this.worker.config.lease / 20) : grace);
+    super.abort(code, code === "claim_lost" ? Math.min(grace, this.worker.config.lease / 20) : grace);
     for (const run of this.#runs) run.abort(this.abortCode ?? code);
   }
 

@@ -42,6 +42,7 @@ export class IsolatedRun {
   }
 
   abort(code: AbortCode): void {
+    if (this.#aborted) return;
     this.#aborted = code;
     this.#send({ abort: code });
   }
@@ -68,7 +69,7 @@ export class IsolatedRun {
   #connect(post: (letter: Envelope<ToHandler>) => void) {
     this.#post = post;
     // It was aborted while it waited for a thread.
-    if (this.#aborted) this.abort(this.#aborted);
+    if (this.#aborted) this.#send({ abort: this.#aborted });
   }
 
   #hangUp() {

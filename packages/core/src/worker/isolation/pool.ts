@@ -1,12 +1,14 @@
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { fileURLToPath } from "node:url";
 import type { MessagePort } from "node:worker_threads";
 import type { Tinypool, TinypoolChannel, TinypoolWorker } from "tinypool";
+import { StrandworkError } from "../../errors.js";
 import type { Isolate } from "../../job/isolate.js";
 import type { ProcessLimits, Reply } from "./messages.js";
 
 const idleTimeout = 60_000;
 
-/** A task that is still waiting is given to another thread this many times, if threads die as they start. */
+/** A task that has not begun is given to this many threads, if each dies first. */
 const mostStarts = 3;
 
 /** How one task reaches its thread or process. It is made anew for each try, since a port can be sent only once. */
@@ -17,18 +19,29 @@ export interface Dispatch {
 }
 
 export interface Assignment {
-  /** Rejects if the thread dies. After `end`, it may never settle. */
+  /** Rejects once its thread is dead, or with a `NotStarted`. After `end`, it may never settle. */
   reply: Promise<Reply>;
   /** Resolves once the task can run no more. */
   end(): Promise<void>;
 }
 
-function runtimeOptions({ kind, megabytes }: Isolate) {
-  if (kind === "thread") return { resourceLimits: { maxOldGenerationSizeMb: megabytes } };
+/** The host is at fault, and not the handler, which was never called. */
+export class NotStarted extends StrandworkError {
+  constructor(kind: Isolate["kind"], cause: unknown) {
+    super("unavailable", `No ${kind} could be started. The host may be out of memory or file descriptors`, { cause });
+  }
+}
+
+function poolOptions({ kind, megabytes }: Isolate, maxThreads: number) {
+  const filename = fileURLToPath(new URL("inside/main.js", import.meta.url));
+  // With atomics, an idle thread sleeps with its event loop stopped, and its module's timers and sockets with it.
+  const shared = { filename, name: "run", minThreads: 0, maxThreads, idleTimeout, useAtomics: false };
+  if (kind === "thread") return { ...shared, resourceLimits: { maxOldGenerationSizeMb: megabytes } };
   const limits: ProcessLimits = { parent: process.pid, megabytes };
   // Not in `execArgv`: a list of our own would hand a worker's `--eval` script to the child.
   const heap = megabytes && { NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ""} --max-old-space-size=${megabytes}` };
   return {
+    ...shared,
     runtime: "child_process" as const,
     serialization: "advanced" as const,
     argv: [JSON.stringify(limits)],
@@ -36,89 +49,133 @@ function runtimeOptions({ kind, megabytes }: Isolate) {
   };
 }
 
+/** The task was waiting for a thread that died, or was handed to one whose end had already been ordered. */
+const neverBegan = ({ name, message }: Error) => name === "CancelError" || message === "Terminating worker thread";
+
+/** If `fork` fails, Tinypool throws before it listens for the child's error, which would then end this process. */
+const listenForError = (born: unknown) => (born as { process: NodeJS.EventEmitter }).process.on("error", () => {});
+
+interface Life {
+  over: Promise<void>;
+  failure?: { error: unknown };
+}
+
 /**
- * Threads, or processes, that each run one task at a time. It adds two things to Tinypool, which does not notice a
- * thread that exits, and gives up on an aborted task before that has stopped running.
+ * Threads, or processes, that each run one task at a time. Tinypool does not notice a thread that exits, and gives up
+ * on a task while its thread may still be running it. This class waits for each death.
  */
 export class Pool {
   readonly kind: Isolate["kind"];
-  readonly #pool: Tinypool;
-  /** For each thread that has yet to exit, a promise of that. */
-  readonly #exits = new Map<TinypoolWorker, Promise<void>>();
+  /** New tasks go to the first. One that has failed to start a thread is a place short for good, so it is replaced. */
+  #pools: [Tinypool, ...Tinypool[]];
+  /** The threads that have yet to exit. */
+  readonly #lives = new Map<TinypoolWorker, Life>();
+  #closed = false;
 
-  constructor(Library: typeof Tinypool, isolate: Isolate, size: number, onStrayDeath: (error: unknown) => void) {
+  constructor(
+    private readonly Library: typeof Tinypool,
+    private readonly isolate: Isolate,
+    private readonly size: number,
+    private readonly onStrayDeath: (error: unknown) => void,
+  ) {
     this.kind = isolate.kind;
-    this.#pool = new Library({
-      ...runtimeOptions(isolate),
-      filename: fileURLToPath(new URL("inside/main.js", import.meta.url)),
-      name: "run",
-      minThreads: 0,
-      maxThreads: size,
-      idleTimeout,
-      // Otherwise an idle thread sleeps with its event loop stopped, and its module's timers and sockets with it.
-      useAtomics: false,
-    });
-    this.#pool.on("error", (error) => {
-      onStrayDeath(error);
-      // A task may be waiting for the thread that died, and no other would be started for it.
-      this.#pool.cancelPendingTasks();
-    });
+    this.#pools = [this.#newPool()];
   }
 
   assign(name: "run" | "check", dispatch: () => Dispatch): Assignment {
     let controller: AbortController;
+    let attempt: Promise<Reply>;
     let ended = false;
-    const start = async (starts: number): Promise<Reply> => {
+    const start = (starts: number): Promise<Reply> => {
       controller = new AbortController();
-      const { task, ...options } = dispatch();
-      try {
-        const reply = this.#pool.run(task, { ...options, name, signal: controller.signal });
-        for (const thread of this.#pool.threads) if (!this.#exits.has(thread)) this.#watch(thread);
-        return await reply;
-      } catch (error) {
+      attempt = this.#attempt(name, dispatch(), controller.signal);
+      return attempt.catch((error) => {
         if (ended) return new Promise(() => {});
-        if ((error as Error | null)?.name !== "CancelError") throw error;
-        if (starts < mostStarts) return start(starts + 1);
-        throw new Error(`No ${this.kind} could be started`);
-      }
+        if (!neverBegan(Object(error))) throw error;
+        if (starts < mostStarts && !this.#closed) return start(starts + 1);
+        throw new NotStarted(this.kind, error);
+      });
     };
-    const end = () => {
+    const end = async () => {
       ended = true;
-      return this.#removing(() => controller.abort());
+      await Promise.allSettled([this.#removing(() => controller.abort()), attempt]);
     };
     return { reply: start(1), end };
   }
 
   async close(): Promise<void> {
-    await this.#removing(() => this.#pool.destroy().catch(() => {}));
+    this.#closed = true;
+    await this.#removing(() => Promise.allSettled(this.#pools.map((pool) => pool.destroy())));
+  }
+
+  get #threads(): TinypoolWorker[] {
+    return this.#pools.flatMap((pool) => pool.threads);
+  }
+
+  #newPool(): Tinypool {
+    const pool = new this.Library(poolOptions(this.isolate, this.size));
+    return pool.on("error", (error) => {
+      this.onStrayDeath(error);
+      // A task may be waiting for the thread that died, and no other would be started for it.
+      pool.cancelPendingTasks();
+    });
+  }
+
+  async #attempt(name: string, { task, ...options }: Dispatch, signal: AbortSignal): Promise<Reply> {
+    const [pool] = this.#pools;
+    let reply: Promise<Reply>;
+    if (this.kind === "process") subscribe("child_process", listenForError);
+    try {
+      reply = pool.run(task, { ...options, name, signal });
+    } catch (error) {
+      this.#pools = [this.#newPool(), ...this.#pools.filter(({ threads }) => threads.length)];
+      throw new NotStarted(this.kind, error);
+    } finally {
+      if (this.kind === "process") unsubscribe("child_process", listenForError);
+    }
+    for (const thread of pool.threads) if (!this.#lives.has(thread)) this.#watch(thread);
+    try {
+      return await reply;
+    } catch (error) {
+      await Promise.all([...this.#lives.values()].map(({ failure, over }) => failure?.error === error && over));
+      throw error;
+    }
   }
 
   /** Waits for the end of the threads that `remove` takes out of the pool. */
   async #removing(remove: () => unknown): Promise<void> {
-    const before = this.#pool.threads;
+    const before = this.#threads;
     remove();
-    const left = new Set(this.#pool.threads);
-    const removed = before.filter((thread) => !left.has(thread) && this.#exits.has(thread));
-    // The pool asks with SIGTERM, which the child ignores. One that could not be spawned has no id.
-    if (this.kind === "process") for (const { threadId } of removed) if (threadId) process.kill(threadId, "SIGKILL");
-    await Promise.all(removed.map((thread) => this.#exits.get(thread)));
+    const left = new Set(this.#threads);
+    const removed = before.filter((thread) => !left.has(thread));
+    for (const thread of removed) this.#kill(thread);
+    await Promise.all(removed.map((thread) => this.#lives.get(thread)?.over));
+  }
+
+  /** The pool asks a process with SIGTERM, which that ignores. One that could not be spawned has no id. */
+  #kill(thread: TinypoolWorker) {
+    if (this.kind === "process" && thread.threadId && this.#lives.has(thread)) process.kill(thread.threadId, "SIGKILL");
   }
 
   #watch(thread: TinypoolWorker) {
-    let failure: Error | undefined;
-    thread.once("error", (error: Error) => {
-      failure = error;
-    });
-    const exit = new Promise<void>((resolve) => {
-      thread.once("exit", (code: number | null, signal?: string) => {
-        this.#exits.delete(thread);
-        const how = signal ? `It was ended by ${signal}` : `It exited with code ${code}`;
-        if (this.#pool.threads.includes(thread)) thread.emit("error", new Error(how));
-        // The pool has just failed the task with an error that does not say how. Nobody has read it yet.
-        else if (failure && this.kind === "process") failure.message = how;
-        resolve();
-      });
-    });
-    this.#exits.set(thread, exit);
+    const life: Life = {
+      over: new Promise((resolve) => {
+        const bury = () => resolve(void this.#lives.delete(thread));
+        thread.once("error", (error) => {
+          life.failure = { error };
+          // A process's `exit` may be what set this error off, and its id is then no longer ours to signal.
+          if (thread.threadId) queueMicrotask(() => this.#kill(thread));
+          else bury();
+        });
+        thread.once("exit", (code: number | null, signal?: string) => {
+          const how = signal ? `It was ended by ${signal}` : `It exited with code ${code}`;
+          if (this.#threads.includes(thread)) thread.emit("error", new Error(how));
+          // The pool's own error does not say how.
+          else if (this.kind === "process" && life.failure) Object.assign(Object(life.failure.error), { message: how });
+          bury();
+        });
+      }),
+    };
+    this.#lives.set(thread, life);
   }
 }

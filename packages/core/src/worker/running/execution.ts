@@ -33,6 +33,7 @@ export abstract class Execution implements RunningHandler {
   protected ended = false;
   began = false;
   #controller: AbortController | undefined;
+  #abandonAt: number | undefined;
   #timer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -75,7 +76,10 @@ export abstract class Execution implements RunningHandler {
   }
 
   abort(code: AbortCode, grace = this.worker.config.abortGrace): void {
-    if (this.ended || (this.abortCode && code !== "stopping")) return;
+    // A later abort can shorten the grace, and never lengthen it.
+    const abandonAt = performance.now() + grace;
+    if (this.ended || abandonAt >= (this.#abandonAt ?? Infinity)) return;
+    this.#abandonAt = abandonAt;
     this.abortCode ??= code;
     this.#setTimer(grace, () => this.abandon());
     this.#controller?.abort(new AbortedError(code));

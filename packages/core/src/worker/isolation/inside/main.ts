@@ -1,7 +1,7 @@
 // What each thread or child process runs. It imports little, since every one of them has to load that.
 
 import { deserialize } from "node:v8";
-import { isMainThread } from "node:worker_threads";
+import { isMainThread, receiveMessageOnPort } from "node:worker_threads";
 import { copyOf } from "../crossing.js";
 import type { Envelope, FromHandler, HandlerAddress, Reply, RunRequest, ToHandler } from "../messages.js";
 import { pack } from "../packed-error.js";
@@ -11,7 +11,15 @@ import { watchProcess } from "./watch-process.js";
 type Handler = (payload: unknown, context: unknown) => unknown;
 type Listener = (letter: Envelope<ToHandler>) => void;
 
-if (isMainThread) watchProcess();
+/** A process gets its tasks and its messages by different ways, so an abort can come before its task. */
+let lastLetter: Envelope<ToHandler> = null;
+
+if (isMainThread) {
+  watchProcess();
+  process.on("message", (letter: Envelope<ToHandler>) => {
+    if (letter?.strandworkRun) lastLetter = letter;
+  });
+}
 
 const handlers = new Map<string, Handler>();
 
@@ -51,6 +59,8 @@ export async function run(request: RunRequest): Promise<Reply> {
   const reply: Reply = {};
   try {
     const handler = await handlerAt(request);
+    listener(port ? receiveMessageOnPort(port)?.message : lastLetter);
+    if (remote.aborted) remote.context.signal.throwIfAborted();
     reply.result = copyOf("result", await inTrace(trace, () => handler(deserialize(payload), remote.context)));
   } catch (error) {
     reply.error = pack(error);
