@@ -8,7 +8,7 @@ import { buildSync } from "esbuild";
 import { freePort } from "../../scripts/servers/index.js";
 
 /** What the application needs beside Strandwork and its drivers. Bun and Deno are their makers' own packages. */
-export const hostPackages = ["bun@1.5.0", "deno@2.9.6", "next@16.5.3", "@nestjs/core@12.7.0", "@nestjs/common@12.7.0"];
+export const hostPackages = ["bun@1.5.0", "deno@2.9.6", "next@16.5.3", "@nestjs/core@12.6.3", "@nestjs/common@12.6.3"];
 
 const page = readFileSync(new URL("../../docs/recipes.md", import.meta.url), "utf8");
 

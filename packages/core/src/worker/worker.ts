@@ -3,7 +3,6 @@ import { randomBytes } from "node:crypto";
 import { hostname } from "node:os";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { z } from "zod";
-import { workerRevision } from "../admin/workers.js";
 import type { Hint } from "../backend/backend.js";
 import type { Client } from "../client/client.js";
 import { UnknownShapes } from "../pipelines/unknown-shapes.js";
@@ -16,7 +15,7 @@ import type { Fetcher } from "./claiming/fetcher.js";
 import { fetchersOf, taskFinder } from "./claiming/fetchers.js";
 import { quarantine } from "./claiming/quarantine.js";
 import { forget, type WorkerContext } from "./context.js";
-import { type Budget, budgetOf, type DrainOptions, type DrainResult, runUntilIdle } from "./draining/drain.js";
+import { type Budget, budgetOf, type DrainOptions, type DrainResult, drain } from "./draining/drain.js";
 import { Events, type WorkerEvents } from "./events.js";
 import { healthOf, type WorkerHealth } from "./health.js";
 import type { HeldClaim, RunningHandler } from "./held-claim.js";
@@ -28,6 +27,7 @@ import { Settler } from "./settling/settler.js";
 import { Admitter } from "./upkeep/admitter.js";
 import { BlockWatch } from "./upkeep/block-watch.js";
 import { ClaimAuditor } from "./upkeep/claim-auditor.js";
+import { sendHeartbeat } from "./upkeep/heartbeat.js";
 import { Housekeeper } from "./upkeep/housekeeper.js";
 import { Lapses } from "./upkeep/lapses.js";
 import { Lease } from "./upkeep/lease.js";
@@ -61,7 +61,7 @@ export class Worker {
     const config = workerConfig(options);
     const events = new Events(logger, this.id);
     const lease = new Lease(config.lease, {
-      beat: () => this.#beat(),
+      beat: () => sendHeartbeat(this.#worker),
       onLapse: (blocked) => this.#lapse(blocked),
       onRenewal: () => this.#renewed(),
       onError: (error) => {
@@ -174,16 +174,12 @@ export class Worker {
   }
 
   /** @internal */
-  async drainWithin(budget: Budget): Promise<DrainResult> {
-    const counts = { completed: 0, failed: 0 };
-    this.on("completed", () => counts.completed++).on("failed", () => counts.failed++);
-    const self = { idle: () => this.idle(), stopping: () => this.#stopping !== undefined };
-    const idle = await runUntilIdle(this.#worker, self, budget);
-    // Aborted handlers get the last part of the grace, and not time beyond it.
-    const abortGrace = Math.min(this.#worker.config.abortGrace, budget.grace / 4);
-    const grace = budget.lastStart + budget.grace - abortGrace - performance.now();
-    await this.#stopWithin(Math.max(0, grace), abortGrace);
-    return { ...counts, idle };
+  drainWithin(budget: Budget): Promise<DrainResult> {
+    return drain(this.#worker, budget, {
+      idle: () => this.idle(),
+      stopping: () => this.#stopping !== undefined,
+      stop: (grace, abortGrace) => this.#stopWithin(grace, abortGrace),
+    });
   }
 
   /**
@@ -229,24 +225,6 @@ export class Worker {
       this.#inbox?.wake();
     });
     logger.info({ workerId: this.id, queues: config.queues, concurrency: config.concurrency }, "Worker started");
-  }
-
-  #beat(): Promise<void> {
-    const { backend, config, executions } = this.#worker;
-    const { queues, names, concurrency, plans, lease } = config;
-    const pipelines = [...new Set(plans.map((plan) => plan.name))];
-    const details = {
-      host: hostname(),
-      pid: process.pid,
-      queues,
-      names,
-      pipelines,
-      concurrency,
-      running: executions.size,
-      lease,
-      revision: workerRevision,
-    };
-    return backend.heartbeat(this.id, config.lease, details);
   }
 
   #hint(hint: Hint) {

@@ -38,13 +38,14 @@ export type Budget = ReturnType<typeof budgetOf>;
 interface Drainable {
   idle(): Promise<void>;
   stopping(): boolean;
+  stop(grace: number, abortGrace: number): Promise<void>;
 }
 
 /** In milliseconds. */
 const longestPause = 250;
 
 /** Does what an ordinary worker does in its own time, and says whether it got to the end of all work by `lastStart`. */
-export async function runUntilIdle(context: WorkerContext, worker: Drainable, { lastStart }: Budget): Promise<boolean> {
+async function runUntilIdle(context: WorkerContext, worker: Drainable, { lastStart }: Budget): Promise<boolean> {
   const { backend, events } = context;
   const timeLeft = () => (worker.stopping() ? 0 : lastStart - performance.now());
   if (timeLeft() <= 0) return false;
@@ -65,4 +66,14 @@ export async function runUntilIdle(context: WorkerContext, worker: Drainable, { 
   context.chores.add(chore);
   const finished = chore.then(worker.idle);
   return (await within(timeLeft(), finished)) && !worker.stopping();
+}
+
+export async function drain(context: WorkerContext, budget: Budget, worker: Drainable): Promise<DrainResult> {
+  const counts = { completed: 0, failed: 0 };
+  for (const ending of ["completed", "failed"] as const) context.events.on(ending, () => counts[ending]++);
+  const idle = await runUntilIdle(context, worker, budget);
+  // Aborted handlers get the last part of the grace, and no time beyond it.
+  const abortGrace = Math.min(context.config.abortGrace, budget.grace / 4);
+  await worker.stop(Math.max(0, budget.lastStart + budget.grace - abortGrace - performance.now()), abortGrace);
+  return { ...counts, idle };
 }

@@ -1,0 +1,19 @@
+import { hostname } from "node:os";
+import { workerRevision } from "../../admin/workers.js";
+import type { WorkerContext } from "../context.js";
+
+/** Renews the worker's lease, and tells other processes what it takes and runs. */
+export function sendHeartbeat({ backend, config, executions, id }: WorkerContext): Promise<void> {
+  const { queues, names, concurrency, plans, lease } = config;
+  return backend.heartbeat(id, lease, {
+    host: hostname(),
+    pid: process.pid,
+    queues,
+    names,
+    pipelines: [...new Set(plans.map((plan) => plan.name))],
+    concurrency,
+    running: executions.size,
+    lease,
+    revision: workerRevision,
+  });
+}
