@@ -34,8 +34,9 @@ export class Queues {
   /** Every queue that is paused or has an unfinished job. With `max`, each count stops there. */
   async stats(options: { max?: number } = {}): Promise<QueueStats[]> {
     const { max } = parse(z.strictObject({ max: count.optional() }), options);
-    const [queues, now] = await Promise.all([this.#backend.listQueues(max), this.#backend.now()]);
-    const others = await runnableBesidesReady(this.#backend, now, max);
+    const [queues, agenda] = await Promise.all([this.#backend.listQueues(max), this.#backend.peek()]);
+    const { now } = agenda;
+    const others = await runnableBesidesReady(this.#backend, agenda, max);
     return queues.map(({ name, paused, counts, oldestReadyAt }) => {
       const states = { scheduled: 0, blocked: 0, ready: 0, running: 0, held: 0 };
       for (const [stage, n] of Object.entries(counts)) {

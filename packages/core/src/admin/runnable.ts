@@ -1,4 +1,4 @@
-import type { Backend } from "../backend/backend.js";
+import type { Agenda, Backend } from "../backend/backend.js";
 import { countAdmissible } from "../policy/runnable.js";
 import { drive } from "../support/flow.js";
 
@@ -15,10 +15,14 @@ async function* orphans(backend: Backend, now: number) {
 }
 
 /** By queue, the jobs that are not `ready` although they need only a worker, since it is workers that move jobs on. */
-export async function runnableBesidesReady(backend: Backend, now: number, max = 2 ** 31 - 1) {
+export async function runnableBesidesReady(backend: Backend, { now, admitAt, turns }: Agenda, max = 2 ** 31 - 1) {
   const sample = Math.max(max, smallestSample);
-  const counts =
-    (await backend.readGates?.((store) => drive(countAdmissible(store, sample)))) ?? new Map<string, number>();
+  // When admission has nothing to do, whatever could be let through is ready, however many jobs wait.
+  const admissionLags = turns || (admitAt !== null && admitAt <= now);
+  const admissible = admissionLags
+    ? await backend.readGates?.((store) => drive(countAdmissible(store, sample)))
+    : undefined;
+  const counts = admissible ?? new Map<string, number>();
   for await (const { value, count } of orphans(backend, now)) counts.set(value, (counts.get(value) ?? 0) + count);
   return counts;
 }

@@ -28,10 +28,10 @@ function* strandHeads(db: Session, store: GateStore, sample: number): Flow<Row[]
   const groups: Row[] = [];
   while (strands.length) {
     const ids = (yield* wait(store.waitingHeads(strands.splice(0, atOnce)))).map(({ id }) => id);
-    if (!ids.length) continue;
-    const heads = sql`from ${db.t.jobs} t where ${db.dialect.among("t.id", "id", ids)} and t.stage = ${codes("strand")}
-      and (t.run_at <= ${store.now} or t.run_at = t.created_at) and ${mayStart(db, store.now)}`;
-    groups.push(...(yield* grouped(db, heads)));
+    // Not as a condition, for which a planner would read the stage's index and not the ids.
+    const free = sql`case when t.stage = ${codes("strand")} and (t.run_at <= ${store.now} or t.run_at = t.created_at)
+      and ${mayStart(db, store.now)} then 1 else 0 end`;
+    groups.push(...(yield* db.pick("jobs", "id", ids, sql`${db.id}, t.queue, t.concurrency_key, ${free} as n`)));
   }
   return groups;
 }
