@@ -41,8 +41,6 @@ test.concurrent.for(on("postgres", "mariadb"))(
       throw error;
     });
     expect(check(history)).toEqual({});
-    expect(history.errors.map(({ message }) => message)).toContainEqual(
-      expect.stringMatching(/read-only|recovery|WSREP/),
-    );
+    expect(history.errors.map(({ message }) => message)).toContainEqual(expect.stringMatching(/read-only/));
   },
 );

@@ -96,7 +96,9 @@ async function failOver(scene) {
   const { cluster, random, server } = scene;
   await server.crash();
   cluster.moveTo(server.standbyUrl);
-  await sleep(cluster.lease * random.pick([0.2, 0.6, 1.3]));
+  const away = sleep(cluster.lease * random.pick([0.2, 0.6, 1.3]));
+  await expectTo("a worker to reach the read-only node", inTime(scene, scene.place.worker.refusal()));
+  await away;
   await server.promote();
   await resumption(scene, cluster.places);
 }

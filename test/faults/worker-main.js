@@ -38,6 +38,7 @@ await until(async () => {
   return true;
 }, Infinity);
 worker.on("error", ({ error }) => record({ type: "error", at: now(), code: error.code, message: error.message }));
+worker.on("error", ({ error }) => /read-only/.test(error.message) && process.send({ refused: true }, () => {}));
 
 process.on("message", async (message) => {
   trap = message.trap;

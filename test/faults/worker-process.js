@@ -43,6 +43,11 @@ export class WorkerProcess {
     await blocked;
   }
 
+  /** Resolves once a server has refused one of its writes, for being read-only. */
+  refusal() {
+    return once(this.#child, "message");
+  }
+
   unblock() {
     this.#child.stdin.write("\n");
   }
