@@ -27,6 +27,8 @@ const fakeClock = (file) => ({
   FAKETIME_TIMESTAMP_FILE: file,
   FAKETIME_NO_CACHE: "1",
   FAKETIME_DONT_FAKE_MONOTONIC: "1",
+  // Or MySQL's timed waits never end, and it does not start.
+  FAKETIME_FORCE_MONOTONIC_FIX: "0",
 });
 
 /**
