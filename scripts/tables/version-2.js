@@ -89,4 +89,39 @@ export const tables = {
     table.primary(["name"]);
     table.index(["expires_at"], "by_time");
   },
+
+  steps(table) {
+    table.key("name").notNullable();
+    table.integer("slot").notNullable();
+    table.long("started_at").notNullable();
+    table.long("finished_at");
+    table.document("details").notNullable();
+    table.document("body").notNullable();
+    table.primary(["name", "slot"]);
+  },
+
+  waits(table) {
+    table.key("name").notNullable();
+    table.key("journal").notNullable();
+    table.key("awaits").notNullable();
+    table.long("job_id").notNullable();
+    table.long("child_id");
+    table.long("since").notNullable();
+    table.integer("run").notNullable();
+    table.integer("answered").notNullable();
+    table.primary(["name"]);
+    table.index(["awaits", "answered", "since"], "by_event");
+    table.index(["journal", "answered"], "by_journal");
+  },
+
+  events(table) {
+    table.key("name").notNullable();
+    table.long("emitted_at");
+    table.long("expires_at");
+    table.long("remove_at");
+    table.document("failure");
+    table.document("payload");
+    table.primary(["name"]);
+    table.index(["remove_at"], "by_removal");
+  },
 };

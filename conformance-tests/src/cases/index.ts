@@ -8,6 +8,7 @@ import { contentionCases } from "./inbox/contention.js";
 import { rowCases } from "./inbox/rows.js";
 import { keyCases } from "./keys/index.js";
 import { pipelineCases } from "./pipelines/index.js";
+import { stepCases } from "./steps/index.js";
 import { claimingCases } from "./store/claiming.js";
 import { creatingCases } from "./store/creating.js";
 import { fencingCases } from "./store/fencing.js";
@@ -54,4 +55,5 @@ export const areas: Record<string, Case[]> = {
   inbox: [...rowCases, ...contentionCases],
   tenants: tenantCases,
   hosts: [...isolationCases, ...drainingCases, ...runnableCases],
+  steps: stepCases,
 };

@@ -4,6 +4,7 @@ import { once } from "./arguments.js";
 import { addDashboard } from "./commands/dashboard.js";
 import { addDoctor } from "./commands/doctor.js";
 import { addEnqueue } from "./commands/enqueue.js";
+import { addEvents } from "./commands/events.js";
 import { addJobs, addTags } from "./commands/jobs.js";
 import { addLimits } from "./commands/limits.js";
 import { addLocks } from "./commands/locks.js";
@@ -49,6 +50,7 @@ export function createProgram(): Command {
     "Inspect and repair:": [
       addStats,
       addJobs,
+      addEvents,
       addTags,
       addQueues,
       addTenants,

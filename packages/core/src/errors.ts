@@ -86,6 +86,21 @@ export class PermanentError extends StrandworkError {
   }
 }
 
+/**
+ * The final failure of a durable step or a child job, as it was stored. Its `name`, `message`, `code` and `stack` are
+ * those of the error that was thrown there.
+ */
+export class StepError extends PermanentError {
+  constructor(
+    readonly step: string,
+    failure: { name: string; message: string; code?: string; stack?: string },
+  ) {
+    super(failure.message);
+    const { name, code = this.code, stack = `${name}: ${failure.message}` } = failure;
+    Object.assign(this, { name, code, stack });
+  }
+}
+
 export type AbortCode = "timeout" | "cancelled" | "stopping" | "claim_lost" | "lock_lost";
 
 const abortMessages: Record<AbortCode, string> = {

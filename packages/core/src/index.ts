@@ -1,9 +1,11 @@
+export type { EmitOptions, EventInfo } from "./admin/events.js";
 export { type JobFilter, type JobState, jobStates } from "./admin/filter.js";
 export type { InboxStats } from "./admin/inbox.js";
 export type { JobDetails, JobInfo } from "./admin/job-info.js";
 export type { GroupOptions, ListOptions } from "./admin/jobs.js";
 export { type Lock, LockHeldError, type LockInfo, type LockOptions } from "./admin/locks.js";
 export type { QueueStats } from "./admin/queues.js";
+export type { JobStep } from "./admin/step-info.js";
 export type { TenantInfo } from "./admin/tenants.js";
 export type { WaitReason } from "./admin/wait-reason.js";
 export type { WorkerInfo } from "./admin/workers.js";
@@ -14,7 +16,14 @@ export { type Client, type ClientOptions, createClient } from "./client/client.j
 export type { Telemetry } from "./client/telemetry.js";
 export * from "./errors.js";
 export type * from "./job/context.js";
-export { type AnyJob, type BatchOptions, defineJob, type JobDefinition, type JobSpec } from "./job/define.js";
+export {
+  type AnyJob,
+  type BatchOptions,
+  type DeadLetter,
+  defineJob,
+  type JobDefinition,
+  type JobSpec,
+} from "./job/define.js";
 export type { IsolatedContext, IsolateOptions } from "./job/isolate.js";
 export type {
   Backoff,
@@ -24,6 +33,7 @@ export type {
   JobOptions,
   ThrottleOptions,
 } from "./job/options.js";
+export type { CallOptions, StepContext, WaitForEventOptions } from "./job/steps.js";
 export { definePipeline } from "./pipelines/define.js";
 export type { PipelineDetails, PipelineFilter, PipelineInfo, StepInfo } from "./pipelines/pipelines.js";
 export type { AnyPipeline, PipelineDefinition, PipelineHalt, PipelineOptions } from "./pipelines/types.js";

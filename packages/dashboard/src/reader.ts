@@ -1,6 +1,6 @@
 import { type Client, type JobFilter, type JobState, jobStates, UnsupportedError } from "@strandwork/core";
 import { countLimit } from "./count-limit.js";
-import { jobRow, jobRows, pipelineRows, scheduleRow } from "./rows.js";
+import { jobRow, jobRows, pipelineRows, scheduleRow, stepPage } from "./rows.js";
 import { SharedReads } from "./shared-reads.js";
 
 export const unfinished: JobState[] = ["scheduled", "blocked", "ready", "running", "held"];
@@ -24,6 +24,7 @@ export function createReader(client: Client) {
     },
     count,
     job: shared("job", (id: string) => client.jobs.get(id)),
+    steps: shared("steps", stepPage.bind(null, client)),
     jobs: shared("jobs", jobRows.bind(null, client)),
     groups: shared("groups", (field: "tag" | "strand" | "concurrencyKey", filter: JobFilter, limit: number) =>
       client.jobs.countBy(field, filter, { limit, sample: countLimit }),

@@ -1,10 +1,12 @@
 import { createHash } from "node:crypto";
-import type { Client, JobFilter, JobInfo, PipelineFilter, PipelineInfo, ScheduleInfo } from "@strandwork/core";
-import { preview } from "./format.js";
+import type { Client, JobFilter, JobInfo, JobStep, PipelineFilter, PipelineInfo, ScheduleInfo } from "@strandwork/core";
+import { clip, preview } from "./format.js";
 
 // What lists show and keep. A payload or a result may be a megabyte, so a row has only the start of it.
 
 export type JobRow = ReturnType<typeof jobRow>;
+export type StepRow = ReturnType<typeof stepRow>;
+export type StepPage = Awaited<ReturnType<typeof stepPage>>;
 export type PipelineRow = ReturnType<typeof pipelineRow>;
 export type ScheduleRow = ReturnType<typeof scheduleRow>;
 
@@ -17,6 +19,10 @@ export function jobRow({ payload, result: _result, progress: _progress, errors, 
   return { ...job, preview: startOf(payload), errorCount: errors.length, lastError: errors.at(-1) };
 }
 
+/** Its `runAt` is then only a timeout, or so far off that it means nothing. */
+export const awaitsOthers = ({ suspendedOn }: Pick<JobInfo, "suspendedOn">) =>
+  suspendedOn === "event" || suspendedOn === "child";
+
 function pipelineRow({ input, output: _output, ...pipeline }: PipelineInfo) {
   return { ...pipeline, preview: startOf(input) };
 }
@@ -24,6 +30,20 @@ function pipelineRow({ input, output: _output, ...pipeline }: PipelineInfo) {
 export function scheduleRow({ payload, nextAt, lastAt, lastJobId, ...definition }: ScheduleInfo) {
   const version = createHash("sha256").update(JSON.stringify([definition, payload]));
   return { ...definition, nextAt, lastAt, lastJobId, preview: startOf(payload), version: version.digest("hex") };
+}
+
+function stepRow({ result, ...step }: JobStep) {
+  const text = JSON.stringify(result) ?? "";
+  return { ...step, result: text.length > 160 ? structuredClone(clip(JSON.stringify(result, null, 2), 5000)) : text };
+}
+
+const stepsShown = 100;
+
+/** The steps from index `from` on, and where the pages before and after it begin. */
+export async function stepPage(client: Client, id: string, from: number) {
+  const steps = await client.jobs.steps(id, { after: from - 1, limit: stepsShown + 1 });
+  const earlier = from > 0 ? Math.max(0, from - stepsShown) : undefined;
+  return { steps: steps.slice(0, stepsShown).map(stepRow), earlier, later: steps[stepsShown]?.index };
 }
 
 export interface Paging {

@@ -24,18 +24,20 @@ import { lineStore, pauseStore } from "./stores/lines.js";
 import { lockStore } from "./stores/locks.js";
 import { pipelineStore } from "./stores/pipelines.js";
 import { scheduleStore } from "./stores/schedules.js";
-import { administer, retry } from "./verbs/administer.js";
-import { nudge } from "./verbs/changes.js";
+import { stepStore } from "./stores/steps.js";
+import { administer, retryByHand } from "./verbs/administer.js";
 import { Claimer, hasManyQueues } from "./verbs/claimer.js";
 import { type Complete, Completer, completeForHandler } from "./verbs/complete.js";
-import { creationOf, Insertion } from "./verbs/create.js";
+import { creationOf } from "./verbs/create.js";
 import { diagnose } from "./verbs/diagnose.js";
 import { admit, peek, readGates } from "./verbs/gates.js";
+import { Insertion } from "./verbs/insertion.js";
 import { RecentCounts } from "./verbs/loads.js";
 import { takeFailures } from "./verbs/notices.js";
 import { noteProgress, setProgress } from "./verbs/progress.js";
 import { prunable, prune } from "./verbs/prune.js";
 import { claimsOf, fenced, onlyDeletes, settle, settleForCaller, settleRest } from "./verbs/settle.js";
+import { nudge } from "./verbs/signals.js";
 
 const withDistinctQueues = (request: ClaimRequest) => ({ ...request, queues: [...new Set(request.queues)] });
 
@@ -157,7 +159,7 @@ export function backendOver(executor: Executor): Backend {
     readGates: (routine) => run("lookup", (db) => readGates(db, routine)),
 
     administer: (ids, action) => run("transaction", (db) => administer(db, ids, action)),
-    retry: (ids) => run("guarded", (db) => retry(db, ids, (job) => job.pipelineId === null)),
+    retry: (ids) => run("guarded", (db) => retryByHand(db, ids)),
     setPaused: (queue, paused) =>
       run("transaction", function* (db) {
         yield* paused
@@ -190,6 +192,7 @@ export function backendOver(executor: Executor): Backend {
     pipelines: pipelineStore(run, runner.produce.bind(runner)),
     lines: lineStore(run),
     pauses: pauseStore(run),
+    steps: stepStore(executor, runner),
     idempotency: true,
     impatience: true,
   };

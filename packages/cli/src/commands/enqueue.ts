@@ -1,10 +1,10 @@
 import { type AnyJob, defineJob, type JobOptions } from "@strandwork/core";
+import { parsePayload } from "@strandwork/core/internal";
 import { type Command, Option } from "commander";
 import { count, duration, instant, priority } from "../arguments.js";
 import { action, type Context } from "../context.js";
 import { enqueueFile, type FileOptions } from "../enqueue/file.js";
 import { concurrencyList, type JobFlags, oneConcurrencyKey, optionsOf, weight } from "../enqueue/options.js";
-import { parsePayload } from "../enqueue/payload.js";
 import { Failure, messageOf } from "../failure.js";
 import { note } from "../terminal/output.js";
 import { number, plural, quote } from "../terminal/text.js";

@@ -28,7 +28,7 @@ const verbs: Verb[] = [
   {
     name: "runNow",
     done: "Brought forward",
-    description: "end the delay or backoff of scheduled jobs",
+    description: "end the delay, backoff or sleep of scheduled jobs",
     appliesTo: "scheduled jobs",
   },
   {
@@ -41,9 +41,9 @@ const verbs: Verb[] = [
   {
     name: "retry",
     done: "Retried",
-    description: "enqueue failed and cancelled jobs afresh",
+    description: "enqueue failed and cancelled jobs again, to go on after their stored steps",
     appliesTo:
-      "failed and cancelled jobs; a scheduled job takes jobs run-now, and a pipeline's steps take pipelines revive",
+      "failed and cancelled jobs; a scheduled job takes jobs run-now, a pipeline's steps take pipelines revive, and a child is retried with the job that called it",
   },
   {
     name: "destroy",
@@ -75,11 +75,12 @@ async function statesOf(client: Client, ids: string[]): Promise<string[]> {
   return ids.map((id) => {
     const job = jobs.find((found) => found.id === id);
     if (!job) return `There is no job ${id}.`;
-    return `Job ${id} is ${job.state}${job.pipelineId ? `, and is a step of pipeline ${job.pipelineId}` : ""}.`;
+    const pipeline = job.pipelineId && `, and is a step of pipeline ${job.pipelineId}`;
+    return `Job ${id} is ${job.state}${pipeline ?? (job.parentId ? `, and was called by job ${job.parentId}` : "")}.`;
   });
 }
 
-type ActionOptions = FilterOptions & { all?: boolean; yes?: boolean };
+type ActionOptions = FilterOptions & { all?: boolean; yes?: boolean; fresh?: boolean };
 
 async function act({ client, report }: Context, verb: Verb, given: string[], options: ActionOptions) {
   const ids = [...new Set(given)];
@@ -93,7 +94,7 @@ async function act({ client, report }: Context, verb: Verb, given: string[], opt
   const changed =
     state?.length && ids.length !== 1 && !options.yes
       ? await askThenAct(client, verb, { ...filter, state })
-      : await client.jobs[verb.name](filter);
+      : await (options.fresh ? client.jobs.retry(filter, { fresh: true }) : client.jobs[verb.name](filter));
   report({ changed }, `${verb.done} ${plural(changed, "job")}.`);
   if (changed && changed >= ids.length) return;
   if (!changed) note(...(ids.length ? await statesOf(client, ids.slice(0, 20)) : []));
@@ -104,7 +105,10 @@ async function act({ client, report }: Context, verb: Verb, given: string[], opt
 
 export function addJobActions(jobs: Command) {
   for (const verb of verbs) {
-    withFilter(jobs.command(`${commandOf(verb)} [ids...]`))
+    const command = withFilter(jobs.command(`${commandOf(verb)} [ids...]`));
+    if (verb.name === "retry")
+      command.option("--fresh", "delete their stored steps, so that all the work is done again");
+    command
       .description(verb.description)
       .option("--all", "every job, in place of ids or a filter")
       .option("-y, --yes", verb.destroys ? "do not ask first" : "has no effect: this action never asks")

@@ -7,9 +7,10 @@ import { explain, lastError, waitText } from "../health/explain.js";
 import { type Columns, fields, section } from "../terminal/layout.js";
 import { jobReader, type Paging, printPaged } from "../terminal/listing.js";
 import { jsonLines } from "../terminal/output.js";
-import { clip, moment, preview, quote, relative } from "../terminal/text.js";
+import { clip, moment, preview, quote, relative, shellWord } from "../terminal/text.js";
 import { addJobActions } from "./job-actions.js";
 import { type FilterOptions, filterOf, withFilter } from "./job-filter.js";
+import { allSteps, stepLines } from "./job-steps.js";
 
 type ListOptions = FilterOptions & Paging & { order: "asc" | "desc"; why?: boolean; keys?: boolean };
 
@@ -19,6 +20,9 @@ function keysText({ strand, singleton, concurrencyKeys, fairnessKey }: JobInfo):
     .flatMap(([kind, keys]) => keys.flatMap((key) => (key === null ? [] : `${kind} ${quote(clip(key, 40))}`)))
     .join(", ");
 }
+
+/** Its `runAt` is then only a timeout, or so far off that it means nothing. */
+const awaitsOthers = ({ suspendedOn }: JobInfo) => suspendedOn === "event" || suspendedOn === "child";
 
 async function list({ client, json }: Context, options: ListOptions) {
   const { order, why, keys } = options;
@@ -33,7 +37,7 @@ async function list({ client, json }: Context, options: ListOptions) {
     name: (job) => clip(job.name, 40),
     queue: (job) => clip(job.queue, 30),
     tries: (job) => `${job.attempts}/${job.maxAttempts}`,
-    due: (job) => relative(job.runAt, now),
+    due: (job) => (awaitsOthers(job) ? `on its ${job.suspendedOn}` : relative(job.runAt, now)),
     payload: (job) => preview(job.payload, 48),
     ...(keys && { keys: keysText }),
     ...(why && { "waits for": (job: JobInfo) => waitText(job, now) }),
@@ -43,8 +47,8 @@ async function list({ client, json }: Context, options: ListOptions) {
 }
 
 function errorLines({ errors }: JobInfo, now: number): string[] {
-  return errors.flatMap(({ attempt, at, name, code, message, stack = "" }, i) => [
-    `Attempt ${attempt}, ${moment(at, now)}: ${name}${code ? ` [${code}]` : ""}: ${message}`,
+  return errors.flatMap(({ attempt, at, name, code, message, stack = "", step }, i) => [
+    `Attempt ${attempt}${step ? ` in step ${quote(step)}` : ""}, ${moment(at, now)}: ${name}${code ? ` [${code}]` : ""}: ${message}`,
     ...stack
       .split("\n")
       .filter((line) => line.startsWith("Caused by: ") || (i === errors.length - 1 && /^\s+at /.test(line))),
@@ -56,7 +60,11 @@ async function show({ client, report }: Context, id: string) {
   if (!job)
     throw new Failure(`There is no job ${id}. A job is removed when it completes, unless it has keepCompleted.`);
   const now = await client.backend.now();
-  report(job, [
+  const steps = await allSteps(client, job);
+  const why = job.waitingOn ? await explain(client, job, now) : [];
+  if (job.waitingOn?.reason === "event")
+    why.push(`To emit it: strandwork events emit ${shellWord(job.waitingOn.key)} [payload]`);
+  report({ ...job, steps }, [
     ...fields({
       Job: job.id,
       Name: job.name,
@@ -73,15 +81,17 @@ async function show({ client, report }: Context, id: string) {
         : { "Concurrency key": job.concurrencyKey }),
       "Fairness key": job.fairnessKey,
       Pipeline: job.pipelineId,
+      "Called by": job.parentId && `job ${job.parentId}`,
       Worker: job.workerId,
       "Superseded by": job.supersededBy,
       Created: moment(job.createdAt, now),
-      Due: moment(job.runAt, now),
+      Due: !awaitsOthers(job) && moment(job.runAt, now),
       Expires: moment(job.expiresAt, now),
       Started: moment(job.startedAt, now),
       Finished: moment(job.finishedAt, now),
     }),
-    ...section("Why it waits", job.waitingOn ? await explain(client, job, now) : []),
+    ...section("Why it waits", why),
+    ...section("Steps", stepLines(steps, now)),
     ...section("Payload", jsonLines(job.payload)),
     ...section("Progress", jsonLines(job.progress)),
     ...section("Result", jsonLines(job.result)),
@@ -102,7 +112,7 @@ export function addJobs(program: Command) {
     .option("--keys", "add each job's keys")
     .option("--why", "add what each job waits for")
     .action(action(list));
-  jobs.command("show <id>").description("show one job in full, and why it waits").action(action(show));
+  jobs.command("show <id>").description("show one job in full, with its steps, and why it waits").action(action(show));
   addJobActions(jobs);
 }
 

@@ -1,6 +1,6 @@
+import { parsePayload } from "@strandwork/core/internal";
 import { Failure, messageOf } from "../failure.js";
 import { number as figure } from "../terminal/text.js";
-import { parsePayload } from "./payload.js";
 
 export interface Line {
   number: number;

@@ -6,6 +6,8 @@ export function lastError({ errors }: JobInfo, length = 120): string {
   return error ? clip(`${error.name}: ${error.message}`, length) : "";
 }
 
+const others = (steps: number) => (steps > 1 ? `, and ${plural(steps - 1, "other step")}` : "");
+
 /** Reads on from "It waits for". */
 export function waitText(job: JobInfo & Partial<JobDetails>, now: number): string {
   const wait = job.waitingOn;
@@ -26,6 +28,12 @@ export function waitText(job: JobInfo & Partial<JobDetails>, now: number): strin
       return `its turn under fairness key ${quote(wait.key)}`;
     case "time":
       return `its ${job.errors.length ? "next attempt" : "time"}, ${relative(wait.until, now)}`;
+    case "sleep":
+      return `the end of sleep ${quote(wait.step)}, ${relative(wait.until, now)}${others(wait.steps)}`;
+    case "event":
+      return `event ${quote(wait.key)}${others(wait.steps)}${wait.until ? `, and wakes ${relative(wait.until, now)} at the latest` : ""}`;
+    case "child":
+      return `job ${wait.jobId}, which it called in step ${quote(wait.step)}${others(wait.steps)}`;
     case "paused":
       return `paused queue ${quote(wait.queue)} to be resumed`;
     case "held":

@@ -164,7 +164,9 @@ async function* keyProblems(client: Client, now: number): AsyncGenerator<Problem
 
 async function* failureProblems(client: Client, now: number): AsyncGenerator<Problem> {
   for (const { value: name } of await client.jobs.countBy("name", { state: "scheduled" }, worst)) {
-    const job = (await client.jobs.list({ name, state: "scheduled" }, { limit: 20 })).find((one) => one.errors.length);
+    const job = (await client.jobs.list({ name, state: "scheduled" }, { limit: 20 })).find(
+      (one) => one.errors.length && !one.suspendedOn,
+    );
     if (!job) continue;
     const message = `${quote(name)} is being retried. Job ${job.id} has used ${job.attempts} of ${job.maxAttempts} attempts and runs again ${relative(job.runAt, now)}: ${lastError(job)}`;
     yield { kind: "retrying", message, next: `strandwork jobs list --state scheduled --name ${shellWord(name)}` };

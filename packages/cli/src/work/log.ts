@@ -33,7 +33,8 @@ export function logEvents(worker: Worker, log: Log, { logLevel }: LogOptions) {
     worker
       .on("started", ({ job }) => log("debug", "Job started", about(job)))
       .on("completed", ({ job, duration }) => log("debug", "Job completed", { ...about(job), took: span(duration) }))
-      .on("snoozed", ({ job, delay }) => log("debug", "Job snoozed", { ...about(job), retryIn: span(delay) }));
+      .on("snoozed", ({ job, delay }) => log("debug", "Job snoozed", { ...about(job), retryIn: span(delay) }))
+      .on("suspended", ({ job, step }) => log("debug", "Job is waiting", { ...about(job), step }));
   }
   worker
     .on("retrying", ({ job, error, delay }) =>

@@ -22,7 +22,7 @@ export interface JobInfo {
   maxAttempts: number;
   crashes: number;
   /** Oldest first. */
-  errors: { attempt: number; at: Date; name: string; message: string; code?: string; stack?: string }[];
+  errors: { attempt: number; at: Date; name: string; message: string; code?: string; stack?: string; step?: string }[];
   strand: string | null;
   singleton: string | null;
   /** The first of `concurrencyKeys`. */
@@ -30,6 +30,12 @@ export interface JobInfo {
   concurrencyKeys: string[];
   fairnessKey: string | null;
   pipelineId: string | null;
+  /** The job whose `ctx.call` enqueued it. */
+  parentId: string | null;
+  /** It has stored durable steps, which `jobs.steps` gives. */
+  hasSteps: boolean;
+  /** What its steps are waiting for, between two runs. */
+  suspendedOn: "sleep" | "event" | "child" | null;
   /** The worker that holds it. */
   workerId: string | null;
   /** It was cancelled, and its handler has not yet returned. */
@@ -49,6 +55,7 @@ export interface JobDetails extends JobInfo {
 
 export function jobInfo(job: StoredJob): JobInfo {
   const concurrencyKeys = keysOf(job).map(({ key }) => key);
+  const awaited = job.settings.suspension?.kind ?? null;
   return {
     id: job.id,
     name: job.name,
@@ -69,6 +76,9 @@ export function jobInfo(job: StoredJob): JobInfo {
     concurrencyKeys,
     fairnessKey: job.settings.fairness?.tenant ?? null,
     pipelineId: job.pipelineId,
+    parentId: job.settings.caller?.id ?? null,
+    hasSteps: job.settings.journal !== undefined,
+    suspendedOn: awaited === "call" ? "child" : awaited,
     workerId: job.owner,
     cancelling: job.cancelling,
     supersededBy: job.supersededBy,

@@ -9,6 +9,7 @@ import { checkKey, count, id as idSchema, parse } from "../support/input.js";
 import { poll, pollWithin, type WaitOptions, waitOptions, waitTimedOut } from "../support/time.js";
 import { actionQueryOf, type JobFilter, queryOf } from "./filter.js";
 import { type JobDetails, type JobInfo, jobInfo } from "./job-info.js";
+import { type JobStep, stepInfo } from "./step-info.js";
 import { waitReason } from "./wait-reason.js";
 
 export interface ListOptions {
@@ -35,6 +36,8 @@ const listOptions = z.strictObject({
   after: idSchema.optional(),
   order: z.enum(["asc", "desc"]).default("asc"),
 });
+const stepOptions = z.strictObject({ limit: count.max(25_000).default(1000), after: z.int32().default(-1) });
+const retryOptions = z.strictObject({ fresh: z.boolean().default(false) });
 const groupOptions = z.strictObject({ limit: count.default(100), sample: count.optional() });
 const groupFields = ["queue", "name", "tag", "strand", "concurrencyKey"] as const satisfies GroupField[];
 
@@ -55,6 +58,13 @@ export class Jobs {
   async get(id: string): Promise<JobDetails | null> {
     const job = await this.#find(id);
     return job ? { ...jobInfo(job), waitingOn: await waitReason(this.#backend, job) } : null;
+  }
+
+  /** The job's durable steps, in the order in which they began. `limit` is 1,000 by default, and `after` is an `index`. */
+  async steps(id: string, options: { limit?: number; after?: number } = {}): Promise<JobStep[]> {
+    const page = parse(stepOptions, options);
+    const journal = (await this.#find(id))?.settings.journal;
+    return ((journal && (await this.#backend.steps?.read(journal.name, page))) ?? []).map(stepInfo);
   }
 
   /** The job that holds the strand, or else the first in line. `null` if the strand has no unfinished job. */
@@ -132,7 +142,7 @@ export class Jobs {
     return this.#act(filter, ["held"], { kind: "unhold" });
   }
 
-  /** Ends the delay or backoff of scheduled jobs. Each keeps its attempts, and its place in its strand. */
+  /** Ends the delay, backoff or sleep of scheduled jobs. Each keeps its attempts, and its place in its strand. */
   async runNow(filter: JobFilter): Promise<number> {
     return this.#act(filter, ["time"], { kind: "runNow" });
   }
@@ -147,11 +157,15 @@ export class Jobs {
     return this.#act(filter, [...waitingStages, "completed", "failed", "cancelled"], { kind: "destroy" });
   }
 
-  /** Enqueues failed and cancelled jobs afresh, under their old ids. A pipeline's steps take `pipelines.revive`. */
-  async retry(filter: JobFilter): Promise<number> {
+  /**
+   * Enqueues failed and cancelled jobs again, under their old ids. Each resumes after its stored steps, unless `fresh`
+   * deletes those. A pipeline's steps take `pipelines.revive`, and a child is retried by the job that called it.
+   */
+  async retry(filter: JobFilter, options: { fresh?: boolean } = {}): Promise<number> {
+    const restarting = parse(retryOptions, options).fresh ? this.#backend.steps : undefined;
     let retried = 0;
     for await (const ids of this.#chunks(actionQueryOf(this.#backend, filter, ["failed", "cancelled"]))) {
-      retried += await this.#backend.retry(ids);
+      retried += await (restarting ? restarting.restart(ids) : this.#backend.retry(ids));
     }
     return retried;
   }

@@ -1,8 +1,8 @@
 import type { Backend } from "../backend/backend.js";
-import type { StoredJob } from "../backend/job.js";
+import type { StoredJob, Suspension } from "../backend/job.js";
 import { handlerName } from "../policy/cursor.js";
 import { isLined, keysOf } from "../policy/lines.js";
-import { isClaimed, isEarly } from "../policy/stages.js";
+import { isClaimed, isEarly, liveStages } from "../policy/stages.js";
 import { liveWorkers, serves } from "./workers.js";
 
 export type WaitReason =
@@ -16,6 +16,10 @@ export type WaitReason =
   /** It waits for its fairness key's turn, or behind that key's earlier jobs. */
   | { reason: "fairness"; key: string }
   | { reason: "time"; until: Date }
+  /** A durable step is waiting. `until` is when the job wakes at the latest, and `steps` is how many wait in all. */
+  | { reason: "sleep"; step: string; steps: number; until: Date }
+  | { reason: "event"; step: string; steps: number; until: Date | null; key: string }
+  | { reason: "child"; step: string; steps: number; until: Date | null; jobId: string }
   | { reason: "paused"; queue: string }
   | { reason: "held" }
   /** Nothing is in its way, but no worker has taken it yet. `workers` is how many could. */
@@ -51,6 +55,21 @@ async function concurrencyReason(backend: Backend, job: StoredJob, examined: boo
   if (await backend.countJobs(holdersOf(awaited.key), 1)) return { reason: "turn", key: awaited.key };
 }
 
+function stepReason({ kind, step, waiting: steps, timed, event, childId }: Suspension, runAt: Date): WaitReason {
+  if (kind === "sleep") return { reason: "sleep", step, steps, until: runAt };
+  const until = timed ? runAt : null;
+  if (kind === "event") return { reason: "event", step, steps, until, key: event as string };
+  return { reason: "child", step, steps, until, jobId: childId as string };
+}
+
+/** A twin that has stored a step keeps the key between its runs too. */
+async function singletonHolder(backend: Backend, job: StoredJob, singleton: string): Promise<string | undefined> {
+  const twins = await backend.findJobs({ singleton, stages: liveStages }, { limit: 2 });
+  return twins.find(
+    (twin) => twin.id !== job.id && (isClaimed(twin.stage) || (twin.startedAt !== null && twin.settings.journal)),
+  )?.id;
+}
+
 /** Goes by what is really in the job's way, since its stage may not have caught up. */
 export async function waitReason(backend: Backend, job: StoredJob): Promise<WaitReason | null> {
   if (job.stage === "held") return { reason: "held" };
@@ -60,12 +79,13 @@ export async function waitReason(backend: Backend, job: StoredJob): Promise<Wait
     if (jobId !== null && jobId !== job.id) return { reason: "strand", key: job.strand, jobId };
   }
   const { now, admitAt } = await backend.peek();
-  if (job.stage !== "ready" && isEarly(job, now)) return { reason: "time", until: new Date(job.runAt) };
+  if (job.stage !== "ready" && isEarly(job, now)) {
+    const { suspension } = job.settings;
+    const until = new Date(job.runAt);
+    return suspension ? stepReason(suspension, until) : { reason: "time", until };
+  }
   if (job.singleton !== null && job.stage !== "ready") {
-    const [jobId] = await backend.findIds(
-      { singleton: job.singleton, stages: ["prefetched", "running"] },
-      { limit: 1 },
-    );
+    const jobId = await singletonHolder(backend, job, job.singleton);
     if (jobId !== undefined) return { reason: "singleton", key: job.singleton, jobId };
   }
   if ((await backend.pausedQueues()).includes(job.queue)) return { reason: "paused", queue: job.queue };

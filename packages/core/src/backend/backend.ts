@@ -2,9 +2,20 @@ import type { Awaitable } from "../support/flow.js";
 import type { GateReader, GateStore } from "./gate-store.js";
 import type { InboxStore } from "./inbox.js";
 import type { Inspection } from "./inspection.js";
-import type { AttemptError, Claim, ClaimRef, EnqueueResult, NewJob, OnConflict, Stage, WriteOptions } from "./job.js";
+import type {
+  AttemptError,
+  Claim,
+  ClaimRef,
+  EnqueueResult,
+  NewJob,
+  OnConflict,
+  Stage,
+  Suspension,
+  WriteOptions,
+} from "./job.js";
 import type { LineStore, PauseStore } from "./lines.js";
 import type { ActivityStore, LockStore, PipelineStore, ScheduleStore, Sequel } from "./optional.js";
+import type { StepStore } from "./steps.js";
 
 /**
  * A store for jobs. Every verb is atomic, durable once it resolves, and uses the store's clock.
@@ -27,6 +38,7 @@ export interface Backend extends Producing, Claiming, Admitting, Leasing, Admini
   inbox?: InboxStore;
   lines?: LineStore;
   pauses?: PauseStore;
+  steps?: StepStore;
   /**
    * Says that `create` heeds a job's `idempotency`, and `pipelines.startOnce` is there if `pipelines` is. `prune`
    * deletes a key once its window is over.
@@ -96,8 +108,10 @@ export type Outcome = ClaimRef & {
 } & (
     | { kind: "complete"; keep?: number | true; result?: string; sequel?: Sequel }
     | { kind: "retry"; error: Failure; delay: number }
-    | { kind: "fail"; error: Failure }
-    | { kind: "snooze"; delay: number }
+    /** `deadLetter` stands in for that of the job's settings, if they have none. */
+    | { kind: "fail"; error: Failure; deadLetter?: string }
+    /** With `suspension`, its steps are waiting. It then runs again at `until`, or when a wait is answered. */
+    | { kind: "snooze"; delay: number; suspension?: Suspension; until?: number }
     | { kind: "cancel" }
     /** With `died`, it was the job's own thread or process that died, of that, and no other job is in doubt. */
     | { kind: "crash"; died?: Failure }
@@ -209,7 +223,7 @@ export type Action = { stages?: Stage[] } & (
 export interface Administering {
   /** Writes `administerJob` for each job, live or finished. `busy` are those it could not lock without waiting. */
   administer(ids: string[], action: Action): Promise<{ changed: number; busy: string[] }>;
-  /** Enqueues `retryOf` each failed or cancelled job that is no pipeline's, under its old id and errors. Says how many went in. */
+  /** Enqueues `retryOf` each failed or cancelled job that `mayRetry`, under its old id and errors. Says how many went in. */
   retry(ids: string[]): Promise<number>;
   /** Also appends a `queue` nudge. */
   setPaused(queue: string, paused: boolean): Promise<void>;

@@ -2,6 +2,7 @@ import type { Awaitable } from "../support/flow.js";
 import type { Change, Job, JobRow, Nudge } from "./job.js";
 import type { LineGateStore } from "./lines.js";
 import type { FanIn, Pipeline } from "./optional.js";
+import type { StepGateStore } from "./steps.js";
 
 export interface KeyUsage {
   key: string;
@@ -64,6 +65,8 @@ export interface GateStore {
   pipelines?: PipelineGateStore;
   /** Present if the backend has `lines`. */
   lines?: LineGateStore;
+  /** Present if the backend has `steps`. */
+  steps?: StepGateStore;
 }
 
 /** Waiting jobs that have the same queue and `concurrencyKey`. The `settings` are those of any one of them. */
@@ -74,8 +77,9 @@ export interface GateReader extends Pick<GateStore, "usage" | "limits" | "paused
   lines?: Pick<LineGateStore, "usage">;
   /**
    * The unexpired jobs at a gate that only a concurrency key, a turn or a paused queue could still stop: they are due,
-   * first in their strand, and a singleton's one job that would run next. Also the expired ones that are not `ready`, as if
-   * they had no key: it takes a worker to fail them, and they may hold up a strand. It may look at only `sample` jobs of each gate.
+   * first in their strand, and a singleton's one job that would run next. A suspended job is due once its event is there.
+   * Also the expired ones that are not `ready`, as if they had no key: it takes a worker to fail them, and they may hold up a
+   * strand. It may look at only `sample` jobs of each gate.
    */
   waitingGroups(sample: number): Awaitable<WaitingGroup[]>;
 }

@@ -7,10 +7,12 @@ export {
   UnknownOutcomeError,
   ValidationError,
 } from "../errors.js";
-export { administerJob, retryOf } from "../policy/administration.js";
+export { administerJob, mayRetry, retryOf } from "../policy/administration.js";
 export { admit } from "../policy/admission/admit.js";
 export { noticeGrace, noticeKept } from "../policy/defaults.js";
+export { type Effects, effectsOf, forgetting } from "../policy/effects.js";
 export { type EnqueueFacts, guardsOf, type KeyLoad, planEnqueue, type UsedKey } from "../policy/enqueue.js";
+export { awaitedEventKept, emitted } from "../policy/events.js";
 export { acceptedOf, inboxExcerpt, isSameInboxRow, type Refusal, refusalsOf } from "../policy/inbox.js";
 export { keysOf, linePrefix, windowPrefix } from "../policy/lines.js";
 export { claimedRow, newRow } from "../policy/new-row.js";
@@ -33,6 +35,7 @@ export {
   isQueuedSingleton,
   liveStages,
 } from "../policy/stages.js";
+export { planSteps, recalled, type SteppingJob } from "../policy/steps.js";
 export { claimJob, crashJob, newToken, releaseJob, settleJob, startJob } from "../policy/transitions.js";
 export { type Awaitable, drive, type Flow, wait } from "../support/flow.js";
 export type * from "./backend.js";
@@ -42,3 +45,4 @@ export type * from "./inspection.js";
 export type * from "./job.js";
 export type * from "./lines.js";
 export * from "./optional.js";
+export type * from "./steps.js";

@@ -39,6 +39,41 @@ export interface Idempotency {
   token: string;
 }
 
+/** Where a job's durable steps are. */
+export interface Journal {
+  /** The job's `position` when it stored its first step, which no other journal can have. */
+  name: string;
+  /** How often the job has been retried by hand since then. */
+  round: number;
+  /** It is large or has waits, so admission deletes it, a part at a time. */
+  swept?: true;
+  /** An operator has ended the job's sleep. */
+  hurried?: true;
+}
+
+/** What a job waits for between two runs. The first four fields describe one of the steps that wait. */
+export interface Suspension {
+  kind: "sleep" | "event" | "call";
+  step: string;
+  event?: string;
+  childId?: string;
+  /** How many steps are waiting, and how many the job has. */
+  waiting: number;
+  size: number;
+  /** It has a time to wake at. */
+  timed: boolean;
+}
+
+/** The step that called a job. */
+export interface Caller {
+  id: string;
+  /** The key of the event that the job's end is. */
+  event: string;
+  /** How many jobs wait above it, and the strands that they hold. */
+  depth: number;
+  strands: string[];
+}
+
 /** Options that only core reads. A backend stores them as one JSON value. Durations are milliseconds. */
 export interface JobSettings extends JobLimits {
   maxAttempts?: number;
@@ -58,6 +93,11 @@ export interface JobSettings extends JobLimits {
   trace?: Record<string, string>;
   /** Where in its pipeline a step is. */
   cursor?: string;
+  journal?: Journal;
+  suspension?: Suspension;
+  caller?: Caller;
+  /** A `NewJob`, as JSON text. Within text, its own settings are not mistaken for these by a search. */
+  deadLetter?: string;
   /**
    * The job needs the general path. A backend's shortcuts, such as deleting a completed job unread or handing it a
    * strand, must leave it to the policy functions.
@@ -102,6 +142,8 @@ export interface AttemptError {
   code?: string;
   /** Followed by those of its causes. */
   stack?: string;
+  /** The durable step that it came from. */
+  step?: string;
 }
 
 /** A stored job, without its payload. Times are milliseconds since 1970, by the store's clock. */
@@ -161,7 +203,17 @@ export type Claim = ClaimRef &
 
 /** Tells admission to look at a key again. Append-only, so writing one never waits. */
 export interface Nudge {
-  kind: "strand" | "singleton" | "concurrency" | "limit" | "recall" | "queue" | "pipeline";
+  kind:
+    | "strand"
+    | "singleton"
+    | "concurrency"
+    | "limit"
+    | "recall"
+    | "queue"
+    | "pipeline"
+    | "event"
+    | "resume"
+    | "journal";
   key: string;
 }
 
@@ -182,6 +234,8 @@ export interface Change {
   marks?: Mark[];
   /** The job failed for good outside any attempt. Keep this name, with its id and queue, for `takeFailures`. */
   notice?: string;
+  /** The job completed with this result, which its caller gets. */
+  result?: string;
 }
 
 export type EnqueueLimit = "enqueueLimit" | "totalLimit" | "enqueueThrottle";

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Events } from "../admin/events.js";
 import { Inbox } from "../admin/inbox.js";
 import { Jobs } from "../admin/jobs.js";
 import { Limits } from "../admin/limits.js";
@@ -59,6 +60,7 @@ export class Client {
   readonly schedules: Schedules;
   readonly pipelines: Pipelines;
   readonly inbox: Inbox;
+  readonly events: Events;
   readonly #runtime: Runtime;
   readonly #telemetry: Telemetry | undefined;
   readonly #producer: Producer;
@@ -85,6 +87,7 @@ export class Client {
     this.inbox = new Inbox(backend);
     this.schedules = new Schedules(this.#runtime);
     this.pipelines = new Pipelines(this.#runtime, this.#producer);
+    this.events = new Events(this.#runtime, this.#producer);
     this.#detach = synchronous("telemetry.attach", telemetry?.attach(this));
   }
 

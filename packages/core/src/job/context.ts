@@ -1,5 +1,6 @@
 import type { Client } from "../client/client.js";
 import type { Duration } from "../support/input.js";
+import type { StepContext } from "./steps.js";
 
 /** What a handler, a middleware and a batch handler all know. */
 export interface RunContext {
@@ -9,10 +10,10 @@ export interface RunContext {
   readonly client: Client;
 }
 
-export interface JobContext extends RunContext {
+export interface JobContext extends RunContext, StepContext {
   readonly id: string;
   readonly queue: string;
-  /** 1 on the first run. */
+  /** 1 on the first run, and again after each stored step. */
   readonly attempt: number;
   readonly maxAttempts: number;
   /** Stores any JSON value for `client.jobs.get` to show. Calls made in quick succession share a write. */

@@ -5,12 +5,22 @@ import { reservedPrefix } from "../policy/defaults.js";
 import { callback, count, type Duration, key, parse } from "../support/input.js";
 import type { BatchItem, JobContext, JobSummary, RunContext } from "./context.js";
 import { type IsolateOptions, isolateOptions } from "./isolate.js";
-import { concurrencyEntries, refuseRepeats } from "./keys.js";
+import { concurrencyEntries, hasComputedKey, refuseRepeats } from "./keys.js";
 import { type Backoff, definitionOptions, type JobOptions, type KeyOption, type ParsedOptions } from "./options.js";
+import { buildJob } from "./prepare.js";
+import { guardOf } from "./unguarded.js";
 
 export type Handler<Payload, Result> = (payload: Payload, context: JobContext) => Result | Promise<Result>;
 export type BatchHandler<Payload> = (items: BatchItem<Payload>[], context: RunContext) => unknown;
 export type FailureHook<Payload> = (error: unknown, job: JobSummary & { payload: Payload }) => unknown;
+
+/** The payload of a `deadLetter` job. `id`, `name` and `payload` are those of the job that failed. */
+export interface DeadLetter<Payload = unknown> {
+  id: string;
+  name: string;
+  payload: Payload;
+  error: { name: string; message: string; code?: string; stack?: string; step?: string };
+}
 
 export interface BatchOptions {
   /** The most payloads in one call. */
@@ -35,6 +45,8 @@ export interface JobSpec<Payload, Result, Input> extends Omit<JobOptions<KeyOpti
   onFailure?: FailureHook<Payload>;
   /** Called once the attempt that fails the job for good is stored. */
   onPermanentFailure?: FailureHook<Payload>;
+  /** A job that is enqueued, with a `DeadLetter`, in the commit that fails this one for good. */
+  deadLetter?: AnyJob;
 }
 
 declare const types: unique symbol;
@@ -57,6 +69,15 @@ export const jobName = key.refine(
 
 const hook = callback<FailureHook<unknown>>().optional();
 
+/** As `JobSettings.deadLetter`. Any process may have to enqueue it, and so it can need nothing of its definition. */
+function deadLetterText(job: unknown): string {
+  const spec = specOf(job, "deadLetter");
+  const guard = guardOf(spec);
+  if (guard) throw new ValidationError("deadLetter", `cannot have ${guard}, which could keep it from being enqueued`);
+  if (hasComputedKey(spec)) throw new ValidationError("deadLetter", "cannot have a key computed from its payload");
+  return JSON.stringify(buildJob(spec, {}, "", undefined));
+}
+
 const jobSpec = definitionOptions.extend({
   name: jobName,
   schema: z
@@ -73,9 +94,10 @@ const jobSpec = definitionOptions.extend({
   runBatch: callback<BatchHandler<unknown>>().optional(),
   onFailure: hook,
   onPermanentFailure: hook,
+  deadLetter: z.unknown().optional(),
 });
 
-export type ParsedJob = z.output<typeof jobSpec> & ParsedOptions;
+export type ParsedJob = Omit<z.output<typeof jobSpec>, "deadLetter"> & ParsedOptions & { deadLetter?: string };
 
 // Registered by name, so that a definition made by one copy of this package works with another copy's client.
 const specKey = Symbol.for("strandwork.job");
@@ -106,5 +128,6 @@ function definitionOf(spec: ParsedJob): AnyJob {
 export function defineJob<Payload = unknown, Result = unknown, Input = Payload>(
   spec: JobSpec<Payload, Result, Input>,
 ): JobDefinition<Payload, Result, Input> {
-  return definitionOf(parse(jobSpec, spec));
+  const { deadLetter, ...parsed } = parse(jobSpec, spec);
+  return definitionOf(deadLetter === undefined ? parsed : { ...parsed, deadLetter: deadLetterText(deadLetter) });
 }

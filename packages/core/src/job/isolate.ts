@@ -1,6 +1,7 @@
 import { pathToFileURL } from "node:url";
 import { z } from "zod";
 import type { JobContext } from "./context.js";
+import type { StepContext } from "./steps.js";
 
 export interface IsolateOptions {
   /** The file that exports the handler: a `file:` URL, or a path. A relative path starts at the working directory. */
@@ -14,7 +15,7 @@ export interface IsolateOptions {
 }
 
 /** The `ctx` of an isolated handler. The other members of `JobContext` throw there. */
-export interface IsolatedContext extends Omit<JobContext, "client" | "transaction" | "completeIn"> {
+export interface IsolatedContext extends Omit<JobContext, "client" | "transaction" | "completeIn" | keyof StepContext> {
   /** The headers that continue this run's trace, such as `traceparent`. Empty without telemetry. */
   readonly trace: Record<string, string>;
 }

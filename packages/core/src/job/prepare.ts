@@ -26,7 +26,7 @@ export function validatePayload(spec: ParsedJob, payload: unknown): Awaitable<un
 }
 
 /** Only what was set, so that most jobs store none. */
-function settingsOf(spec: ParsedOptions, options: ParsedOptions): JobSettings {
+function settingsOf(spec: ParsedJob, options: ParsedOptions): JobSettings {
   const settings: JobSettings = {};
   for (const source of [spec, options]) {
     if (source.maxAttempts !== undefined) settings.maxAttempts = source.maxAttempts;
@@ -37,6 +37,7 @@ function settingsOf(spec: ParsedOptions, options: ParsedOptions): JobSettings {
     if (source.keepCompleted !== undefined) settings.keepCompleted = source.keepCompleted || undefined;
     if (typeof source.backoff === "object") settings.backoff = source.backoff;
   }
+  if (spec.deadLetter) settings.deadLetter = spec.deadLetter;
   return settings;
 }
 

@@ -41,7 +41,7 @@ export function plainTask(spec: ParsedJob, maxBytes: number) {
     run: (payload, context) => (spec.isolate ? context[callIsolated](payload) : spec.run?.(payload, context)),
     completion({ settings }, result): Completion {
       const keep = settings.keepCompleted;
-      return keep === undefined ? unkept : { keep, result: encode(result, "result", maxBytes) };
+      return keep === undefined && !settings.caller ? unkept : { keep, result: encode(result, "result", maxBytes) };
     },
   } satisfies Task;
 }

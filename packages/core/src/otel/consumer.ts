@@ -26,7 +26,6 @@ import {
 type Job = MiddlewareContext["jobs"][number];
 
 const identity = ({ id, attempt }: JobSummary) => ({ "messaging.message.id": id, "strandwork.job.attempt": attempt });
-const keyOf = ({ id, attempt }: JobSummary) => `${id}:${attempt}`;
 
 // From the root, or a run would join the trace of whichever call happened to start or wake the worker.
 const creationContext = (job: Job) => propagation.extract(ROOT_CONTEXT, job.trace ?? {});
@@ -85,12 +84,14 @@ export function consumerTelemetry(
       const end = (failure?: { error: unknown }) => {
         if (ended) return;
         ended = true;
-        abandon.delete(keyOf(first));
+        // A later run of the job may have begun while this one was still going.
+        if (abandon.get(first.id) === giveUp) abandon.delete(first.id);
         const labels: Attributes = { ...attributes, ...(failure && markFailed(span, failure.error)) };
         span.end();
         duration.record((performance.now() - startedAt) / 1000, labels);
       };
-      abandon.set(keyOf(first), (error) => end({ error }));
+      const giveUp = (error: unknown) => end({ error });
+      abandon.set(first.id, giveUp);
       try {
         return await context.with(trace.setSpan(parent, span), next);
       } catch (error) {
@@ -111,7 +112,7 @@ export function consumerTelemetry(
     watch(worker) {
       const onFailure = (permanent: boolean) => (event: { job: JobSummary; error: unknown }) => {
         const { job, error } = event;
-        abandon.get(keyOf(job))?.(error);
+        abandon.get(job.id)?.(error);
         const labels = { ...system, [destination]: job.queue, [jobName]: job.name, ...errorType(error) };
         failures.add(1, { ...labels, "strandwork.failure.permanent": permanent });
       };
@@ -119,11 +120,8 @@ export function consumerTelemetry(
         .on("retrying", onFailure(false))
         .on("failed", onFailure(true))
         .on("crashed", ({ job }) => crashes.add(1, { ...system, [destination]: job.queue, [jobName]: job.name }))
-        .on("cancelled", ({ job }) => abandon.get(keyOf(job))?.(new AbortedError("cancelled")))
-        .on(
-          "released",
-          ({ job, reason }) => reason === "stopping" && abandon.get(keyOf(job))?.(new AbortedError(reason)),
-        );
+        .on("cancelled", ({ job }) => abandon.get(job.id)?.(new AbortedError("cancelled")))
+        .on("released", ({ job, reason }) => reason === "stopping" && abandon.get(job.id)?.(new AbortedError(reason)));
     },
   };
 }

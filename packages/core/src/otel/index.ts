@@ -5,6 +5,7 @@ import { count, parse } from "../support/input.js";
 import { consumerTelemetry } from "./consumer.js";
 import { producerTelemetry } from "./producer.js";
 import { observeQueues } from "./queue-gauges.js";
+import { stepTelemetry } from "./steps.js";
 
 export interface OpenTelemetryOptions {
   /** Default: the global one. */
@@ -38,6 +39,7 @@ export function openTelemetry(options: OpenTelemetryOptions = {}): Telemetry {
   return {
     enqueue: producerTelemetry(tracer, meter),
     ...consumerTelemetry(tracer, meter, continueTrace),
+    step: stepTelemetry(tracer, meter),
     attach: (client) => (queueMetrics ? observeQueues(client, meter, maxDepth) : () => {}),
   };
 }

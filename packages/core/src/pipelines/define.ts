@@ -2,7 +2,8 @@ import { createHash } from "node:crypto";
 import { z } from "zod";
 import { ValidationError } from "../errors.js";
 import { type ParsedJob, specOf } from "../job/define.js";
-import { concurrencyEntries, hasComputedKey } from "../job/keys.js";
+import { hasComputedKey } from "../job/keys.js";
+import { guardOf } from "../job/unguarded.js";
 import { reservedPrefix } from "../policy/defaults.js";
 import { callback, duration, key, parse } from "../support/input.js";
 import type { PipelineOptions, PipelineStart } from "./types.js";
@@ -52,14 +53,8 @@ export function planOf(pipeline: unknown, field = "pipeline"): Plan {
 /** A step that was dropped or rejected would leave the steps after it with nothing to wait for. */
 function unguarded(job: unknown, field: string): ParsedJob {
   const spec = specOf(job, field);
-  const options = Object.assign(
-    { singleton: spec.singleton, idempotency: spec.idempotency },
-    ...concurrencyEntries(spec),
-  );
-  for (const option of ["singleton", "idempotency", "enqueueLimit", "totalLimit", "enqueueThrottle"]) {
-    if (options[option] !== undefined)
-      throw new ValidationError(field, `${spec.name} has ${option}, which a pipeline's job cannot have`);
-  }
+  const guard = guardOf(spec);
+  if (guard) throw new ValidationError(field, `${spec.name} has ${guard}, which a pipeline's job cannot have`);
   return spec;
 }
 

@@ -1,5 +1,5 @@
 import type { Action } from "../backend/backend.js";
-import type { Change, Job, NewJob, StoredJob } from "../backend/job.js";
+import type { Change, Job, NewJob, Stage, StoredJob } from "../backend/job.js";
 import { isClaimed, isFinal, moved, requeued } from "./stages.js";
 import { ended, hasExpired } from "./transitions.js";
 
@@ -9,6 +9,14 @@ function throttled(job: Job, key: string, maxConcurrent: number, now: number): J
       ? { strand: key, behind: true }
       : { concurrencyKey: key, settings: { ...job.settings, performLimit: maxConcurrent } };
   return job.stage === "held" ? moved(job, "held", fields) : requeued(job, now, fields);
+}
+
+/** It ends a job's sleep, but a job that waits for an event or a child only looks again. */
+function hurried(job: Job, now: number): Job {
+  const { journal, suspension } = job.settings;
+  const settings =
+    journal && suspension ? { ...job.settings, journal: { ...journal, hurried: true as const } } : job.settings;
+  return requeued(job, now, { runAt: Math.min(job.runAt, now), settings });
 }
 
 /** What an operator's action does to a job, or `null` if it does not apply. */
@@ -30,15 +38,24 @@ export function administerJob(job: Job, action: Action, now: number): Change | n
     case "unhold":
       return job.stage === "held" ? to(requeued(job, now, { attempts: 0, crashes: 0 })) : null;
     case "runNow":
-      return job.stage === "time" ? to(requeued(job, now, { runAt: Math.min(job.runAt, now) })) : null;
+      return job.stage === "time" ? to(hurried(job, now)) : null;
     case "throttle":
       if ((job.strand ?? job.singleton ?? job.concurrencyKey) !== null) return null;
       return to(throttled(job, action.key, action.maxConcurrent, now));
   }
 }
 
+/**
+ * Whether `retry` takes this failed or cancelled job. `callerStage` is that of the job in its `settings.caller`, if that
+ * is still stored. A caller that can run again retries its own children, and both doing so would run a child twice.
+ */
+export const mayRetry = (job: Job, callerStage: Stage | undefined) =>
+  job.pipelineId === null && (callerStage === undefined || callerStage === "completed");
+
 /** The enqueue that a retry by hand amounts to. It never replaces the newer payload of a queued twin. */
-export function retryOf(job: StoredJob, now: number): NewJob {
-  const settings = job.singleton === null ? job.settings : { ...job.settings, onConflict: "patient" as const };
+export function retryOf(job: StoredJob, now: number, afresh = false): NewJob {
+  const { caller, journal, ...settings }: Job["settings"] = job.settings;
+  if (job.singleton !== null) Object.assign(settings, { onConflict: "patient" });
+  if (journal && !afresh) Object.assign(settings, { journal: { ...journal, round: journal.round + 1 } });
   return { ...job, settings, runAt: null, delay: 0, expiresAt: hasExpired(job, now) ? null : job.expiresAt };
 }

@@ -1,4 +1,5 @@
 import type { Change, Job, JobRow, Nudge, Stage } from "../backend/job.js";
+import { answersCaller, deadLetterOf, sweepKey, sweepOf } from "./effects.js";
 import { pipelineNudge } from "./pipeline.js";
 import { isClaimed, isFinal } from "./stages.js";
 
@@ -62,10 +63,25 @@ export function nudgesOnEnding(jobs: Keys[]): Nudge[] {
   return nudges.list();
 }
 
+function addEffects(nudges: NudgeSet, change: Change) {
+  const { before, after } = change;
+  const deadLetter = deadLetterOf(change);
+  if (deadLetter) nudges.addAll(nudgesOnInsert([deadLetter.row("")]));
+  if (answersCaller(change)) nudges.add("event", before.settings.caller?.event as string);
+  const sweep = sweepOf(change);
+  if (sweep) nudges.add("journal", sweepKey(sweep));
+  // A wait may have been answered while the job was running or held, when admission could not wake it.
+  const { suspension, journal } = after?.settings ?? before.settings;
+  if (suspension && suspension.kind !== "sleep" && after?.stage === "time" && before.stage !== "time")
+    nudges.add("resume", journal?.name as string);
+}
+
 /** The nudges to store with these changes: one for every gate that they may open. */
 export function nudgesFor(changes: Change[]): Nudge[] {
   const nudges = new NudgeSet();
-  for (const { before, after } of changes) {
+  for (const change of changes) {
+    const { before, after } = change;
+    addEffects(nudges, change);
     if (after === null || isFinal(after.stage)) {
       if (!isFinal(before.stage)) addEnding(nudges, before);
       continue;

@@ -41,6 +41,10 @@ export function moved(job: Job, stage: Stage, fields?: Partial<Job>): Job {
   const after = { ...(isAdmitted(stage) ? job : unplaced(job)), ...fields, stage };
   after.wakeAt = wakeTime(after);
   if (!isClaimed(stage)) after.owner = after.token = null;
+  if (after.settings.suspension && stage !== "time" && stage !== "held" && stage !== "strand") {
+    const { suspension, ...settings } = after.settings;
+    after.settings = settings;
+  }
   return after;
 }
 

@@ -1,6 +1,7 @@
 import { randomInt } from "node:crypto";
 import type { ClaimRequest, Failure, Outcome } from "../backend/backend.js";
 import type { AttemptError, Change, FinalStage, Job, Mark } from "../backend/job.js";
+import { longestDuration } from "../support/input.js";
 import { handlerName } from "./cursor.js";
 import { maxCrashesOf } from "./defaults.js";
 import { keysOf, unplaced } from "./lines.js";
@@ -100,6 +101,7 @@ export function startJob(job: Job, owner: string, now: number): Change {
 export function settleJob(job: Job, outcome: Outcome, now: number): Change {
   const change = endAttempt(job, outcome, now);
   if (change.after && outcome.progress !== undefined) change.after.progress = outcome.progress;
+  if (job.settings.caller && outcome.kind === "complete") change.result = outcome.result;
   return change;
 }
 
@@ -114,10 +116,18 @@ function endAttempt(job: Job, outcome: Outcome, now: number): Change {
     }
     case "retry":
       return releaseJob(job, now, { attempts, errors: withError(job, outcome.error, now), runAt: now + outcome.delay });
-    case "fail":
-      return ended(job, "failed", now, { attempts, errors: withError(job, outcome.error, now) });
-    case "snooze":
-      return releaseJob(job, now, { runAt: now + outcome.delay });
+    case "fail": {
+      const { deadLetter } = outcome;
+      const failing = deadLetter ? { ...job, settings: { deadLetter, ...job.settings } } : job;
+      const errors = withError(job, outcome.error, now);
+      return { ...ended(failing, "failed", now, { attempts, errors }), before: job };
+    }
+    case "snooze": {
+      const { suspension, until = now + longestDuration, delay } = outcome;
+      if (!suspension) return releaseJob(job, now, { runAt: now + delay });
+      // A sleep that was over meanwhile must not take the job ahead of those that have been due for longer.
+      return releaseJob(job, now, { runAt: Math.max(now, until), settings: { ...unplaced(job).settings, suspension } });
+    }
     case "cancel":
       return ended(job, "cancelled", now);
     case "crash":

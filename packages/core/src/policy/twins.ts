@@ -26,8 +26,9 @@ export function mergeIntoTwin(job: NewJob, twin: Twin, now: number): Update | un
     }
   }
   const { payload, priority, expiresAt } = job;
-  if (mode === "overwrite") return { runAt, payload };
-  const settings = { ...twin.settings };
+  // A twin that was retried by hand may have stored steps, which belong to the payload that it had.
+  const { journal, ...settings } = twin.settings;
+  if (mode === "overwrite") return { runAt, payload, ...(journal && { settings }) };
   for (const option of ["maxAttempts", "backoff", "maxCrashes", "timeout"] as const) {
     if (job.settings[option] === undefined) delete settings[option];
     else Object.assign(settings, { [option]: job.settings[option] });

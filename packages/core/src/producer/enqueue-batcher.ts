@@ -38,13 +38,17 @@ export class EnqueueBatcher<Item, Result> {
 
   async #flush() {
     for (;;) {
-      // Callers that the last write released, or that are in this same turn, get to join first.
-      await new Promise((resolve) => process.nextTick(resolve));
+      await this.gather();
       if (!this.#waiting.length) break;
       await this.write(this.#waiting.splice(0, largestBatch));
     }
     this.#flushing = undefined;
     this.onIdle?.();
+  }
+
+  /** Callers that the last write released, or that are in this same turn, get to join first. */
+  protected gather(): Promise<void> {
+    return new Promise((resolve) => process.nextTick(resolve));
   }
 
   protected async write(batch: Request<Item, Result>[], store = this.store): Promise<void> {

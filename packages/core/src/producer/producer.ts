@@ -105,7 +105,7 @@ export class Producer {
     const { backend, telemetry } = this.runtime;
     if (tx) requireFeature(backend, "transact");
     for (const job of jobs) requireFeaturesOf(backend, job);
-    if (!telemetry) return store();
+    if (!telemetry || !jobs.length) return store();
     return telemetry.enqueue(jobs, (trace) => {
       if (trace) for (const job of jobs) job.settings.trace = trace;
       return defuse(store());

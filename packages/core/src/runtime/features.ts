@@ -17,15 +17,17 @@ const features = {
   schedules: "schedules",
   pipelines: "pipelines",
   inbox: "the inbox",
+  steps: "durable steps, events or dead letters",
 } as const;
+
+export const unsupported = (backend: Backend, part: keyof typeof features) =>
+  new UnsupportedError(features[part], `The ${backend.name} backend does not support ${features[part]}`);
 
 export function requireFeature<Part extends keyof typeof features>(
   backend: Backend,
   part: Part,
 ): asserts backend is Backend & Required<Pick<Backend, Part>> {
-  if (backend[part] === undefined) {
-    throw new UnsupportedError(features[part], `The ${backend.name} backend does not support ${features[part]}`);
-  }
+  if (backend[part] === undefined) throw unsupported(backend, part);
 }
 
 /** Refuses a job that has an option which the backend lacks. */
@@ -33,4 +35,5 @@ export function requireFeaturesOf(backend: Backend, job: NewJob): void {
   if (job.singleton !== null || limitedKeysOf(job).length) requireFeature(backend, "createSingleton");
   if (isLined(job.settings)) requireFeature(backend, "lines");
   if (job.idempotency) requireFeature(backend, "idempotency");
+  if (job.settings.deadLetter) requireFeature(backend, "steps");
 }

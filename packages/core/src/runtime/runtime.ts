@@ -1,6 +1,7 @@
 import type { Backend } from "../backend/backend.js";
 import type { JobSettings } from "../backend/job.js";
-import type { Middleware } from "../job/context.js";
+import type { StepKind } from "../backend/steps.js";
+import type { JobSummary, Middleware } from "../job/context.js";
 import type { Logger } from "./logger.js";
 
 /** The part of a `Telemetry` that wraps enqueues and handlers. */
@@ -12,6 +13,14 @@ export interface Tracing {
   ): T;
   /** Runs outside all other middleware. */
   middleware: Middleware;
+  /**
+   * Wraps the work of each durable step, but not its replay. A wait is given once it has ended, with the time at which it
+   * began. Call `work` at once, and return what it gives.
+   */
+  step?<T>(
+    step: { job: JobSummary; name: string; kind: StepKind; startedAt?: Date },
+    work: () => Promise<T>,
+  ): Promise<T>;
   /** The active OpenTelemetry context as headers, for an isolated handler to continue. */
   currentTrace?(): Record<string, string>;
 }

@@ -19,6 +19,8 @@ export interface TestClient {
   clock: TestClock;
   /** Runs a worker until nothing more is due by the clock, then stops it. */
   drain(options: WorkerOptions): Promise<void>;
+  /** Drains, and moves the clock on to each moment at which something is due, until `time` has passed. */
+  runFor(time: Duration, options: WorkerOptions): Promise<void>;
   /** Stands for an `insert` into the inbox table. `drain` turns the row into a job, and runs that. */
   addToInbox(row: NewInboxRow): Promise<void>;
 }
@@ -30,6 +32,10 @@ const acceptingTransactions = (backend: Backend): Backend => ({
   ...backend,
   settleIn: async (outcome) => (await backend.settle([outcome]))[0] === true,
   transact: async (work) => (await backend.settle([await work({})]))[0] === true,
+  steps: backend.steps && {
+    ...backend.steps,
+    transact: async (work) => (await backend.steps?.write([await work({})]))?.[0] ?? null,
+  },
 });
 
 /** A client on the in-memory backend, for testing an application's jobs with no database. */
@@ -56,6 +62,18 @@ export function createTestClient({
     async drain(workerOptions) {
       const worker = await client.startWorker(workerOptions);
       await worker.idle().finally(() => worker.stop());
+    },
+    async runFor(length, workerOptions) {
+      const end = time + parse(duration, length, "time");
+      const worker = await client.startWorker(workerOptions);
+      try {
+        for (await worker.idle(); time < end; await worker.idle()) {
+          const { admitAt, scheduleAt } = await client.backend.peek();
+          time = Math.min(end, ...[admitAt, scheduleAt].map((at) => (at !== null && at > time ? at : end)));
+        }
+      } finally {
+        await worker.stop();
+      }
     },
   };
 }

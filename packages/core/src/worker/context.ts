@@ -1,4 +1,5 @@
 import type { AsyncResource } from "node:async_hooks";
+import type { StepStore } from "../backend/steps.js";
 import type { Client } from "../client/client.js";
 import type { Middleware } from "../job/context.js";
 import type { Runtime } from "../runtime/runtime.js";
@@ -8,6 +9,7 @@ import type { HeldClaim, RunningHandler } from "./held-claim.js";
 import type { Pools } from "./isolation/pools.js";
 import type { WorkerConfig } from "./options.js";
 import type { Settler } from "./settling/settler.js";
+import type { StepWriter } from "./steps/step-writer.js";
 import type { BlockWatch } from "./upkeep/block-watch.js";
 import type { Lease } from "./upkeep/lease.js";
 import type { PeerWatch } from "./upkeep/peer-watch.js";
@@ -24,6 +26,7 @@ export interface WorkerContext extends Runtime {
   lease: Lease;
   peers: PeerWatch;
   settler: Settler;
+  stepWriter(store: StepStore): StepWriter;
   pools: Pools;
   blocks: BlockWatch;
   heldClaims: IndexedSet<HeldClaim>;
@@ -32,7 +35,7 @@ export interface WorkerContext extends Runtime {
   chores: Set<Promise<void>>;
   /** Jobs, by name, that have called `ctx.completeIn`. Their next run may have its transaction open from the start. */
   completingIn: Set<string>;
-  /** How many calls of `ctx.transaction` are under way, or waiting for a connection. */
+  /** How many transactions of handlers are under way, or waiting for a connection. */
   transactions: number;
   /** Attempts that have ended since the counts were last stored. */
   activity: { completed: number; failed: number };

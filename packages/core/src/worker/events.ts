@@ -13,6 +13,8 @@ export interface WorkerEvents {
   /** The job failed for good. */
   failed: { job: JobSummary; error: unknown; duration: number };
   snoozed: { job: JobSummary; delay: number };
+  /** The job's steps are waiting: `step` names one of them. `until` is when it wakes at the latest. */
+  suspended: { job: JobSummary; step: string; until: Date | null };
   cancelled: { job: JobSummary };
   /** A running job was given back, because the worker is stopping or could not renew its lease. */
   released: { job: JobSummary; reason: AbortCode };

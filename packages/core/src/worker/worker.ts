@@ -24,6 +24,7 @@ import { Pools } from "./isolation/pools.js";
 import { type WorkerOptions, workerConfig } from "./options.js";
 import { announce } from "./settling/announce.js";
 import { Settler } from "./settling/settler.js";
+import { StepWriter } from "./steps/step-writer.js";
 import { Admitter } from "./upkeep/admitter.js";
 import { BlockWatch } from "./upkeep/block-watch.js";
 import { ClaimAuditor } from "./upkeep/claim-auditor.js";
@@ -76,6 +77,7 @@ export class Worker {
       onEnded: (ending, claim, verdict) => announce(this.#worker, ending, claim, verdict),
       onStored: (heldClaims) => this.#stored(heldClaims),
     });
+    let stepWriter: StepWriter | undefined;
     const executions = new IndexedSet<RunningHandler>();
     this.#worker = {
       ...runtime,
@@ -88,6 +90,10 @@ export class Worker {
       lease,
       peers: new PeerWatch(backend, this.id, config.lease, (id) => quarantine.hasWorker(id)),
       settler,
+      stepWriter(store) {
+        stepWriter ??= new StepWriter(store, (error) => events.report(error, "Could not store the steps of jobs"));
+        return stepWriter;
+      },
       heldClaims: new IndexedSet(),
       executions,
       pools: new Pools(config.concurrency, (error) => events.report(error, "An idle thread or process died")),

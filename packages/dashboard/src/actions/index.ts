@@ -1,9 +1,13 @@
 import { type Client, type Duration, ValidationError } from "@strandwork/core";
+import { parsePayload } from "@strandwork/core/internal";
 import { utc } from "../format.js";
-import { jobActions } from "../job-actions.js";
+import { type JobAction, jobActions } from "../job-actions.js";
 import { scheduleRow } from "../rows.js";
 import { actOnJobs } from "./jobs.js";
 import { type Action, done, notDone } from "./outcome.js";
+import { explain } from "./reasons.js";
+
+const retry = jobActions.find(({ name }) => name === "retry") as JobAction;
 
 const isPaused = async (client: Client, queue: string) => (await client.backend.pausedQueues()).includes(queue);
 
@@ -15,9 +19,26 @@ async function pipelineRefusal(client: Client, id: string, problem: string) {
   return notDone(`Pipeline ${id} ${problem}. It is ${pipeline.status.replace("_", " ")}.`);
 }
 
+function payloadOf(text: string): unknown {
+  try {
+    return text.trim() ? parsePayload(text) : undefined;
+  } catch (error) {
+    throw new ValidationError("payload", (error as Error).message);
+  }
+}
+
 /** `was` and `fence` say what the page showed. If that has been replaced since, the action leaves it alone. */
 export const actions: Record<string, Action> = {
   ...Object.fromEntries(jobActions.map((action) => [`jobs/${action.name}`, actOnJobs(action)])),
+  async "jobs/restart"(client, { id = "" }) {
+    if (await client.jobs.retry({ ids: [id] }, { fresh: true })) return done(`Job ${id} starts over.`);
+    return notDone(`Job ${id} did not start over. ${await explain(client, retry, [id])}`);
+  },
+  async "events/emit"(client, { key = "", payload = "" }) {
+    return (await client.events.emit(key, payloadOf(payload)))
+      ? done(`Emitted the event “${key}”.`)
+      : notDone(`The event “${key}” was emitted before, and the first one stands.`);
+  },
   async "queues/pause"(client, { queue = "" }) {
     const paused = await isPaused(client, queue);
     await client.queues.pause(queue);

@@ -97,6 +97,8 @@ code.line { color: var(--faint); }
 .facts .faint { float: right; font-size: 12px; line-height: 20px; }
 .attempts { padding: 4px 16px; list-style: none; }
 .attempts li { display: grid; gap: 4px; margin: 12px 0; padding-left: 12px; border-left: 3px solid var(--tone); }
+.attempts p { overflow-wrap: anywhere; }
+.attempts .fields { margin-top: 4px; }
 .attempts pre { margin-top: 6px; border-radius: 7px; background: var(--sunken); }
 .message { max-height: 240px; overflow: auto; white-space: pre-wrap; overflow-wrap: anywhere; }
 

@@ -1,5 +1,5 @@
 import { clip, errorText } from "../format.js";
-import type { JobRow } from "../rows.js";
+import { awaitsOthers, type JobRow } from "../rows.js";
 import { Badge, FilterLink, Link, None, Time } from "./basics.js";
 import { Table } from "./table.js";
 
@@ -17,11 +17,13 @@ function Summary({ job }: { job: JobRow }) {
 }
 
 function When({ job }: { job: JobRow }) {
+  if (awaitsOthers(job))
+    return <span class="faint nowrap">waits for {job.suspendedOn === "event" ? "an event" : "a child"}</span>;
   const [word, at] = job.finishedAt
     ? ["ended", job.finishedAt]
     : job.state === "running"
       ? ["started", job.startedAt]
-      : ["due", job.runAt];
+      : [job.suspendedOn ? "wakes" : "due", job.runAt];
   return (
     <span class="nowrap">
       <span class="faint">{word}</span> <Time at={at} />

@@ -4,6 +4,7 @@ import { FilterLink, JobLink, Link, Time } from "./basics.js";
 
 export function WaitExplanation({ wait }: { wait: WaitReason }) {
   const key = "key" in wait && <FilterLink field="key" value={wait.key} />;
+  const others = "steps" in wait && wait.steps > 1 && ` It also waits in ${plural(wait.steps - 1, "other step")}.`;
   switch (wait.reason) {
     case "strand":
       return (
@@ -14,7 +15,7 @@ export function WaitExplanation({ wait }: { wait: WaitReason }) {
     case "singleton":
       return (
         <>
-          Job <JobLink id={wait.jobId} /> is running under the same singleton key, {key}.
+          Job <JobLink id={wait.jobId} /> has started under the same singleton key, {key}.
         </>
       );
     case "performLimit":
@@ -53,6 +54,31 @@ export function WaitExplanation({ wait }: { wait: WaitReason }) {
       return (
         <>
           It is due <Time at={wait.until} />, at {utc(wait.until)}.
+        </>
+      );
+    case "sleep":
+      return (
+        <>
+          It sleeps in the step <bdi class="value">{wait.step}</bdi>, and wakes <Time at={wait.until} />.{others}
+        </>
+      );
+    case "event":
+      return (
+        <>
+          It waits for the event <bdi class="value">{wait.key}</bdi>
+          {wait.until && (
+            <>
+              , and wakes <Time at={wait.until} /> at the latest
+            </>
+          )}
+          .{others}
+        </>
+      );
+    case "child":
+      return (
+        <>
+          It waits for job <JobLink id={wait.jobId} />, which it called in the step <bdi class="value">{wait.step}</bdi>
+          .{others}
         </>
       );
     case "paused":

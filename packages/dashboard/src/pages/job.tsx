@@ -13,9 +13,11 @@ import {
   Time,
 } from "../components/basics.js";
 import { ActionButton } from "../components/controls.js";
+import { StepTimeline } from "../components/step-timeline.js";
 import { WaitExplanation } from "../components/wait-reason.js";
 import { duration, errorText, utc } from "../format.js";
 import { jobActions } from "../job-actions.js";
+import { awaitsOthers } from "../rows.js";
 import type { Page } from "../view.js";
 import { problem } from "./problem.js";
 
@@ -39,11 +41,12 @@ const factsOf = (job: JobInfo) => ({
     job.concurrencyKey && job.concurrencyKeys.map((key, i) => [i > 0 && <br />, keyLink(key)]),
   "Fairness key": job.fairnessKey && <FilterLink field="fairnessKey" value={job.fairnessKey} />,
   Pipeline: job.pipelineId && <Link to={`/pipelines/${job.pipelineId}`}>#{job.pipelineId}</Link>,
+  "Called by": job.parentId && <JobLink id={job.parentId} />,
   "Superseded by": job.supersededBy && <JobLink id={job.supersededBy} />,
   Worker: job.workerId && <Link to="/workers">{job.workerId}</Link>,
   Crashes: job.crashes || null,
   Enqueued: moment(job.createdAt),
-  Due: moment(job.runAt),
+  Due: awaitsOthers(job) ? null : moment(job.runAt),
   Expires: moment(job.expiresAt),
   Started: moment(job.startedAt),
   Ended: moment(job.finishedAt),
@@ -62,10 +65,16 @@ function Attempts({ job }: { job: JobInfo }) {
           </p>
         </li>
       )}
-      {job.errors.toReversed().map(({ attempt, at, stack, ...error }) => (
+      {job.errors.toReversed().map(({ attempt, at, stack, step, ...error }) => (
         <li class="failed" data-key={`${attempt} ${at.getTime()}`}>
           <p>
             <strong>Attempt {attempt}</strong> failed <Time at={at} />
+            {step && (
+              <>
+                {" "}
+                in the step <bdi class="value">{step}</bdi>
+              </>
+            )}
           </p>
           <p class="error message">{errorText(error)}</p>
           {stack?.match(/^Caused by: .*/gm)?.map((cause) => (
@@ -113,6 +122,8 @@ export const job: Page = async (read, query) => {
   if (!job) {
     return problem(404, `There is no job ${id}`, "A job is removed when it completes, unless it has keepCompleted.");
   }
+  const steps = job.hasSteps && (await read.steps(id, Number(query.step ?? 0)));
+  const ended = job.state === "failed" || job.state === "cancelled";
   return {
     title: `Job ${id}`,
     body: (
@@ -136,6 +147,16 @@ export const job: Page = async (read, query) => {
               leaveTo={name === "destroy" ? "/jobs" : undefined}
             />
           ))}
+          {ended && job.hasSteps && job.pipelineId === null && (
+            <ActionButton
+              action="jobs/restart"
+              query={{ id }}
+              label="Start over"
+              subject={`job ${id}`}
+              detail={job.name}
+              warning="Its stored steps are deleted, and all their work is done again."
+            />
+          )}
         </Heading>
         {job.waitingOn && (
           <p class={`notice ${job.state}`} data-key="waiting">
@@ -154,6 +175,7 @@ export const job: Page = async (read, query) => {
         <div class="split" data-key="job">
           <div>
             {job.progress !== undefined && <Progress value={job.progress} />}
+            {steps && <StepTimeline id={id} page={steps} live={job.finishedAt === null} />}
             <Card title="Payload">
               <Json value={job.payload} />
             </Card>

@@ -50,6 +50,10 @@ const tables = {
   job_keys: { id: "id", name: "key" },
   counters: { name: "key", amount: "long" },
   idempotency_keys: { name: "key", job_id: "id", token: "long", expires_at: "long" },
+  // `name` is that of the journal.
+  steps: { name: "key", slot: "int", started_at: "long", finished_at: "long", details: "text", body: "text" },
+  waits: { name: "key", journal: "key", awaits: "key", job_id: "id", child_id: "id", since: "long", run: "int", answered: "int" },
+  events: { name: "key", emitted_at: "long", expires_at: "long", remove_at: "long", failure: "text", payload: "text" },
 } satisfies Record<string, Record<string, ColumnType>>;
 
 export type TableName = keyof typeof tables;

@@ -12,9 +12,10 @@ import {
 import type { ScriptRunner } from "../executor/script-runner.js";
 import type { Session } from "../statements/session.js";
 import { nothing, sql } from "../statements/sql.js";
-import { writeChanges } from "../verbs/changes.js";
-import { createJobs, Insertion } from "../verbs/create.js";
+import { applyChanges } from "../verbs/changes.js";
+import { createJobs } from "../verbs/create.js";
 import { readInbox, readRows, readSizes } from "../verbs/inbox-rows.js";
+import { Insertion } from "../verbs/insertion.js";
 
 function* storeJobs(db: Session, entries: InboxEntry[]): Flow<void> {
   const jobs = acceptedOf(entries);
@@ -23,7 +24,7 @@ function* storeJobs(db: Session, entries: InboxEntry[]): Flow<void> {
   if (!refusals.length) return;
   const rows = refusals.map(({ row }) => row);
   const ids = yield* new Insertion(rows, []).run(db);
-  yield* writeChanges(
+  yield* applyChanges(
     db,
     refusals.map(({ change }, i) => change(ids[i] as string)),
   );

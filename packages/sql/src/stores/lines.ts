@@ -2,8 +2,9 @@ import { type Fairness, type LineStore, newToken, type PauseStore } from "@stran
 import type { Run } from "../executor/executor.js";
 import { codes, settingsOf, startsWith } from "../schema/job-rows.js";
 import { nothing, raw, sql } from "../statements/sql.js";
-import { nudge, pausesOf } from "../verbs/changes.js";
+import { pausesOf } from "../verbs/changes.js";
 import { readLines } from "../verbs/line-gates.js";
+import { nudge } from "../verbs/signals.js";
 
 export const lineStore = (run: Run): LineStore => ({
   get: async (name) => (await run("lookup", (db) => readLines(db, [name])))[0] ?? null,

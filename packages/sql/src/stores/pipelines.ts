@@ -13,10 +13,10 @@ import { codes } from "../schema/job-rows.js";
 import { batchOf } from "../statements/batch.js";
 import type { Session } from "../statements/session.js";
 import { nothing, sql } from "../statements/sql.js";
-import { retry } from "../verbs/administer.js";
-import { nudge } from "../verbs/changes.js";
+import { lockUnsuccessful, retry } from "../verbs/administer.js";
 import { withinBytes } from "../verbs/payloads.js";
 import { pipelineColumns, recordCells, recordsFrom, toPipeline, writePipeline } from "../verbs/pipelines.js";
+import { nudge } from "../verbs/signals.js";
 import { startPipelines } from "../verbs/start-pipelines.js";
 
 function* change(db: Session, id: string, decide: (pipeline: Pipeline, now: number) => Pipeline | null): Flow<boolean> {
@@ -93,7 +93,7 @@ export const pipelineStore = (run: Run, produce: ScriptRunner["produce"]): Pipel
       if (!(yield* change(db, id, revivePipeline))) return false;
       const ids = yield* db.ids(sql`select ${db.id} from ${db.via("finished_jobs", "by_pipeline")}
         where t.pipeline_id = ${BigInt(id)} and t.stage in (${codes("failed", "cancelled")}) order by t.id`);
-      for (let i = 0; i < ids.length; i += 500) yield* retry(db, ids.slice(i, i + 500), () => true);
+      for (let i = 0; i < ids.length; i += 500) yield* retry(db, yield* lockUnsuccessful(db, ids.slice(i, i + 500)));
       return true;
     }),
 });

@@ -3,15 +3,20 @@ import {
   administerJob,
   compareIds,
   type Flow,
+  forgetting,
   type Job,
+  mayRetry,
+  type NewJob,
   retryOf,
+  type Stage,
   type StoredJob,
 } from "@strandwork/core/backend";
-import { codes, jobCells, liveColumns, toJob } from "../schema/job-rows.js";
+import { codes, jobCells, liveColumns, stageOf, toJob } from "../schema/job-rows.js";
 import type { Session } from "../statements/session.js";
 import { sql } from "../statements/sql.js";
 import { applyChanges, tryLockJobs } from "./changes.js";
 import { createJobs } from "./create.js";
+import { forgetSteps } from "./effects.js";
 import { withPayloads } from "./payloads.js";
 
 /** It waits for no row: an application's transaction may hold one, and workers would then wait for the rest. */
@@ -31,27 +36,48 @@ export function* administer(db: Session, ids: string[], action: Action): Flow<{ 
   return { changed: changes.length, busy };
 }
 
-/** Enqueues failed and cancelled jobs afresh. Says how many went in. */
-export function* retry(db: Session, ids: string[], accept: (job: Job) => boolean): Flow<number> {
+/** Locks those of the jobs that are failed or cancelled, and gives them in id order. */
+export function* lockUnsuccessful(db: Session, ids: string[]): Flow<Job[]> {
   const lock = sql`and t.stage in (${codes("failed", "cancelled")}) ${db.dialect.forUpdate}`;
   const rows = yield* db.pick("finished_jobs", "id", ids.toSorted(compareIds), liveColumns(db.dialect), lock);
-  const jobs = rows
-    .map(toJob)
-    .filter(accept)
-    .sort((a, b) => compareIds(a.id, b.id));
-  let retried = 0;
+  return rows.map(toJob).sort((a, b) => compareIds(a.id, b.id));
+}
+
+type Again = (job: StoredJob, now: number) => NewJob;
+
+/** Enqueues jobs that `lockUnsuccessful` gave. Gives those that went in. */
+export function* retry(db: Session, jobs: Job[], again: Again = retryOf): Flow<Job[]> {
+  const retried = new Set<string>();
   yield* withPayloads(db, "finished_jobs", jobs, function* (some) {
-    retried += yield* enqueueAgain(db, some);
+    for (const id of yield* enqueueAgain(db, some, again)) retried.add(id);
   });
-  return retried;
+  return jobs.filter(({ id }) => retried.has(id));
+}
+
+export function* retryByHand(db: Session, ids: string[], afresh = false): Flow<number> {
+  const jobs = yield* lockUnsuccessful(db, ids);
+  const callers = [...new Set(jobs.flatMap((job) => job.settings.caller?.id ?? []))];
+  const stagesIn = (table: "jobs" | "finished_jobs") =>
+    sql`select ${db.id}, t.stage from ${db.dialect.pick(table, "id", callers)}`;
+  // In one statement, since a caller may be moving from one table to the other.
+  const rows = callers.length ? yield* db.all(sql`${stagesIn("jobs")} union all ${stagesIn("finished_jobs")}`) : [];
+  const stages = new Map<unknown, Stage>(rows.map((row) => [String(row.id), stageOf(row.stage)]));
+  const retriable = jobs.filter((job) => mayRetry(job, stages.get(job.settings.caller?.id)));
+  const retried = yield* retry(db, retriable, (job, now) => retryOf(job, now, afresh));
+  if (afresh)
+    yield* forgetSteps(
+      db,
+      retried.map((job) => forgetting(job, true)),
+    );
+  return retried.length;
 }
 
 /** Each new row is given its job's old id. Its place stays the new one. */
-function* enqueueAgain(db: Session, jobs: StoredJob[]): Flow<number> {
+function* enqueueAgain(db: Session, jobs: StoredJob[], again: Again): Flow<string[]> {
   const now = yield* db.now();
   const results = yield* createJobs(
     db,
-    jobs.map((job) => retryOf(job, now)),
+    jobs.map((job) => again(job, now)),
   );
   const retried = jobs.flatMap((job, i) => (results[i]?.outcome === "inserted" ? [{ job, drawn: results[i].id }] : []));
   // A worker of the first release leaves these behind.
@@ -77,5 +103,5 @@ function* enqueueAgain(db: Session, jobs: StoredJob[]): Flow<number> {
     "id",
     retried.map(({ job }) => job.id),
   );
-  return retried.length;
+  return retried.map(({ job }) => job.id);
 }

@@ -5,35 +5,14 @@ import {
   isFinal,
   isQueuedSingleton,
   type Job,
-  type Mark,
-  type Nudge,
   nudgesFor,
 } from "@strandwork/core/backend";
 import { finishedCells, jobCells, liveColumns, toJob } from "../schema/job-rows.js";
 import type { Session } from "../statements/session.js";
 import { raw, type Sql, sql } from "../statements/sql.js";
+import { storeEffects } from "./effects.js";
 import { withPayloads } from "./payloads.js";
-
-export const nudgeCells = { kind: (nudge: Nudge) => nudge.kind, name: (nudge: Nudge) => nudge.key };
-
-export function* nudge(db: Session, nudges: Nudge[]): Flow<void> {
-  if (nudges.length) db.hints.add("gates");
-  yield* db.insert("nudges", nudges, nudgeCells);
-}
-
-export function* mark(db: Session, marks: Mark[]): Flow<void> {
-  if (marks.length) db.hints.add("gates");
-  yield* db.insert("marks", marks, {
-    kind: (one) => one.kind,
-    name: (one) => one.key,
-    expires_at: (one) => one.expiresAt,
-  });
-}
-
-export function hintFor(db: Session, job: Pick<Job, "stage" | "wakeAt">) {
-  if (job.stage === "ready") db.hints.add("ready");
-  if (job.wakeAt !== null) db.hints.add("gates");
-}
+import { hintFor, mark, nudge } from "./signals.js";
 
 /** Locks jobs, waiting for them. In id order, so that two of these cannot deadlock. */
 export function* lockJobs(db: Session, ids: string[]): Flow<Job[]> {
@@ -137,6 +116,7 @@ export function* writeChanges(db: Session, changes: Change[]): Flow<void> {
     db,
     changes.flatMap((change) => change.mark ?? change.marks ?? []),
   );
+  yield* storeEffects(db, changes);
 }
 
 export function* applyChanges(db: Session, changes: Change[]): Flow<void> {

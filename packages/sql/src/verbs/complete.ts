@@ -3,8 +3,8 @@ import type { Completed, Successors } from "../dialect/dialect.js";
 import { allowsShortcuts } from "../schema/job-rows.js";
 import { type Session, textOrNull } from "../statements/session.js";
 import { raw, sql } from "../statements/sql.js";
-import { nudge } from "./changes.js";
 import { handOver } from "./hand-over.js";
+import { nudge } from "./signals.js";
 
 /**
  * Stores completions that are not kept, which are nearly all outcomes. They need only each job's token and keys.

@@ -6,66 +6,19 @@ import {
   type JobRow,
   keysOf,
   type NewJob,
-  type Nudge,
   newRow,
   nudgesOnInsert,
   planEnqueue,
 } from "@strandwork/core/backend";
 import type { Dialect } from "../dialect/dialect.js";
-import { liveColumns, rowCells, toJob } from "../schema/job-rows.js";
-import { type Batch, batchOf, split } from "../statements/batch.js";
+import { liveColumns, toJob } from "../schema/job-rows.js";
 import type { Script, Session } from "../statements/session.js";
 import { raw, sql } from "../statements/sql.js";
-import { hintFor, lockJobs, mark, nudge, nudgeCells, writeChanges } from "./changes.js";
+import { lockJobs, writeChanges } from "./changes.js";
 import { lockUsedKeys, storeUsedKeys } from "./idempotency.js";
+import { Insertion } from "./insertion.js";
 import { type Count, countLoads, latest, lockLoads } from "./loads.js";
-
-const zeroByDefault = new Set(["priority", "attempts", "crashes", "behind", "careful", "cancelling"]);
-
-function jobBatches(rows: JobRow[], times: object): Batch[] {
-  const batch = batchOf("jobs", rows, { ...rowCells, ...times });
-  const columns = batch.columns.filter(({ name, constant }) => constant !== (zeroByDefault.has(name) ? 0 : null));
-  return split({ ...batch, columns });
-}
-
-/** Jobs to insert with their nudges. `times` replaces the cells that hold the present moment. */
-export class Insertion {
-  readonly #batches: Batch[];
-  readonly #nudges: Batch | undefined;
-
-  constructor(
-    private readonly rows: JobRow[],
-    private readonly nudges: Nudge[],
-    times: object = {},
-  ) {
-    this.#batches = rows.length ? jobBatches(rows, times) : [];
-    const [some, more] = nudges.length ? split(batchOf("nudges", nudges, nudgeCells)) : [];
-    this.#nudges = more || this.#batches.length !== 1 ? undefined : some;
-  }
-
-  get #nudgesApart() {
-    return this.nudges.length > 0 && !this.#nudges;
-  }
-
-  isOneStatement(dialect: Dialect): boolean {
-    return (
-      this.#batches.length === 1 && !this.#nudgesApart && dialect.insertsAtOnce(this.#batches[0] as Batch, this.#nudges)
-    );
-  }
-
-  *run(db: Session): Flow<string[]> {
-    for (const row of this.rows) hintFor(db, row);
-    if (this.nudges.length) db.hints.add("gates");
-    let ids: string[] = [];
-    for (const batch of this.#batches) ids = ids.concat(yield* db.dialect.insertJobs(db, batch, this.#nudges));
-    const keys = this.rows.flatMap(
-      ({ settings }, i) => settings.keys?.map(({ key }) => ({ key, id: ids[i] as string })) ?? [],
-    );
-    yield* db.insert("job_keys", keys, { id: (one) => one.id, name: (one) => one.key });
-    if (this.#nudgesApart) yield* nudge(db, this.nudges);
-    return ids;
-  }
-}
+import { hintFor, mark } from "./signals.js";
 
 function* visibleTwins(db: Session, keys: string[]): Flow<Job[]> {
   const rows = yield* db.all(sql`select ${liveColumns(db.dialect)} from ${db.t.singletons} s

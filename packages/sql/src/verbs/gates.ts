@@ -15,11 +15,13 @@ import type { TableName } from "../schema/tables.js";
 import type { Row } from "../statements/queries.js";
 import { driven, numberOrNull, type Session } from "../statements/session.js";
 import { raw, type Sql, sql } from "../statements/sql.js";
-import { isUnexpired, nudge, nudgeCells, pausesOf, tryLockJobs, withKeysLocked, writeChanges } from "./changes.js";
+import { isUnexpired, pausesOf, tryLockJobs, withKeysLocked, writeChanges } from "./changes.js";
 import { inboxProbe } from "./inbox-rows.js";
 import { lineGates } from "./line-gates.js";
 import { duePriorities, type Entry, lineUp } from "./lineup.js";
 import { pipelineGates } from "./pipeline-gates.js";
+import { nudge, nudgeCells } from "./signals.js";
+import { stepGates } from "./step-gates.js";
 import { waitingGroups } from "./waiting-groups.js";
 
 const claimOrder = raw("order by t.priority, t.run_at, t.id");
@@ -194,6 +196,7 @@ function gateStore(db: Session, agenda: Row): GateStore {
     nudge: driven((nudges) => nudge(db, nudges)),
     lines: lineGates(db),
     pipelines: pipelineGates(db),
+    steps: stepGates(db),
   };
 }
 

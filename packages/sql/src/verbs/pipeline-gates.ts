@@ -3,7 +3,7 @@ import { codes, storedColumns, toJob } from "../schema/job-rows.js";
 import type { Row } from "../statements/queries.js";
 import { driven, numberOrNull, type Session, textOrNull } from "../statements/session.js";
 import { raw, type Sql, sql } from "../statements/sql.js";
-import { Insertion } from "./create.js";
+import { Insertion } from "./insertion.js";
 import { pipelineColumns, recordsFrom, runCells, toPipeline, writePipeline } from "./pipelines.js";
 
 /** Locks those of the pipelines that no one else has. Gives, by id, the rows that are still in the same run and not ended. */

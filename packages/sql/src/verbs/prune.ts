@@ -1,7 +1,17 @@
-import { activityKept, type Flow, noticeGrace, noticeKept } from "@strandwork/core/backend";
+import {
+  activityKept,
+  awaitedEventKept,
+  type Flow,
+  forgetting,
+  noticeGrace,
+  noticeKept,
+} from "@strandwork/core/backend";
+import { liveColumns, toJob } from "../schema/job-rows.js";
+import { hasJournal } from "../schema/step-rows.js";
 import type { TableName } from "../schema/tables.js";
 import type { Session } from "../statements/session.js";
 import { join, raw, type Sql, sql } from "../statements/sql.js";
+import { forgetSteps } from "./effects.js";
 
 const batch = 1000;
 
@@ -30,6 +40,7 @@ function stale(db: Session) {
       "name",
       sql`from ${db.via("idempotency_keys", "by_time")} where t.expires_at <= ${now} order by t.expires_at`,
     ],
+    events: ["name", sql`from ${db.via("events", "by_removal")} where t.remove_at <= ${now} order by t.remove_at`],
     activity: ["id", sql`from ${db.t.activity} t where t.id < ${now} - ${activityKept}`],
     pipelines: ["id", sql`from ${db.via("pipelines", "by_removal")} where t.remove_at <= ${now} order by t.remove_at`],
   } satisfies Partial<Record<TableName, ["id" | "name", Sql]>>;
@@ -44,10 +55,50 @@ export function* prunable(db: Session): Flow<Prunable[]> {
   return Object.keys(found).filter((table) => found[table] !== null) as Prunable[];
 }
 
+function* removeFinished(db: Session, ids: string[]): Flow<void> {
+  const stepped = yield* db.pick(
+    "finished_jobs",
+    "id",
+    ids,
+    liveColumns(db.dialect),
+    sql`and ${hasJournal(db.dialect)}`,
+  );
+  yield* forgetSteps(
+    db,
+    stepped.map((row) => forgetting(toJob(row))),
+  );
+  yield* db.remove("finished_jobs", "id", ids);
+}
+
+/** An event stays for a job that has yet to take it, such as one that is held. */
+function* removeEvents(db: Session, keys: string[]): Flow<void> {
+  const { dialect } = db;
+  const waits = yield* dialect.forEach(
+    db,
+    keys,
+    (key) => sql`select t.awaits from ${db.via("waits", "by_event")} where t.awaits = ${key} limit 1`,
+  );
+  const awaited = new Set(waits.map((row) => row.awaits as string));
+  yield* db.upsert("events", [...awaited], {
+    name: (key) => key,
+    remove_at: sql`${dialect.now} + ${awaitedEventKept}`,
+  });
+  yield* db.remove(
+    "events",
+    "name",
+    keys.filter((key) => !awaited.has(key)),
+  );
+}
+
 /** Deletes a batch of what belongs to the pipeline. Says whether that was the last of it. */
 function* emptyPipeline(db: Session, id: string): Flow<boolean> {
   const ofPipeline = sql`pipeline_id = ${BigInt(id)}`;
-  for (const table of ["finished_jobs", "pipeline_records", "fan_ins"] as const) {
+  const jobs = yield* db.ids(
+    sql`select ${db.id} from ${db.via("finished_jobs", "by_pipeline")} where t.${ofPipeline} limit ${batch}`,
+  );
+  yield* removeFinished(db, jobs);
+  if (jobs.length === batch) return false;
+  for (const table of ["pipeline_records", "fan_ins"] as const) {
     if ((yield* db.run(db.dialect.deleteSome(table, ofPipeline, 5 * batch))) >= 5 * batch) return false;
   }
   return true;
@@ -60,7 +111,9 @@ export function* prune(db: Session, table: Prunable): Flow<boolean> {
     sql`select ${key === "id" ? db.id : sql`t.name as id`} ${rows} limit ${limit} ${db.dialect.skipLocked}`,
   );
   if (table !== "pipelines") {
-    yield* db.remove(table, key, found);
+    if (table === "finished_jobs") yield* removeFinished(db, found);
+    else if (table === "events") yield* removeEvents(db, found);
+    else yield* db.remove(table, key, found);
     return found.length === limit;
   }
   let removed = 0;

@@ -18,10 +18,11 @@ import type { Completed } from "../dialect/dialect.js";
 import { codes } from "../schema/job-rows.js";
 import type { Session } from "../statements/session.js";
 import { nothing, sql } from "../statements/sql.js";
-import { lockJobs, nudge, type tryLockJobs, writeChanges } from "./changes.js";
+import { lockJobs, type tryLockJobs, writeChanges } from "./changes.js";
 import { type Complete, completeForCaller } from "./complete.js";
-import { Insertion } from "./create.js";
+import { Insertion } from "./insertion.js";
 import { insertRecords } from "./pipelines.js";
+import { nudge } from "./signals.js";
 
 /** Writes what `decide` says for each claim that is still good. */
 export function* fenced<Ref extends ClaimRef>(

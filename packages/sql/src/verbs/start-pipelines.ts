@@ -9,8 +9,8 @@ import {
 } from "@strandwork/core/backend";
 import { batchOf, split } from "../statements/batch.js";
 import type { Session } from "../statements/session.js";
-import { Insertion } from "./create.js";
 import { lockUsedKeys, storeUsedKeys } from "./idempotency.js";
+import { Insertion } from "./insertion.js";
 import { runCells } from "./pipelines.js";
 
 /** Gives the pipelines' ids. A step has no guards, so the first ones are simply inserted. */

@@ -1,5 +1,6 @@
-import { compareBytes, type Flow, type GateStore, type WaitingGroup, wait } from "@strandwork/core/backend";
+import { compareBytes, type Flow, type GateStore, type Nudge, type WaitingGroup, wait } from "@strandwork/core/backend";
 import { codes, settingsOf } from "../schema/job-rows.js";
+import { hasJournal } from "../schema/step-rows.js";
 import type { Row } from "../statements/queries.js";
 import type { Session } from "../statements/session.js";
 import { raw, type Sql, sql } from "../statements/sql.js";
@@ -14,17 +15,50 @@ const grouped = (db: Session, jobs: Sql) =>
 
 const total = (groups: Row[]) => groups.reduce((sum, { n }) => sum + Number(n), 0);
 
-/** Of a singleton's two jobs one counts: the queued one if both wait and are due, and neither if one is about to run. */
+/**
+ * Of a singleton's two jobs one counts: the started one if it has stored a step, or else the queued one if both wait and
+ * are due. Neither counts if one is about to run.
+ */
 const mayStart = (db: Session, now: number) =>
   sql`(t.expires_at is null or t.expires_at > ${now}) and (t.singleton is null or
     (select 1 from ${db.t.jobs} s ${db.dialect.index("jobs", "by_singleton")} where s.singleton = t.singleton and s.id <> t.id
       and (s.stage in (${codes("ready", "prefetched", "running")})
-        or (t.started_at is not null and s.stage in (${codes("time", "singleton")}) and s.run_at <= ${now})) limit 1) is null)`;
+        or (s.started_at is not null and ${hasJournal(db.dialect, "s")})
+        or (t.started_at is not null and not ${hasJournal(db.dialect)} and s.stage in (${codes("time", "singleton")}) and s.run_at <= ${now})) limit 1) is null)`;
+
+function* nudged(db: Session, kind: Nudge["kind"], sample: number): Flow<string[]> {
+  const rows = yield* db.all(sql`select distinct name from ${db.t.nudges} where kind = ${kind} limit ${sample}`);
+  return rows.map(({ name }) => name as string);
+}
+
+/** A suspended job whose event has come has a nudge, until admission wakes it. */
+function* answered(db: Session, { steps, now }: GateStore, sample: number): Flow<Row[]> {
+  const [events, journals] = [yield* nudged(db, "event", sample), yield* nudged(db, "resume", sample)];
+  const ids = new Set<string>();
+  const note = (found: { jobId: string }[] = []) => {
+    for (const { jobId } of found) ids.add(jobId);
+  };
+  const share = Math.ceil(sample / events.length);
+  while (events.length) note(yield* wait(steps?.openWaits(events.splice(0, atOnce), share)));
+  while (journals.length) note(yield* wait(steps?.answered(journals.splice(0, atOnce))));
+  const free = sql`case when t.stage = ${codes("time")} and t.run_at > ${now} and ${db.dialect.contains("t.settings", '"suspension":{')}
+    and ${mayStart(db, now)} then 1 else 0 end`;
+  const groups: Row[] = [];
+  for (const left = [...ids]; left.length; )
+    groups.push(
+      ...(yield* db.pick(
+        "jobs",
+        "id",
+        left.splice(0, atOnce),
+        sql`${db.id}, t.queue, t.concurrency_key, ${free} as n`,
+      )),
+    );
+  return groups;
+}
 
 /** A strand whose first job has yet to be let through has a nudge, so no other strand is read. */
 function* strandHeads(db: Session, store: GateStore, sample: number): Flow<Row[]> {
-  const nudged = yield* db.all(sql`select distinct name from ${db.t.nudges} where kind = 'strand' limit ${sample}`);
-  const strands = nudged.map(({ name }) => name as string);
+  const strands = yield* nudged(db, "strand", sample);
   const groups: Row[] = [];
   while (strands.length) {
     const ids = (yield* wait(store.waitingHeads(strands.splice(0, atOnce)))).map(({ id }) => id);
@@ -71,6 +105,7 @@ export function* waitingGroups(db: Session, store: GateStore, sample: number): F
     ...(yield* grouped(db, singletons)),
     ...(yield* grouped(db, due)),
     ...(yield* strandHeads(db, store, sample)),
+    ...(yield* answered(db, store, sample)),
   ];
   const ids = groups.filter((group) => group.concurrency_key !== null).map(({ id }) => String(id));
   const settings = new Map<string, unknown>();

@@ -80,4 +80,36 @@ export const version2Tables = (prefix: string) => [
   primary key (name),
   key by_time (expires_at)
 ) engine = InnoDB row_format = dynamic`,
+  `create table if not exists \`${prefix}steps\` (
+  name varbinary(300) not null,
+  slot int not null,
+  started_at bigint not null,
+  finished_at bigint,
+  details longblob not null,
+  body longblob not null,
+  primary key (name, slot)
+) engine = InnoDB row_format = dynamic`,
+  `create table if not exists \`${prefix}waits\` (
+  name varbinary(300) not null,
+  journal varbinary(300) not null,
+  awaits varbinary(300) not null,
+  job_id bigint not null,
+  child_id bigint,
+  since bigint not null,
+  run int not null,
+  answered int not null,
+  primary key (name),
+  key by_event (awaits, answered, since),
+  key by_journal (journal, answered)
+) engine = InnoDB row_format = dynamic`,
+  `create table if not exists \`${prefix}events\` (
+  name varbinary(300) not null,
+  emitted_at bigint,
+  expires_at bigint,
+  remove_at bigint,
+  failure longblob,
+  payload longblob,
+  primary key (name),
+  key by_removal (remove_at)
+) engine = InnoDB row_format = dynamic`,
 ];

@@ -80,4 +80,36 @@ export const version2Tables = (schema: string) => [
   constraint idempotency_keys_pkey primary key (name)
 )`,
   `create index if not exists idempotency_keys_by_time on ${schema}.idempotency_keys (expires_at)`,
+  `create table if not exists ${schema}.steps (
+  name text collate "C" not null,
+  slot integer not null,
+  started_at bigint not null,
+  finished_at bigint,
+  details text not null,
+  body text not null,
+  constraint steps_pkey primary key (name, slot)
+)`,
+  `create table if not exists ${schema}.waits (
+  name text collate "C" not null,
+  journal text collate "C" not null,
+  awaits text collate "C" not null,
+  job_id bigint not null,
+  child_id bigint,
+  since bigint not null,
+  run integer not null,
+  answered integer not null,
+  constraint waits_pkey primary key (name)
+)`,
+  `create index if not exists waits_by_event on ${schema}.waits (awaits, answered, since)`,
+  `create index if not exists waits_by_journal on ${schema}.waits (journal, answered)`,
+  `create table if not exists ${schema}.events (
+  name text collate "C" not null,
+  emitted_at bigint,
+  expires_at bigint,
+  remove_at bigint,
+  failure text,
+  payload text,
+  constraint events_pkey primary key (name)
+)`,
+  `create index if not exists events_by_removal on ${schema}.events (remove_at)`,
 ];

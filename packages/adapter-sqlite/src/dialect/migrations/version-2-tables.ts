@@ -78,4 +78,36 @@ export const version2Tables = (prefix: string) => [
   primary key (name)
 )`,
   `create index if not exists ${prefix}idempotency_keys_by_time on ${prefix}idempotency_keys (expires_at)`,
+  `create table if not exists ${prefix}steps (
+  name text not null,
+  slot integer not null,
+  started_at integer not null,
+  finished_at integer,
+  details text not null,
+  body text not null,
+  primary key (name, slot)
+)`,
+  `create table if not exists ${prefix}waits (
+  name text not null,
+  journal text not null,
+  awaits text not null,
+  job_id integer not null,
+  child_id integer,
+  since integer not null,
+  run integer not null,
+  answered integer not null,
+  primary key (name)
+)`,
+  `create index if not exists ${prefix}waits_by_event on ${prefix}waits (awaits, answered, since)`,
+  `create index if not exists ${prefix}waits_by_journal on ${prefix}waits (journal, answered)`,
+  `create table if not exists ${prefix}events (
+  name text not null,
+  emitted_at integer,
+  expires_at integer,
+  remove_at integer,
+  failure text,
+  payload text,
+  primary key (name)
+)`,
+  `create index if not exists ${prefix}events_by_removal on ${prefix}events (remove_at)`,
 ];

@@ -8,6 +8,7 @@ import type { Demand } from "./lines/windows.js";
 import { Pass, passSize } from "./pass.js";
 import { pipelineGate } from "./pipelines.js";
 import { singletonGate } from "./singletons.js";
+import { stepGate } from "./steps.js";
 import { strandGate } from "./strands.js";
 import { timeGate } from "./time.js";
 import { addUrgentJobs } from "./urgent.js";
@@ -59,6 +60,7 @@ function* runPass(store: GateStore, queues: string[], demands: Demand[]): Flow<A
   for (const nudges of [wereDeferred, pass.nudges]) nudges.addAll(retried);
   const someDue = yield* timeGate(pass);
   if (someLeft || someDue) yield* addUrgentJobs(pass, queues);
+  yield* stepGate(pass);
   yield* recallSlots(pass);
   yield* strandGate(pass);
   yield* singletonGate(pass);
@@ -68,7 +70,7 @@ function* runPass(store: GateStore, queues: string[], demands: Demand[]): Flow<A
   const { changed, expired } = pass;
   const backlog = someLeft && (changed > 0 || left < keys || keys <= passSize);
   const comingFree = retried.length >= retries && deferred < wereDeferred.size;
-  return { changed, expired, more: backlog || someDue || comingFree || (left > 0 && changed + pass.linesChanged > 0) };
+  return { changed, expired, more: backlog || someDue || comingFree || (left > 0 && changed + pass.otherChanges > 0) };
 }
 
 /** `admit`, by a worker on these queues. */

@@ -19,8 +19,8 @@ export class Pass {
   readonly recalling = new Set<string>();
   changed = 0;
   expired = 0;
-  /** How many lines it has written, which is progress too. */
-  linesChanged = 0;
+  /** How many lines, waits and journals it has written, which is progress too. */
+  otherChanges = 0;
   #paused: Set<string> | undefined;
   #lineState: LineState | undefined;
 

@@ -19,7 +19,8 @@ function decide(jobs: Job[], now: number): Change[] {
   if (jobs.some((job) => isClaimed(job.stage))) return [];
   const started = jobs.find((job) => job.startedAt !== null);
   const queued = jobs.find((job) => job.startedAt === null);
-  if (started && queued) return supersede(started, queued, now);
+  // A job that has stored a step is part of the way through its work, which its twin would not finish.
+  if (started && queued && !started.settings.journal) return supersede(started, queued, now);
   const job = started ?? queued;
   if (job?.stage !== "singleton") return [];
   return [{ before: job, after: moved(job, job.concurrencyKey === null ? "ready" : "concurrency") }];

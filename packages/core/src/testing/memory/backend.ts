@@ -10,6 +10,7 @@ import {
   compareIds,
   crashJob,
   type EnqueueResult,
+  forgetting,
   type InboxRow,
   noticeGrace,
   noticeKept,
@@ -28,6 +29,7 @@ import { inspection } from "./inspection.js";
 import { lineStore, pauseStore } from "./lines.js";
 import { activityStore, lockStore, scheduleStore } from "./optional.js";
 import { markInProgress, pipelineStore, prunePipelines, storeSequel } from "./pipelines.js";
+import { pruneEvents, stepStore } from "./steps.js";
 import { inClaimOrder, Tables } from "./tables.js";
 import { waitingGroups } from "./waiting-groups.js";
 
@@ -188,10 +190,7 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
       changed: changeAll(byIds(ids), (job) => administerJob(job, action, now())),
       busy: [],
     }),
-    retry: async (ids) =>
-      byIds(ids).filter(
-        (job) => (job.stage === "failed" || job.stage === "cancelled") && job.pipelineId === null && tables.retry(job),
-      ).length,
+    retry: async (ids) => tables.retriable(ids).filter((job) => tables.retry(job)).length,
     async setPaused(queue, paused) {
       tables.paused[paused ? "add" : "delete"](queue);
       tables.announce([{ kind: "queue", key: queue }]);
@@ -206,8 +205,9 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
       const at = now();
       for (const notice of tables.notices) if (notice.at <= at - noticeKept) tables.notices.delete(notice);
       const awaited = new Set([...tables.notices].filter((notice) => notice.at > at - noticeGrace).map(({ id }) => id));
-      for (const job of tables.jobs.where(({ id, removeAt }) => (removeAt ?? Infinity) <= at && !awaited.has(id)))
-        tables.jobs.delete(job.id);
+      const stale = tables.jobs.where(({ id, removeAt }) => (removeAt ?? Infinity) <= at && !awaited.has(id));
+      tables.apply(stale.map((job) => forgetting(job)));
+      pruneEvents(tables, at);
       for (const { key, expiresAt } of tables.usedKeys.values()) if (expiresAt <= at) tables.usedKeys.delete(key);
       prunePipelines(tables);
       return false;
@@ -220,6 +220,7 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
     pipelines: pipelineStore(tables),
     lines: lineStore(tables),
     pauses: pauseStore(tables),
+    steps: stepStore(tables),
     idempotency: true,
     impatience: true,
     inbox: inboxStore(tables, inbox),

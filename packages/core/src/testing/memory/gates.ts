@@ -1,6 +1,7 @@
 import { type GateStore, isFinal, type Stage } from "@strandwork/core/backend";
 import { lineGates } from "./lines.js";
 import { pipelineGates } from "./pipelines.js";
+import { stepGates } from "./steps.js";
 import { inClaimOrder, type Tables } from "./tables.js";
 
 export function gateStore(tables: Tables): GateStore {
@@ -56,5 +57,6 @@ export function gateStore(tables: Tables): GateStore {
     nudge: (nudges) => tables.nudge(nudges),
     lines: lineGates(tables),
     pipelines: pipelineGates(tables),
+    steps: stepGates(tables),
   };
 }

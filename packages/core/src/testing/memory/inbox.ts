@@ -54,7 +54,7 @@ export function inboxStore(tables: Tables, byName: Map<string, Map<string, Inbox
     async move(all) {
       const entries = all.filter(({ row }) => take(row));
       for (const { row, change } of refusalsOf(entries, tables.create(acceptedOf(entries)), tables.now()))
-        tables.write(tables.insert([row]).map(change));
+        tables.apply(tables.insert([row]).map(change));
       return "moved";
     },
     count: async (limit, max) =>

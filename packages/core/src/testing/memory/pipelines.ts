@@ -1,6 +1,7 @@
 import {
   cancelPipeline,
   compareIds,
+  forgetting,
   newPipeline,
   type PipelineGateStore,
   type PipelineRecord,
@@ -65,7 +66,7 @@ export function markInProgress(tables: Tables, pipelineId: string) {
 export function prunePipelines(tables: Tables) {
   for (const { id, removeAt } of tables.pipelines.values()) {
     if (removeAt === null || removeAt > tables.now() || tables.jobs.live("pipelineId", id).length) continue;
-    for (const job of tables.jobs.where((job) => job.pipelineId === id)) tables.jobs.delete(job.id);
+    tables.apply(tables.jobs.where((job) => job.pipelineId === id).map((job) => forgetting(job)));
     for (const [key, fanIn] of tables.fanIns) if (fanIn.pipelineId === id) tables.fanIns.delete(key);
     tables.records.delete(id);
     tables.pipelines.delete(id);

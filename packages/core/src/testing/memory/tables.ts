@@ -2,7 +2,10 @@ import {
   type Change,
   type ClaimRef,
   compareClaimOrder,
+  compareIds,
   type EnqueueResult,
+  type EventRecord,
+  effectsOf,
   type FanIn,
   guardsOf,
   type Hint,
@@ -13,6 +16,7 @@ import {
   keysOf,
   type Line,
   type Mark,
+  mayRetry,
   type NewJob,
   type Nudge,
   nudgesFor,
@@ -21,12 +25,14 @@ import {
   planEnqueue,
   retryOf,
   type Stake,
+  type StepRecord,
   type StoredJob,
   type Turn,
   type UsedKey,
 } from "@strandwork/core/backend";
 import { IndexedTable } from "./indexed-table.js";
 import { JobTable } from "./job-table.js";
+import { WaitTable } from "./wait-table.js";
 
 export const inClaimOrder = (jobs: StoredJob[], limit: number) => jobs.sort(compareClaimOrder).slice(0, limit);
 
@@ -51,6 +57,10 @@ export class Tables {
   readonly pauses = new Map<string, number>();
   pausesMade = 0;
   readonly usedKeys = new Map<string, UsedKey>();
+  /** By journal, then slot. */
+  readonly journals = new Map<string, Map<number, StepRecord>>();
+  readonly waits = new WaitTable();
+  readonly events = new Map<string, EventRecord>();
   nudges: Nudge[] = [];
   marks: Mark[] = [];
   nextId = 1n;
@@ -94,6 +104,15 @@ export class Tables {
       this.marks.push(...(mark ? [mark] : marks));
       if (notice) this.notices.add({ id: before.id, queue: before.queue, name: notice, at: Number(after?.finishedAt) });
     }
+    this.storeEffects(changes);
+  }
+
+  storeEffects(changes: Change[]) {
+    const effects = effectsOf(changes);
+    if (!effects) return;
+    this.insert(effects.deadLetters.map(({ id, row }) => row((this.jobs.get(id) as StoredJob).payload)));
+    for (const event of effects.answers.map((answer) => answer(this.now()))) this.events.set(event.key, event);
+    for (const journal of effects.journals) this.journals.delete(journal);
   }
 
   /** Writes the changes with their nudges, as every verb but admission must. */
@@ -133,9 +152,18 @@ export class Tables {
     return plan.results(ids);
   }
 
-  /** Enqueues a finished job afresh, then gives the new row the old one's id. Its position stays the new one. */
-  retry(job: StoredJob): boolean {
-    const [result] = this.create([retryOf(job, this.now())]);
+  /** Those of these jobs that a retry by hand takes, in id order. */
+  retriable(ids: string[]): StoredJob[] {
+    return ids
+      .toSorted(compareIds)
+      .flatMap((id) => this.jobs.get(id) ?? [])
+      .filter((job) => job.stage === "failed" || job.stage === "cancelled")
+      .filter((job) => mayRetry(job, this.jobs.get(job.settings.caller?.id ?? "")?.stage));
+  }
+
+  /** Enqueues a finished job again, then gives the new row the old one's id. Its position stays the new one. */
+  retry(job: StoredJob, again = retryOf(job, this.now())): boolean {
+    const [result] = this.create([again]);
     if (result?.outcome !== "inserted") return false;
     const fresh = this.jobs.get(result.id) as StoredJob;
     this.jobs.delete(fresh.id);

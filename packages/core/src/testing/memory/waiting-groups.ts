@@ -2,11 +2,17 @@ import { isClaimed, type Job, type WaitingGroup } from "@strandwork/core/backend
 import type { Tables } from "./tables.js";
 
 /** Each job is a group of its own. */
-export function waitingGroups({ jobs }: Tables, now: number): WaitingGroup[] {
-  const isDue = (job: Job) => job.runAt <= now || job.runAt === job.createdAt;
+export function waitingGroups({ jobs, waits, events }: Tables, now: number): WaitingGroup[] {
+  const isAnswered = ({ settings: { suspension, journal } }: Job) =>
+    suspension &&
+    journal &&
+    waits.ofJournal(journal.name).some(({ event, since }) => since < (events.get(event)?.expiresAt ?? 0));
+  const isDue = (job: Job) => job.runAt <= now || job.runAt === job.createdAt || isAnswered(job);
+  const isUnderWay = (job: Job) => job.startedAt !== null && job.settings.journal !== undefined;
   const yieldsTo = (job: Job, twin: Job) =>
     twin !== job &&
-    ((job.startedAt !== null && ["time", "singleton"].includes(twin.stage) && isDue(twin)) ||
+    ((job.startedAt !== null && !isUnderWay(job) && ["time", "singleton"].includes(twin.stage) && isDue(twin)) ||
+      isUnderWay(twin) ||
       twin.stage === "ready" ||
       isClaimed(twin.stage));
   const hasItsSingleton = (job: Job) =>

@@ -12,6 +12,8 @@ import { JobFetcher } from "./job-fetcher.js";
 export function taskFinder(worker: WorkerContext, unknownShapes: UnknownShapes): (claim: Claim) => Task {
   const { backend, config, maxPayloadBytes } = worker;
   const tasks = new Map(config.jobs.map((spec) => [spec.name, plainTask(spec, maxPayloadBytes)]));
+  const specs = [...config.jobs, ...config.plans.flatMap((plan) => plan.nodes.flatMap((node) => node.jobs))];
+  if (specs.some((spec) => spec.deadLetter)) requireFeature(backend, "steps");
   let steps: StepTasks | undefined;
   if (config.plans.length) {
     requireFeature(backend, "pipelines");

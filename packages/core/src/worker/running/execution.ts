@@ -96,8 +96,12 @@ export abstract class Execution implements RunningHandler {
    * have, and so a stop or a lapsed lease does not make finished work run again.
    */
   get cutShort(): boolean {
-    const code = this.abortCode;
-    return code !== undefined && (code === "timeout" || code === "cancelled" || this.#controller !== undefined);
+    return this.abortCode === "timeout" || this.abortCode === "cancelled" || this.heededAbort;
+  }
+
+  /** It was aborted, and its handler has looked at the signal. */
+  get heededAbort(): boolean {
+    return this.abortCode !== undefined && this.#controller !== undefined;
   }
 
   /** For the handler, and before that for an asynchronous schema, which can hang as well. */
@@ -159,6 +163,7 @@ export abstract class Execution implements RunningHandler {
 
   protected settle(held: HeldClaim, verdict: Verdict, report: Report): void {
     if (held.execution !== this) return;
+    if (verdict.kind === "fail") verdict.deadLetter = this.task.spec.deadLetter;
     this.worker.settler.add(held, verdict, this.endingOf(report));
   }
 

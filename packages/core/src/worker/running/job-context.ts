@@ -1,12 +1,15 @@
 import type { JobContext } from "../../job/context.js";
+import type { StepContext } from "../../job/steps.js";
 import { callIsolated, type TaskContext } from "../../job/task.js";
 import type { Duration } from "../../support/input.js";
 import { maxAttemptsFor } from "../settling/verdict.js";
+import type { StepCalls } from "../steps/step-calls.js";
 import type { SingleExecution } from "./own-commit.js";
 
 interface Run extends SingleExecution, Pick<JobContext, "progress" | "completeIn"> {
   snooze(delay: Duration): never;
   transaction(work: (tx: unknown) => unknown): Promise<unknown>;
+  steps(onStored: () => void): StepCalls;
   callIsolated?(payload: unknown, context: JobContext): unknown;
 }
 
@@ -15,7 +18,7 @@ export class Context implements TaskContext {
   readonly id: string;
   readonly name: string;
   readonly queue: string;
-  readonly attempt: number;
+  attempt: number;
   readonly #execution: Run;
 
   constructor(execution: Run) {
@@ -48,6 +51,23 @@ export class Context implements TaskContext {
   }
   get completeIn() {
     return this.#execution.completeIn.bind(this.#execution);
+  }
+  get step() {
+    return this.#durable("step") as JobContext["step"];
+  }
+  get sleep() {
+    return this.#durable("sleep") as JobContext["sleep"];
+  }
+  get waitForEvent() {
+    return this.#durable("waitForEvent") as JobContext["waitForEvent"];
+  }
+  get call() {
+    return this.#durable("call") as JobContext["call"];
+  }
+
+  #durable(method: keyof StepContext) {
+    return (a: unknown, b?: unknown, c?: unknown, d?: unknown) =>
+      this.#execution.steps(() => (this.attempt = 1))[method](a, b, c, d);
   }
 
   [callIsolated](payload: unknown) {

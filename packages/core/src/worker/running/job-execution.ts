@@ -1,15 +1,19 @@
-import { PermanentError, StrandworkError, ValidationError } from "../../errors.js";
+import { PermanentError, StepError, StrandworkError, ValidationError } from "../../errors.js";
+import { requireFeature } from "../../runtime/features.js";
 import { defuse } from "../../support/callbacks.js";
-import { isThenable } from "../../support/flow.js";
+import { type Awaitable, isThenable } from "../../support/flow.js";
 import { type Duration, duration, parse } from "../../support/input.js";
 import { encode } from "../../support/json.js";
 import type { HeldClaim } from "../held-claim.js";
 import { type Report, summaryOf } from "../settling/ending.js";
 import { failed, type Verdict } from "../settling/verdict.js";
+import { StepCalls } from "../steps/step-calls.js";
+import type { Snooze } from "../steps/step-work.js";
 import { CallerCompletion } from "./caller-completion.js";
 import { Execution } from "./execution.js";
 import { Context } from "./job-context.js";
 import { JobTransaction } from "./job-transaction.js";
+import { abortedError } from "./own-commit.js";
 import { ProgressWriter } from "./progress.js";
 import { recordStart } from "./record-start.js";
 
@@ -17,11 +21,20 @@ const progressBytes = 2 ** 16;
 
 const bothWays = () => new PermanentError("A run can use ctx.transaction or ctx.completeIn, but not both");
 
+const duringStep = () =>
+  new PermanentError(
+    "ctx.transaction and ctx.completeIn end the job, so no step may be under way. For a step's own writes, give it { transaction: true }",
+  );
+
 export class JobExecution extends Execution {
   readonly #report: Report = { payload: undefined, result: undefined, error: undefined };
   readonly term = this.worker.lease.term;
   progressWriter: ProgressWriter | undefined;
-  #snoozed: number | undefined;
+  #snoozed: Snooze | undefined;
+  #steps: StepCalls | undefined;
+  /** Takes what comes of a handler that a middleware has called. */
+  #toMiddleware: { resolve(result: unknown): void; reject(error: unknown): void } | undefined;
+  #onAbandon: Set<(error: unknown) => void> | undefined;
   #transaction: JobTransaction | undefined;
   #committed: Promise<unknown> | undefined;
   #completion: CallerCompletion | undefined;
@@ -87,23 +100,43 @@ export class JobExecution extends Execution {
     this.#report.payload = payload;
     if (this.abortCode) return this.abandon();
     this.begin(this.heldClaims);
+    const context = new Context(this);
+    if (worker.middleware.length && !task.hidden) return this.#callWrapped(payload, context);
     try {
-      const context = new Context(this);
-      const result =
-        worker.middleware.length && !task.hidden ? this.#callWrapped(payload, context) : task.run(payload, context);
-      Promise.resolve(result).then(this.#returned.bind(this), this.#threw.bind(this));
+      Promise.resolve(task.run(payload, context)).then(this.#handlerReturned.bind(this), this.#handlerThrew.bind(this));
     } catch (error) {
-      this.#threw(error);
+      this.#handlerThrew(error);
     }
   }
 
+  /** A handler whose steps wait never returns, but a middleware's `next` must. */
   #callWrapped(payload: unknown, context: Context) {
-    return this.throughMiddleware([{ claim: this.held.claim, payload }], () => this.task.run(payload, context));
+    const handler = () =>
+      new Promise((resolve, reject) => {
+        this.#steps = undefined;
+        this.#toMiddleware = { resolve, reject };
+        (async () => this.task.run(payload, context))().then(
+          (result) => (this.#steps ? this.#steps.close({ result }) : resolve(result)),
+          (error) => (this.#steps ? this.#steps.close({ error }) : reject(error)),
+        );
+      });
+    const jobs = [{ claim: this.held.claim, payload }];
+    this.throughMiddleware(jobs, handler).then(this.#returned.bind(this), this.#threw.bind(this));
+  }
+
+  #handlerReturned(result: unknown) {
+    if (this.#steps) this.#steps.close({ result });
+    else this.#returned(result);
+  }
+
+  #handlerThrew(error: unknown) {
+    if (this.#steps) this.#steps.close({ error });
+    else this.#threw(error);
   }
 
   #returned(result: unknown) {
     this.#report.result = result;
-    if (this.progressWriter || this.#commitsItself) void this.#concludeOnceWritten(false);
+    if (this.progressWriter || this.commitsItself) void this.#concludeOnceWritten(false);
     else this.#conclude(false);
   }
 
@@ -129,7 +162,7 @@ export class JobExecution extends Execution {
     const { claim, execution } = this.held;
     if (execution !== this) return this.end();
     if (this.#snoozed !== undefined && this.abortCode !== "cancelled") {
-      return this.finish({ id: claim.id, token: claim.token, kind: "snooze", delay: this.#snoozed });
+      return this.finish({ id: claim.id, token: claim.token, kind: "snooze", ...this.#snoozed });
     }
     const report = this.#report;
     const verdict = threw || this.cutShort ? this.unsuccessful(claim, report) : this.completed(claim, report);
@@ -139,7 +172,7 @@ export class JobExecution extends Execution {
 
   protected abandon(): void {
     const giveUp = () => this.finish(this.unsuccessful(this.held.claim, this.#report));
-    this.#transaction?.abandon();
+    for (const reject of this.#onAbandon ?? []) reject(abortedError(this));
     if (this.#completion) {
       // Its transaction may still hold the job, and the settler must not wait for that with other jobs' outcomes.
       this.end();
@@ -147,7 +180,23 @@ export class JobExecution extends Execution {
     } else giveUp();
   }
 
+  unlessAbandoned<T>(work: Awaitable<T>): T | Promise<T> {
+    if (!isThenable(work)) return work;
+    this.#onAbandon ??= new Set();
+    const waiting = this.#onAbandon;
+    return new Promise((resolve, reject) => {
+      waiting.add(reject);
+      void Promise.resolve(work)
+        .then(resolve, reject)
+        .then(() => waiting.delete(reject));
+    });
+  }
+
   protected finish(verdict: Verdict): void {
+    if (this.#steps && "error" in verdict) {
+      const { error } = this.#report;
+      verdict.error.step = error instanceof StepError ? error.step : this.#steps.blamed;
+    }
     this.settle(this.held, this.withProgress(verdict), this.#report);
     this.end();
   }
@@ -160,8 +209,25 @@ export class JobExecution extends Execution {
 
   snooze(delay: Duration): never {
     // Noted as well as thrown, so that a handler's catch-all cannot turn it into a completion.
-    this.#snoozed = parse(duration, delay, "delay");
+    this.postpone({ delay: parse(duration, delay, "delay") });
     throw new StrandworkError("snoozed", "The job is snoozed; let this error end the handler");
+  }
+
+  postpone(snooze: Snooze): void {
+    this.#snoozed = snooze;
+  }
+
+  get snoozing(): boolean {
+    return this.#snoozed !== undefined;
+  }
+
+  steps(onStored: () => void): StepCalls {
+    if (this.#steps) return this.#steps;
+    const { backend } = this.worker;
+    requireFeature(backend, "steps");
+    const done = this.#toMiddleware ?? { resolve: this.#returned.bind(this), reject: this.#threw.bind(this) };
+    this.#steps = new StepCalls(this, backend.steps, done, onStored);
+    return this.#steps;
   }
 
   progress(value: unknown): Promise<void> {
@@ -172,36 +238,37 @@ export class JobExecution extends Execution {
     this.progressWriter ??= new ProgressWriter((latest) => this.#writeProgress(latest));
     this.progressWriter.report(next);
     // The write may be waiting for this job's own transaction, which must then not wait for the write.
-    return this.#commitsItself ? Promise.resolve() : this.progressWriter.written;
+    return this.commitsItself || this.#steps?.transacts ? Promise.resolve() : this.progressWriter.written;
   }
 
   async #writeProgress(progress: string) {
     const { backend, events } = this.worker;
     try {
       const stored = await backend.setProgress(this.held.claim, progress, this.transacts);
-      if (!stored && !this.#commitsItself) this.abort("claim_lost");
+      if (!stored && !this.commitsItself) this.abort("claim_lost");
     } catch (error) {
       events.report(error, "Could not store a job's progress");
     }
   }
 
-  get #commitsItself(): boolean {
+  get commitsItself(): boolean {
     return this.#transaction !== undefined || this.#completion !== undefined;
   }
 
   override get transacts(): boolean {
-    return this.#commitsItself || this.worker.completingIn.has(this.held.claim.name);
+    return this.commitsItself || this.#steps?.transacts || this.worker.completingIn.has(this.held.claim.name);
   }
 
   /** While its transaction commits, the claim's disappearance from the database is no loss. */
   override interrupt(held: HeldClaim, code: "cancelled" | "claim_lost"): void {
-    if (code === "cancelled" || !this.#commitsItself) super.interrupt(held, code);
+    if (code === "cancelled" || !this.commitsItself) super.interrupt(held, code);
   }
 
   transaction(work: (tx: unknown) => unknown): Promise<unknown> {
     if (this.#transaction)
       return defuse(Promise.reject(new PermanentError("ctx.transaction can be called only once in a run")));
     if (this.#completion) return defuse(Promise.reject(bothWays()));
+    if (this.#steps?.isBusy) return defuse(Promise.reject(duringStep()));
     this.#transaction = new JobTransaction(this);
     this.#committed = defuse(this.#transaction.run(work, this.#report.payload));
     return this.#committed;
@@ -209,6 +276,7 @@ export class JobExecution extends Execution {
 
   completeIn(tx: object, result?: unknown): Promise<void> {
     if (this.#transaction) throw bothWays();
+    if (this.#steps?.isBusy) throw duringStep();
     this.worker.completingIn.add(this.held.claim.name);
     this.#completion ??= new CallerCompletion(this);
     return this.#completion.call(tx, { payload: this.#report.payload, result });

@@ -1,15 +1,13 @@
 import type { Outcome } from "../../backend/backend.js";
 import { AbortedError, UnknownOutcomeError } from "../../errors.js";
 import { requireFeature } from "../../runtime/features.js";
-import { drive, type Flow, isThenable, wait } from "../../support/flow.js";
+import { drive, type Flow, wait } from "../../support/flow.js";
 import { type Report, summaryOf } from "../settling/ending.js";
 import { complete } from "../settling/verdict.js";
-import { abortedError, announceCommitted, checkWanted, type SingleExecution, wasCommitted } from "./own-commit.js";
+import { announceCommitted, checkWanted, type SingleExecution, wasCommitted } from "./own-commit.js";
 
 /** One call of `ctx.transaction`. */
 export class JobTransaction {
-  #reject: ((error: unknown) => void) | undefined;
-
   constructor(private readonly execution: SingleExecution) {}
 
   async run(work: (tx: unknown) => unknown, payload: unknown): Promise<unknown> {
@@ -32,7 +30,7 @@ export class JobTransaction {
     }
     worker.transactions++;
     try {
-      if (!(await backend.transact((tx) => this.#unlessAbandoned(drive(body(tx))), worker.config.lease))) {
+      if (!(await backend.transact((tx) => execution.unlessAbandoned(drive(body(tx))), worker.config.lease))) {
         execution.abort("claim_lost");
         throw new AbortedError("claim_lost");
       }
@@ -44,19 +42,6 @@ export class JobTransaction {
     }
     announceCommitted(execution, report, outcome as Outcome);
     return report.result;
-  }
-
-  /** Has the backend end the transaction and take back its connection, though `work` may never return. */
-  abandon(): void {
-    this.#reject?.(abortedError(this.execution));
-  }
-
-  #unlessAbandoned<T>(result: T | PromiseLike<T>): T | Promise<T> {
-    if (!isThenable(result)) return result;
-    return new Promise((resolve, reject) => {
-      this.#reject = reject;
-      result.then((value) => resolve(value as T), reject);
-    });
   }
 
   #wasCommitted(): Promise<boolean> {

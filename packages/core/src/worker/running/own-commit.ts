@@ -1,6 +1,7 @@
 // For jobs whose completion commits with their handler's writes, and not through the settler.
 import type { Outcome } from "../../backend/backend.js";
 import { AbortedError } from "../../errors.js";
+import type { Awaitable } from "../../support/flow.js";
 import { poll } from "../../support/time.js";
 import type { HeldClaim } from "../held-claim.js";
 import { announce } from "../settling/announce.js";
@@ -15,6 +16,8 @@ export interface SingleExecution extends Execution {
   readonly term: number;
   readonly progressWriter: ProgressWriter | undefined;
   withProgress(outcome: Outcome): Outcome;
+  /** Rejects if the handler is abandoned first, so that a backend ends the transaction that waits for this. */
+  unlessAbandoned<T>(work: Awaitable<T>): T | Promise<T>;
 }
 
 export const abortedError = ({ abortCode }: SingleExecution) => new AbortedError(abortCode ?? "claim_lost");

@@ -1,6 +1,7 @@
 import type { Claim } from "../../backend/job.js";
 import type { AbortedError } from "../../errors.js";
 import { defaultLogger } from "../../runtime/logger.js";
+import { dateOf } from "../../support/time.js";
 import type { WorkerContext } from "../context.js";
 import { type Ending, summaryOf } from "./ending.js";
 import type { Verdict } from "./verdict.js";
@@ -54,6 +55,8 @@ export function announce(worker: WorkerContext, ending: Ending, claim: Claim, ve
       ending.error ??= verdict.error;
       return void announceFailure(worker, ending, claim);
     case "snooze":
+      if (verdict.suspension)
+        return events.emit("suspended", { job, step: verdict.suspension.step, until: dateOf(verdict.until ?? null) });
       return events.emit("snoozed", { job, delay: verdict.delay });
     case "cancel":
       return events.emit("cancelled", { job });

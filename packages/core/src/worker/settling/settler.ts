@@ -1,8 +1,9 @@
 import type { Backend, ClaimRequest, Outcome } from "../../backend/backend.js";
 import type { Claim } from "../../backend/job.js";
-import { RefusedError, StrandworkError, UnknownOutcomeError, ValidationError } from "../../errors.js";
+import { UnknownOutcomeError } from "../../errors.js";
 import { describeFailure } from "../../job/failure.js";
 import { Loop } from "../../support/loop.js";
+import { isRefusal } from "../../support/refusal.js";
 import type { Ask } from "../claiming/fetcher.js";
 import type { HeldClaim } from "../held-claim.js";
 import type { Ending } from "./ending.js";
@@ -53,10 +54,6 @@ function bytesOf(verdict: Verdict): number {
 const weightOf = ({ verdict, bytes }: Entry) =>
   1 + (bytes >> 12) + (verdict.kind === "complete" ? (verdict.sequel?.jobs.length ?? 0) : 0);
 
-/** Our other errors speak of the database as a whole, and not of what was written. */
-const isRefusal = (error: unknown) =>
-  !(error instanceof StrandworkError) || error instanceof RefusedError || error instanceof ValidationError;
-
 /** A job that fails with the database's own words is better than one that stays running for ever. */
 function dropRefusedParts(entry: Entry, refusal: unknown) {
   const { verdict, ending } = entry;
@@ -70,7 +67,8 @@ function dropRefusedParts(entry: Entry, refusal: unknown) {
 const handsOver = ({ held: { claim }, verdict }: Entry) =>
   (claim.stranded || (claim.settings.performLimit !== undefined && !claim.careful)) &&
   verdict.kind === "complete" &&
-  verdict.keep === undefined;
+  verdict.keep === undefined &&
+  !verdict.general;
 
 /** Stores how claims ended, in batches, and keeps trying until it has. */
 export class Settler {

@@ -1,6 +1,6 @@
 import type { Outcome } from "../../backend/backend.js";
 import type { Claim, ClaimRef } from "../../backend/job.js";
-import { type AbortCode, AbortedError } from "../../errors.js";
+import { type AbortCode, AbortedError, StepError } from "../../errors.js";
 import type { ParsedJob } from "../../job/define.js";
 import { describeFailure } from "../../job/failure.js";
 import type { Completion } from "../../job/task.js";
@@ -61,9 +61,12 @@ export function failedAttempt(
 }
 
 /** By its code, since the handler may have got the class from another copy of this package. */
-function isPermanent(thrown: unknown): boolean {
+export function isPermanent(thrown: unknown): boolean {
   try {
-    return (thrown as { code?: unknown } | null)?.code === "permanent" && thrown instanceof Error;
+    return (
+      thrown instanceof StepError ||
+      ((thrown as { code?: unknown } | null)?.code === "permanent" && thrown instanceof Error)
+    );
   } catch {
     return false;
   }

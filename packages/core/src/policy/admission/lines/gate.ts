@@ -51,7 +51,7 @@ function* runRound(
   if (state.lastTurn !== lastTurn) changes.lastTurn = state.lastTurn;
   yield* wait(store.write(changes));
   state.inUse ||= changes.lines.length > 0;
-  pass.linesChanged += changes.lines.length + changes.removedLines.length;
+  pass.otherChanges += changes.lines.length + changes.removedLines.length;
   return [...round.open];
 }
 

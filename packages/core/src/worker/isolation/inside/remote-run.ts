@@ -11,6 +11,13 @@ function refuse(member: string): never {
   );
 }
 
+function refuseStep(member: string): never {
+  throw new UnsupportedError(
+    `ctx.${member}`,
+    `An isolated handler has no ctx.${member}, since its thread would have to be ended at every wait. Put the steps in an ordinary job, and have that run this one with ctx.call.`,
+  );
+}
+
 /** One run, as the thread or process that calls the handler sees it. */
 export class RemoteRun {
   readonly context: IsolatedContext;
@@ -36,6 +43,10 @@ export class RemoteRun {
       },
       transaction: () => refuse("transaction"),
       completeIn: () => refuse("completeIn"),
+      step: () => refuseStep("step"),
+      sleep: () => refuseStep("sleep"),
+      waitForEvent: () => refuseStep("waitForEvent"),
+      call: () => refuseStep("call"),
     };
     this.context = Object.defineProperties(members as typeof members & { signal: AbortSignal }, {
       signal: { get: () => this.#signal() },

@@ -1,14 +1,12 @@
-import { messageOf } from "../failure.js";
-
 const stringOrNumber = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 
-/** An error's message reads on from "The payload" or "Line 3". */
+/** For JSON that a person has typed. An error's message reads on from "The payload" or "Line 3". */
 export function parsePayload(text: string): unknown {
   let payload: unknown;
   try {
     payload = JSON.parse(text);
   } catch (error) {
-    throw new Error(`is not one whole JSON value: ${messageOf(error)}`);
+    throw new Error(`is not one whole JSON value: ${(error as Error).message}`);
   }
   // JSON.parse rounds a long id to a neighbouring one without a word.
   for (const [token] of /\d{16}/.test(text) ? text.matchAll(stringOrNumber) : []) {

@@ -1,0 +1,93 @@
+import assert from "node:assert/strict";
+import { PermanentError } from "@strandwork/core";
+import type { Case } from "../../case.js";
+import { assertFields, untilState } from "../tools.js";
+import { assertSwept, flow, start, Tally, untilWaiting } from "./support.js";
+
+const waiter = flow(async (key: string, ctx) => ctx.waitForEvent(key).then(() => key));
+
+export const keyCases: Case[] = [
+  {
+    promise: "keys",
+    name: "a waiting job keeps its strand",
+    async run(t) {
+      await t.worker({ jobs: [waiter] });
+      await t.client.events.emit("second");
+      const first = await start(t, waiter, "first", { strand: "strand", keepCompleted: false });
+      const second = await start(t, waiter, "second", { strand: "strand" });
+      await untilWaiting(t, first, "event");
+      await t.admit();
+      assertFields(await t.client.jobs.get(second), { waitingOn: { reason: "strand", key: "strand", jobId: first } });
+      await t.client.events.emit("first");
+      await untilState(t, second, "completed");
+    },
+  },
+  {
+    promise: "keys",
+    name: "a waiting job frees its concurrency slots, and waits for them again when it wakes",
+    needs: ["lines"],
+    async run(t) {
+      await t.worker({ jobs: [waiter] });
+      const one = { key: "one", performLimit: 1 };
+      const ids = [];
+      for (const options of [
+        { concurrency: one },
+        { concurrency: [one, { key: "two" }], fairness: { key: "tenant" } },
+        { concurrency: one },
+      ]) {
+        ids.push(await start(t, waiter, "go", options));
+        await untilWaiting(t, ids.at(-1) as string, "event");
+      }
+      await t.client.limits.set("one", 0);
+      await t.client.events.emit("go");
+      for (const id of ids) await untilState(t, id, "blocked");
+      await t.client.limits.clear("one");
+      for (const id of ids) await untilState(t, id, "completed");
+      await assertSwept(t);
+    },
+  },
+  {
+    promise: "keys",
+    name: "a singleton's twin waits for a job that has stored a step, and does not supersede it",
+    needs: ["createSingleton", "readGates"],
+    async run(t) {
+      const first = await start(t, waiter, "first", { singleton: "one" });
+      await t.client.drain({ jobs: [waiter] });
+      const twin = await start(t, waiter, "twin", { singleton: "one" });
+      await t.client.events.emit("twin");
+      await t.client.drain({ jobs: [waiter] });
+      assertFields(await t.client.jobs.get(twin), { waitingOn: { reason: "singleton", key: "one", jobId: first } });
+      assert.equal((await t.client.queues.stats())[0]?.runnable, 0);
+      await t.client.events.emit("first");
+      assert.equal((await t.client.queues.stats())[0]?.runnable, 1);
+      await t.worker({ jobs: [waiter] });
+      assert.deepEqual(
+        [(await untilState(t, first, "completed")).result, (await untilState(t, twin, "completed")).result],
+        ["first", "twin"],
+      );
+    },
+  },
+  {
+    promise: "keys",
+    name: "a payload that overwrites a retried singleton does not get the steps of the old payload",
+    needs: ["createSingleton"],
+    async run(t) {
+      const tally = new Tally();
+      const job = flow(
+        async (payload: string, ctx) => {
+          const seen = await ctx.step("read", () => payload);
+          if (tally.note("run") === 1) throw new PermanentError();
+          return seen;
+        },
+        { singleton: "one", onConflict: "overwrite" },
+      );
+      const id = await start(t, job, "old");
+      await t.client.drain({ jobs: [job] });
+      await t.client.jobs.retry({ ids: [id] });
+      assert.equal(await start(t, job, "new"), id);
+      await t.client.drain({ jobs: [job] });
+      assertFields(await t.client.jobs.get(id), { result: "new" });
+      await assertSwept(t);
+    },
+  },
+];

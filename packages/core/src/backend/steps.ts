@@ -1,0 +1,121 @@
+// A job that uses durable steps has a journal, with a record for each step. Only the worker that holds the job writes
+// to it. A job that waits for an event or a child leaves a wait, which admission answers by waking the job. The end of
+// a child is an event too.
+import type { Awaitable } from "../support/flow.js";
+import type { Failure } from "./backend.js";
+import type { ClaimRef, NewJob } from "./job.js";
+
+export type StepKind = "step" | "sleep" | "event" | "call";
+
+/** What only core reads of a step. A backend stores it as one JSON value. */
+export interface StepDetails {
+  name: string;
+  kind: StepKind;
+  /** The job's `round` when the step began. */
+  round: number;
+  /** The highest `order` that the handler had been given when the step began. */
+  after: number;
+  /** Counts from 1, in the order in which steps ended. A step that is still waiting has none. */
+  order?: number;
+  /** How many milliseconds a sleep lasts, or a wait may last. */
+  duration?: number;
+  /** The name of its `Wait`, and the key of the event that ends it. */
+  wait?: string;
+  event?: string;
+  childId?: string;
+  timedOut?: true;
+  error?: Failure;
+}
+
+export interface StepRecord {
+  /** Unique in its journal. */
+  slot: number;
+  startedAt: number;
+  finishedAt: number | null;
+  details: StepDetails;
+  /** Opaque text. */
+  value: string;
+}
+
+export interface StepWrite extends ClaimRef, Pick<StepRecord, "slot" | "details" | "value"> {
+  /** If it is left out, the step began `took` milliseconds ago. */
+  startedAt?: number;
+  took?: number;
+  /** A job to create with the step's wait. It has no guards. */
+  child?: NewJob;
+  /** The name of a wait to delete. */
+  endsWait?: string;
+  /** Replaces the journal's `swept`. */
+  swept?: boolean;
+}
+
+export interface Wait {
+  name: string;
+  journal: string;
+  jobId: string;
+  round: number;
+  event: string;
+  childId: string | null;
+  since: number;
+  /** Admission has seen its event. */
+  answered: boolean;
+}
+
+export interface EventRecord {
+  key: string;
+  /** Opaque text. */
+  payload: string;
+  /** Why the child failed, if the event is a child's end. */
+  error: Failure | null;
+  emittedAt: number;
+  /** It ends only the waits that began before this. */
+  expiresAt: number;
+  /** When `prune` deletes it. If a wait still names it then, `prune` adds `awaitedEventKept` to this instead. */
+  removeAt: number;
+}
+
+export interface NewEvent extends Pick<EventRecord, "key" | "payload"> {
+  /** In milliseconds. */
+  keep: number;
+}
+
+/** The step as it was stored, and the name of the journal that it is in. */
+export interface StepStored {
+  journal: string;
+  record: StepRecord;
+}
+
+/**
+ * For durable steps and dead letters. A backend that has it also has `GateStore.steps`, and stores `effectsOf` with
+ * every change that it writes. That includes the deletion of a finished job by `prune`.
+ */
+export interface StepStore {
+  /** In slot order, beyond `after`. */
+  read(journal: string, page?: { after: number; limit: number }): Promise<StepRecord[]>;
+  /** Locks the jobs and writes `planSteps`, in one commit. Gives `null` for a stale claim. Safe to repeat. */
+  write(writes: StepWrite[]): Promise<(StepStored | null)[]>;
+  /** As `Backend.transact`, but what `work` gives is a step to write. */
+  transact?(work: (tx: unknown) => Awaitable<StepWrite>, lease: number): Promise<StepStored | null>;
+  /** `Backend.retry`, with `retryOf(job, now, true)`. It also stores the effects of `forgetting` each job that went in. */
+  restart(ids: string[]): Promise<number>;
+  /** Locks the key, and stores `emitted` with an `event` nudge, unless that gives `null`. Says whether it did. */
+  emit(event: NewEvent, tx?: unknown): Promise<boolean>;
+  /**
+   * The committed events of these keys, expired or not, read after `now` and without a lock. `bytes` is the size of a
+   * payload. One that has more than `maxBytes` is given as empty.
+   */
+  events(keys: string[], maxBytes: number): Promise<{ now: number; events: (EventRecord & { bytes: number })[] }>;
+}
+
+export interface StepGateStore {
+  /** For each key that has an event, up to `limit` of its unanswered waits that began before the event expired. */
+  openWaits(events: string[], limit: number): Awaitable<Wait[]>;
+  /** Marks as answered those of the waits that can be locked at once, and gives their names. */
+  answer(waits: Wait[]): Awaitable<string[]>;
+  /** Those of the journals that have an answered wait, and whose job is at the `time` gate. */
+  answered(journals: string[]): Awaitable<{ journal: string; jobId: string; awaitsChild: boolean }[]>;
+  /** For each journal, up to `limit` of its waits whose child is unfinished and not `cancelling`, lowest `round` first. */
+  liveChildren(journals: string[], limit: number): Awaitable<Wait[]>;
+  /** Deletes a bounded share of these journals' records and waits. Gives the journals that may have more. */
+  discard(journals: string[]): Awaitable<string[]>;
+}

@@ -1,0 +1,103 @@
+// What a job's end brings about beyond its own row: a dead letter, an answer to its caller, and the end of its steps.
+import type { Failure } from "../backend/backend.js";
+import type { AttemptError, Change, Job, JobRow, NewJob } from "../backend/job.js";
+import type { EventRecord } from "../backend/steps.js";
+import { longestDuration } from "../support/input.js";
+import { newRow } from "./new-row.js";
+import { isClaimed, isFinal } from "./stages.js";
+
+export interface Effects {
+  /** Jobs to insert. Each is made from the payload of the job that failed. */
+  deadLetters: { id: string; row(payload: string): JobRow }[];
+  /** The ends of children, as events to insert. No other event has their keys. */
+  answers: ((now: number) => EventRecord)[];
+  /** Small journals, whose records are to be deleted at once. */
+  journals: string[];
+}
+
+const ends = ({ before, after }: Change) => !isFinal(before.stage) && (after === null || isFinal(after.stage));
+
+function failureOf(job: Job): Failure {
+  const { attempt, at, ...failure } = job.errors.at(-1) as AttemptError;
+  return failure;
+}
+
+export function deadLetterOf(change: Change): Effects["deadLetters"][number] | undefined {
+  const job = change.after;
+  if (job?.stage !== "failed" || !job.settings.deadLetter || !ends(change)) return undefined;
+  const template: NewJob = JSON.parse(job.settings.deadLetter);
+  const { id, name, settings } = job;
+  const letter = JSON.stringify({ id, name, error: failureOf(job) }).slice(0, -1);
+  const made = { ...template, settings: { ...template.settings, ...(settings.trace && { trace: settings.trace }) } };
+  // The payload goes in as the text that it is, so that it comes out as it went in.
+  const row = (payload: string) =>
+    newRow({ ...made, payload: payload ? `${letter},"payload":${payload}}` : `${letter}}` }, job.finishedAt as number);
+  return { id, row };
+}
+
+function errorForCaller({ before, after }: Change): Failure | null {
+  if (after?.stage === "failed") return failureOf(after);
+  if (after?.stage === "completed" || (!after && isClaimed(before.stage))) return null;
+  const message = `Job ${before.id} (${before.name}) was ${after ? "cancelled" : "deleted"}`;
+  return { name: "AbortedError", message, code: "cancelled" };
+}
+
+export const answersCaller = (change: Change) => change.before.settings.caller !== undefined && ends(change);
+
+/** Its wait keeps it for as long as it is needed. If the caller has gone, the next `prune` deletes it. */
+function answerOf(change: Change, now: number): EventRecord {
+  const key = change.before.settings.caller?.event as string;
+  const error = errorForCaller(change);
+  return { key, payload: change.result ?? "", error, emittedAt: now, expiresAt: now + longestDuration, removeAt: now };
+}
+
+const losesJournal = ({ before, after }: Change) =>
+  before.settings.journal !== undefined && after?.settings.journal === undefined;
+
+/** What admission is to do with a journal. */
+export interface Sweep {
+  journal: string;
+  /** Cancels the children that were called in this round or before. Those of a later round belong to a retry. */
+  cancelsRound?: number;
+  discards?: boolean;
+}
+
+export const sweepKey = ({ journal, cancelsRound, discards }: Sweep) =>
+  `${journal}:${cancelsRound ?? ""}:${discards ? "discard" : ""}`;
+
+export function parseSweep(key: string): Sweep {
+  const [journal = "", round, discards] = key.split(":");
+  return { journal, cancelsRound: round ? Number(round) : undefined, discards: Boolean(discards) };
+}
+
+/** Children outlive a caller that completes or fails, but not one that is cancelled, or deleted while it waits. */
+export function sweepOf(change: Change): Sweep | undefined {
+  const { before, after } = change;
+  const { journal } = before.settings;
+  if (!journal?.swept) return undefined;
+  const discards = losesJournal(change);
+  // A deletion may overtake the sweep of an earlier cancel, so it cancels too.
+  const cancels = discards
+    ? before.stage === "cancelled" || !(isFinal(before.stage) || isClaimed(before.stage))
+    : after?.stage === "cancelled";
+  return cancels || discards
+    ? { journal: journal.name, cancelsRound: cancels ? journal.round : undefined, discards }
+    : undefined;
+}
+
+/** The change to give to `effectsOf` and `nudgesFor` when a finished job is pruned, or started `afresh`. */
+export const forgetting = (job: Job, afresh = false): Change => ({
+  before: afresh ? { ...job, stage: "cancelled" } : job,
+  after: null,
+});
+
+/** What to store with these changes, or `undefined` if there is nothing. `nudgesFor` has the nudges. */
+export function effectsOf(changes: Change[]): Effects | undefined {
+  const deadLetters = changes.flatMap((change) => deadLetterOf(change) ?? []);
+  const answers = changes.filter(answersCaller).map((change) => (now: number) => answerOf(change, now));
+  const journals = changes.flatMap((change) => {
+    const { journal } = change.before.settings;
+    return journal && !journal.swept && losesJournal(change) ? journal.name : [];
+  });
+  return deadLetters.length || answers.length || journals.length ? { deadLetters, answers, journals } : undefined;
+}

@@ -1,0 +1,54 @@
+// What a run makes of the records that earlier runs have left.
+import type { Suspension } from "../../backend/job.js";
+import type { EventRecord, StepDetails, StepRecord } from "../../backend/steps.js";
+
+export const isWaiting = ({ details }: StepRecord) => details.order === undefined;
+
+export const deadlineOf = ({ startedAt, details }: StepRecord) => startedAt + (details.duration ?? Infinity);
+
+/**
+ * The failures that a retry by hand tries again. One after which the handler began another step stays, since that step
+ * may have undone the work before it: a parcel must not be sent once its payment has been refunded.
+ */
+export function failuresToRetry(records: StepRecord[], round: number): StepRecord[] {
+  const seenIn = new Map<number, number>();
+  for (const { details } of records) seenIn.set(details.round, Math.max(details.after, seenIn.get(details.round) ?? 0));
+  return records.filter(
+    ({ details }) =>
+      details.error && details.round < round && (details.order as number) > (seenIn.get(details.round) ?? 0),
+  );
+}
+
+/** How a wait has ended, and when. */
+export interface Answer extends Pick<StepDetails, "timedOut"> {
+  record: StepRecord;
+  at: number;
+  event?: EventRecord & { bytes: number };
+}
+
+/** Goes by when the event was emitted, so that the outcome is the same however late a worker looks. */
+export function answerTo(
+  record: StepRecord,
+  event: Answer["event"],
+  now: number,
+  hurried: boolean,
+): Answer | undefined {
+  const deadline = deadlineOf(record);
+  if (record.details.kind === "sleep") return hurried || deadline <= now ? { record, at: deadline } : undefined;
+  const came = event && event.expiresAt > record.startedAt;
+  if (came && event.emittedAt <= deadline) return { record, at: event.emittedAt, event };
+  return came || deadline <= now ? { record, at: deadline, timedOut: true } : undefined;
+}
+
+/** Describes an event if it can, since someone may have to emit that. `until` is when the first of the waits is over. */
+export function suspensionOf(waiting: StepRecord[], size: number): { suspension: Suspension; until?: number } {
+  const first = waiting.reduce((a, b) => (deadlineOf(b) < deadlineOf(a) ? b : a));
+  const ofKind = (kind: string) => waiting.find(({ details }) => details.kind === kind);
+  const { kind, name: step, event, childId } = (ofKind("event") ?? ofKind("call") ?? first).details;
+  const timed = deadlineOf(first) < Infinity;
+  const awaited = kind === "call" ? { childId } : { event };
+  return {
+    suspension: { kind: kind as Suspension["kind"], step, ...awaited, waiting: waiting.length, size, timed },
+    ...(timed && { until: deadlineOf(first) }),
+  };
+}

@@ -1,0 +1,45 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import type { StepStore, StepStored, StepWrite } from "../../backend/steps.js";
+import { RefusedError } from "../../errors.js";
+import { EnqueueBatcher } from "../../producer/enqueue-batcher.js";
+import { isRefusal } from "../../support/refusal.js";
+
+interface Pending {
+  write: StepWrite;
+  /** Whether its run still has the job. */
+  wanted(): boolean;
+}
+
+/** Repeats a call while the database is away and someone needs its answer. Gives `undefined` once no one does. */
+export async function persist<T>(
+  call: () => Promise<T>,
+  wanted: () => boolean,
+  onError: (error: unknown) => void,
+): Promise<T | undefined> {
+  for (let pause = 25; wanted(); pause = Math.min(500, pause * 2)) {
+    try {
+      return await call();
+    } catch (error) {
+      if (isRefusal(error)) throw error instanceof RefusedError ? error : new RefusedError(error);
+      onError(error);
+      await sleep(pause);
+    }
+  }
+}
+
+/** Lets the steps of all of a worker's jobs share commits. */
+export class StepWriter extends EnqueueBatcher<Pending, StepStored | null> {
+  constructor(store: StepStore, onError: (error: unknown) => void) {
+    super(async (batch) => {
+      const writes = batch.map(({ write }) => write);
+      const wanted = () => batch.some((pending) => pending.wanted());
+      return (await persist(() => store.write(writes), wanted, onError)) ?? batch.map(() => null);
+    });
+  }
+
+  /** Handlers are given their results in the next turn of the event loop, and their next steps come just after. */
+  protected override async gather(): Promise<void> {
+    await new Promise((resolve) => process.nextTick(resolve));
+    await nextTurn();
+  }
+}

@@ -1,0 +1,58 @@
+import { emitted, type Flow, type NewEvent, type StepStore, type StepStored } from "@strandwork/core/backend";
+import type { Executor } from "../executor/executor.js";
+import type { ScriptRunner } from "../executor/script-runner.js";
+import { eventCells, toEvent, toStep } from "../schema/step-rows.js";
+import type { Session } from "../statements/session.js";
+import { nothing, raw, sql } from "../statements/sql.js";
+import { retryByHand } from "../verbs/administer.js";
+import { payloadIfSmall } from "../verbs/payloads.js";
+import { nudge } from "../verbs/signals.js";
+import { writeSteps } from "../verbs/write-steps.js";
+
+function* emit(db: Session, event: NewEvent): Flow<boolean> {
+  const [row] = yield* db.lockOrMake("events", "name", [event.key], raw("expires_at"));
+  const earlier = row?.expires_at === null ? undefined : { expiresAt: Number(row?.expires_at) };
+  const record = emitted(event, earlier, yield* db.now());
+  if (!record) return false;
+  yield* db.upsert("events", [record], eventCells);
+  yield* nudge(db, [{ kind: "event", key: event.key }]);
+  return true;
+}
+
+export const stepStore = (executor: Executor, runner: ScriptRunner): StepStore => ({
+  read: (journal, page) =>
+    runner.run("read", function* (db) {
+      const rows = yield* db.all(sql`select t.slot, t.started_at, t.finished_at, t.details, t.body from ${db.t.steps} t
+        where t.name = ${journal} and t.slot > ${page?.after ?? -1} order by t.slot ${page ? sql`limit ${page.limit}` : nothing}`);
+      return rows.map(toStep);
+    }),
+
+  write: (writes) => runner.run("transaction", (db) => writeSteps(db, writes)),
+
+  async transact(work, lease) {
+    let stored: StepStored | null = null;
+    const committed = await executor.transact(
+      work,
+      (write) =>
+        function* (db) {
+          stored = (yield* writeSteps(db, [write]))[0] ?? null;
+          return stored !== null;
+        },
+      lease,
+    );
+    return committed ? stored : null;
+  },
+
+  restart: (ids) => runner.run("guarded", (db) => retryByHand(db, ids, true)),
+
+  emit: (event, tx) => runner.produce(tx, "guarded", (db) => emit(db, event)),
+
+  events: (keys, maxBytes) =>
+    runner.run("read", function* (db) {
+      const now = yield* db.now();
+      const columns = sql`t.name, t.emitted_at, t.expires_at, t.remove_at, t.failure, octet_length(t.payload) as bytes,
+        ${payloadIfSmall(maxBytes)} as payload`;
+      const rows = yield* db.pick("events", "name", keys, columns);
+      return { now, events: rows.map((row) => ({ ...toEvent(row), bytes: Number(row.bytes) })) };
+    }),
+});
