@@ -38,7 +38,7 @@ function measurementsOn(database) {
     const entrants = options.peers.filter((name) => {
       const peer = peers[name];
       if (peer.workloads) return peer.workloads.includes(workload) && (peer.database ?? database) === database;
-      const suits = against?.includes(name) ?? (compared && (keyed ? peer.keys : !peer.keyedOnly));
+      const suits = against?.includes(name) ?? (compared && !peer.stepsOnly && (keyed ? peer.keys : !peer.keyedOnly));
       return name === "strandwork" || (suits && peer.database === database);
     });
     return Array.from({ length: options.runs ?? runs }, () => entrants.map((peer) => ({ workload, peer }))).flat();

@@ -31,6 +31,18 @@ export function tablesOf(database, store) {
     },
     refresh: () => store.query(refresh),
     makeSchedulesDue: () => store.query(`UPDATE ${prefix}schedules SET next_at = next_at - 3600000`),
+    /** Gives each copy of a suspended job a journal of its own, with a copy of that job's step and of its wait. */
+    async copyJournal(id) {
+      const concat = (...parts) => (database.startsWith("m") ? `concat(${parts})` : parts.join(" || "));
+      const copies = (table) =>
+        `FROM ${prefix}jobs j CROSS JOIN (SELECT * FROM ${prefix}${table} LIMIT 1) t WHERE j.id > ${id}`;
+      const name = concat("''", "j.id");
+      await store.query(`INSERT INTO ${prefix}steps (name, slot, started_at, details, body)
+        SELECT ${name}, t.slot, t.started_at, t.details, t.body ${copies("steps")}`);
+      await store.query(`INSERT INTO ${prefix}waits (name, journal, awaits, job_id, since, run, answered)
+        SELECT ${concat("t.name", "j.id")}, ${name}, ${concat("t.awaits", "j.id")}, j.id, t.since, 0, 0 ${copies("waits")}`);
+      if (flush) await store.query(flush);
+    },
     /** Adds copies of one job's row. */
     async copy(name, id, count) {
       const table = prefix + name;

@@ -67,6 +67,20 @@ export const peers = {
     database: "mysql",
     tuning: { concurrency: 100, jobPollingInterval: 10 },
   },
+  dbos: {
+    title: "DBOS",
+    module: "dbos",
+    database: "postgres",
+    stepsOnly: true,
+    tuning: { workerConcurrency: 500, minPollingIntervalMs: 20 },
+  },
+  openworkflow: {
+    title: "OpenWorkflow",
+    module: "openworkflow",
+    database: "postgres",
+    stepsOnly: true,
+    tuning: { concurrency: 100 },
+  },
   plainjob: { title: "plainjob", module: "plainjob", database: "sqlite", tuning: { pollIntervall: 10 } },
 };
 

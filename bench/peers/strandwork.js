@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { featureOptions } from "../lib/features.js";
+import { fiveSteps } from "../lib/five-steps.js";
 
 const checkout = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -78,6 +79,7 @@ export async function open(context) {
     const run = {
       kept: (payload) => handler(payload).then(() => payload),
       transaction: (payload, ctx) => handler(payload).then(() => ctx.transaction(() => {})),
+      steps: (payload, ctx) => fiveSteps(ctx.step, payload, handler),
     };
     return { jobs: [job.withHandler(run[feature] ?? handler)] };
   }

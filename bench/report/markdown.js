@@ -58,9 +58,22 @@ function featureTable(summary, databases) {
   );
 }
 
-function isolationTable(summary, databases) {
-  const names = ["strandwork", "bullmq", "sidequest"];
-  const kinds = { threads: "Threads", "child-processes": "Processes" };
+const drainTables = [
+  {
+    heading: "Isolated handlers",
+    unit: "Empty jobs a second",
+    names: ["strandwork", "bullmq", "sidequest"],
+    kinds: { threads: "Threads", "child-processes": "Processes" },
+  },
+  {
+    heading: "Durable steps",
+    unit: "Jobs a second",
+    names: ["strandwork", "dbos", "openworkflow"],
+    kinds: { "five-steps": "Five steps" },
+  },
+];
+
+function drainTable(summary, databases, { heading, unit, names, kinds }) {
   const rows = databases.flatMap((database) =>
     Object.entries(kinds).flatMap(([workload, title]) => {
       const { own, others } = contest(summary, { workload, metric: "drain" }, database);
@@ -68,7 +81,7 @@ function isolationTable(summary, databases) {
       return own ? [[databaseTitles[database], title, ...cells]] : [];
     }),
   );
-  return table("Isolated handlers", ["Empty jobs a second", "", ...names.map((name) => peers[name].title)], rows);
+  return table(heading, [unit, "", ...names.map((name) => peers[name].title)], rows);
 }
 
 function variantTable(summary, databases) {
@@ -150,7 +163,7 @@ export function markdown(summary, { brief = false } = {}) {
   const databases = Object.keys(databaseTitles).filter((name) => summary.some(({ database }) => database === name));
   const sections = [
     ...databases.flatMap((database) => comparisonTable(summary, database)),
-    ...isolationTable(summary, databases),
+    ...drainTables.flatMap((one) => drainTable(summary, databases, one)),
     ...featureTable(summary, databases),
     ...costTable(summary, databases),
     ...variantTable(summary, databases),

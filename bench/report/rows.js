@@ -49,6 +49,9 @@ const backlog = (kind) => ({
   lines: [
     { what: "drain, jobs/s: none / stale; none / fresh", shows: phases("drain"), paired: true },
     { what: "claim of 100, ms: none / stale; none / fresh", shows: phases("claim"), paired: true },
+    ...(["sleeping", "waiting"].includes(kind)
+      ? [{ what: "worker's resident MB: none, with them", shows: ["workerMbEmpty", "workerMb"] }]
+      : []),
   ],
 });
 const hot = (title, workload) => ({
@@ -81,7 +84,7 @@ const tenfold = (title, workload) => ({
 
 /** `paired` figures are shown in two sets. */
 export const costs = [
-  ...["blocked", "scheduled", "held", "failed", "kept"].map(backlog),
+  ...["blocked", "scheduled", "sleeping", "waiting", "held", "failed", "kept"].map(backlog),
   hot("One strand", "hot-strand"),
   hot("One concurrency key", "hot-key"),
   {
@@ -112,6 +115,8 @@ export const costs = [
   tenfold("800 one-step pipelines", "pipelines"),
   tenfold("200 enqueues under a `totalLimit`, 2,000 waiting", "total-limit"),
   tenfold("100 claims with `forcedLatency`, 10,000 too recent", "forced-latency"),
+  tenfold("One job of 1,000 steps", "many-steps"),
+  tenfold("One job of 100 parallel calls", "many-calls"),
   tenfold("Holding 10,000 jobs, stale statistics", "hold"),
   {
     title: "An urgent job behind 16,000 other keys",

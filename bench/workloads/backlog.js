@@ -12,10 +12,18 @@ async function end(client, outcome) {
   await client.backend.settle([{ id, token, ...outcome }]);
 }
 
+const suspended = (wait) => ({
+  state: "scheduled",
+  after: (client, _, job) => client.drain({ jobs: [job.withHandler((_, ctx) => wait(ctx))] }),
+  hasJournal: true,
+});
+
 /** How to bring one job into each state, and the table that it is then in. */
 const kinds = {
   blocked: { options: { strand: "stuck" }, before: { strand: "stuck", delay: year } },
   scheduled: { options: { delay: year } },
+  sleeping: suspended((ctx) => ctx.sleep("sleep", year)),
+  waiting: suspended((ctx) => ctx.waitForEvent("never")),
   held: { after: (client, id) => client.jobs.hold({ ids: [id] }) },
   failed: {
     table: "finished_jobs",
@@ -61,23 +69,26 @@ async function compare(benches, phase) {
   };
 }
 
-const workload = (kind, { state = kind, table = "jobs", options, before, after }) => ({
+const workload = (kind, { state = kind, table = "jobs", options, before, after, hasJournal }) => ({
   async run(bench, openAnother) {
     const { client, job } = bench.queue;
     const empty = await openAnother();
     const [emptyTables, tables] = [await prepare(empty), await prepare(bench)];
     if (before) await client.enqueue(job, {}, before);
     const { id } = await client.enqueue(job, { id: 0 }, options);
-    await after?.(client, id);
+    await after?.(client, id, job);
     await admit(client.backend);
     const count = bench.size(1_000_000);
     const loadMs = await timed(() => tables.copy(table, id, count - 1));
+    if (hasJournal) await tables.copyJournal(id);
     assert.equal(await client.jobs.count({ state }), count);
     bench.bystanders = count + (before ? 1 : 0);
     const stale = await compare([empty, bench], "Stale");
 
     for (const both of [emptyTables, tables]) await both.refresh();
-    return { ...stale, ...(await compare([empty, bench], "Fresh")), loadSeconds: rounded(loadMs / 1000) };
+    const fresh = await compare([empty, bench], "Fresh");
+    const [workerMbEmpty, workerMb] = [empty, bench].map(({ workers }) => Math.round(workers[0].progress.rss / 1e6));
+    return { ...stale, ...fresh, workerMbEmpty, workerMb, loadSeconds: rounded(loadMs / 1000) };
   },
 });
 

@@ -9,7 +9,7 @@ import { tablesOf } from "../lib/tables.js";
  * Times the same work at a size and at ten times that, each in a new store, after a run that warms the code up.
  * `prepare(bench, size)` sets the store up and gives the work, which runs in this process.
  */
-const tenfold = (size, prepare) => ({
+export const tenfold = (size, prepare) => ({
   runs: 3,
   async run(first, openAnother) {
     const delay = monitorEventLoopDelay({ resolution: 1 });
@@ -29,14 +29,14 @@ const tenfold = (size, prepare) => ({
   },
 });
 
-const range = (length) => Array.from({ length }, (_, i) => i);
+export const range = (length) => Array.from({ length }, (_, i) => i);
 
 async function fill({ queue: { client, job } }, count, optionsOf) {
   for (let done = 0; done < count; done += 1000)
     await client.enqueueMany(range(Math.min(1000, count - done)).map((i) => ({ job, options: optionsOf(done + i) })));
 }
 
-function completions(worker, count) {
+export function completions(worker, count) {
   let left = count;
   return new Promise((resolve, reject) => {
     worker.on("completed", () => --left || resolve()).on("error", ({ error }) => reject(error));

@@ -158,6 +158,38 @@ function* effectsOnce({ enqueues, effects, starts, jobs }) {
   }
 }
 
+/** A step's result is the token of the claim that did its work. */
+function* stepsOnce({ stepWork, stepResults, claims }) {
+  const received = new Map(claims.map((claim) => [claimKey(claim), claim.received]));
+  const work = groups(stepWork, ({ id, step }) => `${id} ${step}`);
+  for (const [key, [{ id, step, result }, ...later]] of groups(stepResults, ({ id, step }) => `${id} ${step}`)) {
+    if (later.some((one) => one.result !== result)) yield `step ${step} of job ${id} gave two results`;
+    const storedBy = received.get(claimKey({ id, token: result }));
+    if (work.get(key)?.some((one) => received.get(claimKey(one)) > storedBy))
+      yield `step ${step} of job ${id} ran again after it was stored`;
+  }
+}
+
+function* ordersOnce({ starts, stepResults, effects, jobs }) {
+  const rows = groups(effects, (effect) => effect.n);
+  const paid = indexed(
+    stepResults.filter(({ step }) => step === "pay"),
+    ({ n }) => n,
+  );
+  const [orders, letters] = ["order", "letter"].map((name) =>
+    groups(jobs, (job) => (job.name === name ? job.n : undefined)),
+  );
+  for (const n of new Set(starts.filter(({ name }) => name === "order").map((start) => start.n))) {
+    const made = rows.get(n) ?? [];
+    // An order whose worker was lost too often may have failed just after its payment, and never have been told.
+    if (made.length > 1 || (paid.has(n) && made[0]?.token !== paid.get(n).result))
+      yield `order ${n} has ${made.length} effect(s), and should have the one of its stored step`;
+    const due = orders.get(n)?.[0].state === "failed" ? 1 : 0;
+    const sent = letters.get(n)?.length ?? 0;
+    if (sent !== due) yield `order ${n} has ${sent} dead letter(s) and should have ${due}`;
+  }
+}
+
 function* nothingStuck({ jobs, pipelines, faults, deaths }) {
   for (const job of jobs) if (!isFinished(job)) yield `job ${job.id} is still ${job.state}`;
   const broken = new Set(jobs.filter((job) => job.state === "failed").map((job) => job.pipelineId));
@@ -181,6 +213,8 @@ const properties = {
   strandOrder,
   limitsHold,
   effectsOnce,
+  stepsOnce,
+  ordersOnce,
   nothingStuck,
   promptTakeover,
 };

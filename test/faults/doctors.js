@@ -182,6 +182,40 @@ export const doctors = [
     /waited in vain/,
     (history) => Object.assign(history.faults[0], { unresolved: "waited in vain" }),
   ],
+  [
+    "a stored step runs again",
+    "stepsOnce",
+    /ran again/,
+    (history) => {
+      const { id, step } = history.stepResults.find((given) => given.step === "pay");
+      history.claims.push({ id, token: "forged", sent: 1e12, received: 1e12 });
+      history.stepWork.push({ id, step, token: "forged" });
+    },
+  ],
+  [
+    "a replay gives another result",
+    "stepsOnce",
+    /two results/,
+    (history) => history.stepResults.push({ ...history.stepResults[0], result: "forged" }),
+  ],
+  [
+    "a step's transaction takes effect twice",
+    "ordersOnce",
+    /has 2 effect/,
+    (history) => history.effects.push({ n: history.stepResults.find((given) => given.step === "pay").n }),
+  ],
+  [
+    "a dead letter is enqueued for nothing, or twice",
+    "ordersOnce",
+    /dead letter/,
+    (history) => history.jobs.push({ name: "letter", n: history.stepResults[0].n }),
+  ],
+  [
+    "a child is enqueued twice",
+    "nothingDoubled",
+    /^parcel/,
+    (history) => history.starts.push({ ...history.starts.find(({ name }) => name === "parcel"), id: "0" }),
+  ],
   ["a worker dies by itself", "nothingStuck", /by itself/, (history) => history.deaths.push({ status: 1, stderr: "" })],
   [
     "a lost worker holds up the others",

@@ -23,12 +23,23 @@ export async function readHistory(client, url, folder) {
     ),
     starts: ofType("started"),
     vouchers: ofType("alive"),
+    stepWork: ofType("worked"),
+    stepResults: ofType("given"),
     returns: ofType("returned"),
     faults: ofType("fault"),
     deaths: ofType("died"),
     errors: ofType("error"),
     jobs: jobs.map(({ id, name, payload, state, result, errors, supersededBy, pipelineId }) => {
-      return { id, name, n: payload?.n, state, result, error: errors.at(-1)?.name, supersededBy, pipelineId };
+      return {
+        id,
+        name,
+        n: (payload?.payload ?? payload)?.n,
+        state,
+        result,
+        error: errors.at(-1)?.name,
+        supersededBy,
+        pipelineId,
+      };
     }),
     pipelines: pipelines.map(({ id, status, output }) => ({ id, status, output })),
     effects: await readEffects(url),

@@ -1,12 +1,13 @@
 import * as current from "@strandwork/core";
 import { addEffect, inOwnTransaction } from "./effects.js";
+import { defineOrders } from "./orders.js";
 import { now, sleep } from "./time.js";
 
 /**
  * The jobs of the load. Each payload has a serial number `n`, and may say how long to take (`ms`) and how many
  * attempts to fail (`fails`). A producer, which calls no handler, needs no `host`. `library` is a version of Strandwork.
  */
-export function defineJobs(host, { defineJob, definePipeline } = current) {
+export function defineJobs(host, { defineJob, definePipeline, StepError } = current) {
   const job = (name, work, options) =>
     defineJob({
       name,
@@ -14,7 +15,7 @@ export function defineJobs(host, { defineJob, definePipeline } = current) {
       ...options,
       async run(payload, ctx) {
         const token = host.tokens.get(ctx.id);
-        const { n, part } = Array.isArray(payload) ? { n: payload[0].n } : payload;
+        const { n, part } = Array.isArray(payload) ? { n: payload[0].n } : (payload.payload ?? payload);
         host.record({ type: "started", at: now(), id: ctx.id, token, name, n, part });
         const result = await work(payload, ctx, token);
         host.record({ type: "returned", id: ctx.id, token });
@@ -86,5 +87,8 @@ export function defineJobs(host, { defineJob, definePipeline } = current) {
   const gather = job("gather", (results) => results.map((result) => result.square));
   const squares = definePipeline("squares").start(split).expand(square).collapse(gather);
 
-  return { jobs: { plain, keyed, payment, transfer, receipt, poison }, squares };
+  // The first release has no durable steps.
+  const orders = StepError && defineOrders(host, job);
+
+  return { jobs: { plain, keyed, payment, transfer, receipt, poison, ...orders }, squares };
 }

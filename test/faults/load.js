@@ -83,6 +83,13 @@ export class Load {
     }
     if (lot < 307 && this.#repeats.length) return this.#repeats.splice(below(this.#repeats.length), 1)[0];
     if (lot < 327) return { job: jobs.plain, payload, options: {}, byInbox: true };
+    if (lot >= 975 && lot < 990) {
+      const keys =
+        this.releasedOnly || chance(0.7)
+          ? {}
+          : { fairness: fairness(), concurrency: { key: "orders", performLimit: 20 } };
+      return { job: jobs.order, payload: { n: payload.n, doomed: chance(0.1) }, options: { ...options, ...keys } };
+    }
     if (lot >= 990) {
       const keys = chance(0.5) ? { strand: `strand-${below(40)}` } : { concurrency: limit() };
       const mishap = chance(0.02) ? this.random.pick(["exit", "hang"]) : undefined;

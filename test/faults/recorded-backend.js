@@ -54,6 +54,15 @@ export function recorded(backend, { record, tokens, reach }) {
       wrote(last.sent, [last.outcome], () => "complete", [accepted]);
       return accepted;
     },
+    steps: backend.steps && {
+      ...backend.steps,
+      async write(writes) {
+        const sent = now();
+        const stored = await backend.steps.write(writes);
+        wrote(sent, writes, () => "step", stored);
+        return stored;
+      },
+    },
     admit: (routine) =>
       backend.admit((store) =>
         after(routine(store), (result) => {

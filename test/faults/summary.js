@@ -5,13 +5,14 @@ function tally(items, keyOf) {
 }
 
 /** The numbers that show how hard a run was. */
-export function summarise({ enqueues, starts, writes, faults, jobs, effects, pipelines, errors }) {
+export function summarise({ enqueues, starts, writes, faults, jobs, effects, pipelines, errors, stepWork }) {
   const delays = faults.flatMap(({ delay }) => delay ?? []).sort((a, b) => a - b);
   const delayAt = (share) => Math.round(delays[Math.ceil(delays.length * share) - 1] ?? 0);
   return {
     jobsRun: new Set(starts.map((start) => start.id)).size,
     runs: starts.length,
     enqueues: tally(enqueues, (enqueue) => enqueue.answer),
+    workflows: new Set(stepWork.map((work) => work.id)).size,
     effects: effects.length,
     pipelines: tally(pipelines, (pipeline) => pipeline.status),
     failed: tally(

@@ -143,6 +143,14 @@ export const failingCases: Case[] = [
           /^Step "map" gave a result that cannot be stored \(result.of: a Map/,
         ],
         [(ctx) => ctx.step("vast", () => "x".repeat(2 ** 20)), /^Step "vast" .* limit of 1048576 bytes/],
+        [
+          (ctx) => {
+            const never = ctx.waitForEvent("never");
+            return ctx.step("eager", async () => void (await never));
+          },
+          /^Step "eager" awaits step "event never"/,
+        ],
+        [(ctx) => ctx.step("ends", () => ctx.transaction(() => {})), /cannot be used inside a step/],
         [(ctx) => ctx.sleep("nap", "soon"), /^Step "nap" was refused. Invalid duration/],
         [
           (ctx) => ctx.call("own", child, 1, { strand: "strand" }),
@@ -165,6 +173,74 @@ export const failingCases: Case[] = [
         assert.match(errors[0]?.message ?? "", message);
       }
       assert.equal(await t.client.jobs.count({ name: "child" }), 0);
+    },
+  },
+  {
+    promise: "lost",
+    name: "once a failure is compensated, no retry by hand runs it or the steps beside it again",
+    async run(t) {
+      const tally = new Tally();
+      const ship = flow(
+        async (n: number, ctx) => {
+          tally.note(`ship ${n}`);
+          if (n === 2) await ctx.waitForEvent("late");
+          throw new PermanentError("No van");
+        },
+        { name: "ship" },
+      );
+      const job = flow(async (_, ctx) => {
+        try {
+          await Promise.all([0, 1, 2].map((n) => ctx.call(`ship ${n}`, ship, n)));
+        } catch (error) {
+          await ctx.step("refund", () => (tally.note("refund") === 1 ? Promise.reject(new PermanentError()) : 0));
+          await ctx.sleep("another run", 20);
+          throw error;
+        }
+      });
+      const id = await start(t, job);
+      await t.worker({ jobs: [job, ship] });
+      await untilState(t, id, "failed");
+      await t.client.events.emit("late");
+      await t.until("every child has failed", async () => (await t.client.jobs.count({ state: "failed" })) === 4);
+      const before = { ...tally.counts };
+      for (const _ of [1, 2]) {
+        await t.client.jobs.retry({ state: "failed" });
+        await untilState(t, id, "failed");
+      }
+      assert.deepEqual(tally.counts, { ...before, refund: 2 });
+    },
+  },
+  {
+    promise: "lost",
+    name: "a timeout in a step's last attempt is its final failure, whether the step heeds the signal or hangs",
+    async run(t) {
+      const job = flow(
+        async (hangs: boolean, ctx) =>
+          ctx
+            .step("slow", () => (hangs ? new Promise(() => {}) : aborted(ctx.signal)))
+            .catch(({ code }: StepError) => code),
+        { maxAttempts: 2, timeout: 500 },
+      );
+      await t.worker({ jobs: [job], abortGrace: 20 });
+      for (const id of [await start(t, job, false), await start(t, job, true)])
+        assert.equal((await untilState(t, id, "completed")).result, "timeout");
+    },
+  },
+  {
+    promise: "lost",
+    name: "a step that finishes during a stop is stored, though an earlier step has read the signal",
+    async run(t) {
+      const tally = new Tally();
+      const job = flow(async (_, ctx) => {
+        const stopped = latch(t);
+        await ctx.step("watch", () => void aborted(ctx.signal).then(stopped.open));
+        await ctx.step("charge", () => tally.note("charge") && stopped.opened);
+      });
+      const id = await start(t, job);
+      const worker = await t.worker({ jobs: [job] });
+      await t.until("it has begun", () => tally.counts.charge);
+      await worker.stop({ grace: 1000 });
+      assert.deepEqual(await timeline(t, id), ["watch: completed", "charge: completed"]);
     },
   },
 ];

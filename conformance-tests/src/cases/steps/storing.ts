@@ -277,4 +277,30 @@ export const storingCases: Case[] = [
       await assertSwept(t);
     },
   },
+  {
+    promise: "transactions",
+    name: "an open ctx.completeIn of a job that has steps stalls the steps of no other, at every isolation level",
+    needs: ["begin", "settleIn", "manyWriters"],
+    async run(t) {
+      const opened: { commit(): Promise<void> }[] = [];
+      const job = flow(
+        async (level: string | undefined, ctx) => {
+          await ctx.step("step", () => 1);
+          if (level === undefined) return;
+          const open = await t.begin(level);
+          await ctx.completeIn(open.tx);
+          opened.push(open);
+        },
+        { keepCompleted: false },
+      );
+      await t.worker({ jobs: [job] });
+      for (const level of t.subject.isolationLevels ?? []) {
+        await start(t, job, level);
+        const open = await t.until("it is open", () => opened.pop());
+        await untilState(t, await start(t, job, undefined, { keepCompleted: true }), "completed");
+        await open.commit();
+      }
+      await assertSwept(t);
+    },
+  },
 ];

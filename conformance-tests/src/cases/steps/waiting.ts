@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Middleware } from "@strandwork/core";
 import type { Case } from "../../case.js";
 import { assertFields, eventsOf, hour, range, untilEmpty, untilState } from "../tools.js";
@@ -191,6 +192,23 @@ export const waitingCases: Case[] = [
       assert.equal(await second, false);
       assert.deepEqual((await untilState(t, id, "completed")).result, { payload: 1 });
       assert.deepEqual(t.errors, []);
+    },
+  },
+  {
+    promise: "lost",
+    name: "a wait that has lost a race does not keep its job asleep, though the handler awaits work that is no step",
+    async run(t) {
+      const job = flow(async (stray: boolean, ctx) => {
+        await Promise.race([ctx.waitForEvent("never"), ctx.sleep("deadline", 1)]);
+        await (stray ? sleep(20) : ctx.progress("on time"));
+        return ctx.step("last", () => "done");
+      });
+      await t.worker({ jobs: [job] });
+      for (const stray of [false, true]) {
+        assert.equal((await untilState(t, await start(t, job, stray), "completed")).result, "done");
+        assert.equal(t.errors.length, Number(stray));
+      }
+      assert.match(String(t.errors[0]), /awaited something that is no step/);
     },
   },
 ];

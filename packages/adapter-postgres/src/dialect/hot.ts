@@ -7,6 +7,8 @@ import {
   type Hint,
   type JobRow,
   newToken,
+  type StepStored,
+  type StepWrite,
 } from "@strandwork/core/backend";
 import {
   type Among,
@@ -113,4 +115,25 @@ export function* complete(
   for (const hint of hints?.split(" ") ?? []) db.hints.add(hint as Hint);
   const good = positions === null ? undefined : new Set(positions.split(",").map((n) => sorted[Number(n) - 1]));
   return { accepted: claims.map((claim) => good?.delete(claim) ?? true), claims: claimsOf(rows, request, token) };
+}
+
+export function* storeSteps(schema: Sql, db: Queries, writes: StepWrite[]): Flow<(StepStored | undefined)[]> {
+  // In id order, as every other write that waits for its rows is.
+  const sorted = writes.toSorted((a, b) => compareIds(a.id, b.id));
+  const list = (cell: (write: StepWrite) => string | number) => `{${sorted.map(cell).join(",")}}`;
+  const rows = yield* db.all(sql`select n, journal, now_ms from ${schema}.store_steps(${list(({ id }) => id)},
+    ${list(({ token }) => token)}, ${list(({ swept }) => (swept ? 1 : 0))}, ${list(({ slot }) => slot)},
+    ${list(({ took = 0 }) => took)}, ${sorted.map(({ details }) => JSON.stringify(details))}, ${sorted.map(({ value }) => value)})`);
+  const rowOf = new Map(rows.map((row) => [sorted[Number(row.n) - 1], row]));
+  return writes.map((write) => {
+    const { slot, details, value, took = 0 } = write;
+    const row = rowOf.get(write);
+    const finishedAt = Number(row?.now_ms);
+    return (
+      row && {
+        journal: row.journal as string,
+        record: { slot, startedAt: finishedAt - took, finishedAt, details, value },
+      }
+    );
+  });
 }

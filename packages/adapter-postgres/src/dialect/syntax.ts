@@ -14,7 +14,7 @@ import {
   type TableName,
 } from "@strandwork/sql";
 import { checkServer, diagnose, sequences } from "./diagnose.js";
-import { claim, complete, enqueue } from "./hot.js";
+import { claim, complete, enqueue, storeSteps } from "./hot.js";
 import { format1 } from "./migrations/format-1.js";
 import { version2 } from "./migrations/version-2.js";
 import { now, sameId } from "./planner.js";
@@ -137,6 +137,7 @@ export function postgresSyntax(schemaName: string, notifiesForCallers = true): P
     deleteFirst: (name, ids) => sql`delete from ${table(name)} where id = any(array(${ids}))`,
     claim: (db, request, token, among) => claim(schema, db, request, token, among),
     complete: (db, claims, successors) => complete(schema, db, claims, successors, ready),
+    storeSteps: (db, writes) => storeSteps(schema, db, writes),
     *deleteIfPlain(db, { id, token }) {
       const call = raw(`select ${schema.text}.delete_if_plain(${BigInt(id)}, ${BigInt(token)})::text as deleted`);
       return (yield* db.first(call))?.deleted === "true";

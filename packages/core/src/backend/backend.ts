@@ -215,8 +215,11 @@ export interface Leasing {
 }
 
 /** With `stages`, it applies only to a job that is in one of them once it is locked. */
-export type Action = { stages?: Stage[] } & (
-  | { kind: "hold" | "unhold" | "runNow" | "cancel" | "destroy" }
+export type Action = {
+  stages?: Stage[];
+} & /** With `onlyLook`, it applies only to a suspended job, and ends no sleep. */
+(
+  | { kind: "hold" | "unhold" | "runNow" | "cancel" | "destroy"; onlyLook?: true }
   | { kind: "throttle"; key: string; maxConcurrent: number }
 );
 

@@ -10,7 +10,7 @@ export {
 export { administerJob, mayRetry, retryOf } from "../policy/administration.js";
 export { admit } from "../policy/admission/admit.js";
 export { noticeGrace, noticeKept } from "../policy/defaults.js";
-export { type Effects, effectsOf, forgetting } from "../policy/effects.js";
+export { discardNudge, type Effects, effectsOf, forgetting } from "../policy/effects.js";
 export { type EnqueueFacts, guardsOf, type KeyLoad, planEnqueue, type UsedKey } from "../policy/enqueue.js";
 export { awaitedEventKept, emitted } from "../policy/events.js";
 export { acceptedOf, inboxExcerpt, isSameInboxRow, type Refusal, refusalsOf } from "../policy/inbox.js";

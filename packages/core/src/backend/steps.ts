@@ -13,8 +13,8 @@ export interface StepDetails {
   kind: StepKind;
   /** The job's `round` when the step began. */
   round: number;
-  /** The highest `order` that the handler had been given when the step began. */
-  after: number;
+  /** The handler had seen a failure, and gone on, when the slots below this had been begun. */
+  settled?: number;
   /** Counts from 1, in the order in which steps ended. A step that is still waiting has none. */
   order?: number;
   /** How many milliseconds a sleep lasts, or a wait may last. */
@@ -112,8 +112,8 @@ export interface StepGateStore {
   openWaits(events: string[], limit: number): Awaitable<Wait[]>;
   /** Marks as answered those of the waits that can be locked at once, and gives their names. */
   answer(waits: Wait[]): Awaitable<string[]>;
-  /** Those of the journals that have an answered wait, and whose job is at the `time` gate. */
-  answered(journals: string[]): Awaitable<{ journal: string; jobId: string; awaitsChild: boolean }[]>;
+  /** Those of the journals that have an answered wait, and whose job is at the `time` gate. `awaitsMore`: not all are answered. */
+  answered(journals: string[]): Awaitable<{ journal: string; jobId: string; awaitsMore: boolean }[]>;
   /** For each journal, up to `limit` of its waits whose child is unfinished and not `cancelling`, lowest `round` first. */
   liveChildren(journals: string[], limit: number): Awaitable<Wait[]>;
   /** Deletes a bounded share of these journals' records and waits. Gives the journals that may have more. */

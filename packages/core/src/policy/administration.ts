@@ -38,7 +38,9 @@ export function administerJob(job: Job, action: Action, now: number): Change | n
     case "unhold":
       return job.stage === "held" ? to(requeued(job, now, { attempts: 0, crashes: 0 })) : null;
     case "runNow":
-      return job.stage === "time" ? to(hurried(job, now)) : null;
+      if (job.stage !== "time") return null;
+      if (!action.onlyLook) return to(hurried(job, now));
+      return job.settings.suspension ? to(requeued(job, now, { runAt: Math.min(job.runAt, now) })) : null;
     case "throttle":
       if ((job.strand ?? job.singleton ?? job.concurrencyKey) !== null) return null;
       return to(throttled(job, action.key, action.maxConcurrent, now));

@@ -1,6 +1,6 @@
 // What a job's end brings about beyond its own row: a dead letter, an answer to its caller, and the end of its steps.
 import type { Failure } from "../backend/backend.js";
-import type { AttemptError, Change, Job, JobRow, NewJob } from "../backend/job.js";
+import type { AttemptError, Change, Job, JobRow, NewJob, Nudge } from "../backend/job.js";
 import type { EventRecord } from "../backend/steps.js";
 import { longestDuration } from "../support/input.js";
 import { newRow } from "./new-row.js";
@@ -64,6 +64,12 @@ export interface Sweep {
 
 export const sweepKey = ({ journal, cancelsRound, discards }: Sweep) =>
   `${journal}:${cancelsRound ?? ""}:${discards ? "discard" : ""}`;
+
+/** Leaves it to admission to delete one of the `journals` of `Effects`. */
+export const discardNudge = (journal: string): Nudge => ({
+  kind: "journal",
+  key: sweepKey({ journal, discards: true }),
+});
 
 export function parseSweep(key: string): Sweep {
   const [journal = "", round, discards] = key.split(":");

@@ -10,6 +10,7 @@ import type { Pools } from "./isolation/pools.js";
 import type { WorkerConfig } from "./options.js";
 import type { Settler } from "./settling/settler.js";
 import type { StepWriter } from "./steps/step-writer.js";
+import type { StrayWork } from "./steps/stray-work.js";
 import type { BlockWatch } from "./upkeep/block-watch.js";
 import type { Lease } from "./upkeep/lease.js";
 import type { PeerWatch } from "./upkeep/peer-watch.js";
@@ -27,6 +28,7 @@ export interface WorkerContext extends Runtime {
   peers: PeerWatch;
   settler: Settler;
   stepWriter(store: StepStore): StepWriter;
+  strayWork: StrayWork;
   pools: Pools;
   blocks: BlockWatch;
   heldClaims: IndexedSet<HeldClaim>;

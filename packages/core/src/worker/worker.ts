@@ -25,6 +25,7 @@ import { type WorkerOptions, workerConfig } from "./options.js";
 import { announce } from "./settling/announce.js";
 import { Settler } from "./settling/settler.js";
 import { StepWriter } from "./steps/step-writer.js";
+import { StrayWork } from "./steps/stray-work.js";
 import { Admitter } from "./upkeep/admitter.js";
 import { BlockWatch } from "./upkeep/block-watch.js";
 import { ClaimAuditor } from "./upkeep/claim-auditor.js";
@@ -94,6 +95,7 @@ export class Worker {
         stepWriter ??= new StepWriter(store, (error) => events.report(error, "Could not store the steps of jobs"));
         return stepWriter;
       },
+      strayWork: new StrayWork(),
       heldClaims: new IndexedSet(),
       executions,
       pools: new Pools(config.concurrency, (error) => events.report(error, "An idle thread or process died")),

@@ -1,4 +1,14 @@
-import type { Backend, Claim, ClaimRef, ClaimRequest, Finding, Flow, JobRow } from "@strandwork/core/backend";
+import type {
+  Backend,
+  Claim,
+  ClaimRef,
+  ClaimRequest,
+  Finding,
+  Flow,
+  JobRow,
+  StepStored,
+  StepWrite,
+} from "@strandwork/core/backend";
 import type { Counters } from "../schema/counters.js";
 import type { TableName } from "../schema/tables.js";
 import type { Batch } from "../statements/batch.js";
@@ -80,6 +90,8 @@ export interface Dialect extends Spelling {
   claim?(db: Queries, request: ClaimRequest, token: string, among: Among): Flow<Claimed>;
   /** Deletes completed jobs and nudges their keys in one statement, if the database can. */
   complete?(db: Queries, claims: ClaimRef[], successors: Successors): Flow<Completed>;
+  /** Stores the outcomes of `ctx.step` in one statement, if the database can. It may leave any to the general path. */
+  storeSteps?(db: Queries, writes: StepWrite[]): Flow<(StepStored | undefined)[]>;
   /** Another way to delete one claimed job that has no key or pipeline, in `ctx.transaction`. Says whether it did. */
   deleteIfPlain?(db: Queries, claim: ClaimRef): Flow<boolean>;
   /** Has the server end a caller's transaction that is idle for this many milliseconds, if it can for that one alone. */

@@ -1,11 +1,18 @@
-import { emitted, type Flow, type NewEvent, type StepStore, type StepStored } from "@strandwork/core/backend";
+import {
+  emitted,
+  type Flow,
+  type NewEvent,
+  type StepStore,
+  type StepStored,
+  type StepWrite,
+} from "@strandwork/core/backend";
 import type { Executor } from "../executor/executor.js";
 import type { ScriptRunner } from "../executor/script-runner.js";
 import { eventCells, toEvent, toStep } from "../schema/step-rows.js";
 import type { Session } from "../statements/session.js";
 import { nothing, raw, sql } from "../statements/sql.js";
 import { retryByHand } from "../verbs/administer.js";
-import { payloadIfSmall } from "../verbs/payloads.js";
+import { mostBytesRead, payloadIfSmall } from "../verbs/payloads.js";
 import { nudge } from "../verbs/signals.js";
 import { writeSteps } from "../verbs/write-steps.js";
 
@@ -19,6 +26,10 @@ function* emit(db: Session, event: NewEvent): Flow<boolean> {
   return true;
 }
 
+const fitOneStatement = (writes: StepWrite[]) =>
+  writes.every(({ details }) => details.kind === "step") &&
+  writes.reduce((sum, { value }) => sum + value.length, 0) <= mostBytesRead;
+
 export const stepStore = (executor: Executor, runner: ScriptRunner): StepStore => ({
   read: (journal, page) =>
     runner.run("read", function* (db) {
@@ -27,7 +38,15 @@ export const stepStore = (executor: Executor, runner: ScriptRunner): StepStore =
       return rows.map(toStep);
     }),
 
-  write: (writes) => runner.run("transaction", (db) => writeSteps(db, writes)),
+  async write(writes) {
+    const { storeSteps } = executor.dialect;
+    const stored =
+      storeSteps && fitOneStatement(writes) ? await runner.run("statement", (db) => storeSteps(db, writes)) : [];
+    const rest = writes.filter((_, i) => !stored[i]);
+    const general = rest.length ? await runner.run("transaction", (db) => writeSteps(db, rest)) : [];
+    let next = 0;
+    return writes.map((_, i) => stored[i] ?? general[next++] ?? null);
+  },
 
   async transact(work, lease) {
     let stored: StepStored | null = null;

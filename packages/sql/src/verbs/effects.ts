@@ -1,4 +1,4 @@
-import { type Change, effectsOf, type Flow, nudgesFor } from "@strandwork/core/backend";
+import { type Change, discardNudge, effectsOf, type Flow, nudgesFor } from "@strandwork/core/backend";
 import { eventCells } from "../schema/step-rows.js";
 import type { Session } from "../statements/session.js";
 import { Insertion } from "./insertion.js";
@@ -22,7 +22,8 @@ export function* storeEffects(db: Session, changes: Change[]): Flow<void> {
       eventCells,
     );
   }
-  yield* db.remove("steps", "name", journals);
+  // At REPEATABLE READ, InnoDB would lock the gaps beside the journal, in which other jobs store their steps.
+  yield* db.inCallersTransaction ? nudge(db, journals.map(discardNudge)) : db.remove("steps", "name", journals);
 }
 
 /** For changes that `forgetting` has made. It leaves the jobs themselves alone. */

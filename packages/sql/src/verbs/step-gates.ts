@@ -80,14 +80,14 @@ export function stepGates(db: Session): StepGateStore {
         db,
         journals,
         (key) => sql`select ${key} as journal, ${db.id},
-          (select 1 from ${t.waits} c ${ofJournal} where c.journal = ${key} and c.answered = 0 and c.child_id is not null limit 1) as child
+          (select 1 from ${t.waits} c ${ofJournal} where c.journal = ${key} and c.answered = 0 limit 1) as more
           from (select a.job_id from ${t.waits} a ${ofJournal} where a.journal = ${key} and a.answered = 1 limit 1) w
           ${dialect.lookUp("jobs", "primary", raw("t.id = w.job_id"))} where t.stage = ${codes("time")}`,
       );
       return rows.map((row) => ({
         journal: row.journal as string,
         jobId: String(row.id),
-        awaitsChild: row.child !== null,
+        awaitsMore: row.more !== null,
       }));
     }),
     liveChildren: driven(function* (journals, limit) {

@@ -292,5 +292,49 @@ begin
   return found;
 end $$`;
 
+/**
+ * Stores steps that have ended and that have no wait, as core's `planSteps` would. Gives the position and the journal of
+ * each that it stored, and passes over a job whose journal would have to change.
+ */
+const storeSteps = (schema: string) => `create or replace function ${schema}.store_steps(
+  p_ids bigint[], p_tokens bigint[], p_swept int[], p_slots int[], p_took bigint[], p_details text[], p_bodies text[]
+) returns table (n int, journal text, now_ms bigint) ${planned} as $$
+declare
+  v_now bigint := ${now};
+  v_journals text[];
+  v_renewed bigint[];
+begin
+  select array_agg(j.journal order by c.n), array_agg(j.id) filter (where j.renews) into v_journals, v_renewed
+  from unnest(p_ids, p_tokens, p_swept) with ordinality c(id, token, swept, n) left join lateral (
+    select t.id, k.name = '' or t.attempts > 0 or t.crashes > 0 as renews,
+      coalesce(nullif(k.name, ''), coalesce(t.place, t.id)::text) as journal
+    from ${schema}.jobs t,
+      lateral (select coalesce(split_part(split_part(t.settings, '"journal":{"name":"', 2), '"', 1), '') as name) k
+    where ${sameId} and t.token = c.token and strpos(coalesce(t.settings, ''), '"hurried":true') = 0
+      and (c.swept = 0 or strpos(t.settings, '"swept":true') > 0)
+    for update of t
+  ) j on true;
+
+  update ${schema}.jobs t set attempts = 0, crashes = 0, settings = case
+    when strpos(t.settings, '"journal":{') > 0 then t.settings
+    else concat(coalesce(nullif(left(t.settings, -1), '{') || ',', '{'), '"journal":{"name":"', coalesce(t.place, t.id), '","round":0}',
+      case when ${allowsShortcuts} then ',"general":true' end, '}') end
+  from (select distinct unnest(v_renewed)) c(id) where ${sameId};
+
+  insert into ${schema}.steps (name, slot, started_at, finished_at, details, body)
+  select s.name, s.slot, v_now - s.took, v_now, s.details, s.body
+  from unnest(v_journals, p_slots, p_took, p_details, p_bodies) s(name, slot, took, details, body) where s.name is not null
+  on conflict (name, slot) do update set
+    started_at = excluded.started_at, finished_at = excluded.finished_at, details = excluded.details, body = excluded.body;
+
+  ${boundSending};
+  return query select s.n::int, s.name, v_now from unnest(v_journals) with ordinality s(name, n) where s.name is not null;
+end $$`;
+
 /** Functions rather than prepared statements, so that their plans are kept behind a transaction pooler too. */
-export const version2Functions = (schema: string) => [claim(schema), complete(schema), deleteIfPlain(schema)];
+export const version2Functions = (schema: string) => [
+  claim(schema),
+  complete(schema),
+  deleteIfPlain(schema),
+  storeSteps(schema),
+];

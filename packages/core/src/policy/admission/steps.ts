@@ -3,7 +3,7 @@ import type { StepGateStore } from "../../backend/steps.js";
 import { groupBy } from "../../support/collections.js";
 import { type Flow, wait } from "../../support/flow.js";
 import { administerJob } from "../administration.js";
-import { parseSweep, type Sweep, sweepKey } from "../effects.js";
+import { discardNudge, parseSweep, type Sweep, sweepKey } from "../effects.js";
 import { rescheduled } from "../stages.js";
 import { type Pass, passSize } from "./pass.js";
 
@@ -32,8 +32,7 @@ function* sweepJournals(pass: Pass, store: StepGateStore): Flow<void> {
   const sweeps = yield* cancelChildren(pass, store, pass.nudges.take("journal").map(parseSweep));
   const journals = [...new Set(sweeps.flatMap((sweep) => (sweep.discards ? sweep.journal : [])))];
   if (!journals.length) return;
-  for (const journal of yield* wait(store.discard(journals)))
-    pass.nudges.add("journal", sweepKey({ journal, discards: true }));
+  for (const journal of yield* wait(store.discard(journals))) pass.nudges.addAll([discardNudge(journal)]);
   pass.otherChanges++;
 }
 
@@ -55,10 +54,10 @@ function* answerWaits(pass: Pass, store: StepGateStore): Flow<void> {
 }
 
 /**
- * Each run reads all of a job's steps. So while a large job has children under way, an answer waits a millisecond for
- * each step, and shares a run with those that follow it. Otherwise n children would cost n runs of n steps.
+ * Each run reads all of a job's steps. So while a job has many waits open, an answer is kept a millisecond for each
+ * step, and shares a run with those that follow it. Otherwise n children would cost n runs of n steps.
  */
-const gathering = ({ size }: Suspension) => (size > 20 ? Math.min(size, 5000) : 0);
+const gathering = ({ waiting, size }: Suspension) => (waiting > 8 ? Math.min(size, 5000) : 0);
 
 function* resumeJobs(pass: Pass, store: StepGateStore): Flow<void> {
   const journals = pass.nudges.take("resume");
@@ -67,11 +66,11 @@ function* resumeJobs(pass: Pass, store: StepGateStore): Flow<void> {
   const answered = yield* wait(store.answered(journals));
   const locked = yield* pass.lock(answered.map(({ jobId }) => jobId));
   const changes: Change[] = [];
-  for (const { journal, jobId, awaitsChild } of answered) {
+  for (const { journal, jobId, awaitsMore } of answered) {
     const job = locked.get(jobId);
     if (!job) pass.stuck.add("resume", journal);
     if (!job?.settings.suspension || job.stage !== "time" || job.settings.journal?.name !== journal) continue;
-    const runAt = pass.now + (awaitsChild ? gathering(job.settings.suspension) : 0);
+    const runAt = pass.now + (awaitsMore ? gathering(job.settings.suspension) : 0);
     if (runAt < job.runAt) changes.push({ before: job, after: rescheduled(job, runAt, pass.now) });
   }
   yield* pass.write(changes);

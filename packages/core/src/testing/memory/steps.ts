@@ -97,7 +97,7 @@ export function stepGates({ waits, events, jobs, journals }: Tables): StepGateSt
         const own = waits.ofJournal(journal);
         const jobId = own.find((wait) => wait.answered)?.jobId;
         if (jobId === undefined || jobs.get(jobId)?.stage !== "time") return [];
-        return { journal, jobId, awaitsChild: own.some((wait) => !wait.answered && wait.childId !== null) };
+        return { journal, jobId, awaitsMore: own.some((wait) => !wait.answered) };
       }),
     liveChildren: (names, limit) =>
       names.flatMap((journal) =>

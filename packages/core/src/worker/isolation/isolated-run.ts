@@ -1,10 +1,9 @@
 import { AsyncResource } from "node:async_hooks";
 import { deserialize } from "node:v8";
-import { MessageChannel, type MessagePort } from "node:worker_threads";
 import type { AbortCode } from "../../errors.js";
 import type { Envelope, FromHandler, Reply, RunRequest, ToHandler } from "./messages.js";
 import { pack } from "./packed-error.js";
-import type { Assignment, Dispatch, Pool } from "./pool.js";
+import type { Assignment, Pool } from "./pool.js";
 
 let runs = 0;
 
@@ -17,20 +16,20 @@ export class IsolatedRun {
   readonly #scope = new AsyncResource("strandwork.isolated");
   readonly #assignment: Assignment;
   #post: ((letter: Envelope<ToHandler>) => void) | undefined;
-  #port: MessagePort | undefined;
   #aborted: AbortCode | undefined;
   #onReply: ((reply: Reply) => void) | undefined;
   #ending: Promise<void> | undefined;
 
   constructor(
     pool: Pool,
-    request: Omit<RunRequest, "run" | "port">,
+    request: Omit<RunRequest, "run">,
     private readonly onProgress: (value: unknown) => Promise<void>,
   ) {
     const task = { ...request, run: this.#id };
-    this.#assignment = pool.assign("run", () =>
-      pool.kind === "thread" ? this.#toThread(task) : this.#toProcess(task),
-    );
+    this.#assignment = pool.assign("run", task, {
+      onMessage: (post) => this.#connect(post),
+      postMessage: (letter) => this.#receive(letter),
+    });
     this.reply = new Promise((resolve, reject) => {
       this.#onReply = resolve;
       const over = () => {
@@ -53,19 +52,6 @@ export class IsolatedRun {
     return this.#ending;
   }
 
-  #toThread(task: RunRequest): Dispatch {
-    this.#hangUp();
-    const { port1, port2 } = new MessageChannel();
-    this.#port = port1.on("message", (letter) => this.#receive(letter));
-    this.#connect((letter) => port1.postMessage(letter));
-    return { task: { ...task, port: port2 }, transferList: [port2] };
-  }
-
-  #toProcess(task: RunRequest): Dispatch {
-    const postMessage = (letter: Envelope<FromHandler>) => this.#receive(letter);
-    return { task, channel: { onMessage: (post) => this.#connect(post), postMessage } };
-  }
-
   #connect(post: (letter: Envelope<ToHandler>) => void) {
     this.#post = post;
     // It was aborted while it waited for a thread.
@@ -73,7 +59,6 @@ export class IsolatedRun {
   }
 
   #hangUp() {
-    this.#port?.close();
     this.#post = undefined;
   }
 

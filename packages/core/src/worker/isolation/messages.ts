@@ -1,9 +1,10 @@
 // What passes between a worker and an isolated handler. Values are serialized by whoever sends them, so that one which
 // cannot cross is an error of its job, and does not end the thread.
-import type { MessagePort } from "node:worker_threads";
 import type { AbortCode } from "../../errors.js";
 import type { JobContext } from "../../job/context.js";
 import type { PackedError } from "./packed-error.js";
+
+export const channelName = (threadId: number) => `strandwork:thread:${threadId}`;
 
 export interface HandlerAddress {
   module: string;
@@ -11,10 +12,8 @@ export interface HandlerAddress {
 }
 
 export interface RunRequest extends HandlerAddress {
-  /** A process has one channel for all its runs, so each message names its own. */
+  /** A thread or process has one channel for all its runs, so each message names its own. */
   run: number;
-  /** For a thread. */
-  port?: MessagePort;
   job: Pick<JobContext, "id" | "name" | "queue" | "attempt" | "maxAttempts">;
   payload: Uint8Array;
   trace: Record<string, string>;

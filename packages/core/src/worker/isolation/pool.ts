@@ -1,22 +1,15 @@
 import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { fileURLToPath } from "node:url";
-import type { MessagePort } from "node:worker_threads";
 import type { Tinypool, TinypoolChannel, TinypoolWorker } from "tinypool";
 import { StrandworkError } from "../../errors.js";
 import type { Isolate } from "../../job/isolate.js";
 import type { ProcessLimits, Reply } from "./messages.js";
+import { giveChannel } from "./thread-channel.js";
 
 const idleTimeout = 60_000;
 
 /** A task that has not begun is given to this many threads, if each dies first. */
 const mostStarts = 3;
-
-/** How one task reaches its thread or process. It is made anew for each try, since a port can be sent only once. */
-export interface Dispatch {
-  task: object;
-  transferList?: [MessagePort];
-  channel?: TinypoolChannel;
-}
 
 export interface Assignment {
   /** Rejects once its thread is dead, or with a `NotStarted`. After `end`, it may never settle. */
@@ -82,13 +75,13 @@ export class Pool {
     this.#pools = [this.#newPool()];
   }
 
-  assign(name: "run" | "check", dispatch: () => Dispatch): Assignment {
+  assign(name: "run" | "check", task: object, channel?: TinypoolChannel): Assignment {
     let controller: AbortController;
     let attempt: Promise<Reply>;
     let ended = false;
     const start = (starts: number): Promise<Reply> => {
       controller = new AbortController();
-      attempt = this.#attempt(name, dispatch(), controller.signal);
+      attempt = this.#attempt(task, { name, channel, signal: controller.signal });
       return attempt.catch((error) => {
         if (ended) return new Promise(() => {});
         if (!neverBegan(Object(error))) throw error;
@@ -121,12 +114,12 @@ export class Pool {
     });
   }
 
-  async #attempt(name: string, { task, ...options }: Dispatch, signal: AbortSignal): Promise<Reply> {
+  async #attempt(task: object, options: Parameters<Tinypool["run"]>[1]): Promise<Reply> {
     const [pool] = this.#pools;
     let reply: Promise<Reply>;
     if (this.kind === "process") subscribe("child_process", listenForError);
     try {
-      reply = pool.run(task, { ...options, name, signal });
+      reply = pool.run(task, options);
     } catch (error) {
       this.#pools = [this.#newPool(), ...this.#pools.filter(({ threads }) => threads.length)];
       throw new NotStarted(this.kind, error);
@@ -158,6 +151,7 @@ export class Pool {
   }
 
   #watch(thread: TinypoolWorker) {
+    if (this.kind === "thread") giveChannel(thread);
     const life: Life = {
       over: new Promise((resolve) => {
         const bury = () => resolve(void this.#lives.delete(thread));

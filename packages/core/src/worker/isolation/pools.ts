@@ -44,7 +44,7 @@ export class Pools {
   }
 
   async #check(isolate: Isolate) {
-    const { reply } = this.of(isolate).assign("check", () => ({ task: isolate }));
+    const { reply } = this.of(isolate).assign("check", isolate);
     if (!(await within(longestLoad, reply))) throw new Error("It did not finish loading within a minute");
     const { error } = await reply;
     if (error) throw unpack(error);

@@ -96,12 +96,8 @@ export abstract class Execution implements RunningHandler {
    * have, and so a stop or a lapsed lease does not make finished work run again.
    */
   get cutShort(): boolean {
-    return this.abortCode === "timeout" || this.abortCode === "cancelled" || this.heededAbort;
-  }
-
-  /** It was aborted, and its handler has looked at the signal. */
-  get heededAbort(): boolean {
-    return this.abortCode !== undefined && this.#controller !== undefined;
+    const code = this.abortCode;
+    return code !== undefined && (code === "timeout" || code === "cancelled" || this.#controller !== undefined);
   }
 
   /** For the handler, and before that for an asynchronous schema, which can hang as well. */

@@ -7,6 +7,7 @@ import { encode } from "../../support/json.js";
 import type { HeldClaim } from "../held-claim.js";
 import { type Report, summaryOf } from "../settling/ending.js";
 import { failed, type Verdict } from "../settling/verdict.js";
+import { enclosingStep } from "../steps/nesting.js";
 import { StepCalls } from "../steps/step-calls.js";
 import type { Snooze } from "../steps/step-work.js";
 import { CallerCompletion } from "./caller-completion.js";
@@ -21,9 +22,9 @@ const progressBytes = 2 ** 16;
 
 const bothWays = () => new PermanentError("A run can use ctx.transaction or ctx.completeIn, but not both");
 
-const duringStep = () =>
+const insideStep = () =>
   new PermanentError(
-    "ctx.transaction and ctx.completeIn end the job, so no step may be under way. For a step's own writes, give it { transaction: true }",
+    "ctx.transaction and ctx.completeIn end the job, and so cannot be used inside a step. Give the step { transaction: true }",
   );
 
 export class JobExecution extends Execution {
@@ -32,6 +33,8 @@ export class JobExecution extends Execution {
   progressWriter: ProgressWriter | undefined;
   #snoozed: Snooze | undefined;
   #steps: StepCalls | undefined;
+  #givingUp = false;
+  sharedSignal = false;
   /** Takes what comes of a handler that a middleware has called. */
   #toMiddleware: { resolve(result: unknown): void; reject(error: unknown): void } | undefined;
   #onAbandon: Set<(error: unknown) => void> | undefined;
@@ -41,6 +44,17 @@ export class JobExecution extends Execution {
 
   get held(): HeldClaim {
     return this.heldClaims[0] as HeldClaim;
+  }
+
+  override get signal(): AbortSignal {
+    const step = this.#enclosingStep;
+    if (step) step.sawSignal = true;
+    else this.sharedSignal = true;
+    return super.signal;
+  }
+
+  get #enclosingStep() {
+    return this.#steps && enclosingStep(this.#steps);
   }
 
   /** Not `async`: most jobs wait for nothing but their handler, and the frames would be a third of what they allocate. */
@@ -193,10 +207,26 @@ export class JobExecution extends Execution {
   }
 
   protected finish(verdict: Verdict): void {
-    if (this.#steps && "error" in verdict) {
-      const { error } = this.#report;
-      verdict.error.step = error instanceof StepError ? error.step : this.#steps.blamed;
-    }
+    if (this.#steps && "error" in verdict) this.#finishSteps(this.#steps, verdict);
+    else this.#settle(verdict);
+  }
+
+  /** If the last attempt has timed out in a step, that is the step's final failure, for another run's `catch` to see. */
+  #finishSteps(steps: StepCalls, verdict: Extract<Verdict, { error: unknown }>) {
+    if (this.#givingUp) return;
+    const { error } = this.#report;
+    const stored = verdict.kind === "fail" && this.abortCode === "timeout" && steps.giveUp({ ...verdict.error });
+    verdict.error.step = error instanceof StepError ? error.step : steps.blamed;
+    if (!stored) return this.#settle(verdict);
+    this.#givingUp = true;
+    const { id, token } = verdict;
+    stored.then(
+      () => this.#settle({ id, token, kind: "snooze", delay: 0 }),
+      () => this.#settle(verdict),
+    );
+  }
+
+  #settle(verdict: Verdict) {
     this.settle(this.held, this.withProgress(verdict), this.#report);
     this.end();
   }
@@ -237,6 +267,7 @@ export class JobExecution extends Execution {
     worker.events.emit("progress", { job: summaryOf(held.claim), progress: value });
     this.progressWriter ??= new ProgressWriter((latest) => this.#writeProgress(latest));
     this.progressWriter.report(next);
+    this.#steps?.stayFor(this.progressWriter.written);
     // The write may be waiting for this job's own transaction, which must then not wait for the write.
     return this.commitsItself || this.#steps?.transacts ? Promise.resolve() : this.progressWriter.written;
   }
@@ -268,15 +299,18 @@ export class JobExecution extends Execution {
     if (this.#transaction)
       return defuse(Promise.reject(new PermanentError("ctx.transaction can be called only once in a run")));
     if (this.#completion) return defuse(Promise.reject(bothWays()));
-    if (this.#steps?.isBusy) return defuse(Promise.reject(duringStep()));
+    if (this.#enclosingStep) return defuse(Promise.reject(insideStep()));
     this.#transaction = new JobTransaction(this);
-    this.#committed = defuse(this.#transaction.run(work, this.#report.payload));
+    this.#committed = defuse(this.#transaction.run(work, this.#report.payload, this.#steps?.settled()));
     return this.#committed;
   }
 
   completeIn(tx: object, result?: unknown): Promise<void> {
     if (this.#transaction) throw bothWays();
-    if (this.#steps?.isBusy) throw duringStep();
+    if (this.#enclosingStep) throw insideStep();
+    // Its transaction is open, so it cannot wait for the step as ctx.transaction does. The next attempt finds that stored.
+    if (this.#steps?.isAtWork)
+      throw new StrandworkError("invalid", "ctx.completeIn was called while a step was still at work");
     this.worker.completingIn.add(this.held.claim.name);
     this.#completion ??= new CallerCompletion(this);
     return this.#completion.call(tx, { payload: this.#report.payload, result });

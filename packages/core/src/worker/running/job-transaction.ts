@@ -10,12 +10,14 @@ import { announceCommitted, checkWanted, type SingleExecution, wasCommitted } fr
 export class JobTransaction {
   constructor(private readonly execution: SingleExecution) {}
 
-  async run(work: (tx: unknown) => unknown, payload: unknown): Promise<unknown> {
+  /** `steps` are those still under way, which could not be stored once the job has ended. */
+  async run(work: (tx: unknown) => unknown, payload: unknown, steps?: Promise<unknown>): Promise<unknown> {
     const { execution } = this;
     const { held, worker, task } = execution;
     const { backend } = worker;
     const { claim } = held;
     requireFeature(backend, "transact");
+    if (steps) await steps;
     // A write of the job that landed after the transaction's snapshot would make its completion conflict.
     if (held.recording) await held.recording;
     if (execution.progressWriter) await execution.progressWriter.written;

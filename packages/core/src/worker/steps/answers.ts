@@ -64,11 +64,6 @@ export async function collectAnswers(journal: Journal): Promise<StepRecord[]> {
   const last = drafts.at(-1);
   if (last && drafts.length === waiting.length) last.swept = false;
   const records = await Promise.all(drafts.map((draft) => journal.write(draft)));
-  return records.filter((record) => {
-    trace(journal, record);
-    // A child that was called before the job was retried by hand is part of what that retry tries again.
-    const again = record.details.error && record.details.round < journal.round;
-    if (again) journal.retry(record);
-    return !again;
-  });
+  for (const record of records) trace(journal, record);
+  return records.filter((record) => !journal.retryIfDue(record));
 }

@@ -4,7 +4,7 @@ import { AbortedError, PermanentError } from "../../errors.js";
 import { describeFailure } from "../../job/failure.js";
 import type { SingleExecution } from "../running/own-commit.js";
 import { mostStepBytes, mostSteps, smallJournal } from "./limits.js";
-import { failuresToRetry, isWaiting } from "./replay.js";
+import { isWaiting } from "./replay.js";
 import { persist } from "./step-writer.js";
 
 export type Draft = Omit<StepWrite, "id" | "token">;
@@ -19,8 +19,6 @@ const overTheLimit = `takes the job's stored results over the limit of ${mostSte
 
 /** One job's stored steps, as one run knows them. */
 export class Journal {
-  /** The highest `order` that the handler has been given. */
-  given = 0;
   /** The records that are waiting, by name. */
   readonly waiting = new Map<string, StepRecord>();
   readonly #records = new Map<string, StepRecord>();
@@ -28,6 +26,9 @@ export class Journal {
   readonly #retried = new Map<string, StepRecord>();
   /** The orders of the outcomes that are being written, lowest first. */
   readonly #unstored = new Set<number>();
+  /** As in `StepDetails`, and whether the handler has since been given another failure. */
+  #settled = 0;
+  #sawFailure = false;
   #nextSlot = 0;
   #nextOrder = 1;
   #bytes = 0;
@@ -73,31 +74,46 @@ export class Journal {
     for (const record of records) {
       this.#nextSlot = record.slot + 1;
       this.#nextOrder = Math.max(this.#nextOrder, (record.details.order ?? 0) + 1);
+      this.#settled = Math.max(this.#settled, record.details.settled ?? 0);
       this.#bytes += sizeOf(record);
       this.#keep(record);
     }
-    for (const record of failuresToRetry(records, this.round)) this.retry(record);
+    for (const record of records) this.retryIfDue(record);
   }
 
   find(name: string): StepRecord | undefined {
     return this.#records.get(name);
   }
 
-  /** Has a failed step begin again when the handler gets to it. */
-  retry(record: StepRecord): void {
-    const { name } = record.details;
+  noteGiven({ slot, details }: StepRecord): void {
+    this.#sawFailure ||= details.error !== undefined && slot >= this.#settled;
+  }
+
+  /**
+   * Has a step that began before a retry by hand, and failed, begin again. Says whether it will. It will not if the
+   * handler has gone on from a failure since it began: a parcel must not be sent once its payment has been refunded.
+   */
+  retryIfDue(record: StepRecord): boolean {
+    const { name, error, round } = record.details;
+    if (!error || round >= this.round || record.slot < this.#settled) return false;
     this.#records.delete(name);
     this.#retried.set(name, record);
     this.#bytes -= sizeOf(record);
+    return true;
   }
 
-  /** Finds a step its slot. Throws if the job has no room for it. */
+  hasRoomFor(name: string): boolean {
+    return this.size < mostSteps || this.#retried.has(name);
+  }
+
+  /** Finds a step its slot. */
   begin(name: string, kind: StepKind): Draft {
     const former = this.#retried.get(name);
-    if (!former && this.size >= mostSteps)
-      throw invalidStep(name, `is one more than the limit of ${mostSteps} steps for a job`);
     if (!former) this.size++;
-    const details: StepDetails = { name, kind, round: this.round, after: this.given };
+    if (this.#sawFailure) this.#settled = this.#nextSlot;
+    this.#sawFailure = false;
+    const details: StepDetails = { name, kind, round: this.round };
+    if (this.#settled) details.settled = this.#settled;
     if (kind === "call" && former?.details.childId) details.childId = former.details.childId;
     return { slot: former?.slot ?? this.#nextSlot++, details, value: "" };
   }

@@ -1,9 +1,12 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 
-interface Working {
-  run: object;
-  name: string;
+/** A step whose work has been called. */
+export interface Working {
+  readonly run: object;
+  readonly name: string;
   over: boolean;
+  /** Its work has read `ctx.signal`. */
+  sawSignal: boolean;
 }
 
 const working = new AsyncLocalStorage<Working>();
@@ -15,23 +18,23 @@ function disableIfUnused() {
   if (!underWay) working.disable();
 }
 
-/** Runs a step's work so that `enclosingStep` can tell what is called from inside it. `end` says that it has finished. */
-export function enterStep(run: object, name: string) {
-  const step = { run, name, over: false };
+export function enterStep(run: object, name: string): Working {
   underWay++;
-  return {
-    within: <T>(work: () => T): T => working.run(step, work),
-    end() {
-      step.over = true;
-      if (--underWay) return;
-      rest ??= setTimeout(disableIfUnused, 1000).unref();
-      rest.refresh();
-    },
-  };
+  return { run, name, over: false, sawSignal: false };
 }
 
-/** The name of the step of this run from whose work this is called, if any. */
-export function enclosingStep(run: object): string | undefined {
+/** Calls a step's work so that `enclosingStep` can tell what is called from inside it. */
+export const within = <T>(step: Working, work: () => T): T => working.run(step, work);
+
+export function leaveStep(step: Working): void {
+  step.over = true;
+  if (--underWay) return;
+  rest ??= setTimeout(disableIfUnused, 1000).unref();
+  rest.refresh();
+}
+
+/** The step of this run from whose work this is called, if any. */
+export function enclosingStep(run: object): Working | undefined {
   const step = working.getStore();
-  return step?.run === run && !step.over ? step.name : undefined;
+  return step?.run === run && !step.over ? step : undefined;
 }

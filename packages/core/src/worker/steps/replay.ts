@@ -6,19 +6,6 @@ export const isWaiting = ({ details }: StepRecord) => details.order === undefine
 
 export const deadlineOf = ({ startedAt, details }: StepRecord) => startedAt + (details.duration ?? Infinity);
 
-/**
- * The failures that a retry by hand tries again. One after which the handler began another step stays, since that step
- * may have undone the work before it: a parcel must not be sent once its payment has been refunded.
- */
-export function failuresToRetry(records: StepRecord[], round: number): StepRecord[] {
-  const seenIn = new Map<number, number>();
-  for (const { details } of records) seenIn.set(details.round, Math.max(details.after, seenIn.get(details.round) ?? 0));
-  return records.filter(
-    ({ details }) =>
-      details.error && details.round < round && (details.order as number) > (seenIn.get(details.round) ?? 0),
-  );
-}
-
 /** How a wait has ended, and when. */
 export interface Answer extends Pick<StepDetails, "timedOut"> {
   record: StepRecord;

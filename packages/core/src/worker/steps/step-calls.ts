@@ -1,5 +1,6 @@
 import { z } from "zod";
-import type { StepKind } from "../../backend/steps.js";
+import type { Failure } from "../../backend/backend.js";
+import type { StepKind, StepRecord } from "../../backend/steps.js";
 import { UnsupportedError, ValidationError } from "../../errors.js";
 import { describeFailure } from "../../job/failure.js";
 import { reservedPrefix } from "../../policy/defaults.js";
@@ -11,7 +12,7 @@ import { type Draft, invalidStep } from "./journal.js";
 import { type Perform, Refusal, StepRun } from "./step-run.js";
 import { StepWork } from "./step-work.js";
 
-const stepWork = callback<(tx?: unknown) => unknown>();
+const workSchema = callback<(tx?: unknown) => unknown>();
 const stepOptions = z.strictObject({ transaction: z.boolean().default(false) });
 const eventOptions = z.strictObject({ timeout: duration.optional(), name: key.optional() });
 
@@ -23,17 +24,16 @@ const refusal = (name: unknown, cause: unknown) =>
 export class StepCalls extends StepRun {
   /** It has had a step with a transaction, which a write of the job's row could conflict with or wait for. */
   transacts = false;
+  /** The work that has begun and whose outcome is not stored. */
+  readonly #unstored = new Set<StepWork>();
   #strand: Promise<string | null> | undefined;
 
   step(name: unknown, given: unknown, options?: unknown): Promise<unknown> {
     return this.#checked(name, "step", () => {
-      const work = typeof given === "function" ? (given as () => unknown) : parse(stepWork, given, "work");
+      const work = typeof given === "function" ? (given as () => unknown) : parse(workSchema, given, "work");
       const transaction = options !== undefined && parse(stepOptions, options).transaction;
       this.transacts ||= transaction;
-      return [
-        checkKey("name", name),
-        (draft) => new StepWork(this.journal, this.execution, draft).run(this, work, transaction),
-      ];
+      return [checkKey("name", name), (draft) => this.#work(draft, work, transaction)];
     });
   }
 
@@ -78,6 +78,24 @@ export class StepCalls extends StepRun {
       return worker.telemetry ? worker.telemetry.enqueue([child], store) : store();
     };
     return this.#checked(name, "call", () => [checkKey("name", name), perform]);
+  }
+
+  get isAtWork(): boolean {
+    return this.#unstored.size > 0;
+  }
+
+  /** Stores a failure for the steps that have no outcome. Gives `undefined` if there are none. */
+  giveUp(error: Failure): Promise<unknown> | undefined {
+    const writes = [...this.#unstored].flatMap((work) => work.giveUp(error) ?? []);
+    return writes.length ? Promise.all(writes) : undefined;
+  }
+
+  async #work(draft: Draft, work: () => unknown, transaction: boolean): Promise<StepRecord> {
+    const stepWork = new StepWork(this.journal, this.execution, draft, this);
+    this.#unstored.add(stepWork);
+    const record = await stepWork.run(work, transaction);
+    this.#unstored.delete(stepWork);
+    return record;
   }
 
   #checked(label: unknown, kind: StepKind, check: () => [name: string, perform: Perform]): Promise<unknown> {

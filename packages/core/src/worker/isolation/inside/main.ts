@@ -1,9 +1,17 @@
 // What each thread or child process runs. It imports little, since every one of them has to load that.
 
 import { deserialize } from "node:v8";
-import { isMainThread, receiveMessageOnPort } from "node:worker_threads";
+import { BroadcastChannel, isMainThread, type MessagePort, receiveMessageOnPort, threadId } from "node:worker_threads";
 import { copyOf } from "../crossing.js";
-import type { Envelope, FromHandler, HandlerAddress, Reply, RunRequest, ToHandler } from "../messages.js";
+import {
+  channelName,
+  type Envelope,
+  type FromHandler,
+  type HandlerAddress,
+  type Reply,
+  type RunRequest,
+  type ToHandler,
+} from "../messages.js";
 import { pack } from "../packed-error.js";
 import { RemoteRun } from "./remote-run.js";
 import { watchProcess } from "./watch-process.js";
@@ -11,14 +19,21 @@ import { watchProcess } from "./watch-process.js";
 type Handler = (payload: unknown, context: unknown) => unknown;
 type Listener = (letter: Envelope<ToHandler>) => void;
 
-/** A process gets its tasks and its messages by different ways, so an abort can come before its task. */
+/** Tasks and messages come by different ways, so an abort can come before its task. */
 let lastLetter: Envelope<ToHandler> = null;
+let listener: Listener | undefined;
 
-if (isMainThread) {
+function receive(letter: Envelope<ToHandler>) {
+  if (!letter?.strandworkRun) return;
+  lastLetter = letter;
+  listener?.(letter);
+}
+
+const channel = isMainThread ? undefined : new BroadcastChannel(channelName(threadId));
+if (channel) channel.onmessage = ({ data }) => receive(data);
+else {
   watchProcess();
-  process.on("message", (letter: Envelope<ToHandler>) => {
-    if (letter?.strandworkRun) lastLetter = letter;
-  });
+  process.on("message", receive);
 }
 
 const handlers = new Map<string, Handler>();
@@ -49,24 +64,24 @@ async function inTrace(trace: Record<string, string>, call: () => unknown) {
 }
 
 export async function run(request: RunRequest): Promise<Reply> {
-  const { run: strandworkRun, port, payload, trace } = request;
+  const { run: strandworkRun, payload, trace } = request;
   const send = (message: FromHandler) =>
-    port ? port.postMessage({ strandworkRun, message }) : process.send?.({ strandworkRun, message });
+    channel ? channel.postMessage({ strandworkRun, message }) : process.send?.({ strandworkRun, message });
   const remote = new RemoteRun(request, send);
-  const inbox: Record<"on" | "off", (event: "message", listener: Listener) => unknown> = port ?? process;
-  const listener: Listener = (letter) => letter?.strandworkRun === strandworkRun && remote.receive(letter.message);
-  inbox.on("message", listener);
+  listener = (letter) => letter?.strandworkRun === strandworkRun && remote.receive(letter.message);
   const reply: Reply = {};
   try {
     const handler = await handlerAt(request);
-    listener(port ? receiveMessageOnPort(port)?.message : lastLetter);
+    // Node's types do not know that it takes a broadcast channel too.
+    if (channel) receive(receiveMessageOnPort(channel as unknown as MessagePort)?.message);
+    listener(lastLetter);
     if (remote.aborted) remote.context.signal.throwIfAborted();
     reply.result = copyOf("result", await inTrace(trace, () => handler(deserialize(payload), remote.context)));
   } catch (error) {
     reply.error = pack(error);
   }
   Object.assign(reply, await remote.end());
-  inbox.off("message", listener);
+  listener = undefined;
   if (!remote.aborted) return reply;
   // An aborted handler often returns while its work goes on, so this thread must serve no other job.
   send({ reply });
