@@ -15,6 +15,7 @@ const exported = {
     "PermanentError",
     "RefusedError",
     "SchemaError",
+    "StepError",
     "StrandworkError",
     "UnavailableError",
     "UnknownOutcomeError",
@@ -41,14 +42,17 @@ test.each(Object.entries(exported))("%s exports what the reference lists, and no
 });
 
 test("strandwork/backend exports the policy that a backend applies, and no more", async () => {
-  const names = `ConflictError RefusedError SchemaError UnavailableError UnknownOutcomeError ValidationError acceptedOf activityKept
-    administerJob admit cancelPipeline claimJob claimedRow compareBytes compareClaimOrder compareIds crashJob doneTopic outputTopic drive guardsOf
-    inboxExcerpt keysOf linePrefix windowPrefix isClaimed isFinal isQueuedSingleton isSameInboxRow liveStages newPipeline newRow newToken noticeGrace noticeKept nudgesFor nudgesOnEnding nudgesOnInsert
-    pipelineNudge planEnqueue refusalsOf releaseJob retryOf revivePipeline sequelNudges settleJob startJob wait`;
+  const names = `ConflictError RefusedError SchemaError UnavailableError UnknownOutcomeError ValidationError
+    acceptedOf activityKept administerJob admit awaitedEventKept cancelPipeline claimJob claimedRow
+    compareBytes compareClaimOrder compareIds crashJob discardNudge doneTopic drive effectsOf emitted
+    forgetting guardsOf inboxExcerpt isClaimed isFinal isQueuedSingleton isSameInboxRow keysOf
+    linePrefix liveStages mayRetry newPipeline newRow newToken noticeGrace noticeKept nudgesFor
+    nudgesOnEnding nudgesOnInsert outputTopic pipelineNudge planEnqueue planSteps recalled refusalsOf
+    releaseJob retryOf revivePipeline sequelNudges settleJob startJob wait windowPrefix`;
   expect(Object.keys(await import("strandwork/backend")).sort()).toEqual(names.split(/\s+/).sort());
 });
 
-test.each(["jobs", "queues", "workers", "limits", "tenants", "locks", "schedules", "pipelines"])(
+test.each(["jobs", "events", "queues", "workers", "limits", "tenants", "locks", "schedules", "pipelines"])(
   "the reference has every method of client.%s",
   (name) => {
     const section = reference.split(`### client.${name}\n`)[1].split("\n#")[0];

@@ -54,8 +54,8 @@ export class Cluster {
   }
 
   /** Counts no further than `max`. */
-  unfinished(max) {
-    return this.observer.jobs.count({ state: ["scheduled", "blocked", "ready", "running", "held"] }, { max });
+  unfinished(max, state = ["scheduled", "blocked", "ready", "running", "held"]) {
+    return this.observer.jobs.count({ state }, { max });
   }
 
   async close() {

@@ -24,7 +24,9 @@ export class Load {
 
   /** Keeps to `rate` jobs a second, or to what the workers can take, until `signal` is aborted. */
   async run(rate, signal) {
-    const hasRoom = async () => signal.aborted || (await this.cluster.unfinished(mostUnfinished)) < mostUnfinished;
+    const fewer = async (most, state) => (await this.cluster.unfinished(most, state)) < most;
+    // A machine that is short of time keeps up with plain jobs long after it has fallen behind on keys.
+    const hasRoom = async () => signal.aborted || ((await fewer(rate, "blocked")) && (await fewer(mostUnfinished)));
     for (let round = 0, last = now(); !signal.aborted; round++) {
       await sleep(Math.max(0, last + roundLength - now()));
       await this.cluster.until(hasRoom);

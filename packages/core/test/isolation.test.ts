@@ -88,7 +88,7 @@ describe.each(["thread", "process"])("in a %s", (kind) => {
 
   test("a snooze holds although it is caught, and what cannot cross is refused with the reason", async () => {
     const use = isolated("use");
-    const members = ["client", "transaction", "completeIn"];
+    const members = ["client", "transaction", "completeIn", "step", "sleep", "waitForEvent", "call"];
     const [snoozed, result, progress, ...used] = await outcomes([
       [isolated("snooze")],
       [isolated("returnFunction", { maxAttempts: 5 })],

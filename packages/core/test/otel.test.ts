@@ -256,3 +256,33 @@ test("a pipeline that is started with an idempotency key has its id on the span"
   });
   expect(spans("send mail")[0].attributes["strandwork.pipeline.id"]).toBe(id);
 });
+
+test("each step is one span in its run, a wait's covers the wait, and a child links to its call", async () => {
+  const { client, runFor, spans, points } = setUp();
+  const job = defineJob({
+    name: "flow",
+    async run(_, ctx) {
+      await ctx.step("charge", () => client.enqueue(mail));
+      await ctx.call("welcome", mail);
+      await ctx.step("ship", () => Promise.reject(new PermanentError("No van"))).catch(() => {});
+    },
+  });
+  await client.enqueue(job);
+  await runFor("1s", { jobs: [job, mail] });
+  const [first, second] = spans("process default");
+  const [[charge, ...replays], [welcome], [ship]] = ["charge", "welcome", "ship"].map((name) => spans(`step ${name}`));
+  expect(replays).toEqual([]);
+  expect([charge, welcome, ship].map((span) => span.parentSpanContext.spanId)).toEqual(
+    [first, second, second].map((span) => span.spanContext().spanId),
+  );
+  expect(spans("send mail").map((span) => span.parentSpanContext.spanId)).toEqual(
+    [charge, first].map((span) => span.spanContext().spanId),
+  );
+  expect(spans("process mail").map((span) => span.links.length)).toEqual([1, 1]);
+  expect([first, ship].map((span) => span.status.code)).toEqual([SpanStatusCode.UNSET, SpanStatusCode.ERROR]);
+  expect((await points("strandwork.step.duration")).map((point) => point["strandwork.step.kind"])).toEqual([
+    "step",
+    "call",
+    "step",
+  ]);
+});

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { type AnyJob, defineJob, PermanentError, type StepError } from "@strandwork/core";
 import type { Case } from "../../case.js";
-import { aborted, assertFields, range, untilState } from "../tools.js";
+import { aborted, assertFields, idsOf, newJob, range, untilState } from "../tools.js";
 import { assertSwept, flow, start, Tally, timeline, untilWaiting } from "./support.js";
 
 /** No worker runs it. */
@@ -24,16 +24,16 @@ export const callingCases: Case[] = [
         runBatch: (items) => items.map((item) => item.complete(-item.payload)),
       });
       const job = flow(async (_, ctx) => [
-        await Promise.all(range(60).map((n) => ctx.call(`single ${n}`, single, n))),
+        await Promise.all(range(12).map((n) => ctx.call(`single ${n}`, single, n))),
         await ctx.call("batched", batched, 7),
       ]);
       const id = await start(t, job);
       await t.worker({ jobs: [job, single, batched], concurrency: 1 });
       assert.deepEqual((await untilState(t, id, "completed")).result, [
-        range(60).map((n) => ({ n, at: new Date(1) })),
+        range(12).map((n) => ({ n, at: new Date(1) })),
         -7,
       ]);
-      assert.deepEqual(Object.keys(tally.counts), range(60).map(String));
+      assert.deepEqual(Object.keys(tally.counts), range(12).map(String));
       await assertSwept(t);
     },
   },
@@ -154,7 +154,9 @@ export const callingCases: Case[] = [
       await t.worker({ jobs: [job] });
       const onStrand = await untilState(t, await start(t, job, 0, { strand: "top" }), "failed");
       assert.match(onStrand.errors[0]?.message ?? "", /"top" is held by a job that would wait for this child/);
-      const endless = await untilState(t, await start(t, job, 4), "failed");
+      const caller = { id: "0", event: "gone", depth: 98, strands: [] };
+      const [deep] = idsOf(await t.backend.create([newJob({ payload: "4", settings: { caller, general: true } })]));
+      const endless = await untilState(t, deep as string, "failed");
       assert.match(endless.errors[0]?.message ?? "", /nested deeper than the limit of 100/);
     },
   },

@@ -16,5 +16,6 @@ export const stepCases: Case[] = [
   ...keyCases,
   ...deadLetterCases,
   ...raceCases,
-  modelCase(1, 6),
+  modelCase(1, 2),
+  { ...modelCase(2, 30), name: "many more random runs of steps agree with the model", long: true },
 ].map((one) => ({ ...one, needs: ["steps", ...(one.needs ?? [])] }));

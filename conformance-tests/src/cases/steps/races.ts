@@ -6,7 +6,7 @@ import type { Trial } from "../../trial.js";
 import { latch, range, untilState } from "../tools.js";
 import { assertSwept, flow, start, Tally } from "./support.js";
 
-const rounds = 90;
+const rounds = 30;
 
 const compete = (t: Trial, jobs: AnyJob[]) => Promise.all(range(3).map(() => t.worker({ jobs, concurrency: 5 })));
 

@@ -80,10 +80,10 @@ export const waitingCases: Case[] = [
     async run(t) {
       const worker = await t.worker({ jobs: [waiter], concurrency: 200 });
       await t.client.enqueueMany(
-        range(1200).map(() => ({ job: waiter, payload: { key: "go" }, options: { keepCompleted: false } })),
+        range(1010).map(() => ({ job: waiter, payload: { key: "go" }, options: { keepCompleted: false } })),
       );
       await worker.idle();
-      assert.equal(await t.client.jobs.count({ state: "scheduled" }), 1200);
+      assert.equal(await t.client.jobs.count({ state: "scheduled" }), 1010);
       await t.client.events.emit("go");
       await untilEmpty(t);
       await assertSwept(t);

@@ -217,8 +217,7 @@ export interface Leasing {
 /** With `stages`, it applies only to a job that is in one of them once it is locked. */
 export type Action = {
   stages?: Stage[];
-} & /** With `onlyLook`, it applies only to a suspended job, and ends no sleep. */
-(
+} /** With `onlyLook`, it applies only to a suspended job, and ends no sleep. */ & (
   | { kind: "hold" | "unhold" | "runNow" | "cancel" | "destroy"; onlyLook?: true }
   | { kind: "throttle"; key: string; maxConcurrent: number }
 );

@@ -68,3 +68,19 @@ client.startWorker({ jobs: [email, resize, tick] });
 worker.on("retrying", (event) => expectTypeOf(event.delay).toBeNumber());
 // @ts-expect-error: an unknown event
 worker.on("done", () => {});
+
+defineJob({
+  name: "steps",
+  deadLetter: tick,
+  async run(_: undefined, ctx) {
+    expectTypeOf(await ctx.step("date", async () => new Date())).toEqualTypeOf<Date>();
+    expectTypeOf(await ctx.step("count", (tx: { count: number }) => tx.count, { transaction: true })).toBeNumber();
+    expectTypeOf(await ctx.waitForEvent<string>("key")).toEqualTypeOf<{ payload: string } | null>();
+    expectTypeOf(await ctx.call("email", email, { to: "a" }, { priority: 1 })).toBeNumber();
+    await ctx.call("tick", tick);
+    // @ts-expect-error: the wrong type
+    await ctx.call("resize", resize, { width: "1" });
+    // @ts-expect-error: only a step with a transaction is given one
+    await ctx.step("count", (tx: { count: number }) => tx.count);
+  },
+});
