@@ -1,22 +1,21 @@
-import { PermanentError, StepError, StrandworkError, ValidationError } from "../../errors.js";
+import { PermanentError, StrandworkError } from "../../errors.js";
 import { requireFeature } from "../../runtime/features.js";
 import { defuse } from "../../support/callbacks.js";
 import { type Awaitable, isThenable } from "../../support/flow.js";
 import { type Duration, duration, parse } from "../../support/input.js";
 import { encode } from "../../support/json.js";
 import type { HeldClaim } from "../held-claim.js";
-import { type Report, summaryOf } from "../settling/ending.js";
-import { failed, type Verdict } from "../settling/verdict.js";
+import { summaryOf } from "../settling/ending.js";
+import type { Verdict } from "../settling/verdict.js";
 import { enclosingStep } from "../steps/nesting.js";
 import { StepCalls } from "../steps/step-calls.js";
 import type { Snooze } from "../steps/step-work.js";
 import { CallerCompletion } from "./caller-completion.js";
-import { Execution } from "./execution.js";
 import { Context } from "./job-context.js";
+import { JobStart } from "./job-start.js";
 import { JobTransaction } from "./job-transaction.js";
 import { abortedError } from "./own-commit.js";
 import { ProgressWriter } from "./progress.js";
-import { recordStart } from "./record-start.js";
 
 const progressBytes = 2 ** 16;
 
@@ -27,13 +26,11 @@ const insideStep = () =>
     "ctx.transaction and ctx.completeIn end the job, and so cannot be used inside a step. Give the step { transaction: true }",
   );
 
-export class JobExecution extends Execution {
-  readonly #report: Report = { payload: undefined, result: undefined, error: undefined };
+export class JobExecution extends JobStart {
   readonly term = this.worker.lease.term;
   progressWriter: ProgressWriter | undefined;
   #snoozed: Snooze | undefined;
   #steps: StepCalls | undefined;
-  #givingUp = false;
   sharedSignal = false;
   /** Takes what comes of a handler that a middleware has called. */
   #toMiddleware: { resolve(result: unknown): void; reject(error: unknown): void } | undefined;
@@ -41,10 +38,6 @@ export class JobExecution extends Execution {
   #transaction: JobTransaction | undefined;
   #committed: Promise<unknown> | undefined;
   #completion: CallerCompletion | undefined;
-
-  get held(): HeldClaim {
-    return this.heldClaims[0] as HeldClaim;
-  }
 
   override get signal(): AbortSignal {
     const step = this.#enclosingStep;
@@ -57,63 +50,8 @@ export class JobExecution extends Execution {
     return this.#steps && enclosingStep(this.#steps);
   }
 
-  /** Not `async`: most jobs wait for nothing but their handler, and the frames would be a third of what they allocate. */
-  run(): void {
-    if (this.task.decline) void this.#decline(this.task.decline());
-    else if (this.held.claim.careful) void this.#runOnceRecorded();
-    else this.#readPayload();
-  }
-
-  async #decline(pending: Promise<{ snooze: number } | { error: Error }>) {
-    const { claim } = this.held;
-    const answer = await pending;
-    if ("snooze" in answer)
-      return this.finish({ id: claim.id, token: claim.token, kind: "snooze", delay: answer.snooze });
-    this.#report.error = answer.error;
-    this.finish(failed(claim, answer.error));
-  }
-
-  async #runOnceRecorded() {
-    if (!(await recordStart(this.worker, this.heldClaims)).length) return this.end();
-    // The process may have been frozen during that wait, and the lease's timer may not have run yet.
-    this.worker.lease.holds();
-    this.#readPayload();
-  }
-
-  #readPayload() {
-    let payload: unknown;
-    try {
-      payload = this.task.payload(this.held.claim);
-    } catch (error) {
-      return this.#refuse(error);
-    }
-    if (isThenable(payload)) void this.#callOnceRead(payload);
-    else this.#call(payload);
-  }
-
-  async #callOnceRead(pending: PromiseLike<unknown>) {
-    this.startTimeout(this.heldClaims);
-    let payload: unknown;
-    try {
-      payload = await pending;
-    } catch (error) {
-      return this.#refuse(error);
-    }
-    this.worker.lease.holds();
-    this.#call(payload);
-  }
-
-  #refuse(error: unknown) {
-    const { claim } = this.held;
-    this.#report.error = error;
-    this.finish(error instanceof ValidationError ? failed(claim, error) : this.unsuccessful(claim, this.#report));
-  }
-
-  #call(payload: unknown) {
+  protected callHandler(payload: unknown): void {
     const { task, worker } = this;
-    this.#report.payload = payload;
-    if (this.abortCode) return this.abandon();
-    this.begin(this.heldClaims);
     const context = new Context(this);
     if (worker.middleware.length && !task.hidden) return this.#callWrapped(payload, context);
     try {
@@ -149,13 +87,13 @@ export class JobExecution extends Execution {
   }
 
   #returned(result: unknown) {
-    this.#report.result = result;
+    this.report.result = result;
     if (this.progressWriter || this.commitsItself) void this.#concludeOnceWritten(false);
     else this.#conclude(false);
   }
 
   #threw(error: unknown) {
-    this.#report.error = error;
+    this.report.error = error;
     void this.#concludeOnceWritten(true);
   }
 
@@ -166,7 +104,7 @@ export class JobExecution extends Execution {
       if (this.#completion && !(await this.#completion.committed())) throw this.#completion.error;
     } catch (error) {
       // Even if the handler caught the error or never waited: its writes were not made, so the job is not done.
-      if (!threw) this.#report.error = error;
+      if (!threw) this.report.error = error;
       return this.#conclude(true);
     }
     this.#conclude(threw);
@@ -178,14 +116,14 @@ export class JobExecution extends Execution {
     if (this.#snoozed !== undefined && this.abortCode !== "cancelled") {
       return this.finish({ id: claim.id, token: claim.token, kind: "snooze", ...this.#snoozed });
     }
-    const report = this.#report;
+    const report = this.report;
     const verdict = threw || this.cutShort ? this.unsuccessful(claim, report) : this.completed(claim, report);
     if (isThenable(verdict)) void verdict.then(this.finish.bind(this));
     else this.finish(verdict);
   }
 
   protected abandon(): void {
-    const giveUp = () => this.finish(this.unsuccessful(this.held.claim, this.#report));
+    const giveUp = () => this.finish(this.unsuccessful(this.held.claim, this.report));
     for (const reject of this.#onAbandon ?? []) reject(abortedError(this));
     if (this.#completion) {
       // Its transaction may still hold the job, and the settler must not wait for that with other jobs' outcomes.
@@ -207,27 +145,13 @@ export class JobExecution extends Execution {
   }
 
   protected finish(verdict: Verdict): void {
-    if (this.#steps && "error" in verdict) this.#finishSteps(this.#steps, verdict);
-    else this.#settle(verdict);
-  }
-
-  /** If the last attempt has timed out in a step, that is the step's final failure, for another run's `catch` to see. */
-  #finishSteps(steps: StepCalls, verdict: Extract<Verdict, { error: unknown }>) {
-    if (this.#givingUp) return;
-    const { error } = this.#report;
-    const stored = verdict.kind === "fail" && this.abortCode === "timeout" && steps.giveUp({ ...verdict.error });
-    verdict.error.step = error instanceof StepError ? error.step : steps.blamed;
-    if (!stored) return this.#settle(verdict);
-    this.#givingUp = true;
-    const { id, token } = verdict;
-    stored.then(
-      () => this.#settle({ id, token, kind: "snooze", delay: 0 }),
-      () => this.#settle(verdict),
-    );
+    const amended = this.#steps && "error" in verdict ? this.#steps.amend(verdict, this.report.error) : verdict;
+    if (isThenable(amended)) void amended.then(this.#settle.bind(this));
+    else this.#settle(amended);
   }
 
   #settle(verdict: Verdict) {
-    this.settle(this.held, this.withProgress(verdict), this.#report);
+    this.settle(this.held, this.withProgress(verdict), this.report);
     this.end();
   }
 
@@ -301,7 +225,7 @@ export class JobExecution extends Execution {
     if (this.#completion) return defuse(Promise.reject(bothWays()));
     if (this.#enclosingStep) return defuse(Promise.reject(insideStep()));
     this.#transaction = new JobTransaction(this);
-    this.#committed = defuse(this.#transaction.run(work, this.#report.payload, this.#steps?.settled()));
+    this.#committed = defuse(this.#transaction.run(work, this.report.payload, this.#steps?.settled()));
     return this.#committed;
   }
 
@@ -313,6 +237,6 @@ export class JobExecution extends Execution {
       throw new StrandworkError("invalid", "ctx.completeIn was called while a step was still at work");
     this.worker.completingIn.add(this.held.claim.name);
     this.#completion ??= new CallerCompletion(this);
-    return this.#completion.call(tx, { payload: this.#report.payload, result });
+    return this.#completion.call(tx, { payload: this.report.payload, result });
   }
 }

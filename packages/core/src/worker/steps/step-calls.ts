@@ -1,12 +1,12 @@
 import { z } from "zod";
-import type { Failure } from "../../backend/backend.js";
 import type { StepKind, StepRecord } from "../../backend/steps.js";
-import { UnsupportedError, ValidationError } from "../../errors.js";
+import { StepError, UnsupportedError, ValidationError } from "../../errors.js";
 import { describeFailure } from "../../job/failure.js";
 import { reservedPrefix } from "../../policy/defaults.js";
 import { eventKey } from "../../policy/events.js";
 import { defuse } from "../../support/callbacks.js";
 import { callback, checkKey, duration, key, parse } from "../../support/input.js";
+import type { Verdict } from "../settling/verdict.js";
 import { childOf } from "./child.js";
 import { type Draft, invalidStep } from "./journal.js";
 import { type Perform, Refusal, StepRun } from "./step-run.js";
@@ -26,6 +26,7 @@ export class StepCalls extends StepRun {
   transacts = false;
   /** The work that has begun and whose outcome is not stored. */
   readonly #unstored = new Set<StepWork>();
+  #givingUp: Promise<Verdict> | undefined;
   #strand: Promise<string | null> | undefined;
 
   step(name: unknown, given: unknown, options?: unknown): Promise<unknown> {
@@ -84,10 +85,22 @@ export class StepCalls extends StepRun {
     return this.#unstored.size > 0;
   }
 
-  /** Stores a failure for the steps that have no outcome. Gives `undefined` if there are none. */
-  giveUp(error: Failure): Promise<unknown> | undefined {
-    const writes = [...this.#unstored].flatMap((work) => work.giveUp(error) ?? []);
-    return writes.length ? Promise.all(writes) : undefined;
+  /**
+   * Names the step from which a failure came. If the last attempt has timed out in a step, it stores that as the step's
+   * final failure instead, and has the job run again for its `catch` to see that.
+   */
+  amend(verdict: Extract<Verdict, { error: unknown }>, thrown: unknown): Verdict | Promise<Verdict> {
+    if (this.#givingUp) return this.#givingUp;
+    const timedOut = verdict.kind === "fail" && this.execution.abortCode === "timeout";
+    const writes = timedOut ? [...this.#unstored].flatMap((work) => work.giveUp({ ...verdict.error }) ?? []) : [];
+    verdict.error.step = thrown instanceof StepError ? thrown.step : this.blamed;
+    if (!writes.length) return verdict;
+    const again: Verdict = { id: verdict.id, token: verdict.token, kind: "snooze", delay: 0 };
+    this.#givingUp = Promise.all(writes).then(
+      () => again,
+      () => verdict,
+    );
+    return this.#givingUp;
   }
 
   async #work(draft: Draft, work: () => unknown, transaction: boolean): Promise<StepRecord> {

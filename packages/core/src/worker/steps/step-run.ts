@@ -41,7 +41,7 @@ function give({ resolve, reject }: Asker, { details, value }: StepRecord) {
 export class StepRun {
   readonly journal: Journal;
   /** The step whose error ended the run. */
-  blamed: string | undefined;
+  protected blamed: string | undefined;
   readonly #names = new Set<string>();
   readonly #waiting = new Map<string, Asker>();
   readonly #ended = new Heap<{ order: number; record: StepRecord; asker: Asker }>((a, b) => a.order - b.order);
