@@ -50,7 +50,7 @@ export class JobExecution extends JobStart {
     return this.#steps && enclosingStep(this.#steps);
   }
 
-  protected callHandler(payload: unknown): void {
+  protected callHandler(payload: unknown) {
     const { task, worker } = this;
     const context = new Context(this);
     if (worker.middleware.length && !task.hidden) return this.#callWrapped(payload, context);
