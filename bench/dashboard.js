@@ -98,6 +98,12 @@ async function pathsFor(client) {
     `/jobs?pipelineId=${pipeline.id}`,
     `/jobs/${await newest({ strand: "account:0" })}`,
     `/jobs/${await newest({ key: "host:3" })}`,
+    "/jobs?search=customer349999@",
+    `/jobs?search=${encodeURIComponent('{"orderId":7}')}`,
+    "/jobs?search=absent",
+    "/jobs?when=future",
+    "/jobs?sort=runAt",
+    "/jobs?state=scheduled&sort=runAt",
     "/keys",
     "/tags",
     "/tags?state=failed",
@@ -174,7 +180,7 @@ async function main() {
       const [first, complete] = [0, 1].map((i) => median(times.map((pair) => pair[i])).toFixed(0));
       console.log(`${first.padStart(9)}  ${complete.padStart(11)}  ${path}`);
     }
-    for (const paths of [[], ["/", "/jobs?state=failed", "/keys"], ["/jobs?tag=rare"], []]) {
+    for (const paths of [[], ["/", "/jobs?state=failed", "/keys"], ["/jobs?tag=rare"], ["/jobs?search=absent"], []]) {
       const rate = await rateBeside(client, positionals[0], paths);
       console.log(`${rate} jobs/s in a worker beside ${paths.join(" ") || "no tab"}`);
     }

@@ -48,7 +48,8 @@ test("strandwork/backend exports the policy that a backend applies, and no more"
     forgetting guardsOf inboxExcerpt isClaimed isFinal isQueuedSingleton isSameInboxRow keysOf
     linePrefix liveStages mayRetry newPipeline newRow newToken noticeGrace noticeKept nudgesFor
     nudgesOnEnding nudgesOnInsert outputTopic pipelineNudge planEnqueue planSteps recalled refusalsOf
-    releaseJob retryOf revivePipeline sequelNudges settleJob startJob wait windowPrefix`;
+    releaseJob retryOf revivePipeline sequelNudges settleJob startJob wait windowPrefix
+    appendedLog dueAtOf editJob isDue runsKept runsTopic`;
   expect(Object.keys(await import("strandwork/backend")).sort()).toEqual(names.split(/\s+/).sort());
 });
 

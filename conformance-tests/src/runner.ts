@@ -29,6 +29,8 @@ export class Runner {
   private constructor(
     private readonly subject: Subject,
     readonly backendName: string,
+    /** The store's own name and version, such as "MariaDB 11.4.2", if the backend tells them. */
+    readonly server: string | undefined,
     private readonly members: Record<string, unknown>,
   ) {}
 
@@ -38,8 +40,12 @@ export class Runner {
       const backend = plain(subject.connect());
       const missing = Object.keys(required).filter((member) => !Reflect.get(backend, member));
       if (missing.length) throw new TypeError(`The backend lacks required members: ${missing.join(", ")}`);
-      await backend.migrate().finally(() => backend.close());
-      return new Runner(subject, backend.name, {
+      const findings = await backend
+        .migrate()
+        .then(() => backend.diagnose?.())
+        .finally(() => backend.close());
+      const server = findings?.find(({ check }) => check === "version")?.message;
+      return new Runner(subject, backend.name, server, {
         ...backend,
         manyWriters: !subject.singleWriter,
         ownClock: !subject.sharesClock,

@@ -21,7 +21,8 @@ function start(...args) {
 const run = (...args) => start(...args).ended;
 
 test("a backend with no optional part passes, and what it lacks is listed", async () => {
-  const { status, stdout } = await run("--backend", "modules/minimal.js", "--json", "--only", "store:");
+  const { status, stdout, stderr } = await run("--backend", "modules/minimal.js", "--json", "--only", "store:");
+  expect(stderr).toMatch(/^25 of \d+ cases \(store\)$/m);
   const report = JSON.parse(stdout);
   expect(report.cases.filter((result) => result.status === "failed")).toEqual([]);
   expect([status, report.backend, report.status]).toEqual([0, "minimal", "passed"]);
@@ -90,7 +91,8 @@ describe.each(databases)("on $name", (database) => {
   test("it passes beside a queue that is in use, and leaves all as it was", async () => {
     const { store, state, before } = await storeInUse();
     const { status, stdout } = await run(store.url, "--only", "store: recovery");
-    expect(stdout).toMatch(/backend passed the suite: 4 passed\.$/m);
+    const server = { postgres: "PostgreSQL", mysql: "MySQL", mariadb: "MariaDB", sqlite: "SQLite" }[database.name];
+    expect(stdout).toMatch(new RegExp(`^On ${server} [\\d.]+, the backend passed the suite: 4 passed\\.$`, "m"));
     expect(status).toBe(0);
     expect(await state()).toEqual(before);
   });

@@ -124,4 +124,24 @@ export const tables = {
     table.primary(["name"]);
     table.index(["remove_at"], "by_removal");
   },
+
+  job_logs(table) {
+    table.long("id").notNullable();
+    table.long("written_at");
+    table.long("check_at");
+    table.document("body");
+    table.primary(["id"]);
+    table.index(["check_at"], "by_time");
+  },
+
+  records(table) {
+    table.key("name").notNullable();
+    table.key("topic").notNullable();
+    table.long("happened_at").notNullable();
+    table.long("remove_at").notNullable();
+    table.document("body").notNullable();
+    table.primary(["name"]);
+    table.index(["topic", "happened_at"], "by_topic");
+    table.index(["remove_at"], "by_removal");
+  },
 };

@@ -5,7 +5,8 @@ import { now, sleep } from "./time.js";
 const { jobs, squares } = defineJobs();
 const roundLength = 100;
 const largestRound = 1000;
-const mostUnfinished = 3000;
+/** A workflow goes to the back of the queue at each of its waits, so a longer queue would keep it for minutes. */
+const secondsUnfinished = 4;
 
 /** Enqueues, and records each job with what its producer was told: "acknowledged", "unknown" or "refused". */
 export class Load {
@@ -26,7 +27,8 @@ export class Load {
   async run(rate, signal) {
     const fewer = async (most, state) => (await this.cluster.unfinished(most, state)) < most;
     // A machine that is short of time keeps up with plain jobs long after it has fallen behind on keys.
-    const hasRoom = async () => signal.aborted || ((await fewer(rate, "blocked")) && (await fewer(mostUnfinished)));
+    const hasRoom = async () =>
+      signal.aborted || ((await fewer(rate, "blocked")) && (await fewer(secondsUnfinished * rate)));
     for (let round = 0, last = now(); !signal.aborted; round++) {
       await sleep(Math.max(0, last + roundLength - now()));
       await this.cluster.until(hasRoom);

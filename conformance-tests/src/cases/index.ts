@@ -7,6 +7,7 @@ import { runnableCases } from "./hosts/runnable.js";
 import { contentionCases } from "./inbox/contention.js";
 import { rowCases } from "./inbox/rows.js";
 import { keyCases } from "./keys/index.js";
+import { onCallCases } from "./on-call/index.js";
 import { pipelineCases } from "./pipelines/index.js";
 import { stepCases } from "./steps/index.js";
 import { claimingCases } from "./store/claiming.js";
@@ -56,4 +57,5 @@ export const areas: Record<string, Case[]> = {
   tenants: tenantCases,
   hosts: [...isolationCases, ...drainingCases, ...runnableCases],
   steps: stepCases,
+  "on call": onCallCases,
 };

@@ -37,6 +37,15 @@ function interruptSignal(): AbortSignal {
   return controller.signal;
 }
 
+const casesPerLine = 25;
+
+/** A log, as in CI, gets a line now and then. A terminal gets one line that is kept up to date. */
+function showProgress(done: number, cases: { area: string }[]) {
+  const text = `${done} of ${cases.length} cases (${cases[done - 1]?.area})`;
+  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text}`);
+  else if (done % casesPerLine === 0) process.stderr.write(`${text}\n`);
+}
+
 async function main(): Promise<{ status: number; output: string }> {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
@@ -62,10 +71,12 @@ async function main(): Promise<{ status: number; output: string }> {
   const source = await (values.backend
     ? sourceOfModule(values.backend)
     : sourceOfUrl(positionals[0] as string, sqliteDriver));
-  const show = (text: string) => process.stderr.isTTY && process.stderr.write(`\r\x1b[K${text}`);
-  const report = await runCases(source, cases, interruptSignal(), (done) => show(`${done} of ${cases.length} cases`));
-  show("");
-  return { status: statuses[report.status], output: values.json ? JSON.stringify(report, null, 2) : textOf(report) };
+  const report = await runCases(source, cases, interruptSignal(), (done) => showProgress(done, cases));
+  if (process.stderr.isTTY) process.stderr.write("\r\x1b[K");
+  return {
+    status: statuses[report.status],
+    output: values.json ? JSON.stringify(report, null, 2) : textOf(report, !values.backend),
+  };
 }
 
 // It exits outright, because a faulty backend may have left a connection or a timer open.

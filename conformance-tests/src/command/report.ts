@@ -1,4 +1,5 @@
 import { type Case, type Need, promises } from "../case.js";
+import type { Runner } from "../runner.js";
 
 export interface Result extends Pick<Case, "promise" | "name"> {
   area: string;
@@ -13,6 +14,8 @@ export interface Result extends Pick<Case, "promise" | "name"> {
 
 export interface Report {
   backend: string;
+  /** The name and version of the store that it ran on. */
+  server?: string;
   status: "passed" | "failed" | "interrupted";
   /** The case that was running. */
   interruptedIn?: string;
@@ -26,10 +29,14 @@ function countsOf(cases: Result[]): Report["counts"] {
   return counts;
 }
 
-export function reportOf(backend: string, cases: Result[], interruptedIn?: string): Report {
+export function reportOf(
+  { backendName, server }: Pick<Runner, "backendName" | "server">,
+  cases: Result[],
+  interruptedIn?: string,
+): Report {
   const counts = countsOf(cases);
   const status = interruptedIn ? "interrupted" : counts.failed ? "failed" : "passed";
-  return { backend, status, interruptedIn, counts, cases };
+  return { backend: backendName, server, status, interruptedIn, counts, cases };
 }
 
 /** What a backend throws may hold stored text, which must not drive the terminal. */
@@ -57,17 +64,20 @@ function linesOf({ status, area, name, needs, unchecked = [], error }: Result): 
   ];
 }
 
-export function textOf(report: Report): string {
+/** What one of Strandwork's `ownAdapter`s leaves out is the same on every server, and so is not held against this one. */
+export function textOf(report: Report, ownAdapter: boolean): string {
+  const applicable = report.cases.filter(({ status }) => !ownAdapter || status !== "unsupported");
   const lines = Object.entries(promises).flatMap(([promise, title]) => {
-    const cases = report.cases.filter((result) => result.promise === promise);
+    const cases = applicable.filter((result) => result.promise === promise);
     if (!cases.length) return [];
     const counts = countsOf(cases);
     const mark = counts.failed ? "FAIL" : counts.passed ? "ok" : "-";
     return [`${mark.padEnd(6)}${title}: ${tally(counts)}`, ...cases.flatMap(linesOf)];
   });
+  const others = report.cases.length - applicable.length;
+  if (others) lines.push(`-     ${others} left out, being only for other adapters or drivers. --json lists them.`);
   if (report.interruptedIn) lines.push(`      not finished: ${report.interruptedIn}`);
   const verdict = report.status === "interrupted" ? "was interrupted in" : report.status;
-  return printable(
-    [...lines, "", `The ${report.backend} backend ${verdict} the suite: ${tally(report.counts)}.`].join("\n"),
-  );
+  const subject = report.server ? `On ${report.server}, the backend` : `The ${report.backend} backend`;
+  return printable([...lines, "", `${subject} ${verdict} the suite: ${tally(countsOf(applicable))}.`].join("\n"));
 }

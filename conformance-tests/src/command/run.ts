@@ -37,11 +37,11 @@ export async function runCases(
       const { area, promise, name } = testCase;
       const began = performance.now();
       const verdict = await verdictOf(runner, testCase, interrupt);
-      if (interrupt.aborted) return reportOf(runner.backendName, results, `${area}: ${name}`);
+      if (interrupt.aborted) return reportOf(runner, results, `${area}: ${name}`);
       onResult(results.push({ area, promise, name, ...verdict, duration: Math.round(performance.now() - began) }));
     }
   } finally {
     await runner.close();
   }
-  return reportOf(runner.backendName, results);
+  return reportOf(runner, results);
 }

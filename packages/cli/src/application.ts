@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { inspect } from "node:util";
 import type { AnyJob, AnyPipeline, Client, ScheduleOptions, WorkerOptions } from "@strandwork/core";
+import type { DashboardOptions } from "@strandwork/dashboard";
 import { Failure, messageOf } from "./failure.js";
 import { note } from "./terminal/output.js";
 
@@ -13,11 +14,12 @@ export interface Application {
   pipelines?: AnyPipeline[];
   schedules?: ScheduleOptions[];
   worker?: WorkerOptions;
+  redact?: DashboardOptions["redact"];
   /** Awaited once the client is closed, before the process ends. */
   onExit?: () => unknown;
 }
 
-const names = ["client", "jobs", "pipelines", "schedules", "worker", "onExit"] as const;
+const names = ["client", "jobs", "pipelines", "schedules", "worker", "onExit", "redact"] as const;
 
 const isClient = (value: unknown) =>
   typeof (value as Client | null)?.jobs?.list === "function" && "startWorker" in Object(value);
@@ -78,7 +80,7 @@ export async function loadApplication(path: string): Promise<Application> {
   const { found, passedOver, innermost } = await importFile(path);
   // A module that only loads the environment, as with dotenv, has still named the database.
   if (!Object.keys(found).length && process.env.DATABASE_URL === database) throw nothingUsable(path, innermost);
-  const { client, jobs, pipelines, schedules, worker, onExit } = found;
+  const { client, jobs, pipelines, schedules, worker, onExit, redact } = found;
   const wrong = (name: string, expected: string) => new Failure(`The "${name}" export of ${path} must be ${expected}`);
   for (const [name, list] of Object.entries({ jobs, pipelines, schedules })) {
     if (list !== undefined && !Array.isArray(list)) throw wrong(name, "an array");
@@ -93,5 +95,5 @@ export async function loadApplication(path: string): Promise<Application> {
       `${path} exports no "client". Its "${passedOver}" export is not used, so --url or DATABASE_URL names the database.`,
     );
   }
-  return { client, jobs, pipelines, schedules, worker, onExit };
+  return { client, jobs, pipelines, schedules, worker, onExit, redact };
 }

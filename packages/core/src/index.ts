@@ -1,19 +1,24 @@
 export type { EmitOptions, EventInfo } from "./admin/events.js";
 export { type JobFilter, type JobState, jobStates } from "./admin/filter.js";
 export type { InboxStats } from "./admin/inbox.js";
+export type { ListOptions, SearchOptions, SearchResult } from "./admin/job-finder.js";
+export type { HistoryEntry } from "./admin/job-history.js";
 export type { JobDetails, JobInfo } from "./admin/job-info.js";
-export type { GroupOptions, ListOptions } from "./admin/jobs.js";
+export type { JobChanges, UpdateOptions } from "./admin/job-update.js";
+export type { GroupOptions } from "./admin/jobs.js";
 export { type Lock, LockHeldError, type LockInfo, type LockOptions } from "./admin/locks.js";
+export type { LogLine } from "./admin/log-line.js";
 export type { QueueStats } from "./admin/queues.js";
 export type { JobStep } from "./admin/step-info.js";
 export type { TenantInfo } from "./admin/tenants.js";
 export type { WaitReason } from "./admin/wait-reason.js";
-export type { WorkerInfo } from "./admin/workers.js";
+export type { LostWorker, WorkerInfo } from "./admin/workers.js";
 export type { Backend } from "./backend/backend.js";
 export type { EnqueueResult, OnConflict } from "./backend/job.js";
 export type { PipelineStatus } from "./backend/optional.js";
 export { type Client, type ClientOptions, createClient } from "./client/client.js";
 export type { Telemetry } from "./client/telemetry.js";
+export type { Problem } from "./diagnosis/problem.js";
 export * from "./errors.js";
 export type * from "./job/context.js";
 export {
@@ -40,7 +45,8 @@ export type { AnyPipeline, PipelineDefinition, PipelineHalt, PipelineOptions } f
 export type { HaltCode } from "./policy/halting.js";
 export type { EnqueueItem, EnqueueOptions, TransactionOption } from "./producer/options.js";
 export type { Logger } from "./runtime/logger.js";
-export type { ScheduleInfo, ScheduleOptions } from "./schedules/schedules.js";
+export type { ScheduleRun } from "./schedules/runs.js";
+export type { ScheduleDetails, ScheduleInfo, ScheduleOptions } from "./schedules/schedules.js";
 export type { Duration } from "./support/input.js";
 export type { WaitOptions } from "./support/time.js";
 export type { DrainOptions, DrainResult } from "./worker/draining/drain.js";

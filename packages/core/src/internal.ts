@@ -1,2 +1,9 @@
-// What the command line and the dashboard share. It is no part of the public API.
-export { parsePayload } from "./support/typed-json.js";
+// What Strandwork's own packages share. It is no part of the public API.
+export { explain, lastError, waitText } from "./diagnosis/explain.js";
+export { keyMistake } from "./diagnosis/keys.js";
+export { longWait } from "./diagnosis/problem.js";
+export { fairLinePrefix } from "./policy/lines.js";
+export { nextLogCheck } from "./policy/logs.js";
+export { runText, zonedTime } from "./schedules/wording.js";
+export { editablePayload, parseEditedPayload, parsePayload } from "./support/typed-json.js";
+export { clip, number, plural, quote, relative, span } from "./support/words.js";

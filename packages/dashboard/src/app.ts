@@ -1,6 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { StrandworkError } from "@strandwork/core";
 import { type Context, Hono, type Next } from "hono";
+import { bodyLimit } from "hono/body-limit";
 import { actions } from "./actions/index.js";
 import { questionFor } from "./actions/question.js";
 import { renderPage } from "./components/layout.js";
@@ -9,17 +10,20 @@ import type { DashboardOptions } from "./options.js";
 import { pages } from "./pages/index.js";
 import { problem } from "./pages/problem.js";
 import { createReader } from "./reader.js";
+import { guarded } from "./redaction.js";
 import { comesFromDashboard, securityHeaders } from "./security.js";
+import type { Source } from "./source.js";
 import type { Rendered } from "./view.js";
 
 interface Env {
   Bindings: { base: string; incoming: IncomingMessage | undefined };
-  Variables: { readOnly: boolean };
+  Variables: { readOnly: boolean; signsOut: boolean };
 }
 
 const outside = "/(outside)";
 const statusOf: Record<string, Rendered["status"]> = {
   invalid: 400,
+  not_found: 404,
   conflict: 409,
   unsupported: 501,
   unavailable: 503,
@@ -34,18 +38,24 @@ function pathWithin(base: string, url: string): string {
 const isRefresh = (c: Context<Env>) => c.req.header("x-strandwork") === "refresh";
 
 function show(c: Context<Env>, page: Rendered) {
-  const view = { base: c.env.base, readOnly: c.var.readOnly };
+  const view = { base: c.env.base, readOnly: c.var.readOnly, signsOut: c.var.signsOut };
   return c.html(renderPage(page, view, c.req.path, isRefresh(c)), page.status);
 }
 
-async function mayAct(c: Context<Env>, next: Next) {
-  if (c.var.readOnly) return c.text("The dashboard is read-only.", 403);
+const mayAct = async (c: Context<Env>, next: Next) =>
+  c.var.readOnly ? c.text("The dashboard is read-only.", 403) : isOurs(c, next);
+
+async function isOurs(c: Context<Env>, next: Next) {
   if (!comesFromDashboard(c.req.raw)) return c.text("Refused: the request did not come from the dashboard.", 403);
   await next();
 }
 
-export function createApp({ client, authorize, readOnly = false }: DashboardOptions) {
-  const read = createReader(client);
+export function createApp(
+  { client, authorize, readOnly = false, redact, jobs = [] }: DashboardOptions,
+  signOut?: string,
+) {
+  const source: Source = { client, redact: guarded(redact), jobs };
+  const read = createReader(source);
   const app = new Hono<Env>({ getPath: (request, options) => pathWithin(options?.env?.base ?? "", request.url) });
 
   app.use(async (c, next) => {
@@ -57,6 +67,7 @@ export function createApp({ client, authorize, readOnly = false }: DashboardOpti
     for (const [name, value] of Object.entries(securityHeaders)) c.header(name, value);
     if (verdict !== true && verdict !== "read-only") return c.text("You may not use this dashboard.", 403);
     c.set("readOnly", readOnly || verdict === "read-only");
+    c.set("signsOut", signOut !== undefined);
     await next();
   });
 
@@ -64,19 +75,29 @@ export function createApp({ client, authorize, readOnly = false }: DashboardOpti
     app.get(path, async (c) => show(c, await page(read, { ...c.req.query(), ...c.req.param() }, isRefresh(c))));
   }
 
-  // Arguments are in the address and there is no body, so whatever body parser the application has is no concern.
+  // An edited payload is indented, and so longer than it will be stored.
+  const maxSize = 4 * client.maxPayloadBytes;
+  app.use(
+    "/actions/jobs/update",
+    mayAct,
+    bodyLimit({ maxSize, onError: (c) => c.text(`The text is longer than ${maxSize} bytes.`, 413) }),
+  );
+
+  // Arguments are in the address, so that the application's body parsers are no concern. Only a payload is too long for that.
   for (const [name, action] of Object.entries(actions)) {
     app.post(`/actions/${name}`, mayAct, async (c) => {
-      const outcome = await action(client, c.req.query()).finally(read.forget);
+      const outcome = await action(client, c.req.query(), { ...source, body: () => c.req.text() }).finally(read.forget);
       return c.req.header("accept") === "application/json" ? c.json(outcome) : c.text(outcome.text);
     });
   }
 
   for (const action of jobActions) {
     app.get(`/questions/jobs/${action.name}`, mayAct, async (c) =>
-      c.json(await questionFor(client, action, c.req.query())),
+      c.json(await questionFor(source, action, c.req.query())),
     );
   }
+
+  if (signOut) app.post("/sign-out", isOurs, (c) => c.text("Signed out.", 200, { "set-cookie": signOut }));
 
   app.notFound((c) => {
     const hint = `The dashboard expects to be at ${c.env.base}/. If it is mounted elsewhere, set basePath.`;

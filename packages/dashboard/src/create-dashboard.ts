@@ -13,8 +13,13 @@ export interface Dashboard {
 type MountedMessage = IncomingMessage & { originalUrl?: string; baseUrl?: string };
 
 export function createDashboard(options: DashboardOptions): Dashboard {
-  checkOptions(options, ["client", "authorize", "basePath", "readOnly"]);
-  const app = createApp(options);
+  checkOptions(options, ["client", "authorize", "basePath", "readOnly", "redact", "jobs"]);
+  return dashboardOf(options);
+}
+
+/** `signOut` is the cookie that ends a session, for a dashboard that has a sign-in of its own. */
+export function dashboardOf(options: DashboardOptions, signOut?: string): Dashboard {
+  const app = createApp(options, signOut);
   const basePath = options.basePath && new URL(options.basePath, "http://localhost").pathname.replace(/\/$/, "");
 
   const answer = async (request: Request, incoming?: MountedMessage) =>

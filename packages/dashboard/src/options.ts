@@ -1,5 +1,6 @@
 import type { IncomingMessage } from "node:http";
-import { type Client, ValidationError } from "@strandwork/core";
+import { type AnyJob, type Client, ValidationError } from "@strandwork/core";
+import type { Redact } from "./redaction.js";
 
 type Verdict = boolean | "read-only" | Response;
 
@@ -15,6 +16,10 @@ export interface DashboardOptions {
   /** Where it is mounted, such as `"/admin/jobs"`. Default: the path given to Express's `app.use`, or the root. */
   basePath?: string;
   readOnly?: boolean;
+  /** Hides parts of payloads and results before they are shown or searched. */
+  redact?: Redact;
+  /** Definitions whose schemas check a payload that is edited. Default: those that the client has been given. */
+  jobs?: readonly AnyJob[];
 }
 
 type Rule = [accepts: (value: unknown) => boolean, expected: string];
@@ -26,6 +31,8 @@ const rules = {
   client: [(value) => typeof (value as Client | null)?.jobs?.list === "function", "a client made by createClient"],
   authorize: [(value) => typeof value === "function", "a function that says who may use the dashboard"],
   readOnly: optional((value) => typeof value === "boolean", "true or false"),
+  redact: optional((value) => typeof value === "function", "a function that gives what to show of a value"),
+  jobs: optional(Array.isArray, "an array of jobs made by defineJob"),
   basePath: optional(matching(/^(\/(?!\.\.?(\/|$))[^/\\?#]+)*\/?$/), 'a path such as "/admin/jobs"'),
   host: optional(matching(/^\S+$/), "a host name or an IP address"),
   port: optional((v) => Number.isInteger(v) && Number(v) >= 0 && Number(v) <= 65_535, "an integer from 0 to 65535"),

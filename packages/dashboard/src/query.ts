@@ -1,10 +1,14 @@
 import { type JobFilter, type JobState, jobStates, ValidationError } from "@strandwork/core";
+import { parseEditedPayload } from "@strandwork/core/internal";
 
 export type Query = Record<string, string | undefined>;
 
-export const filterFields = ["queue", "name", "tag", "key", "fairnessKey", "strand", "pipelineId"] as const;
+/** Each matches a job's name or key exactly. */
+export const exactFields = ["queue", "name", "tag", "key", "fairnessKey", "strand", "pipelineId", "workerId"] as const;
+export const filterFields = ["search", ...exactFields, "when"] as const;
 
 export const fieldTitles = {
+  search: "Payload has",
   queue: "Queue",
   name: "Name",
   tag: "Tag",
@@ -12,9 +16,11 @@ export const fieldTitles = {
   fairnessKey: "Fairness key",
   strand: "Strand",
   pipelineId: "Pipeline",
+  workerId: "Worker",
+  when: "Time",
 };
 
-export type PageFilter = Pick<JobFilter, (typeof filterFields)[number]> & { state?: JobState };
+export type PageFilter = Partial<Record<(typeof filterFields)[number], string>> & { state?: JobState };
 
 export function choice<T extends string>(query: Query, field: string, choices: readonly T[]): T | undefined {
   const value = query[field];
@@ -22,11 +28,29 @@ export function choice<T extends string>(query: Query, field: string, choices: r
   throw new ValidationError(field, `expected one of ${choices.join(", ")}`);
 }
 
-/** A form sends its empty fields too. Nothing is trimmed, since keys compare as bytes. */
+/** A form sends its empty fields too. Nothing is trimmed here, since keys compare as bytes. */
 export function filterOf(query: Query): PageFilter {
   const state = choice(query, "state", jobStates);
+  choice(query, "when", ["due", "future"]);
   const fields = filterFields.filter((field) => query[field]).map((field) => [field, query[field]]);
   return { ...(state && { state }), ...Object.fromEntries(fields) };
+}
+
+/** What is typed as a JSON object is looked for by its values, and anything else as text. */
+export function searchOf(text: string): Pick<JobFilter, "payload" | "text"> {
+  try {
+    return text.startsWith("{") ? { payload: parseEditedPayload(text) } : { text };
+  } catch {
+    return { text };
+  }
+}
+
+export function jobFilterOf<Rest extends JobFilter>({
+  search,
+  when,
+  ...rest
+}: Rest & Pick<PageFilter, "search" | "when">) {
+  return { ...rest, ...(search && searchOf(search)), ...(when && { due: when === "due" }) } as JobFilter;
 }
 
 export function withQuery(path: string, query: Query = {}): string {

@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
-import type { Client, JobFilter, JobInfo, JobStep, PipelineFilter, PipelineInfo, ScheduleInfo } from "@strandwork/core";
+import type { JobFilter, JobInfo, JobStep, PipelineFilter, PipelineInfo, ScheduleInfo } from "@strandwork/core";
 import { clip, preview } from "./format.js";
+import { type Redact, redactPayload } from "./redaction.js";
+import type { Source } from "./source.js";
 
 // What lists show and keep. A payload or a result may be a megabyte, so a row has only the start of it.
 
@@ -15,21 +17,42 @@ const wholeRowsAtOnce = 9;
 /** A copy, because in V8 a slice of a string keeps the whole string alive. */
 const startOf = (value: unknown) => structuredClone(preview(value));
 
-export function jobRow({ payload, result: _result, progress: _progress, errors, ...job }: JobInfo) {
-  return { ...job, preview: startOf(payload), errorCount: errors.length, lastError: errors.at(-1) };
+export const versionOf = (value: unknown) =>
+  createHash("sha256")
+    .update(JSON.stringify([value]))
+    .digest("hex");
+
+export function jobRow(redact: Redact, { payload, result: _result, progress: _progress, errors, ...job }: JobInfo) {
+  return {
+    ...job,
+    preview: startOf(redactPayload(redact)(payload, job)),
+    errorCount: errors.length,
+    lastError: errors.at(-1),
+  };
 }
 
 /** Its `runAt` is then only a timeout, or so far off that it means nothing. */
 export const awaitsOthers = ({ suspendedOn }: Pick<JobInfo, "suspendedOn">) =>
   suspendedOn === "event" || suspendedOn === "child";
 
-function pipelineRow({ input, output: _output, ...pipeline }: PipelineInfo) {
-  return { ...pipeline, preview: startOf(input) };
+function pipelineRow(redact: Redact, { input, output: _output, ...pipeline }: PipelineInfo) {
+  return { ...pipeline, preview: startOf(redact(input, { kind: "input", name: pipeline.name })) };
 }
 
-export function scheduleRow({ payload, nextAt, lastAt, lastJobId, ...definition }: ScheduleInfo) {
-  const version = createHash("sha256").update(JSON.stringify([definition, payload]));
-  return { ...definition, nextAt, lastAt, lastJobId, preview: startOf(payload), version: version.digest("hex") };
+export function scheduleRow(
+  redact: Redact,
+  { payload, paused, nextAt, lastAt, lastJobId, ...definition }: ScheduleInfo,
+) {
+  const shown = redactPayload(redact)(payload, { name: definition.job });
+  return {
+    ...definition,
+    paused,
+    nextAt,
+    lastAt,
+    lastJobId,
+    preview: startOf(shown),
+    version: versionOf([definition, shown]),
+  };
 }
 
 function stepRow({ result, ...step }: JobStep) {
@@ -40,10 +63,13 @@ function stepRow({ result, ...step }: JobStep) {
 const stepsShown = 100;
 
 /** The steps from index `from` on, and where the pages before and after it begin. */
-export async function stepPage(client: Client, id: string, from: number) {
+export async function stepPage({ client, redact }: Source, id: string, name: string, from: number) {
   const steps = await client.jobs.steps(id, { after: from - 1, limit: stepsShown + 1 });
   const earlier = from > 0 ? Math.max(0, from - stepsShown) : undefined;
-  return { steps: steps.slice(0, stepsShown).map(stepRow), earlier, later: steps[stepsShown]?.index };
+  const rows = steps
+    .slice(0, stepsShown)
+    .map((step) => stepRow({ ...step, result: redact(step.result, { kind: "step", name }) }));
+  return { steps: rows, earlier, later: steps[stepsShown]?.index };
 }
 
 export interface Paging {
@@ -65,8 +91,34 @@ async function fewAtATime<Row extends { id: string }>(
   return rows;
 }
 
-export const jobRows = (client: Client, filter: JobFilter, options: Paging & { order?: "asc" | "desc" }) =>
-  fewAtATime(options, async (page) => (await client.jobs.list(filter, { ...options, ...page })).map(jobRow));
+export const jobRows = ({ client, redact }: Source, filter: JobFilter, options: Paging & { order?: "asc" | "desc" }) =>
+  fewAtATime(options, async (page) =>
+    (await client.jobs.list(filter, { ...options, ...page })).map((job) => jobRow(redact, job)),
+  );
 
-export const pipelineRows = (client: Client, filter: PipelineFilter, options: Paging) =>
-  fewAtATime(options, async (page) => (await client.pipelines.list(filter, page)).map(pipelineRow));
+/** The ids come first, since each read in this order costs a sort of all that match. */
+export async function jobRowsByTime(
+  source: Source,
+  filter: JobFilter,
+  limit: number,
+  after?: { id: string; runAt: Date },
+) {
+  const ids = await source.client.jobs.ids(filter, { limit, after, sort: "runAt" });
+  const rows = await jobRows(source, { ...filter, ids }, { limit });
+  return rows.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
+}
+
+/** In milliseconds. The page does not wait this long: it shows the outcome with its first live update. */
+const searchTime = 5000;
+
+/** Newest first. */
+export async function searchRows({ client, redact }: Source, filter: JobFilter, { limit, after }: Paging) {
+  const options = { limit, after, order: "desc", timeout: searchTime, redact: redactPayload(redact) } as const;
+  const { jobs, ...rest } = await client.jobs.search(filter, options);
+  return { ...rest, jobs: jobs.map((job) => jobRow((redacted) => redacted, job)) };
+}
+
+export const pipelineRows = ({ client, redact }: Source, filter: PipelineFilter, options: Paging) =>
+  fewAtATime(options, async (page) =>
+    (await client.pipelines.list(filter, page)).map((one) => pipelineRow(redact, one)),
+  );

@@ -3,20 +3,17 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { promisify } from "node:util";
-import type { Client } from "@strandwork/core";
-import { createDashboard } from "./create-dashboard.js";
-import { checkOptions } from "./options.js";
+import { dashboardOf } from "./create-dashboard.js";
+import { checkOptions, type DashboardOptions } from "./options.js";
 import { TokenGate } from "./token-gate.js";
 
-export interface ServeDashboardOptions {
-  client: Client;
+export interface ServeDashboardOptions extends Pick<DashboardOptions, "client" | "readOnly" | "redact" | "jobs"> {
   /** Default `"127.0.0.1"`. */
   host?: string;
   /** Default: any free port. */
   port?: number;
   /** Default: a random one. */
   token?: string;
-  readOnly?: boolean;
 }
 
 export interface DashboardServer {
@@ -29,10 +26,10 @@ export interface DashboardServer {
 const loopbackOf: Record<string, string> = { "0.0.0.0": "127.0.0.1", "::": "::1" };
 
 export async function serveDashboard(options: ServeDashboardOptions): Promise<DashboardServer> {
-  checkOptions(options, ["client", "host", "port", "token", "readOnly"]);
-  const { client, readOnly, host = "127.0.0.1", port = 0, token = randomBytes(24).toString("base64url") } = options;
+  checkOptions(options, ["client", "host", "port", "token", "readOnly", "redact", "jobs"]);
+  const { host = "127.0.0.1", port = 0, token = randomBytes(24).toString("base64url"), ...rest } = options;
   const gate = new TokenGate(token);
-  const dashboard = createDashboard({ client, readOnly, authorize: (request) => gate.authorize(request) });
+  const dashboard = dashboardOf({ ...rest, authorize: (request) => gate.authorize(request) }, gate.signOutCookie);
   const server = createServer((request, response) => {
     const cookie = gate.cookieFor(request.url ?? "");
     if (cookie) response.setHeader("set-cookie", cookie);

@@ -5,7 +5,10 @@ import { securityHeaders } from "./security.js";
 
 const digest = (text: string) => createHash("sha256").update(text).digest();
 const same = (given: string | null | undefined, secret: string) => timingSafeEqual(digest(given ?? ""), digest(secret));
-const tokenIn = (url: string) => new URLSearchParams(url.replace(/^[^?]*/, "")).get("token");
+const queryOf = (url: string) => new URLSearchParams(url.replace(/^[^?]*/, ""));
+/** A token has no spaces, but one that is pasted often does. */
+const tokenIn = (url: string) => queryOf(url).get("token")?.trim() ?? null;
+const cookieOptions = { httpOnly: true, sameSite: "Lax", path: "/" } as const;
 
 /** Lets in whoever shows the token: in the address, as a bearer token, or by the cookie that the address earns. */
 export class TokenGate {
@@ -26,7 +29,7 @@ export class TokenGate {
       same(headers.get("authorization")?.match(/^Bearer (.+)$/i)?.[1], this.#token) ||
       same(parse(headers.get("cookie") ?? "", name)[name], value);
     if (known) return true;
-    return new Response(signInPage(tokenIn(url) !== null), {
+    return new Response(signInPage(queryOf(url)), {
       status: 401,
       headers: { ...securityHeaders, "content-type": "text/html; charset=UTF-8", "www-authenticate": "Bearer" },
     });
@@ -34,6 +37,10 @@ export class TokenGate {
 
   cookieFor(url: string): string | undefined {
     if (!same(tokenIn(url), this.#token)) return;
-    return serialize(this.#cookie.name, this.#cookie.value, { httpOnly: true, sameSite: "Lax", path: "/" });
+    return serialize(this.#cookie.name, this.#cookie.value, cookieOptions);
+  }
+
+  get signOutCookie(): string {
+    return serialize(this.#cookie.name, "", { ...cookieOptions, maxAge: 0 });
   }
 }

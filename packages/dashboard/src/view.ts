@@ -5,6 +5,7 @@ import type { Reader } from "./reader.js";
 export interface View {
   base: string;
   readOnly: boolean;
+  signsOut?: boolean;
 }
 
 export const ViewContext = createContext<View>({ base: "", readOnly: true });

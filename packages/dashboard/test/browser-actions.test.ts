@@ -1,7 +1,7 @@
 import { defineJob } from "@strandwork/core";
 import { describe, expect, test } from "vitest";
-import { executablePath, useBrowser } from "./support/browser.js";
-import { action, memoryClient } from "./support/dashboard.js";
+import { executablePath, settings, useBrowser } from "./support/browser.js";
+import { action } from "./support/dashboard.js";
 
 async function enqueue(client, length, name = "report", options = {}) {
   const job = defineJob({ name });
@@ -28,11 +28,11 @@ async function centreOf(locator) {
   return [x + width / 2, y + height / 2];
 }
 
-describe.runIf(executablePath)("in Chromium", () => {
-  const open = useBrowser();
+describe.runIf(executablePath).each(settings)("in Chromium, $title", (setting) => {
+  const { open, newClient } = useBrowser(setting);
 
   test.each(["back", "forward", "reload"])("no tick lands on another job after %s", async (way) => {
-    const client = memoryClient();
+    const client = newClient();
     const ids = await enqueue(client, 30);
     const { page, origin, visit } = await open({ client }, { path: "/locks" });
     await visit("/jobs");
@@ -48,7 +48,7 @@ describe.runIf(executablePath)("in Chromium", () => {
   });
 
   test("the question names the ticked jobs as they are now, and those that it leaves out", async () => {
-    const client = memoryClient();
+    const client = newClient();
     const [gone, held, ready, spared] = await enqueue(client, 4);
     const { page, complaints } = await open({ client }, { path: "/jobs?state=ready" });
     for (const id of [gone, held, ready]) await box(page, id).check();
@@ -65,7 +65,7 @@ describe.runIf(executablePath)("in Chromium", () => {
   });
 
   test("the question about all matching jobs states the filter in force, with a fresh count", async () => {
-    const client = memoryClient();
+    const client = newClient();
     await enqueue(client, 30, "report", { queue: "mail" });
     await enqueue(client, 2, "invoice");
     const { page, visit } = await open({ client }, { path: "/jobs" });
@@ -85,7 +85,7 @@ describe.runIf(executablePath)("in Chromium", () => {
   });
 
   test("jobs that come to match while the question is open are left alone, as are those that were retried", async () => {
-    const client = memoryClient();
+    const client = newClient();
     const [older] = await enqueue(client, 1);
     const [retried, ...rest] = await enqueue(client, 700);
     await client.jobs.cancel({ ids: [retried, ...rest] });
@@ -105,7 +105,7 @@ describe.runIf(executablePath)("in Chromium", () => {
   });
 
   test("ticked jobs are acted on although they have left the tab, and what did not apply says why", async () => {
-    const client = memoryClient();
+    const client = newClient();
     const [due, cancelled, last] = await enqueue(client, 3, "report", { delay: "1h" });
     const { page } = await open({ client }, { path: "/jobs?state=scheduled" });
     for (const id of [due, cancelled]) await box(page, id).check();
@@ -126,7 +126,7 @@ describe.runIf(executablePath)("in Chromium", () => {
   });
 
   test("the second click of a double click does not reach the button that took the place of the first", async () => {
-    const client = memoryClient();
+    const client = newClient();
     const [id] = await enqueue(client, 1);
     const { page } = await open({ client }, { path: `/jobs/${id}` });
     // The page's own timers stand still, so the second click comes in no time however slow the machine is.
@@ -144,7 +144,7 @@ describe.runIf(executablePath)("in Chromium", () => {
     await question(page, `Cancel job ${id}?`);
     await page.mouse.click(...(await centreOf(button(page, "Yes, cancel"))));
     await button(page, "Go back").click();
-    expect(sent).toEqual(["/actions/jobs/hold"]);
+    expect(sent).toEqual([`${setting.base}/actions/jobs/hold`]);
     expect((await client.jobs.get(id)).state).toBe("held");
 
     await button(page, `Unhold job ${id}`).click();
@@ -152,7 +152,7 @@ describe.runIf(executablePath)("in Chromium", () => {
   });
 
   test("a double click on Clear spares the limit whose row moves up", async () => {
-    const client = memoryClient();
+    const client = newClient();
     for (const key of ["a", "b"]) await client.limits.set(key, 1);
     const { page } = await open({ client }, { path: "/keys" });
     await page.mouse.click(...(await centreOf(button(page, "Clear the limit of “a”"))));
@@ -164,7 +164,7 @@ describe.runIf(executablePath)("in Chromium", () => {
   });
 
   test("a button with the focus goes when what it acts on does, and the focus goes to no other button", async () => {
-    const client = memoryClient();
+    const client = newClient();
     const first = await client.locks.tryAcquire("books", { owner: "first", ttl: "1h" });
     const opened = await open({ client }, { path: "/locks" });
     const { page } = opened;
@@ -196,7 +196,7 @@ describe.runIf(executablePath)("in Chromium", () => {
   });
 
   test("a row that is kept for the focus in its box says that it is no longer on the page", async () => {
-    const client = memoryClient();
+    const client = newClient();
     const [id] = await enqueue(client, 2);
     const opened = await open({ client }, { path: "/jobs" });
     await box(opened.page, id).focus();
@@ -208,7 +208,7 @@ describe.runIf(executablePath)("in Chromium", () => {
   });
 
   test("a job's page stays, and says why, when Destroy did not apply", async () => {
-    const client = memoryClient();
+    const client = newClient();
     const [id] = await enqueue(client, 1);
     const { page } = await open({ client }, { path: `/jobs/${id}` });
     await button(page, `Destroy job ${id}`).click();
@@ -218,11 +218,11 @@ describe.runIf(executablePath)("in Chromium", () => {
     await button(page, "Yes, destroy").click();
     const outcome = await result(page).finally(resolve);
     expect(outcome).toEqual({ text: expect.stringContaining(`Running now: #${id}.`), success: false });
-    expect(new URL(page.url()).pathname).toBe(`/jobs/${id}`);
+    expect(new URL(page.url()).pathname).toBe(`${setting.base}/jobs/${id}`);
   });
 
   test("without JavaScript, the page says that actions do nothing, and its form does not seem to work", async () => {
-    const client = memoryClient();
+    const client = newClient();
     const { page } = await open({ client }, { path: "/keys", javaScriptEnabled: false });
     expect(await page.locator("body").innerText()).toContain("its actions do nothing");
     await page.getByLabel("Concurrency key").fill("tenant");

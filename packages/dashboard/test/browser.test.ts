@@ -1,10 +1,9 @@
-import { createClient, defineJob, definePipeline } from "@strandwork/core";
-import { memory } from "@strandwork/core/testing";
+import { defineJob, definePipeline } from "@strandwork/core";
 import { createDashboard } from "@strandwork/dashboard";
 import express from "express";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { executablePath, useBrowser } from "./support/browser.js";
-import { action, listen, memoryClient } from "./support/dashboard.js";
+import { executablePath, settings, useBrowser, useStore } from "./support/browser.js";
+import { action, listen } from "./support/dashboard.js";
 import { openShop } from "./support/shop.js";
 
 const report = defineJob({ name: "report" });
@@ -21,7 +20,7 @@ const toast = (page, text) => page.getByRole("status").getByText(text).waitFor()
 /** Empties the server's cache by a harmless action, and has the page ask now and not in three seconds. */
 async function hurry(page) {
   await page.evaluate(async (init) => {
-    await fetch("/actions/queues/resume?queue=none", init);
+    await fetch(`${document.querySelector(".brand").href}actions/queues/resume?queue=none`, init);
     document.dispatchEvent(new Event("visibilitychange"));
   }, action);
 }
@@ -55,15 +54,24 @@ if (!executablePath) {
   test.runIf(process.env.CI === "true")("Chromium is installed", () => expect.fail(missing));
 }
 
-describe.runIf(executablePath)("in Chromium", () => {
-  const open = useBrowser();
-  const shopClient = createClient({ backend: memory() });
+describe.runIf(executablePath).each(settings)("in Chromium, $title", (setting) => {
+  const { open, newClient } = useBrowser(setting);
+  const shopStore = useStore(setting.database);
+  let shopClient = null;
   let shop = null;
   let everyPage = [];
   beforeAll(async () => {
+    shopClient = shopStore.connect();
     shop = await openShop(shopClient);
     const { charges, imports } = shop.ids;
     everyPage = [...sections, `/jobs/${charges[13]}`, `/jobs/${imports[1]}`, `/pipelines/${shop.pipelineId}`];
+    everyPage.push(
+      "/jobs?search=48210",
+      "/jobs?sort=runAt",
+      `/jobs/${charges[14]}/edit`,
+      "/schedules?name=yearly-report",
+    );
+    for (const id of shop.workerIds) everyPage.push(`/workers?${new URLSearchParams({ id })}`);
   });
   afterAll(async () => {
     await shop.stop();
@@ -97,28 +105,34 @@ describe.runIf(executablePath)("in Chromium", () => {
     expect(complaints).toEqual([]);
   });
 
-  test("the token leaves the address, and can be typed in", async () => {
-    const { page, visit, origin } = await open({ client: memoryClient(), token: "open-sesame" });
-    expect(page.url()).toBe(`${origin}/`);
-    expect(await page.evaluate(() => document.cookie)).toBe("");
-    await page.context().clearCookies();
-    await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
-    await page.getByRole("alert").getByText("sign in again").waitFor();
+  test.skipIf(setting.base)(
+    "the token leaves the address, can be pasted in without losing a link's filter, and signs out",
+    async () => {
+      const { page, visit, origin } = await open({ client: newClient(), token: "open-sesame" });
+      expect(page.url()).toBe(`${origin}/`);
+      expect(await page.evaluate(() => document.cookie)).toBe("");
+      await page.context().clearCookies();
+      await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
+      await page.getByRole("alert").getByText("sign in again").waitFor();
 
-    expect((await visit("/locks")).status()).toBe(401);
-    for (const [token, text] of [
-      ["wrong", "That token is wrong."],
-      ["open-sesame", "No lock is held."],
-    ]) {
-      await page.getByLabel("Token").fill(token);
-      await page.keyboard.press("Enter");
-      await page.getByText(text).waitFor();
-    }
-    expect((await visit("/jobs")).status()).toBe(200);
-  });
+      expect((await visit("/jobs?queue=mail")).status()).toBe(401);
+      for (const [token, text] of [
+        ["wrong", "That token is wrong."],
+        [" open-sesame ", "No jobs match these filters."],
+      ]) {
+        await page.getByLabel("Token").fill(token);
+        await page.keyboard.press("Enter");
+        await page.getByText(text).waitFor();
+      }
+      expect(page.url()).toBe(`${origin}/jobs?queue=mail`);
+      await button(page, "Sign out").click();
+      await page.getByLabel("Token").waitFor();
+      expect((await visit("/jobs")).status()).toBe(401);
+    },
+  );
 
   test("jobs can be found, selected and cancelled by keyboard alone", async () => {
-    const client = memoryClient();
+    const client = newClient();
     const [first, second] = await enqueue(client, 2, { queue: "mail" });
     await enqueue(client, 1);
     const { page, complaints } = await open({ client });
@@ -157,7 +171,7 @@ describe.runIf(executablePath)("in Chromium", () => {
   });
 
   test("an action on all matching jobs shows its count, and reaches every page and no other job", async () => {
-    const client = memoryClient();
+    const client = newClient();
     await enqueue(client, 60, { queue: "a&b " });
     const [spared] = await enqueue(client, 1, { queue: "a&b" });
     const { page, visit } = await open({ client }, { path: "/jobs?queue=a%26b+", ...phone });
@@ -179,7 +193,7 @@ describe.runIf(executablePath)("in Chromium", () => {
   });
 
   test("a limit is set by its form, and a refusal keeps what was typed", async () => {
-    const client = memoryClient();
+    const client = newClient();
     const { page } = await open({ client }, { path: "/keys" });
     await page.getByLabel("Jobs at once").fill("3");
     await button(page, "Set limit").click();
@@ -191,7 +205,7 @@ describe.runIf(executablePath)("in Chromium", () => {
   });
 
   test("live updates keep typed text, focus and ticks", async () => {
-    const client = memoryClient();
+    const client = newClient();
     const [first] = await enqueue(client, 1);
     const { page, complaints } = await open({ client }, { path: "/jobs" });
     const counted = (n) => page.getByRole("link", { name: `All ${n}`, exact: true }).waitFor();
@@ -232,7 +246,7 @@ describe.runIf(executablePath)("in Chromium", () => {
   });
 
   test("live updates keep selected text and open details, can be paused, and say when they fail", async () => {
-    const client = memoryClient();
+    const client = newClient();
     const failing = defineJob({ name: "failing", maxAttempts: 1, run: () => Promise.reject(new Error("No luck")) });
     const { id } = await client.enqueue(failing, "copy me");
     const worker = await client.startWorker({ jobs: [failing] });
@@ -262,7 +276,7 @@ describe.runIf(executablePath)("in Chromium", () => {
 
   test("names, keys, payloads and errors stay text on every page, also after a live update", async () => {
     const text = `"'></title></pre></script><img src=x onerror=alert(1)>&amp;${"W".repeat(150)}`;
-    const client = memoryClient();
+    const client = newClient();
     const job = defineJob({
       name: text,
       queue: text,
@@ -306,7 +320,7 @@ describe.runIf(executablePath)("in Chromium", () => {
   });
 
   test("the content security policy stops markup that got in anyway", async () => {
-    const { page } = await open({ client: memoryClient() });
+    const { page } = await open({ client: newClient() });
     await page.evaluate(() => {
       window.stopped = new Set();
       addEventListener("securitypolicyviolation", (event) => stopped.add(event.effectiveDirective));
@@ -320,7 +334,7 @@ describe.runIf(executablePath)("in Chromium", () => {
   });
 
   test("mounted under a path it acts and updates, and the application's lax CORS lets no other origin act", async () => {
-    const client = memoryClient();
+    const client = newClient();
     const [id] = await enqueue(client, 1);
     const cors = (request, response, next) => {
       response.set({ "access-control-allow-origin": "*", "access-control-allow-headers": "*" });
@@ -341,7 +355,7 @@ describe.runIf(executablePath)("in Chromium", () => {
   });
 
   test("a page on another port, which shares the cookie, cannot act", async () => {
-    const client = memoryClient();
+    const client = newClient();
     const { page, origin } = await open({ client });
     const url = `${origin}/actions/queues/pause?queue=mail`;
     const other = await listen((_, response) => {

@@ -17,6 +17,7 @@ import { Lookout } from "./executor/lookout.js";
 import { ScriptRunner } from "./executor/script-runner.js";
 import { currentVersion, latestVersion, migrate, migrationSql, verify } from "./schema/migrate.js";
 import { activityStore } from "./stores/activity.js";
+import { historyStore } from "./stores/history.js";
 import { inboxStore } from "./stores/inbox.js";
 import { inspection } from "./stores/inspection.js";
 import { leasing } from "./stores/leases.js";
@@ -24,8 +25,9 @@ import { lineStore, pauseStore } from "./stores/lines.js";
 import { lockStore } from "./stores/locks.js";
 import { pipelineStore } from "./stores/pipelines.js";
 import { scheduleStore } from "./stores/schedules.js";
+import { searchStore } from "./stores/search.js";
 import { stepStore } from "./stores/steps.js";
-import { administer, retryByHand } from "./verbs/administer.js";
+import { administer, edit, retryByHand } from "./verbs/administer.js";
 import { Claimer, hasManyQueues } from "./verbs/claimer.js";
 import { type Complete, Completer, completeForHandler } from "./verbs/complete.js";
 import { creationOf } from "./verbs/create.js";
@@ -160,6 +162,7 @@ export function backendOver(executor: Executor): Backend {
 
     administer: (ids, action) => run("transaction", (db) => administer(db, ids, action)),
     retry: (ids) => run("guarded", (db) => retryByHand(db, ids)),
+    edit: (id, given) => run("transaction", (db) => edit(db, id, given)),
     setPaused: (queue, paused) =>
       run("transaction", function* (db) {
         yield* paused
@@ -193,6 +196,8 @@ export function backendOver(executor: Executor): Backend {
     lines: lineStore(run),
     pauses: pauseStore(run),
     steps: stepStore(executor, runner),
+    history: historyStore(run),
+    search: searchStore(run),
     idempotency: true,
     impatience: true,
   };

@@ -97,11 +97,7 @@ export const drainingCases: Case[] = [
       await claimOne(t, { owner: "killed" });
       await t.backend.heartbeat("killed", 100, workerDetails);
       await t.until("its lease has run out", async () => (await t.client.workers.list())[0]?.alive === false);
-      const draining = t.client.drain({ jobs: [noop] });
-      let result: unknown;
-      void draining.then((ended) => (result = ended));
-      await t.until("the drain has ended", () => t.advance(100).then(() => result));
-      assertFields(await draining, { completed: 1, idle: true });
+      assertFields(await t.client.drain({ jobs: [noop] }), { completed: 1, idle: true });
     },
   },
   {

@@ -81,6 +81,7 @@ const anyStep = fc.oneof(
   step(1, "lose", { owner, how: fc.constantFrom("crash", "unlock") }),
   step(1, "stale", { pick, verb, ask }),
   step(6, "act", { pick, action: fc.constantFrom("hold", "unhold", "cancel", "destroy", "retry") }),
+  step(3, "update", { pick, queue: maybe(queue, 2), rank: fc.nat(2), delay: maybe(delay, 2) }),
   step(2, "pause", { queue, paused: fc.constantFrom(false, false, true) }),
   step(1, "limit", { key: fc.constantFrom("limited", "throttled"), limit: fc.constantFrom(undefined, 0, 1, 2, 4) }),
   step(1, "pauseKey", { key: fc.constantFrom("limited", "throttled", "second"), hours: fc.nat(2) }),

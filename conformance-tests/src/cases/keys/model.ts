@@ -132,6 +132,8 @@ class Comparison {
           Number(model.act(entry, step.action)),
         );
       }
+      case "update":
+        return this.#update(step);
       case "pause":
         model.paused[step.paused ? "add" : "delete"](step.queue);
         return client.queues[step.paused ? "pause" : "resume"](step.queue);
@@ -146,6 +148,18 @@ class Comparison {
         model.now += step.hours;
         return this.trial.advance(step.hours * hour);
     }
+  }
+
+  async #update({ pick, queue, rank, delay }: StepOf<"update">) {
+    const { backend, client } = this.trial;
+    const entry = picked(this.#model.jobs, pick);
+    if (!entry || !backend.edit) return false;
+    const priority = rank * 1000 + ++this.#serial;
+    const runAt = delay === undefined ? undefined : new Date((await backend.now()) + delay * hour);
+    const updating = client.jobs.update(this.#idOf(entry), { queue, priority, runAt });
+    await (this.#model.update(entry, { queue, priority, delay })
+      ? updating
+      : assert.rejects(updating, { code: "conflict" }));
   }
 
   #specOf({ rank, concurrency, ...draft }: Draft): Spec {

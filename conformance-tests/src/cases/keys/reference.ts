@@ -159,6 +159,15 @@ export class Reference {
     return true;
   }
 
+  /** Says whether it applied. */
+  update(job: Entry, { queue = job.spec.queue, priority, delay }: Partial<Spec> & { priority: number }): boolean {
+    if (isTaken(job) || (delay !== undefined && !isLive(job))) return false;
+    job.spec = { ...job.spec, queue, priority };
+    if (delay !== undefined) job.runAt = this.now + delay;
+    this.#restart(job, job.status);
+    return true;
+  }
+
   setLimit(key: string, limit: number | undefined): void {
     if (limit === undefined) this.limits.delete(key);
     else this.limits.set(key, limit);

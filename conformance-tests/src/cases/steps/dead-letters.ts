@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { type DeadLetter, defineJob, PermanentError } from "@strandwork/core";
+import { compareIds } from "@strandwork/core/backend";
 import type { Case } from "../../case.js";
 import type { Trial } from "../../trial.js";
 import { aborted, claimOne, failure, untilState } from "../tools.js";
@@ -44,7 +45,7 @@ export const deadLetterCases: Case[] = [
       for (const id of failing) await untilState(t, id, "failed");
       await untilState(t, completes, "completed");
       await t.client.jobs.destroy({ name: "job" });
-      const found = (await letters(t)).sort((a, b) => Number(a.id) - Number(b.id));
+      const found = (await letters(t)).sort((a, b) => compareIds(a.id, b.id));
       assert.deepEqual(
         found.map(({ id, name, payload, error }) => [id, name, payload, error.code ?? error.message]),
         [

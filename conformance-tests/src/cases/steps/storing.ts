@@ -188,15 +188,13 @@ export const storingCases: Case[] = [
   {
     promise: "stale",
     name: "a step with a transaction and a stale token is rolled back",
-    needs: ["transact", "manyWriters"],
+    needs: ["transact"],
     async run(t) {
       const tally = new Tally();
       const job = flow(async (_, ctx) => {
-        const work = async (tx: object) => {
-          await ctx.client.enqueue(effect, tally.note("write"), { tx });
-          if (tally.counts.write === 1)
-            await t.backend.unlock([{ id: ctx.id, token: (await stored(t, ctx.id)).token as string }]);
-        };
+        const run = tally.note("run");
+        if (run === 1) await t.backend.unlock([{ id: ctx.id, token: (await stored(t, ctx.id)).token as string }]);
+        const work = async (tx: object) => void (await ctx.client.enqueue(effect, run, { tx }));
         await ctx.step("write", work, { transaction: true });
       });
       const id = await start(t, job);

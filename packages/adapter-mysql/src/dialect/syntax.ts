@@ -109,6 +109,7 @@ export function mysqlSyntax(prefix: string): Dialect {
       return { from: raw(from), key: raw(key) };
     },
     contains: (column, text) => sql`instr(${raw(column)}, ${text}) > 0`,
+    lowered: (column) => `cast(lower(convert(${column} using utf8mb4)) as binary)`,
     *forEach(db, keys, query) {
       let rows: Row[] = [];
       for (let i = 0; i < keys.length; i += 100) {

@@ -110,6 +110,7 @@ export function postgresSyntax(schemaName: string, notifiesForCallers = true): P
     pick: (name, key, values) => sql`${table(name)} t where ${among(`t.${key}`, key === "id" ? "id" : "key", values)}`,
     keyTable: (keys) => ({ from: sql`unnest(${keys}::text[]) k(name)`, key: raw("k.name") }),
     contains: (column, text) => sql`strpos(${raw(column)}, ${text}) > 0`,
+    lowered: (column) => `lower(${column} collate "C")`,
     forEach: (db, keys, query) =>
       db.all(
         sql`select r.* from unnest(${keys}::text[]) each_key(name) cross join lateral (${query(raw("each_key.name"))}) r`,

@@ -89,6 +89,7 @@ export function sqliteSyntax(prefix: string, application: Application, library: 
       sql`${table(name)} as t where ${among(`t.${key}`, key === "id" ? "id" : "key", values)}`,
     keyTable: (keys) => ({ from: sql`json_each(${JSON.stringify(keys)}) k`, key: raw("k.value") }),
     contains: (column, text) => sql`instr(${raw(column)}, ${text}) > 0`,
+    lowered: (column) => `lower(${column})`,
     *forEach(db, keys, query) {
       const rows: Row[] = [];
       const slot = new Sql("?", [[]]);

@@ -11,11 +11,12 @@ interface Options {
   readOnly?: boolean;
 }
 
-async function dashboard({ client, report }: Context, { host, port, token, readOnly }: Options) {
+async function dashboard({ client, application, report }: Context, { host, port, token, readOnly }: Options) {
   // A wrong database should show here, and not on the first page.
   await client.jobs.count({}, { max: 1 });
   const { serveDashboard } = await import("@strandwork/dashboard");
-  const server = await serveDashboard({ client, host, port, token, readOnly }).catch((error) => {
+  const { jobs, redact } = application;
+  const server = await serveDashboard({ client, host, port, token, readOnly, jobs, redact }).catch((error) => {
     throw error?.code === "EADDRINUSE" ? new Failure(`Port ${port} is in use. Pick another with --port.`) : error;
   });
   const stopped = new Promise((resolve) => onStopSignal(resolve));

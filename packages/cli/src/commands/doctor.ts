@@ -1,11 +1,13 @@
-import type { Client } from "@strandwork/core";
-import type { Finding } from "@strandwork/core/backend";
+import type { Client, Problem } from "@strandwork/core";
+import type { Finding as Check } from "@strandwork/core/backend";
 import type { Command } from "commander";
 import { action, type Context } from "../context.js";
 import { messageOf } from "../failure.js";
-import { overdueSchedules, unservedInboxRows, unservedJobs } from "../health/problems.js";
 import { doubtfulSchedules } from "../health/schedules.js";
 import { withoutPasswords } from "../terminal/text.js";
+
+/** A `note` is about the jobs and not the installation, so even `--strict` passes with one. */
+type Finding = Omit<Check, "level"> & { level: Check["level"] | "note" };
 
 async function attempt(check: string, run: () => Promise<Finding[]>): Promise<Finding[]> {
   try {
@@ -15,14 +17,18 @@ async function attempt(check: string, run: () => Promise<Finding[]>): Promise<Fi
   }
 }
 
+const lacksWorker = ({ kind }: Problem) => kind === "unserved" || kind === "inbox" || kind === "overdue";
+
 async function coverage(client: Client): Promise<Finding[]> {
-  const problems = [
-    ...(await unservedJobs(client, await client.queues.stats({ max: 1 }))),
-    ...(await unservedInboxRows(client)),
-    ...(await overdueSchedules(client)),
-  ];
-  if (!problems.length) return [{ check: "workers", level: "ok", message: "No job or schedule lacks a worker" }];
-  return problems.map(({ message }) => ({ check: "workers", level: "warning", message }));
+  const problems = await client.diagnose();
+  const findings = problems.map(
+    (problem): Finding => ({
+      ...(lacksWorker(problem) ? { check: "workers", level: "warning" } : { check: "jobs", level: "note" }),
+      message: problem.message,
+    }),
+  );
+  if (problems.some(lacksWorker)) return findings;
+  return [{ check: "workers", level: "ok", message: "No job or schedule lacks a worker" }, ...findings];
 }
 
 async function outdatedWorkers(client: Client): Promise<Finding[]> {
@@ -31,7 +37,7 @@ async function outdatedWorkers(client: Client): Promise<Finding[]> {
     .map(({ id }) => ({
       check: "releases",
       level: "warning",
-      message: `Worker ${id} runs an older Strandwork, and ignores newer options. Upgrade every worker before you use fairness, several concurrency keys, pauses or idempotency keys.`,
+      message: `Worker ${id} runs an older Strandwork, and ignores newer options. Upgrade every worker before you use fairness, several concurrency keys, pauses, idempotency keys, durable steps or dead letters.`,
     }));
 }
 
@@ -44,7 +50,7 @@ async function doctor({ client, list }: Context, { strict }: { strict?: boolean 
     if (!findings.some(isError)) findings.push(...(await attempt(check, () => run(client))));
   }
   list(findings, "", { result: (row) => row.level, check: (row) => row.check, detail: (row) => row.message });
-  if (findings.some(strict ? ({ level }) => level !== "ok" : isError)) process.exitCode = 1;
+  if (findings.some(strict ? ({ level }) => level === "warning" || level === "error" : isError)) process.exitCode = 1;
 }
 
 export function addDoctor(program: Command) {

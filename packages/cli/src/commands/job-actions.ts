@@ -6,7 +6,7 @@ import { confirm } from "../terminal/confirm.js";
 import { idReader } from "../terminal/listing.js";
 import { note } from "../terminal/output.js";
 import { plural } from "../terminal/text.js";
-import { type FilterOptions, filterOf, withFilter } from "./job-filter.js";
+import { type FilterOptions, filterOf, withSearch } from "./job-filter.js";
 
 interface Verb {
   name: "hold" | "unhold" | "runNow" | "cancel" | "retry" | "destroy";
@@ -105,7 +105,7 @@ async function act({ client, report }: Context, verb: Verb, given: string[], opt
 
 export function addJobActions(jobs: Command) {
   for (const verb of verbs) {
-    const command = withFilter(jobs.command(`${commandOf(verb)} [ids...]`));
+    const command = withSearch(jobs.command(`${commandOf(verb)} [ids...]`));
     if (verb.name === "retry")
       command.option("--fresh", "delete their stored steps, so that all the work is done again");
     command

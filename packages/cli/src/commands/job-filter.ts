@@ -1,10 +1,17 @@
 import { type JobFilter, type JobState, jobStates } from "@strandwork/core";
-import { type Command, InvalidArgumentError } from "commander";
+import { parseEditedPayload } from "@strandwork/core/internal";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { once } from "../arguments.js";
+import { Failure, messageOf } from "../failure.js";
 
-export interface FilterOptions extends Pick<JobFilter, "queue" | "name" | "tag" | "strand" | "key" | "fairnessKey"> {
+export interface FilterOptions
+  extends Pick<JobFilter, "queue" | "name" | "tag" | "strand" | "key" | "fairnessKey" | "text"> {
   state?: JobState[];
   pipeline?: string;
+  worker?: string;
+  due?: true;
+  future?: true;
+  payload?: string;
 }
 
 function states(text: string, earlier: JobState[] = []): JobState[] {
@@ -22,9 +29,32 @@ export const withFilter = (command: Command) =>
     .option("--strand <strand>", "only this strand", once)
     .option("--key <key>", "only this strand, singleton or concurrency key", once)
     .option("--fairness-key <key>", "only this tenant", once)
-    .option("--pipeline <id>", "only the steps of this pipeline", once);
+    .option("--pipeline <id>", "only the steps of this pipeline", once)
+    .option("--worker <id>", "only those that this worker is running", once)
+    .addOption(new Option("--due", "only unfinished jobs whose time has come").conflicts("future"))
+    .option("--future", "only unfinished jobs whose time has not come");
 
-export function filterOf({ state, queue, name, tag, strand, key, fairnessKey, pipeline }: FilterOptions): JobFilter {
-  const filter = { state, queue, name, tag, strand, key, fairnessKey, pipelineId: pipeline };
+export const withSearch = (command: Command) =>
+  withFilter(command)
+    .option("--payload <json>", "only payloads that contain these values, such as '{\"orderId\":4711}'", once)
+    .option("--text <text>", "only payloads that have this text, in any case", once);
+
+export function payloadFrom(text: string | undefined): unknown {
+  try {
+    return text === undefined ? undefined : parseEditedPayload(text);
+  } catch (error) {
+    throw new Failure(`The payload ${messageOf(error)}`);
+  }
+}
+
+export function filterOf(options: FilterOptions): JobFilter {
+  const { state, queue, name, tag, strand, key, fairnessKey, text } = options;
+  const filter = {
+    ...{ state, queue, name, tag, strand, key, fairnessKey, text },
+    pipelineId: options.pipeline,
+    workerId: options.worker,
+    due: options.future ? false : options.due,
+    payload: payloadFrom(options.payload),
+  };
   return Object.fromEntries(Object.entries(filter).filter(([, value]) => value !== undefined));
 }

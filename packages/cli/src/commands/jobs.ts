@@ -1,18 +1,20 @@
-import type { JobInfo } from "@strandwork/core";
+import type { Client, JobFilter, JobInfo, SearchResult } from "@strandwork/core";
+import { lastError, waitText } from "@strandwork/core/internal";
 import { type Command, Option } from "commander";
-import { count, withPaging } from "../arguments.js";
+import { count, duration, withPaging } from "../arguments.js";
 import { action, type Context } from "../context.js";
 import { Failure } from "../failure.js";
-import { explain, lastError, waitText } from "../health/explain.js";
-import { type Columns, fields, section } from "../terminal/layout.js";
+import type { Columns } from "../terminal/layout.js";
 import { jobReader, type Paging, printPaged } from "../terminal/listing.js";
-import { jsonLines } from "../terminal/output.js";
-import { clip, moment, preview, quote, relative, shellWord } from "../terminal/text.js";
+import { note } from "../terminal/output.js";
+import { clip, preview, quote, relative, span } from "../terminal/text.js";
 import { addJobActions } from "./job-actions.js";
-import { type FilterOptions, filterOf, withFilter } from "./job-filter.js";
-import { allSteps, stepLines } from "./job-steps.js";
+import { type FilterOptions, filterOf, withFilter, withSearch } from "./job-filter.js";
+import { addJobShow, awaitsOthers } from "./job-show.js";
+import { addJobUpdate } from "./job-update.js";
 
-type ListOptions = FilterOptions & Paging & { order: "asc" | "desc"; why?: boolean; keys?: boolean };
+type ListOptions = FilterOptions &
+  Paging & { order: "asc" | "desc"; sort: "id" | "runAt"; timeout: number; why?: boolean; keys?: boolean };
 
 function keysText({ strand, singleton, concurrencyKeys, fairnessKey }: JobInfo): string {
   const kinds = { strand: [strand], singleton: [singleton], concurrency: concurrencyKeys, fairness: [fairnessKey] };
@@ -21,14 +23,44 @@ function keysText({ strand, singleton, concurrencyKeys, fairnessKey }: JobInfo):
     .join(", ");
 }
 
-/** Its `runAt` is then only a timeout, or so far off that it means nothing. */
-const awaitsOthers = ({ suspendedOn }: JobInfo) => suspendedOn === "event" || suspendedOn === "child";
+/** A search has the time `timeout` in all. Once that is over, `onStop` is given the id to go on from. */
+function searchReader(
+  client: Client,
+  filter: JobFilter,
+  { order, timeout }: ListOptions,
+  onStop: (next: string) => void,
+) {
+  const deadline = performance.now() + timeout;
+  return async function* (limit: number, from?: string) {
+    for (let left = limit, after: string | null | undefined = from; left > 0 && after !== null; ) {
+      const time = Math.max(0, deadline - performance.now());
+      const found: SearchResult = await client.jobs.search(filter, {
+        limit: Math.min(left, 10),
+        after,
+        order,
+        timeout: time,
+      });
+      if (found.jobs.length) yield found.jobs;
+      if (found.stoppedEarly) return onStop(found.next as string);
+      left -= found.jobs.length;
+      after = found.next;
+    }
+  };
+}
 
 async function list({ client, json }: Context, options: ListOptions) {
-  const { order, why, keys } = options;
+  const { order, sort, why, keys } = options;
+  const filter = filterOf(options);
+  const searches = "payload" in filter || "text" in filter;
+  if (searches && sort !== "id")
+    throw new Failure("A search by --payload or --text is always in id order. Leave out --sort.");
+  let stoppedAt: string | undefined;
+  const reader = searches
+    ? searchReader(client, filter, options, (next) => (stoppedAt = next))
+    : jobReader(client, filter, { order, sort });
   const now = await client.backend.now();
   async function* read(limit: number, after?: string) {
-    for await (const jobs of jobReader(client, filterOf(options), order)(limit, after))
+    for await (const jobs of reader(limit, after))
       yield why ? await Promise.all(jobs.map(async (job) => (await client.jobs.get(job.id)) ?? job)) : jobs;
   }
   const columns: Columns<JobInfo> = {
@@ -43,60 +75,12 @@ async function list({ client, json }: Context, options: ListOptions) {
     ...(why && { "waits for": (job: JobInfo) => waitText(job, now) }),
     "last error": (job) => lastError(job, 60),
   };
-  await printPaged("jobs", read, columns, { ...options, json });
-}
-
-function errorLines({ errors }: JobInfo, now: number): string[] {
-  return errors.flatMap(({ attempt, at, name, code, message, stack = "", step }, i) => [
-    `Attempt ${attempt}${step ? ` in step ${quote(step)}` : ""}, ${moment(at, now)}: ${name}${code ? ` [${code}]` : ""}: ${message}`,
-    ...stack
-      .split("\n")
-      .filter((line) => line.startsWith("Caused by: ") || (i === errors.length - 1 && /^\s+at /.test(line))),
-  ]);
-}
-
-async function show({ client, report }: Context, id: string) {
-  const job = await client.jobs.get(id);
-  if (!job)
-    throw new Failure(`There is no job ${id}. A job is removed when it completes, unless it has keepCompleted.`);
-  const now = await client.backend.now();
-  const steps = await allSteps(client, job);
-  const why = job.waitingOn ? await explain(client, job, now) : [];
-  if (job.waitingOn?.reason === "event")
-    why.push(`To emit it: strandwork events emit ${shellWord(job.waitingOn.key)} [payload]`);
-  report({ ...job, steps }, [
-    ...fields({
-      Job: job.id,
-      Name: job.name,
-      State: job.cancelling ? `${job.state}, and told to cancel` : job.state,
-      Queue: job.queue,
-      Priority: job.priority,
-      Tag: job.tag,
-      Attempts: `${job.attempts} of ${job.maxAttempts}`,
-      Crashes: job.crashes || null,
-      Strand: job.strand,
-      Singleton: job.singleton,
-      ...(job.concurrencyKeys.length > 1
-        ? { "Concurrency keys": job.concurrencyKeys.map(quote).join(", ") }
-        : { "Concurrency key": job.concurrencyKey }),
-      "Fairness key": job.fairnessKey,
-      Pipeline: job.pipelineId,
-      "Called by": job.parentId && `job ${job.parentId}`,
-      Worker: job.workerId,
-      "Superseded by": job.supersededBy,
-      Created: moment(job.createdAt, now),
-      Due: !awaitsOthers(job) && moment(job.runAt, now),
-      Expires: moment(job.expiresAt, now),
-      Started: moment(job.startedAt, now),
-      Finished: moment(job.finishedAt, now),
-    }),
-    ...section("Why it waits", why),
-    ...section("Steps", stepLines(steps, now)),
-    ...section("Payload", jsonLines(job.payload)),
-    ...section("Progress", jsonLines(job.progress)),
-    ...section("Result", jsonLines(job.result)),
-    ...section("Errors", errorLines(job, now)),
-  ]);
+  await printPaged("jobs", read, columns, { ...options, json }, searches ? "No job was found." : undefined);
+  if (stoppedAt === undefined) return;
+  note(
+    `The search stopped after ${span(options.timeout)}, and there may be more: go on with --after ${stoppedAt}, or raise --timeout.`,
+  );
+  process.exitCode = 1;
 }
 
 async function tags({ client, list }: Context, options: FilterOptions & { limit: number }) {
@@ -105,14 +89,21 @@ async function tags({ client, list }: Context, options: FilterOptions & { limit:
 }
 
 export function addJobs(program: Command) {
-  const jobs = program.command("jobs").description("list, show, hold, unhold, cancel, retry and destroy jobs");
-  withPaging(withFilter(jobs.command("list", { isDefault: true })))
+  const jobs = program
+    .command("jobs")
+    .description("list, search, show, update, hold, unhold, cancel, retry and destroy jobs");
+  withPaging(withSearch(jobs.command("list", { isDefault: true })))
     .description("show jobs, each with the start of its payload")
-    .addOption(new Option("--order <order>", "by id").choices(["asc", "desc"]).default("asc"))
+    .addOption(new Option("--order <order>", "of the sort").choices(["asc", "desc"]).default("asc"))
+    .addOption(new Option("--sort <field>", "what to sort by").choices(["id", "runAt"]).default("id"))
+    .addOption(
+      new Option("--timeout <duration>", "when a search stops early").argParser(duration).default(30_000, "30s"),
+    )
     .option("--keys", "add each job's keys")
     .option("--why", "add what each job waits for")
     .action(action(list));
-  jobs.command("show <id>").description("show one job in full, with its steps, and why it waits").action(action(show));
+  addJobShow(jobs);
+  addJobUpdate(jobs);
   addJobActions(jobs);
 }
 

@@ -1,4 +1,5 @@
 import type { Client } from "@strandwork/core";
+import { keyMistake } from "@strandwork/core/internal";
 import type { Command } from "commander";
 import { duration, integerFrom } from "../arguments.js";
 import { action, type Context } from "../context.js";
@@ -24,7 +25,9 @@ async function show({ client, list }: Context) {
 }
 
 async function warnIfUnused(client: Client, key: string) {
-  if (!(await client.jobs.count({ key }, { max: 1 }))) note("No stored job has that key. Check its name.");
+  const mistake = await keyMistake(client.backend, key);
+  if (mistake) note(`That has no effect on any job now. ${mistake}`);
+  else if (!(await client.jobs.count({ key }, { max: 1 }))) note("No stored job has that key. Check its name.");
 }
 
 const pauseOf = async (client: Client, key: string) => (await client.limits.paused()).find((one) => one.key === key);

@@ -1,13 +1,13 @@
 import type { Client, PipelineDetails, PipelineFilter } from "@strandwork/core";
+import { lastError } from "@strandwork/core/internal";
 import type { Command } from "commander";
 import { once, withPaging } from "../arguments.js";
 import { action, type Context } from "../context.js";
 import { Failure } from "../failure.js";
-import { lastError } from "../health/explain.js";
 import { fields, section, table } from "../terminal/layout.js";
 import { type Paging, printPaged, rowReader } from "../terminal/listing.js";
 import { jsonLines } from "../terminal/output.js";
-import { clip, moment, preview, relative } from "../terminal/text.js";
+import { clip, moment, number, preview, relative } from "../terminal/text.js";
 
 async function find(client: Client, id: string): Promise<PipelineDetails> {
   const pipeline = await client.pipelines.get(id);
@@ -36,6 +36,7 @@ async function show({ client, report }: Context, id: string) {
   const pipeline = await find(client, id);
   const now = await client.backend.now();
   const failed = await client.jobs.list({ pipelineId: id, state: "failed" }, { limit: 10 });
+  const failures = failed.length ? await client.jobs.count({ pipelineId: id, state: "failed" }) : 0;
   const steps = table(pipeline.steps, {
     step: (step) => step.name,
     kind: ({ kind, route }) => (route === null ? kind : `${kind}: ${route}`),
@@ -65,7 +66,7 @@ async function show({ client, report }: Context, id: string) {
     }),
     ...section("Steps", steps),
     ...section(
-      "Failed jobs",
+      failures > failed.length ? `Failed jobs (${failed.length} of ${number(failures)})` : "Failed jobs",
       table(failed, { id: (job) => job.id, name: (job) => job.name, error: (job) => lastError(job) }),
     ),
     ...section("Runs", runs),

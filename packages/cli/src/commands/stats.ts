@@ -1,13 +1,15 @@
 import { jobStates } from "@strandwork/core";
 import type { Command } from "commander";
 import { action, type Context } from "../context.js";
-import { countLimit, findProblems } from "../health/problems.js";
+import { nextStep } from "../health/next-step.js";
 import { fields, section, table } from "../terminal/layout.js";
 import { number, plural } from "../terminal/text.js";
 import { queueColumns } from "./queues.js";
 import { tenantColumns } from "./tenants.js";
 
 const tenantsShown = 10;
+/** Counting stops here, so that a look at a vast backlog stays quick. */
+const countLimit = 100_000;
 
 async function stats({ client, report }: Context, { exact }: { exact?: boolean }) {
   const max = exact ? undefined : countLimit;
@@ -18,7 +20,7 @@ async function stats({ client, report }: Context, { exact }: { exact?: boolean }
     client.backend.activity && client.queues.activity(),
     client.backend.lines ? client.tenants.list({ limit: tenantsShown }) : [],
   ]);
-  const problems = await findProblems(client, queues);
+  const problems = (await client.diagnose()).map((problem) => ({ ...problem, next: nextStep(problem) }));
   const live = workers.filter((worker) => worker.alive);
   const lost = workers.length - live.length;
   const slots = live.reduce((sum, worker) => sum + worker.concurrency, 0);

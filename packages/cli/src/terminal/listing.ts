@@ -1,4 +1,5 @@
-import type { Client, JobFilter, JobInfo } from "@strandwork/core";
+import type { Client, JobFilter, JobInfo, ListOptions } from "@strandwork/core";
+import { Failure } from "../failure.js";
 import { type Columns, pagedTable } from "./layout.js";
 import { flush, note, print, printLines } from "./output.js";
 
@@ -38,17 +39,39 @@ export const rowReader =
     pages(fetch, (row) => row.id, wholeRowsAtOnce, limit, after);
 
 export const idReader =
-  (client: Client, filter: JobFilter, order?: "asc" | "desc"): Reader<string> =>
+  (client: Client, filter: JobFilter): Reader<string> =>
   (limit, after) =>
-    pages((page) => client.jobs.ids(filter, { ...page, order }), String, 1000, limit, after);
+    pages((page) => client.jobs.ids(filter, page), String, 1000, limit, after);
 
 /** Finds the jobs in large pages, since each page may cost a sort of all that match, and reads them in small ones. */
-export const jobReader = (client: Client, filter: JobFilter, order?: "asc" | "desc"): Reader<JobInfo> =>
-  async function* (limit, after) {
-    for await (const ids of idReader(client, filter, order)(limit, after)) {
-      while (ids.length) yield await client.jobs.list({ ...filter, ids: ids.splice(0, wholeRowsAtOnce) }, { order });
+export const jobReader = (
+  client: Client,
+  filter: JobFilter,
+  sorting: Pick<ListOptions, "order" | "sort">,
+): Reader<JobInfo> => {
+  let last: JobInfo | undefined;
+
+  /** Under `runAt`, a page goes on from a job's time as well as its id. */
+  async function placeOf(id: string | undefined) {
+    if (sorting.sort !== "runAt" || id === undefined) return id;
+    const job = id === last?.id ? last : ((await client.jobs.get(id)) ?? last);
+    if (!job)
+      throw new Failure(`Job ${id} has gone, so there is no telling where to go on from. Start again without --after.`);
+    return { id: job.id, runAt: job.runAt };
+  }
+
+  const fetch = async (page: Page) =>
+    client.jobs.ids(filter, { ...page, ...sorting, after: await placeOf(page.after) });
+  return async function* (limit, after) {
+    for await (const ids of pages(fetch, String, 1000, limit, after)) {
+      for (let i = 0; i < ids.length; i += wholeRowsAtOnce) {
+        const jobs = await client.jobs.list({ ...filter, ids: ids.slice(i, i + wholeRowsAtOnce) }, sorting);
+        last = jobs.at(-1) ?? last;
+        yield jobs;
+      }
     }
   };
+};
 
 /** Holds one page at a time, and fetches the next only once the reader has taken this one. */
 export async function printPaged<Row extends { id: string }>(
@@ -56,6 +79,7 @@ export async function printPaged<Row extends { id: string }>(
   read: Reader<Row>,
   columns: Columns<Row>,
   { limit, after, json }: Paging,
+  empty = `No ${noun}.`,
 ): Promise<void> {
   const table = pagedTable(columns);
   let last: string | undefined;
@@ -71,7 +95,7 @@ export async function printPaged<Row extends { id: string }>(
   }
   printLines(table.takeLines());
   if (json) print(shown ? "]" : "[]");
-  else if (!shown) print(`No ${noun}.`);
+  else if (!shown) print(empty);
   if (shown < limit) return;
   for await (const _ of read(1, last)) {
     note(`There are more ${noun}: go on with --after ${last}, or pass --limit all.`);

@@ -37,6 +37,7 @@ export function logEvents(worker: Worker, log: Log, { logLevel }: LogOptions) {
       .on("suspended", ({ job, step }) => log("debug", "Job is waiting", { ...about(job), step }));
   }
   worker
+    .on("log", ({ job, message, fields }) => log("info", message, { ...about(job), ...(fields && { fields }) }))
     .on("retrying", ({ job, error, delay }) =>
       log("warn", "Job attempt failed", { ...about(job), retryIn: span(delay), error: errorText(error) }),
     )

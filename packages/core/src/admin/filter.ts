@@ -1,11 +1,13 @@
 import { z } from "zod";
 import type { Backend } from "../backend/backend.js";
-import type { LineQuery } from "../backend/inspection.js";
+import type { SearchQuery } from "../backend/inspection.js";
 import type { Stage } from "../backend/job.js";
 import { ValidationError } from "../errors.js";
 import { tenantPrefix } from "../policy/lines.js";
+import { liveStages } from "../policy/stages.js";
 import { requireFeature } from "../runtime/features.js";
 import { id, key, parse } from "../support/input.js";
+import { type Sought, soughtBy } from "./sought.js";
 
 const stagesOf = {
   scheduled: ["time"],
@@ -36,6 +38,14 @@ export interface JobFilter {
   key?: string;
   fairnessKey?: string;
   pipelineId?: string;
+  /** This worker is running it. */
+  workerId?: string;
+  /** Unfinished jobs whose `runAt` has come (`true`) or has not (`false`), whatever else they wait for. */
+  due?: boolean;
+  /** A search: its payload contains these values, as `{ a: 1, b: [2, 3] }` contains `{ b: [3] }`. */
+  payload?: unknown;
+  /** A search: its payload has this text in a name or a value, in upper or lower case. */
+  text?: string;
   /** An action needs this in place of an empty filter. */
   all?: true;
 }
@@ -51,27 +61,47 @@ const jobFilter = z
     key,
     fairnessKey: key,
     pipelineId: id,
+    workerId: key,
+    due: z.boolean(),
+    payload: z.unknown(),
+    text: z.string().min(1).max(1000),
     all: z.literal(true),
   })
   .partial();
 
-export function queryOf(backend: Backend, filter: JobFilter): LineQuery {
+const within = (query: SearchQuery, stages: readonly Stage[]): SearchQuery => ({
+  ...query,
+  stages: stages.filter((stage) => query.stages?.includes(stage) ?? true),
+});
+
+/** What a filter asks of the store, and what it seeks in the payloads of the jobs that fit that. */
+export interface Selection {
+  query: SearchQuery;
+  sought: Sought | undefined;
+}
+
+export function selectionOf(backend: Backend, filter: JobFilter): Selection {
   const given =
     Object(filter) === filter ? Object.fromEntries(Object.entries(filter).filter(([, v]) => v !== undefined)) : filter;
-  const { state, all: _, fairnessKey, ...fields } = parse(jobFilter, given, "filter");
+  const { state, all: _, fairnessKey, workerId, payload, text, ...fields } = parse(jobFilter, given, "filter");
   // A backend that does not know the field might ignore it, and an action would then reach every job.
   if (fairnessKey !== undefined) requireFeature(backend, "lines");
-  const query = fairnessKey === undefined ? fields : { ...fields, linePrefix: tenantPrefix(fairnessKey) };
-  return state ? { ...query, stages: state.flatMap((one) => stagesOf[one]) } : query;
+  const sought = soughtBy(payload, text);
+  if ((sought ?? workerId ?? fields.due) !== undefined) requireFeature(backend, "search");
+  const query: SearchQuery = fields;
+  if (fairnessKey !== undefined) query.linePrefix = tenantPrefix(fairnessKey);
+  if (state) query.stages = state.flatMap((one) => stagesOf[one]);
+  if (workerId !== undefined) return { query: { ...within(query, stagesOf.running), owner: workerId }, sought };
+  return { query: query.due === undefined ? query : within(query, liveStages), sought };
 }
 
 /** A variable that was never set must not widen an action to other jobs, or to all of them. */
-export function actionQueryOf(backend: Backend, filter: JobFilter, stages: readonly Stage[]): LineQuery {
-  const query = queryOf(backend, filter);
+export function actionSelectionOf(backend: Backend, filter: JobFilter, stages: readonly Stage[]): Selection {
+  const { query, sought } = selectionOf(backend, filter);
   const entries = Object.entries(filter);
   if (!entries.length) throw new ValidationError("filter", "is empty; pass { all: true } to act on every job");
   for (const [field, value] of entries) {
     if (value === undefined) throw new ValidationError(`filter.${field}`, "is undefined");
   }
-  return { ...query, stages: stages.filter((stage) => query.stages?.includes(stage) ?? true) };
+  return { query: within(query, stages), sought };
 }

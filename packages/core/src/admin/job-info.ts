@@ -5,6 +5,7 @@ import { isClaimed } from "../policy/stages.js";
 import { decode } from "../support/json.js";
 import { dateOf } from "../support/time.js";
 import { type JobState, stateOf } from "./filter.js";
+import type { HistoryEntry } from "./job-history.js";
 import type { WaitReason } from "./wait-reason.js";
 
 export interface JobInfo {
@@ -22,7 +23,16 @@ export interface JobInfo {
   maxAttempts: number;
   crashes: number;
   /** Oldest first. */
-  errors: { attempt: number; at: Date; name: string; message: string; code?: string; stack?: string; step?: string }[];
+  errors: {
+    attempt: number;
+    at: Date;
+    name: string;
+    message: string;
+    code?: string;
+    stack?: string;
+    step?: string;
+    workerId?: string;
+  }[];
   strand: string | null;
   singleton: string | null;
   /** The first of `concurrencyKeys`. */
@@ -32,6 +42,9 @@ export interface JobInfo {
   pipelineId: string | null;
   /** The job whose `ctx.call` enqueued it. */
   parentId: string | null;
+  /** The schedule that enqueued it, and the time for which it did. */
+  schedule: string | null;
+  scheduledFor: Date | null;
   /** It has stored durable steps, which `jobs.steps` gives. */
   hasSteps: boolean;
   /** What its steps are waiting for, between two runs. */
@@ -51,6 +64,8 @@ export interface JobInfo {
 export interface JobDetails extends JobInfo {
   /** `null` once it is running or finished. */
   waitingOn: WaitReason | null;
+  /** Its failed attempts, its crashes, its end and what was done to it by hand, oldest first. */
+  history: HistoryEntry[];
 }
 
 export function jobInfo(job: StoredJob): JobInfo {
@@ -77,6 +92,8 @@ export function jobInfo(job: StoredJob): JobInfo {
     fairnessKey: job.settings.fairness?.tenant ?? null,
     pipelineId: job.pipelineId,
     parentId: job.settings.caller?.id ?? null,
+    schedule: job.settings.run?.schedule ?? null,
+    scheduledFor: dateOf(job.settings.run?.slot ?? null),
     hasSteps: job.settings.journal !== undefined,
     suspendedOn: awaited === "call" ? "child" : awaited,
     workerId: job.owner,

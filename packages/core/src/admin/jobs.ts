@@ -1,25 +1,24 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import type { Action, Backend } from "../backend/backend.js";
-import type { GroupField, JobQuery, Page } from "../backend/inspection.js";
+import type { GroupField } from "../backend/inspection.js";
 import type { Stage } from "../backend/job.js";
 import { ConflictError, StrandworkError, ValidationError } from "../errors.js";
-import { compareIds, isClaimed, isFinal, liveStages } from "../policy/stages.js";
+import { editObstacle } from "../policy/administration.js";
+import { linesOfLog } from "../policy/logs.js";
+import { isClaimed, isFinal, liveStages } from "../policy/stages.js";
+import { requireFeature } from "../runtime/features.js";
+import type { Runtime } from "../runtime/runtime.js";
 import { checkKey, count, id as idSchema, parse } from "../support/input.js";
 import { poll, pollWithin, type WaitOptions, waitOptions, waitTimedOut } from "../support/time.js";
-import { actionQueryOf, type JobFilter, queryOf } from "./filter.js";
+import { actionSelectionOf, type JobFilter, selectionOf } from "./filter.js";
+import { JobFinder, type ListOptions, type SearchOptions, type SearchResult } from "./job-finder.js";
+import { historyOf } from "./job-history.js";
 import { type JobDetails, type JobInfo, jobInfo } from "./job-info.js";
+import { editFor, type JobChanges, type UpdateOptions } from "./job-update.js";
+import { type LogLine, logLine } from "./log-line.js";
 import { type JobStep, stepInfo } from "./step-info.js";
 import { waitReason } from "./wait-reason.js";
-
-export interface ListOptions {
-  /** Default 100, at most 1,000. */
-  limit?: number;
-  /** The id of the last job of the page before. */
-  after?: string;
-  /** By id. Default `"asc"`. */
-  order?: "asc" | "desc";
-}
 
 export interface GroupOptions {
   /** How many groups to give. Default 100. */
@@ -28,36 +27,29 @@ export interface GroupOptions {
   sample?: number;
 }
 
-const chunkSize = 500;
 const lockPatience = 5000;
 const waitingStages = liveStages.filter((stage) => !isClaimed(stage));
-const listOptions = z.strictObject({
-  limit: count.default(100),
-  after: idSchema.optional(),
-  order: z.enum(["asc", "desc"]).default("asc"),
-});
 const stepOptions = z.strictObject({ limit: count.max(25_000).default(1000), after: z.int32().default(-1) });
 const retryOptions = z.strictObject({ fresh: z.boolean().default(false) });
 const groupOptions = z.strictObject({ limit: count.default(100), sample: count.optional() });
 const groupFields = ["queue", "name", "tag", "strand", "concurrencyKey"] as const satisfies GroupField[];
 
-function pageOf(options: ListOptions, most: number): Page {
-  const { limit, after, order } = parse(listOptions, options);
-  return { limit: parse(count.max(most), limit, "limit"), after, descending: order === "desc" };
-}
-
 export class Jobs {
+  readonly #runtime: Runtime;
   readonly #backend: Backend;
+  readonly #finder: JobFinder;
 
   /** @internal */
-  constructor(backend: Backend) {
-    this.#backend = backend;
+  constructor(runtime: Runtime) {
+    this.#runtime = runtime;
+    this.#backend = runtime.backend;
+    this.#finder = new JobFinder(runtime.backend);
   }
 
   /** `null` if there is no such job, as after one has completed without `keepCompleted`. */
   async get(id: string): Promise<JobDetails | null> {
     const job = await this.#find(id);
-    return job ? { ...jobInfo(job), waitingOn: await waitReason(this.#backend, job) } : null;
+    return job ? { ...jobInfo(job), history: historyOf(job), waitingOn: await waitReason(this.#backend, job) } : null;
   }
 
   /** The job's durable steps, in the order in which they began. `limit` is 1,000 by default, and `after` is an `index`. */
@@ -65,6 +57,13 @@ export class Jobs {
     const page = parse(stepOptions, options);
     const journal = (await this.#find(id))?.settings.journal;
     return ((journal && (await this.#backend.steps?.read(journal.name, page))) ?? []).map(stepInfo);
+  }
+
+  /** What the job's handler gave to `ctx.log`, in all its runs, oldest first. A log goes when its job does. */
+  async logs(id: string): Promise<LogLine[]> {
+    const backend = this.#backend;
+    requireFeature(backend, "history");
+    return linesOfLog(await backend.history.readLog(parse(idSchema, id, "id"))).map(logLine);
   }
 
   /** The job that holds the strand, or else the first in line. `null` if the strand has no unfinished job. */
@@ -77,12 +76,7 @@ export class Jobs {
   async wait(id: string, options: WaitOptions = {}): Promise<JobInfo> {
     const { timeout, signal } = parse(waitOptions, options);
     const probe = async () => {
-      const job = await this.#find(id);
-      if (!job)
-        throw new StrandworkError(
-          "not_found",
-          `There is no job ${id}. A completed job is removed unless it has keepCompleted.`,
-        );
+      const job = await this.#require(id);
       if (job.settings.keepCompleted === undefined) {
         throw new ValidationError("keepCompleted", `job ${id} was enqueued without it, so it cannot be waited for`);
       }
@@ -93,19 +87,25 @@ export class Jobs {
     return finished;
   }
 
+  /** With `payload` or `text`, it searches until the page is full, however long that takes. `search` stops in time. */
   async list(filter: JobFilter = {}, options: ListOptions = {}): Promise<JobInfo[]> {
-    return (await this.#backend.findJobs(queryOf(this.#backend, filter), pageOf(options, 1000))).map(jobInfo);
+    return this.#finder.jobs(selectionOf(this.#backend, filter), options);
+  }
+
+  /** Looks for jobs by `payload` or `text` for a bounded time, and says where to go on. */
+  async search(filter: JobFilter, options: SearchOptions = {}): Promise<SearchResult> {
+    return this.#finder.search(selectionOf(this.#backend, filter), options);
   }
 
   /** The ids that `list` would give, without the jobs' payloads. A page may have up to 10,000. */
   async ids(filter: JobFilter = {}, options: ListOptions = {}): Promise<string[]> {
-    return this.#backend.findIds(queryOf(this.#backend, filter), pageOf(options, 10_000));
+    return this.#finder.ids(selectionOf(this.#backend, filter), options);
   }
 
   /** With `max`, it stops counting there, which bounds the cost. */
   async count(filter: JobFilter = {}, options: { max?: number } = {}): Promise<number> {
-    return this.#backend.countJobs(
-      queryOf(this.#backend, filter),
+    return this.#finder.count(
+      selectionOf(this.#backend, filter),
       parse(z.strictObject({ max: count.optional() }), options).max,
     );
   }
@@ -116,16 +116,31 @@ export class Jobs {
     filter: JobFilter = {},
     options: GroupOptions = {},
   ): Promise<{ value: string; count: number }[]> {
-    return this.#backend.groupJobs(
-      queryOf(this.#backend, filter),
-      parse(z.enum(groupFields), field, "field"),
-      parse(groupOptions, options),
-    );
+    const { query, sought } = selectionOf(this.#backend, filter);
+    if (sought) throw new ValidationError("filter", "jobs cannot be counted in groups by payload or text");
+    return this.#backend.groupJobs(query, parse(z.enum(groupFields), field, "field"), parse(groupOptions, options));
   }
 
   /** The commonest tags first. */
   async tagCounts(filter: JobFilter = {}, options: GroupOptions = {}): Promise<{ tag: string; count: number }[]> {
     return (await this.countBy("tag", filter, options)).map(({ value, count }) => ({ tag: value, count }));
+  }
+
+  /**
+   * Changes a job that is waiting, failed or cancelled, and leaves it so. A new payload must pass the job's schema, and
+   * give the keys that the job has.
+   */
+  async update(id: string, changes: JobChanges, options: UpdateOptions = {}): Promise<void> {
+    const backend = this.#backend;
+    requireFeature(backend, "edit");
+    const edit = await editFor(this.#runtime, await this.#require(id), changes, options);
+    const attempt = async () => {
+      if (await backend.edit(id, edit)) return true;
+      const obstacle = editObstacle(await this.#require(id), edit);
+      if (obstacle) throw new ConflictError(`Job ${id} ${obstacle}`);
+      return null;
+    };
+    if (!(await poll(attempt, lockPatience))) throw new ConflictError(`An open transaction holds job ${id}`);
   }
 
   /** Keeps waiting jobs from running. A held job keeps its place in its strand. */
@@ -164,7 +179,7 @@ export class Jobs {
   async retry(filter: JobFilter, options: { fresh?: boolean } = {}): Promise<number> {
     const restarting = parse(retryOptions, options).fresh ? this.#backend.steps : undefined;
     let retried = 0;
-    for await (const ids of this.#chunks(actionQueryOf(this.#backend, filter, ["failed", "cancelled"]))) {
+    for await (const ids of this.#finder.chunks(actionSelectionOf(this.#backend, filter, ["failed", "cancelled"]))) {
       retried += await (restarting ? restarting.restart(ids) : this.#backend.retry(ids));
     }
     return retried;
@@ -176,7 +191,8 @@ export class Jobs {
     options: { maxConcurrent?: number } = {},
   ): Promise<{ count: number; key: string }> {
     const { maxConcurrent } = parse(z.strictObject({ maxConcurrent: count.default(1) }), options);
-    for await (const [keyed] of this.#chunks({ ...actionQueryOf(this.#backend, filter, waitingStages), keyed: true })) {
+    const { query, sought } = actionSelectionOf(this.#backend, filter, waitingStages);
+    for await (const [keyed] of this.#finder.chunks({ query: { ...query, keyed: true }, sought })) {
       const problem = `matches job ${keyed}, which already has a strand, singleton or concurrency key, or a fairness key`;
       throw new ValidationError("filter", problem);
     }
@@ -188,33 +204,22 @@ export class Jobs {
     return (await this.#backend.findJobs({ ids: [parse(idSchema, id, "id")] }, { limit: 1 }))[0];
   }
 
-  async *#chunks(query: JobQuery): AsyncGenerator<string[]> {
-    if (query.ids) {
-      const ids = [...new Set(query.ids)].sort(compareIds);
-      for (let i = 0; i < ids.length; i += chunkSize) {
-        const found = await this.#backend.findIds({ ...query, ids: ids.slice(i, i + chunkSize) }, { limit: chunkSize });
-        if (found.length) yield found;
-      }
-      return;
-    }
-    // Without an end fixed now, an action would chase producers for as long as they kept going.
-    const [last] = await this.#backend.findIds(query, { limit: 1, descending: true });
-    for (let after: string | undefined; last && after !== last; ) {
-      const page = await this.#backend.findIds(query, { limit: chunkSize, after });
-      const ids = page.filter((id) => compareIds(id, last) <= 0);
-      if (!ids.length) return;
-      yield ids;
-      after = ids.at(-1);
-    }
+  async #require(id: string) {
+    const job = await this.#find(id);
+    if (job) return job;
+    throw new StrandworkError(
+      "not_found",
+      `There is no job ${id}. A completed job is removed unless it has keepCompleted.`,
+    );
   }
 
   async #act(filter: JobFilter, stages: Stage[], action: Action): Promise<number> {
     let total = 0;
     const stuck: string[] = [];
-    const query = actionQueryOf(this.#backend, filter, stages);
-    for await (let ids of this.#chunks(query)) {
+    const selection = actionSelectionOf(this.#backend, filter, stages);
+    for await (let ids of this.#finder.chunks(selection)) {
       const attempt = async () => {
-        const { changed, busy } = await this.#backend.administer(ids, { ...action, stages: query.stages });
+        const { changed, busy } = await this.#backend.administer(ids, { ...action, stages: selection.query.stages });
         total += changed;
         ids = busy;
         return busy.length ? null : true;

@@ -1,6 +1,9 @@
+import { z } from "zod";
 import type { Backend, WorkerDetails, WorkerRecord } from "../backend/backend.js";
-import { reservedPrefix } from "../policy/defaults.js";
-import { checkKey } from "../support/input.js";
+import { heartbeatInterval, reservedPrefix } from "../policy/defaults.js";
+import { requireFeature } from "../runtime/features.js";
+import { checkKey, parse } from "../support/input.js";
+import { lossOf, recordedLosses, recordLosses } from "./losses.js";
 
 export const workerRevision = 2;
 
@@ -8,11 +11,33 @@ export interface WorkerInfo extends WorkerDetails {
   id: string;
   /** Whether its lease has yet to run out. */
   alive: boolean;
+  /** It is alive, but has missed two heartbeats. It may have been killed, or be blocked. */
+  late: boolean;
   /** It runs an older release than this client, and so ignores that release's new options. */
   outdated: boolean;
   startedAt: Date;
   seenAt: Date;
 }
+
+/** A worker as of its last heartbeat before it was lost. It is `alive` only if it has come back since. */
+export interface LostWorker extends WorkerInfo {
+  /** How many jobs it had claimed, and the ids of up to 100 of them. */
+  held: number;
+  heldIds: string[];
+}
+
+const listOptions = z.strictObject({ lost: z.boolean().optional() });
+
+const workerInfo = ({ id, details, startedAt, seenAt, expiresAt }: WorkerRecord, now: number): WorkerInfo => ({
+  id,
+  ...details,
+  names: details.names.filter((name) => !name.startsWith(reservedPrefix)),
+  alive: expiresAt > now,
+  late: expiresAt > now && now - seenAt > 2.5 * heartbeatInterval(details.lease ?? expiresAt - seenAt),
+  outdated: (details.revision ?? 1) < workerRevision,
+  startedAt: new Date(startedAt),
+  seenAt: new Date(seenAt),
+});
 
 export const liveWorkers = async (backend: Backend, now: number) =>
   (await backend.listWorkers()).filter(({ expiresAt }) => expiresAt > now);
@@ -28,17 +53,30 @@ export class Workers {
     this.#backend = backend;
   }
 
-  async list(): Promise<WorkerInfo[]> {
-    const [workers, now] = await Promise.all([this.#backend.listWorkers(), this.#backend.now()]);
-    return workers.map(({ id, details, startedAt, seenAt, expiresAt }) => ({
-      id,
-      ...details,
-      names: details.names.filter((name) => !name.startsWith(reservedPrefix)),
-      alive: expiresAt > now,
-      outdated: (details.revision ?? 1) < workerRevision,
-      startedAt: new Date(startedAt),
-      seenAt: new Date(seenAt),
-    }));
+  /** Every worker that has a record. With `lost`, those that were lost in the last day instead, the latest first. */
+  list(options?: { lost?: false }): Promise<WorkerInfo[]>;
+  list(options: { lost: true }): Promise<LostWorker[]>;
+  async list(options = {}): Promise<WorkerInfo[]> {
+    const { lost } = parse(listOptions, options);
+    const backend = this.#backend;
+    if (lost) requireFeature(backend, "history");
+    const [workers, now] = await Promise.all([backend.listWorkers(), backend.now()]);
+    return lost ? this.#lost(workers, now) : workers.map((worker) => workerInfo(worker, now));
+  }
+
+  async #lost(workers: WorkerRecord[], now: number): Promise<LostWorker[]> {
+    const losses = await recordedLosses(this.#backend);
+    const recorded = new Set(losses.map(({ worker }) => `${worker.id} ${worker.seenAt}`));
+    // With no other worker running, nobody has yet recorded the loss or freed the jobs.
+    for (const worker of workers.filter(
+      ({ id, seenAt, expiresAt }) => expiresAt <= now && !recorded.has(`${id} ${seenAt}`),
+    ))
+      losses.push(await lossOf(this.#backend, worker));
+    const isBack = ({ id, seenAt }: WorkerRecord) =>
+      workers.some((one) => one.id === id && one.seenAt > seenAt && one.expiresAt > now);
+    return losses
+      .sort((a, b) => b.worker.seenAt - a.worker.seenAt)
+      .map(({ worker, ...held }) => ({ ...workerInfo(worker, now), alive: isBack(worker), late: false, ...held }));
   }
 
   /**
@@ -46,7 +84,12 @@ export class Workers {
    * Each counts a crash. Never call it for a worker that may still be running.
    */
   async declareDead(id: string): Promise<number> {
-    await this.#backend.removeWorker(checkKey("id", id));
+    checkKey("id", id);
+    await recordLosses(
+      this.#backend,
+      (await this.#backend.listWorkers()).filter((worker) => worker.id === id),
+    );
+    await this.#backend.removeWorker(id);
     return this.#backend.recover(id);
   }
 }

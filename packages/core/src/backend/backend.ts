@@ -1,7 +1,8 @@
 import type { Awaitable } from "../support/flow.js";
 import type { GateReader, GateStore } from "./gate-store.js";
+import type { HistoryStore } from "./history.js";
 import type { InboxStore } from "./inbox.js";
-import type { Inspection } from "./inspection.js";
+import type { Inspection, SearchStore } from "./inspection.js";
 import type {
   AttemptError,
   Claim,
@@ -39,6 +40,8 @@ export interface Backend extends Producing, Claiming, Admitting, Leasing, Admini
   lines?: LineStore;
   pauses?: PauseStore;
   steps?: StepStore;
+  history?: HistoryStore;
+  search?: SearchStore;
   /**
    * Says that `create` heeds a job's `idempotency`, and `pipelines.startOnce` is there if `pipelines` is. `prune`
    * deletes a key once its window is over.
@@ -98,7 +101,7 @@ export interface ClaimRequest {
   skipCursors?: { queue: string; prefix: string }[];
 }
 
-export type Failure = Omit<AttemptError, "attempt" | "at">;
+export type Failure = Omit<AttemptError, "attempt" | "at" | "workerId">;
 
 export type Outcome = ClaimRef & {
   /** Replaces the job's progress. */
@@ -222,11 +225,24 @@ export type Action = {
   | { kind: "throttle"; key: string; maxConcurrent: number }
 );
 
+/** What `jobs.update` changes. */
+export interface JobEdit {
+  payload?: string;
+  priority?: number;
+  queue?: string;
+  runAt?: number;
+}
+
 export interface Administering {
   /** Writes `administerJob` for each job, live or finished. `busy` are those it could not lock without waiting. */
   administer(ids: string[], action: Action): Promise<{ changed: number; busy: string[] }>;
   /** Enqueues `retryOf` each failed or cancelled job that `mayRetry`, under its old id and errors. Says how many went in. */
   retry(ids: string[]): Promise<number>;
+  /**
+   * Writes `editJob` for the job, live or finished, and says whether it did. It leaves a job that it cannot lock
+   * without waiting.
+   */
+  edit?(id: string, edit: JobEdit): Promise<boolean>;
   /** Also appends a `queue` nudge. */
   setPaused(queue: string, paused: boolean): Promise<void>;
   /** Also appends a `limit` nudge. */

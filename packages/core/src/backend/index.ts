@@ -7,14 +7,15 @@ export {
   UnknownOutcomeError,
   ValidationError,
 } from "../errors.js";
-export { administerJob, mayRetry, retryOf } from "../policy/administration.js";
+export { administerJob, editJob, mayRetry, retryOf } from "../policy/administration.js";
 export { admit } from "../policy/admission/admit.js";
 export { noticeGrace, noticeKept } from "../policy/defaults.js";
 export { discardNudge, type Effects, effectsOf, forgetting } from "../policy/effects.js";
 export { type EnqueueFacts, guardsOf, type KeyLoad, planEnqueue, type UsedKey } from "../policy/enqueue.js";
 export { awaitedEventKept, emitted } from "../policy/events.js";
 export { acceptedOf, inboxExcerpt, isSameInboxRow, type Refusal, refusalsOf } from "../policy/inbox.js";
-export { keysOf, linePrefix, windowPrefix } from "../policy/lines.js";
+export { dueAtOf, keysOf, linePrefix, windowPrefix } from "../policy/lines.js";
+export { appendedLog } from "../policy/logs.js";
 export { claimedRow, newRow } from "../policy/new-row.js";
 export { nudgesFor, nudgesOnEnding, nudgesOnInsert } from "../policy/nudges.js";
 export {
@@ -26,11 +27,13 @@ export {
   revivePipeline,
   sequelNudges,
 } from "../policy/pipeline.js";
+export { runsKept, runsTopic } from "../policy/schedule-runs.js";
 export {
   compareBytes,
   compareClaimOrder,
   compareIds,
   isClaimed,
+  isDue,
   isFinal,
   isQueuedSingleton,
   liveStages,
@@ -40,6 +43,7 @@ export { claimJob, crashJob, newToken, releaseJob, settleJob, startJob } from ".
 export { type Awaitable, drive, type Flow, wait } from "../support/flow.js";
 export type * from "./backend.js";
 export type * from "./gate-store.js";
+export type * from "./history.js";
 export type * from "./inbox.js";
 export type * from "./inspection.js";
 export type * from "./job.js";

@@ -24,6 +24,34 @@ export interface LineQuery extends JobQuery {
   linePrefix?: string;
 }
 
+/** What a backend that has `search` may be given wherever it takes a `JobQuery`. */
+export interface SearchQuery extends LineQuery {
+  /** This worker has claimed it. */
+  owner?: string;
+  /** It is unfinished, and `isDue` gives this. */
+  due?: boolean;
+}
+
+/** Text that is in the stored payload of every job that a search wants. With `anyCase`, it is in lower case. */
+export interface Clue {
+  text: string;
+  anyCase?: boolean;
+}
+
+/** A backend that has this also draws the `sample` of `groupJobs` from jobs of every age. */
+export interface SearchStore {
+  /**
+   * Looks at a bounded run of the jobs beyond `after`, in id order. Gives up to `limit` of those that fit the query,
+   * and may leave out any whose payload lacks a clue. `reached` is the id to go on from, or `null` at the end.
+   */
+  scan(query: SearchQuery, clues: Clue[], page: Page): Promise<{ ids: string[]; reached: string | null }>;
+  /** The ids of the jobs in order of `dueAtOf` and then id, starting beyond `after`. */
+  byTime(
+    query: SearchQuery,
+    page: { limit: number; after?: { id: string; runAt: number }; descending?: boolean },
+  ): Promise<string[]>;
+}
+
 /** In id order, starting beyond `after`. */
 export interface Page {
   limit: number;

@@ -74,6 +74,26 @@ export interface Caller {
   strands: string[];
 }
 
+/** Something that happened to a job, other than an attempt's failure. */
+export interface JobNote {
+  kind: "completed" | "crashed" | "interrupted" | "cancelled" | "retried" | "unheld" | "updated";
+  at: number;
+  /** For a note about a run. */
+  attempt?: number;
+  workerId?: string;
+  /** What a thread died of, or which fields were updated. */
+  detail?: string;
+}
+
+/** The firing of a schedule that enqueued a job. */
+export interface ScheduledRun {
+  schedule: string;
+  slot: number;
+  /** The name of the run's record, if the backend has `history`. */
+  record?: string;
+  manual?: true;
+}
+
 /** Options that only core reads. A backend stores them as one JSON value. Durations are milliseconds. */
 export interface JobSettings extends JobLimits {
   maxAttempts?: number;
@@ -96,6 +116,9 @@ export interface JobSettings extends JobLimits {
   journal?: Journal;
   suspension?: Suspension;
   caller?: Caller;
+  /** Oldest first. */
+  notes?: JobNote[];
+  run?: ScheduledRun;
   /** A `NewJob`, as JSON text. Within text, its own settings are not mistaken for these by a search. */
   deadLetter?: string;
   /**
@@ -144,6 +167,8 @@ export interface AttemptError {
   stack?: string;
   /** The durable step that it came from. */
   step?: string;
+  /** The worker that had the job. */
+  workerId?: string;
 }
 
 /** A stored job, without its payload. Times are milliseconds since 1970, by the store's clock. */

@@ -1,4 +1,5 @@
-import type { ClaimRef, Idempotency, NewJob, WriteOptions } from "./job.js";
+import type { HistoryRecord } from "./history.js";
+import type { ClaimRef, EnqueueResult, Idempotency, NewJob, WriteOptions } from "./job.js";
 
 /** Attempts that ended in one minute. `at` is the minute's start. */
 export interface Activity {
@@ -40,6 +41,7 @@ export interface Schedule {
   name: string;
   /** Opaque text. */
   spec: string;
+  /** `null` while it is paused. */
   nextAt: number | null;
   lastAt: number | null;
   lastJobId: string | null;
@@ -57,8 +59,16 @@ export interface ScheduleStore {
   /**
    * Writes the schedule and creates the jobs together, if its stored revision is `expected` (`null`: there is none).
    * The last id among the jobs' results replaces `lastJobId`. A job that was rejected has none.
+   * A backend with `history` also stores the records that `runs` gives, and deletes all but the latest `runsKept` of
+   * the schedule's `runsTopic`.
    */
-  save(schedule: Schedule, expected: string | null, jobs: NewJob[]): Promise<boolean>;
+  save(
+    schedule: Schedule,
+    expected: string | null,
+    jobs: NewJob[],
+    runs?: (results: EnqueueResult[]) => HistoryRecord[],
+  ): Promise<boolean>;
+  /** Also deletes the records of its runs. */
   remove(name: string): Promise<boolean>;
 }
 

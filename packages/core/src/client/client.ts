@@ -9,8 +9,11 @@ import { Tenants } from "../admin/tenants.js";
 import { Workers } from "../admin/workers.js";
 import type { Backend } from "../backend/backend.js";
 import type { EnqueueResult } from "../backend/job.js";
+import { findProblems } from "../diagnosis/diagnose.js";
+import type { Problem } from "../diagnosis/problem.js";
 import { StrandworkError } from "../errors.js";
 import type { AnyJob, JobDefinition } from "../job/define.js";
+import { Definitions } from "../job/definitions.js";
 import { Pipelines } from "../pipelines/pipelines.js";
 import type { EnqueueItem, EnqueueOptions, PayloadAnd, TransactionOption } from "../producer/options.js";
 import { Producer } from "../producer/producer.js";
@@ -71,12 +74,18 @@ export class Client {
   /** @internal */
   constructor(options: ClientOptions) {
     const { backend, maxPayloadBytes, logger, telemetry } = parse(clientOptions, options);
-    this.#runtime = { backend, maxPayloadBytes, logger: logger ? guardedLogger(logger) : defaultLogger, telemetry };
+    this.#runtime = {
+      backend,
+      maxPayloadBytes,
+      logger: logger ? guardedLogger(logger) : defaultLogger,
+      telemetry,
+      definitions: new Definitions(),
+    };
     this.#telemetry = telemetry;
     this.#producer = new Producer(this.#runtime);
     this.backend = backend;
     this.maxPayloadBytes = maxPayloadBytes;
-    this.jobs = new Jobs(backend);
+    this.jobs = new Jobs(this.#runtime);
     this.queues = new Queues(backend);
     this.workers = new Workers(backend);
     this.limits = new Limits(backend, () => {
@@ -144,6 +153,11 @@ export class Client {
     // A worker that is up only after its time stops at once.
     const inTime = await within(budget.lastStart + budget.grace - performance.now(), starting);
     return inTime ? draining : { completed: 0, failed: 0, idle: false };
+  }
+
+  /** What is stuck and why, with the causes that stop the most first. The dashboard and the command line show the same. */
+  diagnose(): Promise<Problem[]> {
+    return findProblems(this);
   }
 
   /** Stops this client's workers, finishes the enqueues in flight, and closes the connections that it opened. */

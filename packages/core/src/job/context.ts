@@ -10,7 +10,15 @@ export interface RunContext {
   readonly client: Client;
 }
 
-export interface JobContext extends RunContext, StepContext {
+/** What a single job's `ctx` and an item of a batch both have. */
+interface JobAids {
+  /** The time for which a schedule enqueued it, which stays the same through retries. `null` for any other job. */
+  readonly scheduledFor: Date | null;
+  /** Adds a line to the job's stored log, and sends it to the client's logger. It never throws, and cuts what is too long. */
+  log(message: string, fields?: Record<string, unknown>): void;
+}
+
+export interface JobContext extends RunContext, StepContext, JobAids {
   readonly id: string;
   readonly queue: string;
   /** 1 on the first run, and again after each stored step. */
@@ -33,7 +41,7 @@ export interface JobContext extends RunContext, StepContext {
   completeIn(tx: object, result?: unknown): Promise<void>;
 }
 
-export interface BatchItem<Payload> {
+export interface BatchItem<Payload> extends JobAids {
   readonly id: string;
   readonly payload: Payload;
   readonly attempt: number;

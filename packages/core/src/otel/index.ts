@@ -40,6 +40,8 @@ export function openTelemetry(options: OpenTelemetryOptions = {}): Telemetry {
     enqueue: producerTelemetry(tracer, meter),
     ...consumerTelemetry(tracer, meter, continueTrace),
     step: stepTelemetry(tracer, meter),
+    log: (message, fields) =>
+      void trace.getActiveSpan()?.addEvent(message, fields ? { "strandwork.log.fields": fields } : {}),
     attach: (client) => (queueMetrics ? observeQueues(client, meter, maxDepth) : () => {}),
   };
 }

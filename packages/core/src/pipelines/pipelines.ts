@@ -187,7 +187,7 @@ export class Pipelines {
   /** Cancels its unfinished steps, running ones included. Says `false` if it was already completed or cancelled. */
   async cancel(id: string): Promise<boolean> {
     if (!(await this.#store.cancel(parse(idSchema, id, "id")))) return false;
-    await new Jobs(this.#runtime.backend).cancel({ pipelineId: id });
+    await new Jobs(this.#runtime).cancel({ pipelineId: id });
     return true;
   }
 

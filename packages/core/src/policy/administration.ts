@@ -1,5 +1,7 @@
-import type { Action } from "../backend/backend.js";
+import type { Action, JobEdit } from "../backend/backend.js";
 import type { Change, Job, NewJob, Stage, StoredJob } from "../backend/job.js";
+import { isLined, lineOf } from "./lines.js";
+import { withNote } from "./notes.js";
 import { isClaimed, isFinal, moved, requeued } from "./stages.js";
 import { ended, hasExpired } from "./transitions.js";
 
@@ -19,6 +21,33 @@ function hurried(job: Job, now: number): Job {
   return requeued(job, now, { runAt: Math.min(job.runAt, now), settings });
 }
 
+function unheld(job: Job, now: number): Job {
+  const settings = job.attempts || job.crashes ? withNote(job.settings, { kind: "unheld", at: now }) : job.settings;
+  return requeued(job, now, { attempts: 0, crashes: 0, settings });
+}
+
+/** Why the job cannot be edited so as it now is, if it cannot. It reads on from "Job 7". */
+export function editObstacle(job: Job, { runAt }: JobEdit): string | undefined {
+  if (isClaimed(job.stage)) return "is running. Only a job that is waiting, failed or cancelled can be updated";
+  if (job.stage === "completed") return "has completed";
+  if (runAt === undefined) return undefined;
+  if (isFinal(job.stage)) return `is ${job.stage}, so it has no time to run at. Retry it first`;
+  if (job.settings.suspension)
+    return "is waiting in a durable step, which decides when it runs. Use runNow to end a sleep";
+}
+
+/** What `jobs.update` does to a job, or `null` if it does not apply. A finished job stays finished. */
+export function editJob(job: Job, edit: JobEdit, now: number): Change | null {
+  if (editObstacle(job, edit)) return null;
+  const { payload, ...fields } = edit;
+  // The gates that it has passed let it through for its old queue, priority and time, so it goes through them again.
+  const regated = !isFinal(job.stage) && job.stage !== "held" && Object.keys(fields).length > 0;
+  const after = { ...(regated ? moved(job, "held") : job), ...fields };
+  after.settings = withNote(after.settings, { kind: "updated", at: now, detail: Object.keys(edit).join(", ") });
+  if (isLined(after.settings)) after.concurrencyKey = lineOf(after);
+  return { before: job, after: regated ? requeued(after, now) : after, payload };
+}
+
 /** What an operator's action does to a job, or `null` if it does not apply. */
 export function administerJob(job: Job, action: Action, now: number): Change | null {
   if (action.stages && !action.stages.includes(job.stage)) return null;
@@ -36,7 +65,7 @@ export function administerJob(job: Job, action: Action, now: number): Change | n
     case "hold":
       return job.stage === "held" ? null : to(moved(job, "held"));
     case "unhold":
-      return job.stage === "held" ? to(requeued(job, now, { attempts: 0, crashes: 0 })) : null;
+      return job.stage === "held" ? to(unheld(job, now)) : null;
     case "runNow":
       if (job.stage !== "time") return null;
       if (!action.onlyLook) return to(hurried(job, now));
@@ -59,5 +88,6 @@ export function retryOf(job: StoredJob, now: number, afresh = false): NewJob {
   const { caller, journal, ...settings }: Job["settings"] = job.settings;
   if (job.singleton !== null) Object.assign(settings, { onConflict: "patient" });
   if (journal && !afresh) Object.assign(settings, { journal: { ...journal, round: journal.round + 1 } });
-  return { ...job, settings, runAt: null, delay: 0, expiresAt: hasExpired(job, now) ? null : job.expiresAt };
+  const noted = withNote(settings, { kind: "retried", at: now });
+  return { ...job, settings: noted, runAt: null, delay: 0, expiresAt: hasExpired(job, now) ? null : job.expiresAt };
 }

@@ -4,6 +4,8 @@ import { longestDuration } from "../support/input.js";
 export const maxAttemptsOf = (settings: JobSettings) => settings.maxAttempts ?? 10;
 export const maxCrashesOf = (settings: JobSettings) => settings.maxCrashes ?? 5;
 
+export const heartbeatInterval = (lease: number) => Math.min(lease / 5, 5000);
+
 /** Starts the names of the queue's own jobs, routes and locks. */
 export const reservedPrefix = "strandwork:";
 

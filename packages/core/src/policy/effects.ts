@@ -1,9 +1,12 @@
-// What a job's end brings about beyond its own row: a dead letter, an answer to its caller, and the end of its steps.
+// What a job's end brings about beyond its own row: a dead letter, an answer to its caller, the end of its steps, and
+// the outcome of its schedule's run.
 import type { Failure } from "../backend/backend.js";
+import type { HistoryRecord } from "../backend/history.js";
 import type { AttemptError, Change, Job, JobRow, NewJob, Nudge } from "../backend/job.js";
 import type { EventRecord } from "../backend/steps.js";
 import { longestDuration } from "../support/input.js";
 import { newRow } from "./new-row.js";
+import { endOfRun } from "./schedule-runs.js";
 import { isClaimed, isFinal } from "./stages.js";
 
 export interface Effects {
@@ -13,12 +16,14 @@ export interface Effects {
   answers: ((now: number) => EventRecord)[];
   /** Small journals, whose records are to be deleted at once. */
   journals: string[];
+  /** To store, each in place of any record of its name. There are none unless the backend has `history`. */
+  records: ((now: number) => HistoryRecord)[];
 }
 
 const ends = ({ before, after }: Change) => !isFinal(before.stage) && (after === null || isFinal(after.stage));
 
 function failureOf(job: Job): Failure {
-  const { attempt, at, ...failure } = job.errors.at(-1) as AttemptError;
+  const { attempt, at, workerId, ...failure } = job.errors.at(-1) as AttemptError;
   return failure;
 }
 
@@ -105,5 +110,9 @@ export function effectsOf(changes: Change[]): Effects | undefined {
     const { journal } = change.before.settings;
     return journal && !journal.swept && losesJournal(change) ? journal.name : [];
   });
-  return deadLetters.length || answers.length || journals.length ? { deadLetters, answers, journals } : undefined;
+  const records = changes
+    .filter((change) => change.before.settings.run?.record && ends(change))
+    .map((change) => (now: number) => endOfRun(change, now));
+  const effects = { deadLetters, answers, journals, records };
+  return Object.values(effects).some((list) => list.length) ? effects : undefined;
 }

@@ -90,7 +90,8 @@ export function nudgesFor(changes: Change[]): Nudge[] {
       nudges.add("concurrency", before.concurrencyKey);
       if (after.stage === "concurrency") nudges.add("concurrency", after.concurrencyKey);
     }
-    const keepsPlace = after.runAt === before.runAt && after.priority === before.priority;
+    const keepsPlace =
+      after.runAt === before.runAt && after.priority === before.priority && after.queue === before.queue;
     if (after.stage === before.stage && (after.stage !== "concurrency" || keepsPlace)) continue;
     if (after.stage === "strand") nudges.add("strand", after.strand);
     if (after.stage === "singleton" || (isClaimed(before.stage) && !isClaimed(after.stage))) {

@@ -53,6 +53,9 @@ type Timed = Pick<Job, "runAt" | "createdAt">;
 /** A job that was due when it was enqueued stays due, even if the store's clock has since been set back. */
 export const isEarly = ({ runAt, createdAt }: Timed, now: number) => runAt > now && runAt !== createdAt;
 
+/** Whether an unfinished job's time has come, whatever else it waits for. */
+export const isDue = (job: Timed & Pick<Job, "stage">, now: number) => isAdmitted(job.stage) || !isEarly(job, now);
+
 /** The first gate that could stop the job. It keeps its strand once it has it. */
 export function firstGate(job: Timed & Pick<Job, "behind" | "singleton" | "concurrencyKey">, now: number): LiveStage {
   if (job.behind) return "strand";

@@ -5,6 +5,7 @@ import { longestDuration } from "../support/input.js";
 import { handlerName } from "./cursor.js";
 import { maxCrashesOf } from "./defaults.js";
 import { keysOf, unplaced } from "./lines.js";
+import { withRunNote } from "./notes.js";
 import { moved, requeued } from "./stages.js";
 
 const errorsKept = 100;
@@ -14,7 +15,10 @@ const stacksKept = 10;
 export const newToken = () => String(randomInt(1, 2 ** 48));
 
 function withError(job: Job, error: Failure, now: number): AttemptError[] {
-  const errors = [...job.errors, { ...error, attempt: job.attempts + 1, at: now }];
+  const errors = [
+    ...job.errors,
+    { ...error, attempt: job.attempts + 1, at: now, ...(job.owner && { workerId: job.owner }) },
+  ];
   // The first error often explains the rest, so it is the second that makes room.
   if (errors.length > errorsKept) errors.splice(1, 1);
   return errors.map((kept, i) => (i === 0 || i >= errors.length - stacksKept ? kept : { ...kept, stack: undefined }));
@@ -70,7 +74,8 @@ export function crashJob(job: Job, now: number): Change {
 /** With `own`, it was only the job's own thread or process that died, of that. */
 function crashed(job: Job, now: number, own?: Failure): Change {
   // A prefetched job may have started unrecorded. It is not blamed, but its next start will be recorded.
-  if (job.stage === "prefetched" && !own) return releaseJob(job, now, { careful: true });
+  if (job.stage === "prefetched" && !own)
+    return releaseJob(job, now, { careful: true, settings: withRunNote(job, "interrupted", now) });
   const crashes = job.crashes + 1;
   if (crashes >= maxCrashesOf(job.settings) && !job.cancelling) {
     const message = own
@@ -78,9 +83,12 @@ function crashed(job: Job, now: number, own?: Failure): Change {
       : `The job's worker was lost ${crashes} time(s) while running it`;
     return failedUnseen(job, "CrashedError", message, now, { crashes });
   }
-  const { crashedAlone, ...settings } = unplaced(job).settings;
-  if (own) return releaseJob(job, now, { crashes, careful: true, settings: { ...settings, crashedAlone: true } });
-  return releaseJob(job, now, { crashes, careful: true, ...(crashedAlone && { settings }) });
+  const { crashedAlone, ...settings } = withRunNote(job, "crashed", now, own?.message);
+  return releaseJob(job, now, {
+    crashes,
+    careful: true,
+    settings: own ? { ...settings, crashedAlone: true } : settings,
+  });
 }
 
 /** Makes a claimed job `running` for `owner`, or lets it go if it must no longer start. */
@@ -112,7 +120,10 @@ function endAttempt(job: Job, outcome: Outcome, now: number): Change {
       if (outcome.keep === undefined) return { before: job, after: null };
       const removeAt = outcome.keep === true ? null : now + outcome.keep;
       const fields = { attempts, finishedAt: now, removeAt, result: outcome.result ?? null, cancelling: false };
-      return { before: job, after: moved(job, "completed", fields) };
+      return {
+        before: job,
+        after: moved(job, "completed", { ...fields, settings: withRunNote(job, "completed", now) }),
+      };
     }
     case "retry":
       return releaseJob(job, now, { attempts, errors: withError(job, outcome.error, now), runAt: now + outcome.delay });
@@ -129,7 +140,7 @@ function endAttempt(job: Job, outcome: Outcome, now: number): Change {
       return releaseJob(job, now, { runAt: Math.max(now, until), settings: { ...unplaced(job).settings, suspension } });
     }
     case "cancel":
-      return ended(job, "cancelled", now);
+      return ended(job, "cancelled", now, { settings: withRunNote(job, "cancelled", now) });
     case "crash":
       return crashed(job, now, outcome.died);
   }

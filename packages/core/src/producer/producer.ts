@@ -49,7 +49,7 @@ export class Producer {
 
   async enqueue(job: unknown, payload: unknown, given: unknown): Promise<EnqueueResult> {
     const options = given === undefined ? noOptions : parse(enqueueOptions, given);
-    const pending = prepareJob(specOf(job), payload, options, this.runtime.maxPayloadBytes);
+    const pending = prepareJob(this.#specOf(job), payload, options, this.runtime.maxPayloadBytes);
     const prepared = isThenable(pending) ? await pending : pending;
     const { tx } = options;
     if (!tx) return this.#send([prepared], tx, () => (isGuarded(prepared) ? this.#guarded : this.#plain).add(prepared));
@@ -60,7 +60,7 @@ export class Producer {
     const { backend, maxPayloadBytes } = this.runtime;
     requireFeature(backend, "createSync");
     const options = parse(enqueueOptions, given ?? {});
-    const prepared = prepareJob(specOf(job), payload, options, maxPayloadBytes);
+    const prepared = prepareJob(this.#specOf(job), payload, options, maxPayloadBytes);
     if (isThenable(prepared)) {
       defuse(prepared);
       throw new ValidationError("schema", "enqueueSync cannot wait for an asynchronous schema");
@@ -112,8 +112,12 @@ export class Producer {
     });
   }
 
+  #specOf(job: unknown) {
+    return this.runtime.definitions.note(specOf(job));
+  }
+
   #prepareItem(item: { job?: unknown; payload?: unknown; options?: { tx?: unknown } } | null): Awaitable<NewJob> {
-    const spec = specOf(item?.job);
+    const spec = this.#specOf(item?.job);
     for (const field in item) {
       if (field !== "job" && field !== "payload" && field !== "options") {
         throw new ValidationError(field, "expected only job, payload and options");

@@ -17,6 +17,9 @@ const features = {
   schedules: "schedules",
   pipelines: "pipelines",
   inbox: "the inbox",
+  history: "job logs, lost workers or the runs of schedules",
+  search: "searches, the filters workerId and due, or sorting by runAt",
+  edit: "jobs.update",
   steps: "durable steps, events or dead letters",
 } as const;
 

@@ -2,6 +2,7 @@ import type { Backend } from "../backend/backend.js";
 import type { JobSettings } from "../backend/job.js";
 import type { StepKind } from "../backend/steps.js";
 import type { JobSummary, Middleware } from "../job/context.js";
+import type { Definitions } from "../job/definitions.js";
 import type { Logger } from "./logger.js";
 
 /** The part of a `Telemetry` that wraps enqueues and handlers. */
@@ -21,6 +22,8 @@ export interface Tracing {
     step: { job: JobSummary; name: string; kind: StepKind; startedAt?: Date },
     work: () => Promise<T>,
   ): Promise<T>;
+  /** Is given each line of `ctx.log`. `fields` is JSON text. */
+  log?(message: string, fields: string | undefined): void;
   /** The active OpenTelemetry context as headers, for an isolated handler to continue. */
   currentTrace?(): Record<string, string>;
 }
@@ -31,4 +34,6 @@ export interface Runtime {
   logger: Logger;
   telemetry: Tracing | undefined;
   maxPayloadBytes: number;
+  /** By name, the jobs that this client has enqueued or run, for `jobs.update` to check payloads with. */
+  definitions: Definitions;
 }

@@ -1,9 +1,9 @@
 import type { Backend } from "../backend/backend.js";
 import type { NewJob } from "../backend/job.js";
-import type { Schedule, ScheduleStore } from "../backend/optional.js";
+import type { Schedule } from "../backend/optional.js";
 import { liveStages } from "../policy/stages.js";
-import { newToken } from "../policy/transitions.js";
 import type * as Cron from "./cron.js";
+import { saveFiring } from "./runs.js";
 
 export interface ScheduleSpec extends Cron.Timing {
   catchUp: "none" | "last" | "all";
@@ -25,34 +25,23 @@ function slotsToFire({ lastSlots }: typeof Cron, spec: ScheduleSpec, first: numb
   return spec.catchUp === "none" ? slots.filter((slot) => now - slot <= lateness) : slots;
 }
 
+export const mustSkip = async (backend: Backend, { skipIfUnfinished }: ScheduleSpec, { lastJobId }: Schedule) =>
+  skipIfUnfinished && lastJobId !== null && (await backend.countJobs({ ids: [lastJobId], stages: liveStages })) > 0;
+
 /**
  * Any worker may try. The revision lets exactly one succeed, whatever has become of the slot's job by then.
  * Says whether this one did.
  */
-export async function fireSchedule(
-  backend: Backend,
-  store: ScheduleStore,
-  schedule: Schedule,
-  now: number,
-): Promise<boolean> {
+export async function fireSchedule(backend: Backend, schedule: Schedule, now: number): Promise<boolean> {
   const spec: ScheduleSpec = JSON.parse(schedule.spec);
-  const { lastJobId } = schedule;
-  const skip =
-    spec.skipIfUnfinished &&
-    lastJobId !== null &&
-    (await backend.countJobs({ ids: [lastJobId], stages: liveStages })) > 0;
+  const skip = await mustSkip(backend, spec, schedule);
   const cron = await loadCron();
   const first = schedule.nextAt as number;
   const slots = skip ? [] : slotsToFire(cron, spec, first, now);
   const next = {
-    ...schedule,
     nextAt: cron.nextSlot(spec, Math.max(now, cron.endOfSlot(spec, first))),
     lastAt: slots.at(-1) ?? schedule.lastAt,
-    revision: newToken(),
   };
-  return store.save(
-    next,
-    schedule.revision,
-    slots.map((slot) => ({ ...spec.job, runAt: slot + spec.job.delay, delay: 0 })),
-  );
+  const passed = slots[0] === first ? undefined : ({ slot: first, state: skip ? "skipped" : "missed" } as const);
+  return (await saveFiring(backend, schedule, next, { job: spec.job, slots, passed })) !== null;
 }

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import type { Schedule, ScheduleStore } from "../backend/optional.js";
-import { ValidationError } from "../errors.js";
+import { StrandworkError, ValidationError } from "../errors.js";
 import { type AnyJob, type JobDefinition, specOf } from "../job/define.js";
 import { type JobOptions, jobOptions } from "../job/options.js";
 import { prepareJob } from "../job/prepare.js";
+import { runsKept } from "../policy/schedule-runs.js";
 import { newToken } from "../policy/transitions.js";
 import { requireFeature, requireFeaturesOf } from "../runtime/features.js";
 import type { Runtime } from "../runtime/runtime.js";
@@ -12,9 +13,10 @@ import { decode } from "../support/json.js";
 import { dateOf } from "../support/time.js";
 import type { Timing } from "./cron.js";
 import { expressionProblem } from "./expression.js";
-import { loadCron, type ScheduleSpec } from "./fire.js";
+import { loadCron, mustSkip, type ScheduleSpec } from "./fire.js";
 import { fewAtOnce, pagesOf } from "./pacing.js";
 import { firedUntil } from "./rewind.js";
+import { runReader, runsOf, type ScheduleRun, saveFiring } from "./runs.js";
 import { zoneProblem } from "./zone-names.js";
 
 export interface ScheduleOptions<Job extends AnyJob = AnyJob> {
@@ -40,12 +42,21 @@ export interface ScheduleInfo extends Omit<ScheduleSpec, "job" | "written"> {
   job: string;
   queue: string;
   payload: unknown;
+  paused: boolean;
+  /** `null` while it is paused. */
   nextAt: Date | null;
   lastAt: Date | null;
   lastJobId: string | null;
   /** Present if its stored zone or expression is one that `set` refuses for a new schedule. It still fires. */
   warnings?: string[];
 }
+
+export interface ScheduleDetails extends ScheduleInfo {
+  /** The latest first. */
+  runs: ScheduleRun[];
+}
+
+const getOptions = z.strictObject({ runs: count.max(runsKept).default(runsKept) });
 
 const scheduleOptions = z.strictObject({
   name: key,
@@ -75,6 +86,7 @@ function infoOf({ name, spec, nextAt, lastAt, lastJobId }: Schedule): ScheduleIn
     job: job.name,
     queue: job.queue,
     payload: decode(job.payload),
+    paused: nextAt === null,
     nextAt: dateOf(nextAt),
     lastAt: dateOf(lastAt),
     lastJobId,
@@ -96,11 +108,11 @@ export class Schedules {
     return backend.schedules;
   }
 
-  /** Creates or replaces the schedule of that name. */
+  /** Creates or replaces the schedule of that name. One that is paused stays so. */
   async set<Job extends AnyJob>(schedule: ScheduleOptions<Job>): Promise<void> {
     const { backend, maxPayloadBytes } = this.#runtime;
     const { name, job: definition, payload, options, ...rest } = parse(scheduleOptions, schedule);
-    const job = await prepareJob(specOf(definition), payload, options, maxPayloadBytes);
+    const job = await prepareJob(this.#runtime.definitions.note(specOf(definition)), payload, options, maxPayloadBytes);
     requireFeaturesOf(backend, job);
     if (job.idempotency)
       throw new ValidationError(
@@ -118,7 +130,10 @@ export class Schedules {
       if (old?.spec === text) return;
       // A deploy that leaves the timing alone must not swallow a slot that came due during it.
       const sameTiming = old && was?.cron === spec.cron && was.timezone === spec.timezone;
-      const nextAt = sameTiming ? old.nextAt : nextSlot(spec, firedUntil(old?.lastAt ?? null, await backend.now()));
+      const nextAt =
+        sameTiming || old?.nextAt === null
+          ? old.nextAt
+          : nextSlot(spec, firedUntil(old?.lastAt ?? null, await backend.now()));
       const next = { lastAt: null, lastJobId: null, ...old, name, spec: text, nextAt, revision: newToken() };
       if (await this.#store.save(next, old?.revision ?? null, [])) return;
     }
@@ -139,6 +154,58 @@ export class Schedules {
     const all: ScheduleInfo[] = [];
     for await (const page of pagesOf(this.#store)) all.push(...page.map(infoOf));
     return all;
+  }
+
+  /** With its latest runs: 30, or as many as `runs` says. */
+  async get(name: string, options: { runs?: number } = {}): Promise<ScheduleDetails | null> {
+    const { backend } = this.#runtime;
+    const read = backend.history && runReader(backend.history, checkKey("name", name), parse(getOptions, options).runs);
+    const [schedule] = await this.#store.list({ name: checkKey("name", name) });
+    return schedule ? { ...infoOf(schedule), runs: read ? await runsOf(backend, await read(), read) : [] } : null;
+  }
+
+  /** It fires no more until it is resumed. Jobs that it has enqueued go on. Says `false` if it was already paused. */
+  async pause(name: string): Promise<boolean> {
+    return this.#change(name, async (schedule) => schedule.nextAt !== null && this.#setNext(schedule, null));
+  }
+
+  /** It fires again from its next slot. Those that passed meanwhile are not caught up. Says `false` unless it was paused. */
+  async resume(name: string): Promise<boolean> {
+    const { nextSlot } = await loadCron();
+    return this.#change(name, async (schedule) => {
+      if (schedule.nextAt !== null) return false;
+      const from = firedUntil(schedule.lastAt, await this.#runtime.backend.now());
+      return this.#setNext(schedule, nextSlot(JSON.parse(schedule.spec), from));
+    });
+  }
+
+  /** Enqueues its job now, even while it is paused, and leaves its slots alone. It heeds `skipIfUnfinished`. */
+  async runNow(name: string): Promise<ScheduleRun> {
+    const { backend } = this.#runtime;
+    requireFeature(backend, "history");
+    const records = await this.#change(name, async (schedule) => {
+      const spec: ScheduleSpec = JSON.parse(schedule.spec);
+      const slot = await backend.now();
+      const firing = (await mustSkip(backend, spec, schedule))
+        ? { slots: [], passed: { slot, state: "skipped" as const } }
+        : { slots: [slot] };
+      return saveFiring(backend, schedule, {}, { job: spec.job, manual: true, ...firing });
+    });
+    return (await runsOf(backend, records, runReader(backend.history, name, runsKept)))[0] as ScheduleRun;
+  }
+
+  /** `write` gives `null` if someone else wrote the schedule first, and is then called again. */
+  async #change<T>(name: string, write: (schedule: Schedule) => Promise<T | null>): Promise<T> {
+    for (;;) {
+      const [schedule] = await this.#store.list({ name: checkKey("name", name) });
+      if (!schedule) throw new StrandworkError("not_found", `There is no schedule ${JSON.stringify(name)}`);
+      const result = await write(schedule);
+      if (result !== null) return result;
+    }
+  }
+
+  async #setNext(schedule: Schedule, nextAt: number | null): Promise<true | null> {
+    return (await this.#store.save({ ...schedule, nextAt, revision: newToken() }, schedule.revision, [])) || null;
   }
 
   /** What is already stored is let through, or an upgrade would stop a program that sets it at every start. */

@@ -1,3 +1,5 @@
+import { decode, encode } from "./json.js";
+
 const stringOrNumber = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 
 /** For JSON that a person has typed. An error's message reads on from "The payload" or "Line 3". */
@@ -16,3 +18,10 @@ export function parsePayload(text: string): unknown {
   }
   return payload;
 }
+
+/** A payload as text for a person to edit. A `Date` is `{ "$date": "…" }` in it, so that it stays one. */
+export const editablePayload = (payload: unknown) =>
+  payload === undefined ? "" : JSON.stringify(JSON.parse(encode(payload, "payload", Infinity)), null, 2);
+
+/** `parsePayload` for text such as `editablePayload` gives. */
+export const parseEditedPayload = (text: string) => decode(JSON.stringify(parsePayload(text)));

@@ -7,6 +7,7 @@ import type { Indexed, IndexedSet } from "../support/indexed-set.js";
 import type { Events } from "./events.js";
 import type { HeldClaim, RunningHandler } from "./held-claim.js";
 import type { Pools } from "./isolation/pools.js";
+import type { LogWriter } from "./logging/log-writer.js";
 import type { WorkerConfig } from "./options.js";
 import type { Settler } from "./settling/settler.js";
 import type { StepWriter } from "./steps/step-writer.js";
@@ -28,12 +29,14 @@ export interface WorkerContext extends Runtime {
   peers: PeerWatch;
   settler: Settler;
   stepWriter(store: StepStore): StepWriter;
+  /** `undefined` if the backend stores no logs. */
+  logWriter: LogWriter | undefined;
   strayWork: StrayWork;
   pools: Pools;
   blocks: BlockWatch;
   heldClaims: IndexedSet<HeldClaim>;
   executions: IndexedSet<RunningHandler>;
-  /** Work that a stop waits for: failure hooks, the release of batch locks, and a drain's upkeep. */
+  /** Work that a stop waits for: failure hooks, last lines of logs, the release of batch locks, and a drain's upkeep. */
   chores: Set<Promise<void>>;
   /** Jobs, by name, that have called `ctx.completeIn`. Their next run may have its transaction open from the start. */
   completingIn: Set<string>;

@@ -7,6 +7,8 @@ import { isThenable } from "../support/flow.js";
 export interface WorkerEvents {
   started: { job: JobSummary };
   progress: { job: JobSummary; progress: unknown };
+  /** The handler called `ctx.log`. `fields` are as they are stored. */
+  log: { job: JobSummary; message: string; fields: Record<string, unknown> | undefined };
   completed: { job: JobSummary; result: unknown; duration: number };
   /** An attempt failed, and the job will run again. */
   retrying: { job: JobSummary; error: unknown; delay: number; duration: number };

@@ -2,6 +2,7 @@ import type { Claim } from "../backend/job.js";
 import type { AbortCode } from "../errors.js";
 import type { Task } from "../job/task.js";
 import type { Indexed } from "../support/indexed-set.js";
+import type { RunLog } from "./logging/log-writer.js";
 
 /**
  * A claim, from the moment that it arrives until its end is stored.
@@ -15,6 +16,8 @@ export class HeldClaim implements Indexed {
   execution: RunningHandler | undefined = undefined;
   /** The write that records its start after the fact, if there has been one. */
   recording: Promise<unknown> | undefined = undefined;
+  /** Set once its handler has called `ctx.log`. */
+  log: RunLog | undefined = undefined;
   readonly bytes: number;
 
   constructor(

@@ -89,5 +89,5 @@ export function workerConfig(given: WorkerOptions) {
   if (isolated.length && options.concurrency > mostIsolated) {
     throw new ValidationError("concurrency", `must be at most ${mostIsolated} with isolated jobs: each takes a thread`);
   }
-  return { ...options, jobs, plans, queues, names, isolated };
+  return { ...options, jobs, steps, plans, queues, names, isolated };
 }

@@ -21,6 +21,7 @@ import { healthOf, type WorkerHealth } from "./health.js";
 import type { HeldClaim, RunningHandler } from "./held-claim.js";
 import { InboxMover } from "./inbox/inbox-mover.js";
 import { Pools } from "./isolation/pools.js";
+import { LogWriter } from "./logging/log-writer.js";
 import { type WorkerOptions, workerConfig } from "./options.js";
 import { announce } from "./settling/announce.js";
 import { Settler } from "./settling/settler.js";
@@ -61,6 +62,7 @@ export class Worker {
   constructor(client: Client, runtime: Runtime, options: WorkerOptions, onStopped: () => void) {
     const { backend, logger, telemetry } = runtime;
     const config = workerConfig(options);
+    for (const spec of [...config.steps, ...config.jobs]) runtime.definitions.note(spec);
     const events = new Events(logger, this.id);
     const lease = new Lease(config.lease, {
       beat: () => sendHeartbeat(this.#worker),
@@ -95,6 +97,9 @@ export class Worker {
         stepWriter ??= new StepWriter(store, (error) => events.report(error, "Could not store the steps of jobs"));
         return stepWriter;
       },
+      logWriter:
+        backend.history &&
+        new LogWriter(backend.history, this.id, (error) => events.report(error, "Could not store the logs of jobs")),
       strayWork: new StrayWork(),
       heldClaims: new IndexedSet(),
       executions,

@@ -1,8 +1,9 @@
-import type { Client } from "@strandwork/core";
+import { ValidationError } from "@strandwork/core";
 import { plural } from "../format.js";
 import type { JobAction } from "../job-actions.js";
-import type { Query } from "../query.js";
-import { done, type Outcome } from "./outcome.js";
+import { jobFilterOf } from "../query.js";
+import type { Source } from "../source.js";
+import { type Action, done, type Outcome } from "./outcome.js";
 import { explain } from "./reasons.js";
 import { suitedIds, type Target, targetOf } from "./target.js";
 
@@ -13,16 +14,16 @@ interface JobsOutcome extends Outcome {
   why: string;
 }
 
-async function actOnIds(client: Client, action: JobAction, target: Target, ids: string[]): Promise<JobsOutcome> {
+async function actOnIds(source: Source, action: JobAction, target: Target, ids: string[]): Promise<JobsOutcome> {
   // The client says only how many jobs changed, so which ones did not is worked out from a look before and after.
-  const suited = await suitedIds(client, action, target, ids.length);
-  const changed = suited.length ? await client.jobs[action.name]({ ...target, ids: suited }) : 0;
+  const suited = await suitedIds(source, action, target, ids.length);
+  const changed = suited.length ? await source.client.jobs[action.name](jobFilterOf({ ...target, ids: suited })) : 0;
   const missed = suited.length - changed;
-  const stayed = missed && changed ? await suitedIds(client, action, { ids: suited }, suited.length) : suited;
+  const stayed = missed && changed ? await suitedIds(source, action, { ids: suited }, suited.length) : suited;
   const known = stayed.length === missed ? stayed : [];
   const tried = new Set(suited);
   const reasons = [
-    await explain(client, action, [...ids.filter((id) => !tried.has(id)), ...known], target.state),
+    await explain(source, action, [...ids.filter((id) => !tried.has(id)), ...known], target.state),
     missed > known.length && `${plural(missed, "job")} had just started, ended or been cancelled.`,
   ];
   const skipped = ids.length - changed;
@@ -31,8 +32,14 @@ async function actOnIds(client: Client, action: JobAction, target: Target, ids: 
   return { text, applied: !skipped, changed, skipped, why: reasons.filter(Boolean).join(" ") };
 }
 
-export const actOnJobs = (action: JobAction) => async (client: Client, query: Query) => {
-  const target = targetOf(query);
-  if (target.ids) return actOnIds(client, action, target, target.ids);
-  return done(`${action.done} ${plural(await client.jobs[action.name]({ ...target, all: true }), "job")}.`);
-};
+export const actOnJobs =
+  (action: JobAction): Action =>
+  async (client, query, source) => {
+    const target = targetOf(query);
+    if (target.ids) return actOnIds(source, action, target, target.ids);
+    // The client would search the stored payloads, and so tell of what is redacted.
+    if (target.search) throw new ValidationError("search", "needs the ids of the jobs that it found");
+    return done(
+      `${action.done} ${plural(await client.jobs[action.name](jobFilterOf({ ...target, all: true })), "job")}.`,
+    );
+  };

@@ -1,8 +1,9 @@
-import { type Client, ValidationError } from "@strandwork/core";
+import { ValidationError } from "@strandwork/core";
 import { clip, label, number, plural } from "../format.js";
 import type { JobAction } from "../job-actions.js";
 import { fieldTitles, filterFields, type PageFilter, type Query } from "../query.js";
 import { jobRows } from "../rows.js";
+import type { Source } from "../source.js";
 import { listReasons, mostNamed, obstacle } from "./reasons.js";
 import { suitedIds, targetOf } from "./target.js";
 
@@ -25,9 +26,9 @@ interface Question {
   why: string;
 }
 
-async function aboutTicked(client: Client, action: JobAction, ids: string[]): Promise<Question> {
+async function aboutTicked(source: Source, action: JobAction, ids: string[]): Promise<Question> {
   if (ids.length > mostNamed) throw new ValidationError("ids", `expected at most ${mostNamed}`);
-  const found = await jobRows(client, { ids }, { limit: ids.length, order: "desc" });
+  const found = await jobRows(source, { ids }, { limit: ids.length, order: "desc" });
   const jobs = found.filter((job) => !obstacle(action, job));
   const byId = new Map(found.map((job) => [job.id, job]));
   const reasons = ids.flatMap((id): [string, string][] => {
@@ -52,13 +53,13 @@ function describe(action: JobAction, filter: PageFilter): string[] {
   ];
 }
 
-async function aboutMatching(client: Client, action: JobAction, filter: PageFilter): Promise<Question> {
+async function aboutMatching(source: Source, action: JobAction, filter: PageFilter): Promise<Question> {
   // A failed job that someone retries meanwhile is no longer what "all failed jobs" meant, and this cannot be undone.
   const state = action.name === "destroy" ? filter.state : undefined;
   const requests: Query[] = [];
   let count = 0;
   for (let after: string | undefined; count < mostJobs; ) {
-    const ids = await suitedIds(client, action, filter, Math.min(idsPerRead, mostJobs - count), after);
+    const ids = await suitedIds(source, action, filter, Math.min(idsPerRead, mostJobs - count), after);
     for (let i = 0; i < ids.length; i += idsPerRequest) {
       requests.push({ state, ids: ids.slice(i, i + idsPerRequest).join(",") });
     }
@@ -75,7 +76,7 @@ async function aboutMatching(client: Client, action: JobAction, filter: PageFilt
   };
 }
 
-export function questionFor(client: Client, action: JobAction, query: Query): Promise<Question> {
+export function questionFor(source: Source, action: JobAction, query: Query): Promise<Question> {
   const { ids, ...filter } = targetOf(query);
-  return ids ? aboutTicked(client, action, ids) : aboutMatching(client, action, filter);
+  return ids ? aboutTicked(source, action, ids) : aboutMatching(source, action, filter);
 }

@@ -1,7 +1,7 @@
-import type { Client } from "@strandwork/core";
 import { label } from "../format.js";
 import type { JobAction } from "../job-actions.js";
 import { type JobRow, jobRows } from "../rows.js";
+import type { Source } from "../source.js";
 
 /** A page of jobs, and one more for a row that has the focus. */
 export const mostNamed = 26;
@@ -32,9 +32,9 @@ function afterwards(action: JobAction, job: JobRow | undefined, state: string | 
 }
 
 /** Why the action has passed over these jobs. `state` is the one that they were asked to be in. */
-export async function explain(client: Client, action: JobAction, ids: string[], state?: string): Promise<string> {
+export async function explain(source: Source, action: JobAction, ids: string[], state?: string): Promise<string> {
   const named = ids.slice(0, mostNamed);
   if (!named.length) return "";
-  const jobs = new Map((await jobRows(client, { ids: named }, { limit: mostNamed })).map((job) => [job.id, job]));
+  const jobs = new Map((await jobRows(source, { ids: named }, { limit: mostNamed })).map((job) => [job.id, job]));
   return listReasons(named.map((id) => [id, afterwards(action, jobs.get(id), state)]));
 }

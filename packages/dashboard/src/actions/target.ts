@@ -1,6 +1,10 @@
-import { type Client, ValidationError } from "@strandwork/core";
+import { type SearchResult, ValidationError } from "@strandwork/core";
 import type { JobAction } from "../job-actions.js";
-import { filterFields, filterOf, type PageFilter, type Query } from "../query.js";
+import { filterFields, filterOf, jobFilterOf, type PageFilter, type Query } from "../query.js";
+import { redactPayload } from "../redaction.js";
+import type { Source } from "../source.js";
+
+const foundAtOnce = 100;
 
 /** The jobs that a request names: those of `ids` that fit the filter or, without `ids`, all that fit it. */
 export type Target = PageFilter & { ids?: string[] };
@@ -16,8 +20,22 @@ export function targetOf({ ids, all, ...query }: Query): Target {
   throw new ValidationError("ids", "select at least one job");
 }
 
-/** The ids in `target` whose state suits the action, oldest first. */
-export function suitedIds(client: Client, action: JobAction, target: Target, limit: number, after?: string) {
-  const state = action.states.filter((one) => one === (target.state ?? one));
-  return client.jobs.ids({ ...target, state }, { limit, after });
+/** The ids in `target` whose state suits the action, oldest first. A search goes on until it has them all. */
+export async function suitedIds(
+  { client, redact }: Source,
+  action: JobAction,
+  target: Target,
+  limit: number,
+  after?: string,
+) {
+  const filter = jobFilterOf({ ...target, state: action.states.filter((one) => one === (target.state ?? one)) });
+  if (!target.search) return client.jobs.ids(filter, { limit, after });
+  const ids: string[] = [];
+  for (let from: string | null | undefined = after; from !== null && ids.length < limit; ) {
+    const page = { limit: Math.min(foundAtOnce, limit - ids.length), after: from, redact: redactPayload(redact) };
+    const found: SearchResult = await client.jobs.search(filter, page);
+    ids.push(...found.jobs.map((job) => job.id));
+    from = found.next;
+  }
+  return ids;
 }

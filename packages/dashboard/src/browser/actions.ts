@@ -4,13 +4,13 @@ let acting = false;
 let requestsLeft = 0;
 
 /** Gives the server's answer, or else { error }. */
-async function send(method, path, query) {
+async function send(method, path, query, body) {
   const url = new URL(path, location.href);
   for (const [name, value] of Object.entries(query)) url.searchParams.set(name, value);
   const doubt = method === "POST" ? " The action may still have been carried out." : "";
   try {
     const headers = { "x-strandwork": "action", accept: "application/json" };
-    const response = await fetch(url, { method, headers, redirect: "manual" });
+    const response = await fetch(url, { method, headers, body, redirect: "manual" });
     const type = response.headers.get("content-type") ?? "";
     if (response.ok && type.startsWith("application/json")) return await response.json();
     if (type.startsWith("text/plain")) return { error: (await response.text()) || "Refused." };
@@ -21,9 +21,9 @@ async function send(method, path, query) {
   }
 }
 
-async function post(action, query) {
+async function post(action, query, body) {
   toast("Working…", "running");
-  const { error, text, why, applied } = await send("POST", action, query);
+  const { error, text, why, applied } = await send("POST", action, query, body);
   return error ? [error, "failed"] : [why ? text + " " + why : text, applied ? "completed" : "blocked"];
 }
 
@@ -48,8 +48,9 @@ async function postJobs({ action, done }, { requests, skipped = 0, why = "" }) {
 }
 
 function typedFilterWarning() {
-  const typed = $$("#filters input").filter((input) => input.value !== input.defaultValue);
-  return typed.length ? "What you typed in the filters does not count, because you have not pressed Filter." : "";
+  const typed = $$("#filters input").some((input) => input.value !== input.defaultValue);
+  const chosen = $$("#filters option").some((option) => option.selected !== option.defaultSelected);
+  return typed || chosen ? "What you typed in the filters does not count, because you have not pressed Filter." : "";
 }
 
 async function actOnSelection(verb, data) {
@@ -99,11 +100,25 @@ addEventListener("click", ({ target }) => {
   act(() => (data.states ? actOnSelection : actOnOne)(button.textContent, data), data.next);
 });
 
+/** A field that was left alone is not sent, so that it cannot undo what someone else has changed meanwhile. */
+function postChanges(form) {
+  const changed = [...form.elements].filter((field) => field.name && field.value !== field.defaultValue);
+  const { payload, ...query } = Object.fromEntries(changed.map((field) => [field.name, field.value]));
+  if (payload !== undefined) query.was = form.dataset.version;
+  return () => post(form.dataset.action, query, payload);
+}
+
 addEventListener("submit", async (event) => {
   const form = event.target;
   if (!form.dataset.action) return;
   event.preventDefault();
-  if (await act(() => post(form.dataset.action, Object.fromEntries(new FormData(form))))) form.reset();
+  const work = form.id === "edit" ? postChanges(form) : () => post(form.dataset.action, Object.fromEntries(new FormData(form)));
+  if (await act(work, form.dataset.next)) form.reset();
+});
+
+$("#sign-out")?.addEventListener("click", async ({ target }) => {
+  await send("POST", target.dataset.to, {});
+  location.reload();
 });
 
 addEventListener("beforeunload", (event) => requestsLeft > 1 && event.preventDefault());

@@ -7,7 +7,7 @@ function morph(node, model, keep) {
     if (node.nodeValue !== model.nodeValue) node.nodeValue = model.nodeValue;
     return;
   }
-  if (keep.frozen === node || node.id === "ticked") return;
+  if (keep.frozen === node || node.id === "ticked" || node.id === "edit") return;
   // These belong to the reader. Disabling a button even for a moment would take its focus.
   const isOurs = (name) => !["open", "disabled", "aria-disabled", "tabindex"].includes(name);
   for (const name of node.getAttributeNames()) if (isOurs(name) && !model.hasAttribute(name)) node.removeAttribute(name);

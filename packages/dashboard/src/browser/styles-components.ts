@@ -29,9 +29,13 @@ progress::-moz-progress-bar { background: var(--accent); }
   background: color-mix(in srgb, var(--tone) 7%, var(--card)); overflow-wrap: anywhere;
 }
 .notice > strong { margin-right: 8px; color: var(--tone); }
-.attention { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 6px 48px; padding: 12px 16px; list-style: none; }
+.attention { display: grid; grid-template-columns: minmax(0, 1fr); gap: 6px; padding: 12px 16px; list-style: none; }
 .attention li { padding-left: 15px; text-indent: -15px; overflow-wrap: anywhere; }
-.attention a { color: var(--text); font-weight: 600; }
+.attention a { white-space: nowrap; }
+.attention button, .notice button { padding: 0 8px; font-size: 13px; }
+.attention .more { padding: 0; text-indent: 0; }
+.attention .more::before { content: none; }
+.attention details ul { display: grid; gap: 6px; margin-top: 6px; list-style: none; }
 
 .tiles { display: grid; grid-template-columns: repeat(8, minmax(0, 1fr)); gap: 1px; overflow: hidden; background: var(--line); }
 .tiles a { display: grid; gap: 2px; padding: 12px 16px; background: var(--card); color: var(--text); }
@@ -46,7 +50,11 @@ progress::-moz-progress-bar { background: var(--accent); }
 .count { margin-left: 2px; padding: 1px 6px; border-radius: 99px; background: var(--line); color: var(--text); font-size: 12px; }
 .fields { display: flex; flex-wrap: wrap; align-items: end; gap: 8px; }
 .fields label { display: grid; flex: 1 1 140px; gap: 2px; color: var(--faint); font-size: 12px; }
-.fields input { font-size: 14px; }
+.fields input, .fields select { font-size: 14px; }
+.fields select { padding-block: 6px; }
+.fields .broad { flex-basis: 100%; }
+.fields textarea { font: 12px/1.6 ui-monospace, SFMono-Regular, Menlo, Consolas, monospace; resize: vertical; }
+.card > p.faint { padding: 10px 16px; }
 .card > .fields, .pager { padding: 12px 16px; border-top: 1px solid var(--line); }
 .pager { justify-content: end; }
 .bulk { position: sticky; top: 0; padding-block: 8px; border-radius: 10px 10px 0 0; background: var(--card); }
@@ -68,7 +76,7 @@ tr > :last-child { padding-right: 16px; }
 tr:has(:checked) { background: color-mix(in srgb, var(--accent) 7%, transparent); }
 td input, td a { scroll-margin-top: 64px; }
 td.main { width: 28%; max-width: 0; }
-td.main:has(a.title), .halves td.main { width: 42%; }
+td.main:has(a.title:not(.value)), .halves td.main { width: 42%; }
 td.main > .value { color: var(--text); font-weight: 600; }
 .number, .action { text-align: right; white-space: nowrap; }
 .number { font-variant-numeric: tabular-nums; }
@@ -94,12 +102,14 @@ code.line { color: var(--faint); }
 .facts { padding: 10px 16px; }
 .facts div { display: grid; grid-template-columns: 116px minmax(0, 1fr); gap: 8px; padding: 5px 0; overflow-wrap: anywhere; }
 .facts dt { color: var(--faint); }
-.facts .faint { float: right; font-size: 12px; line-height: 20px; }
+.facts span.faint { float: right; font-size: 12px; line-height: 20px; }
 .attempts { padding: 4px 16px; list-style: none; }
 .attempts li { display: grid; gap: 4px; margin: 12px 0; padding-left: 12px; border-left: 3px solid var(--tone); }
 .attempts p { overflow-wrap: anywhere; }
 .attempts .fields { margin-top: 4px; }
 .attempts pre { margin-top: 6px; border-radius: 7px; background: var(--sunken); }
+.log { max-height: 480px; padding: 10px 16px; overflow: auto; list-style: none; }
+.log code { white-space: pre-wrap; overflow-wrap: anywhere; }
 .message { max-height: 240px; overflow: auto; white-space: pre-wrap; overflow-wrap: anywhere; }
 
 .graph { padding: 20px 8px; overflow-x: auto; }
@@ -108,6 +118,8 @@ code.line { color: var(--faint); }
 .graph path { vector-effect: non-scaling-stroke; }
 .graph path.unreached { stroke: var(--edge); stroke-dasharray: 4 4; }
 .level { display: grid; grid-auto-columns: minmax(150px, 1fr); grid-auto-flow: column; justify-items: center; }
+.level.wide { display: flex; flex-wrap: wrap; justify-content: center; gap: 8px; padding: 8px; border-radius: 12px; background: var(--sunken); }
+.wide > .step { flex: 0 1 140px; background: var(--card); }
 .step {
   display: grid; align-content: start; justify-items: center; width: calc(100% - 16px); max-width: 270px; padding: 7px 10px 9px;
   border: 1.5px solid color-mix(in srgb, var(--tone) 60%, var(--card)); border-radius: 9px; text-align: center;

@@ -15,13 +15,13 @@ export const frameStyles = `
     --red: #ff8b92; --amber: #ecb557; --green: #58d09e; --blue: #7ab3ff; --violet: #c2a1ff; --teal: #5ccbd9;
   }
 }
-.failed, .halted, .silent, .overdue { --tone: var(--red); }
-.blocked, .paused, .cancelling { --tone: var(--amber); }
+.failed, .halted, .silent, .overdue, .crashed, .expired, .refused, .rejected, .missed, .lost { --tone: var(--red); }
+.blocked, .paused, .cancelling, .late, .interrupted, .skipped { --tone: var(--amber); }
 .completed, .alive { --tone: var(--green); }
 .running, .in_progress { --tone: var(--blue); }
 .ready, .pending { --tone: var(--teal); }
 .held { --tone: var(--violet); }
-.scheduled, .cancelled, .unreached { --tone: var(--faint); }
+.scheduled, .cancelled, .unreached, .retried, .unheld, .updated, .merged, .unknown { --tone: var(--faint); }
 
 * { box-sizing: border-box; }
 [hidden] { display: none !important; }
@@ -41,15 +41,16 @@ main { max-width: 1280px; margin: 0 auto; padding: 24px 24px 64px; }
 main:focus-visible { outline: none; }
 main, .split > div { display: flex; flex-direction: column; gap: 16px; }
 
-button, .button, input { font: inherit; color: var(--text); }
-button, .button, input:not([type=checkbox]) {
+button, .button, input, select, textarea { font: inherit; color: var(--text); }
+button, .button, select, textarea, input:not([type=checkbox]) {
   padding: 5px 12px; border: 1px solid var(--edge); border-radius: 7px; background: var(--card);
 }
 button, .button { font-weight: 500; white-space: nowrap; cursor: pointer; }
 button:hover:enabled, .button:hover { background: var(--sunken); text-decoration: none; }
 button:disabled, button[aria-disabled] { opacity: .45; cursor: default; }
 button.primary, button.primary:hover:enabled { border-color: var(--accent); background: var(--accent); color: var(--on-accent); }
-input { min-width: 0; }
+input, select { min-width: 0; }
+pre.whole { max-height: none; }
 input[type=checkbox] { width: 16px; height: 16px; margin: 0; accent-color: var(--accent); vertical-align: -3px; }
 .buttons { display: flex; flex-wrap: wrap; align-items: center; gap: 8px; }
 
@@ -74,6 +75,7 @@ input[type=checkbox] { width: 16px; height: 16px; margin: 0; accent-color: var(-
 .top nav a { padding: 16px 12px 14px; }
 .top nav a:hover, .tabs a:hover { color: var(--text); text-decoration: none; }
 .top nav [aria-current], .tabs [aria-current] { border-color: var(--accent); color: var(--text); }
+#sign-out { padding-inline: 4px; border: 0; color: var(--faint); font-size: 13px; }
 #live { border-color: var(--line); border-radius: 99px; font-size: 13px; }
 #live::before, .tiles span::before, .attention li::before {
   content: ""; display: inline-block; width: 8px; height: 8px; margin-right: 7px; border-radius: 50%; background: var(--tone);

@@ -5,7 +5,7 @@ export const narrowStyles = `
   .top nav { flex: 1 0 100%; order: 1; margin: 0 -12px; }
   .top nav a { padding: 10px 12px; }
   main { padding: 16px 16px 64px; }
-  .halves, .split, .attention { grid-template-columns: minmax(0, 1fr); }
+  .halves, .split { grid-template-columns: minmax(0, 1fr); }
   .tiles { grid-template-columns: repeat(4, minmax(0, 1fr)); }
 }
 @media (max-width: 820px) {
@@ -13,7 +13,7 @@ export const narrowStyles = `
   .tiles span { font-size: 11px; }
   .tiles span::before { width: 6px; height: 6px; margin-right: 4px; }
   .tiles strong { font-size: 16px; }
-  input, .fields input { font-size: 16px; }
+  input, .fields input, .fields select, .fields textarea { font-size: 16px; }
   .fields label { flex-basis: 40%; }
   .bulk { position: static; gap: 8px 16px; justify-content: start; }
   .bulk .buttons { flex-basis: 100%; gap: 6px; }

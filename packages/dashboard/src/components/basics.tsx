@@ -19,6 +19,12 @@ export const Link = ({ to, query, current, children, ...rest }: LinkProps) => (
 
 export const JobLink = ({ id }: { id: string }) => <Link to={`/jobs/${id}`}>#{id}</Link>;
 
+export const WorkerLink = ({ id }: { id: string }) => (
+  <Link to="/workers" query={{ id }} class="value">
+    {id}
+  </Link>
+);
+
 /** A user's name or key, as a link to its jobs. */
 export const FilterLink = ({ field, value }: { field: string; value: string }) => (
   <Link to="/jobs" query={{ [field]: value }} class="value">
@@ -71,8 +77,23 @@ export const Card = ({ title, aside, children }: { title: string; aside?: Child;
 
 export const Empty = ({ children }: { children: Child }) => <p class="empty">{children}</p>;
 
-export const Json = ({ value }: { value: unknown }) =>
-  value === undefined ? <Empty>None</Empty> : <pre>{clip(JSON.stringify(value, null, 2), 100_000)}</pre>;
+const longestShown = 100_000;
+
+/** `whole` is the page that has all of a long value. */
+export function Json({ value, whole }: { value: unknown; whole: string }) {
+  if (value === undefined) return <Empty>None</Empty>;
+  const text = JSON.stringify(value, null, 2);
+  return (
+    <>
+      <pre>{clip(text, longestShown)}</pre>
+      {text.length > longestShown && (
+        <p class="faint">
+          This is only its start. <Link to={whole}>Read all {number(text.length)} characters</Link>
+        </p>
+      )}
+    </>
+  );
+}
 
 /** Leaves out the facts that have no value. */
 export const Facts = ({ facts }: { facts: Record<string, Child> }) => (

@@ -38,6 +38,34 @@ export function ActionButton({ action, query, label, subject, detail, warning, p
   );
 }
 
+export const ResumeQueue = ({ queue }: { queue: string }) => (
+  <ActionButton action="queues/resume" query={{ queue }} label="Resume" subject={`the queue “${queue}”`} />
+);
+
+/** `options` has the text for each value. */
+export const Select = ({
+  name,
+  title,
+  value = "",
+  options,
+}: {
+  name: string;
+  title: string;
+  value?: string;
+  options: Record<string, string>;
+}) => (
+  <label>
+    {title}
+    <select name={name}>
+      {Object.entries(options).map(([one, text]) => (
+        <option value={one} selected={one === value}>
+          {text}
+        </option>
+      ))}
+    </select>
+  </label>
+);
+
 interface FieldProps {
   name: string;
   title: string;

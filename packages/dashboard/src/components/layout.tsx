@@ -36,7 +36,7 @@ export const Document = ({ title, children }: { title: string; children: Child }
   </>
 );
 
-const Header = ({ base, readOnly, path }: View & { path: string }) => (
+const Header = ({ base, readOnly, signsOut, path }: View & { path: string }) => (
   <header class="top">
     <a class="brand" href={`${base}/`}>
       <Brand />
@@ -55,6 +55,11 @@ const Header = ({ base, readOnly, path }: View & { path: string }) => (
     <button type="button" id="live" title="Pause or resume live updates" hidden>
       Live
     </button>
+    {signsOut && (
+      <button type="button" id="sign-out" data-to={`${base}/sign-out`}>
+        Sign out
+      </button>
+    )}
   </header>
 );
 

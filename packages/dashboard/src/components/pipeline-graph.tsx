@@ -34,6 +34,12 @@ function Step({ step, pipelineId }: { step: StepInfo; pipelineId: string }) {
   );
 }
 
+/** A level of more steps is wrapped in a box, since a phone would otherwise show only an empty corner of the graph. */
+const isWide = (level: StepInfo[]) => level.length > 3;
+/** The edges of such a box meet in its middle. */
+const endsOf = (level: StepInfo[]) =>
+  isWide(level) ? [level.find((step) => statusOf(step) !== "unreached") ?? (level[0] as StepInfo)] : level;
+
 /** Each level shares its width equally among its steps, so the curves can be drawn without measuring anything. */
 function Edges({ from, to }: { from: StepInfo[]; to: StepInfo[] }) {
   const x = (i: number, level: StepInfo[]) => (((i + 0.5) / level.length) * 100).toFixed(2);
@@ -58,8 +64,8 @@ export function PipelineGraph({ steps, pipelineId }: { steps: StepInfo[]; pipeli
       <ol>
         {levels.map((level, i) => (
           <li>
-            {i > 0 && <Edges from={levels[i - 1] as StepInfo[]} to={level} />}
-            <div class="level">
+            {i > 0 && <Edges from={endsOf(levels[i - 1] as StepInfo[])} to={endsOf(level)} />}
+            <div class={isWide(level) ? "level wide" : "level"}>
               {level.map((step) => (
                 <Step step={step} pipelineId={pipelineId} />
               ))}

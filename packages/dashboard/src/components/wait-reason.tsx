@@ -1,6 +1,7 @@
 import type { WaitReason } from "@strandwork/core";
 import { duration, plural, utc } from "../format.js";
 import { FilterLink, JobLink, Link, Time } from "./basics.js";
+import { ResumeQueue } from "./controls.js";
 
 export function WaitExplanation({ wait }: { wait: WaitReason }) {
   const key = "key" in wait && <FilterLink field="key" value={wait.key} />;
@@ -84,7 +85,8 @@ export function WaitExplanation({ wait }: { wait: WaitReason }) {
     case "paused":
       return (
         <>
-          The queue <bdi class="value">{wait.queue}</bdi> is <Link to="/#queues">paused</Link>.
+          The queue <bdi class="value">{wait.queue}</bdi> is <Link to="/#queues">paused</Link>.{" "}
+          <ResumeQueue queue={wait.queue} />
         </>
       );
     case "held":

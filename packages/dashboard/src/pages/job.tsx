@@ -1,8 +1,7 @@
-import type { JobDetails, JobInfo } from "@strandwork/core";
+import type { JobDetails, JobInfo, PipelineStatus } from "@strandwork/core";
 import {
   Badge,
   Card,
-  Empty,
   Facts,
   FilterLink,
   Heading,
@@ -11,15 +10,18 @@ import {
   Link,
   Meter,
   Time,
+  WorkerLink,
 } from "../components/basics.js";
 import { ActionButton } from "../components/controls.js";
+import { JobHistory, JobLog } from "../components/job-history.js";
 import { StepTimeline } from "../components/step-timeline.js";
 import { WaitExplanation } from "../components/wait-reason.js";
-import { duration, errorText, utc } from "../format.js";
+import { utc } from "../format.js";
 import { jobActions } from "../job-actions.js";
 import { awaitsOthers } from "../rows.js";
-import type { Page } from "../view.js";
-import { problem } from "./problem.js";
+import { type Page, useReadOnly } from "../view.js";
+import { isEditable } from "./job-edit.js";
+import { noJob } from "./problem.js";
 
 const moment = (at: Date | null) =>
   at && (
@@ -43,7 +45,13 @@ const factsOf = (job: JobInfo) => ({
   Pipeline: job.pipelineId && <Link to={`/pipelines/${job.pipelineId}`}>#{job.pipelineId}</Link>,
   "Called by": job.parentId && <JobLink id={job.parentId} />,
   "Superseded by": job.supersededBy && <JobLink id={job.supersededBy} />,
-  Worker: job.workerId && <Link to="/workers">{job.workerId}</Link>,
+  Schedule: job.schedule && (
+    <Link to="/schedules" query={{ name: job.schedule }} class="value">
+      {job.schedule}
+    </Link>
+  ),
+  "Scheduled for": moment(job.scheduledFor),
+  Worker: job.workerId && <WorkerLink id={job.workerId} />,
   Crashes: job.crashes || null,
   Enqueued: moment(job.createdAt),
   Due: awaitsOthers(job) ? null : moment(job.runAt),
@@ -52,47 +60,7 @@ const factsOf = (job: JobInfo) => ({
   Ended: moment(job.finishedAt),
 });
 
-function Attempts({ job }: { job: JobInfo }) {
-  const current = (job.state === "running" || job.state === "completed") && job.startedAt;
-  if (!current && !job.errors.length) return <Empty>No attempt has failed or completed.</Empty>;
-  return (
-    <ol class="attempts">
-      {current && (
-        <li class={job.state} data-key="current">
-          <p>
-            <strong>Attempt {job.attempts}</strong> {job.finishedAt ? "completed in" : "has been running for"}{" "}
-            {duration(Math.max(0, (job.finishedAt?.getTime() ?? Date.now()) - current.getTime()))}
-          </p>
-        </li>
-      )}
-      {job.errors.toReversed().map(({ attempt, at, stack, step, ...error }) => (
-        <li class="failed" data-key={`${attempt} ${at.getTime()}`}>
-          <p>
-            <strong>Attempt {attempt}</strong> failed <Time at={at} />
-            {step && (
-              <>
-                {" "}
-                in the step <bdi class="value">{step}</bdi>
-              </>
-            )}
-          </p>
-          <p class="error message">{errorText(error)}</p>
-          {stack?.match(/^Caused by: .*/gm)?.map((cause) => (
-            <p class="message">{cause}</p>
-          ))}
-          {stack && (
-            <details>
-              <summary>Stack trace</summary>
-              <pre>{stack}</pre>
-            </details>
-          )}
-        </li>
-      ))}
-    </ol>
-  );
-}
-
-function Progress({ value }: { value: unknown }) {
+function Progress({ id, value }: { id: string; value: unknown }) {
   const { done, total } = Object(value);
   const measurable = typeof done === "number" && typeof total === "number" && total > 0;
   return (
@@ -106,10 +74,24 @@ function Progress({ value }: { value: unknown }) {
         )
       }
     >
-      <Json value={value} />
+      <Json value={value} whole={`/jobs/${id}/progress`} />
     </Card>
   );
 }
+
+/** For a step that has failed or was cancelled, by the status of its pipeline. */
+const prospects: Partial<Record<PipelineStatus, string>> = {
+  halted: "Revive that to run it again.",
+  cancelled: "That was cancelled, so the step will not run again.",
+  completed: "That has completed.",
+};
+
+const EditLink = ({ id }: { id: string }) =>
+  useReadOnly() ? null : (
+    <Link to={`/jobs/${id}/edit`} class="button">
+      Edit
+    </Link>
+  );
 
 const actionsOf = (job: JobDetails) =>
   jobActions
@@ -119,11 +101,13 @@ const actionsOf = (job: JobDetails) =>
 export const job: Page = async (read, query) => {
   const id = (query.id ?? "").trim().replace(/^#/, "");
   const job = await read.job(id);
-  if (!job) {
-    return problem(404, `There is no job ${id}`, "A job is removed when it completes, unless it has keepCompleted.");
-  }
-  const steps = job.hasSteps && (await read.steps(id, Number(query.step ?? 0)));
+  if (!job) return noJob(id);
   const ended = job.state === "failed" || job.state === "cancelled";
+  const [steps, log, pipeline] = await Promise.all([
+    job.hasSteps && read.steps(id, job.name, Number(query.step ?? 0)),
+    read.supports("history") ? read.logs(id, job.name) : [],
+    ended && job.pipelineId !== null && read.pipeline(job.pipelineId),
+  ]);
   return {
     title: `Job ${id}`,
     body: (
@@ -147,6 +131,7 @@ export const job: Page = async (read, query) => {
               leaveTo={name === "destroy" ? "/jobs" : undefined}
             />
           ))}
+          {read.supports("edit") && isEditable(job) && <EditLink id={id} />}
           {ended && job.hasSteps && job.pipelineId === null && (
             <ActionButton
               action="jobs/restart"
@@ -166,27 +151,26 @@ export const job: Page = async (read, query) => {
         {job.cancelling && !job.finishedAt && (
           <p class="notice blocked">It was cancelled, and ends when its handler returns.</p>
         )}
-        {job.state === "failed" && job.pipelineId && (
-          <p class="notice failed">
-            It is a step of <Link to={`/pipelines/${job.pipelineId}`}>pipeline #{job.pipelineId}</Link>. Revive that to
-            run it again.
+        {pipeline && (
+          <p class={`notice ${job.state}`}>
+            It is a step of <Link to={`/pipelines/${pipeline.id}`}>pipeline #{pipeline.id}</Link>.{" "}
+            {prospects[pipeline.status] ?? "That is about to halt, and can then be revived."}
           </p>
         )}
         <div class="split" data-key="job">
           <div>
-            {job.progress !== undefined && <Progress value={job.progress} />}
+            {job.progress !== undefined && <Progress id={id} value={job.progress} />}
             {steps && <StepTimeline id={id} page={steps} live={job.finishedAt === null} />}
             <Card title="Payload">
-              <Json value={job.payload} />
+              <Json value={job.payload} whole={`/jobs/${id}/payload`} />
             </Card>
             {job.result !== undefined && (
               <Card title="Result">
-                <Json value={job.result} />
+                <Json value={job.result} whole={`/jobs/${id}/result`} />
               </Card>
             )}
-            <Card title="Attempts" aside={`${job.attempts} of ${job.maxAttempts} used`}>
-              <Attempts job={job} />
-            </Card>
+            <JobHistory job={job} />
+            {log.length > 0 && <JobLog lines={log} />}
           </div>
           <Card title="Details">
             <Facts facts={factsOf(job)} />

@@ -1,66 +1,39 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type JobState, jobStates } from "@strandwork/core";
 import { Heading, Link } from "../components/basics.js";
-import { Field, Pager } from "../components/controls.js";
+import { BulkBar } from "../components/bulk-bar.js";
+import { Pager, ResumeQueue } from "../components/controls.js";
+import { JobFilters } from "../components/job-filters.js";
 import { JobTable } from "../components/job-table.js";
 import { countLimit } from "../count-limit.js";
 import { bounded, label, sum } from "../format.js";
-import { jobActions } from "../job-actions.js";
-import { fieldTitles, filterFields, filterOf, type PageFilter, type Query } from "../query.js";
-import type { Reader } from "../reader.js";
-import type { JobRow } from "../rows.js";
+import { type JobPage, jobPage, withoutStraySpaces } from "../job-pages.js";
+import { choice, exactFields, filterFields, filterOf, jobFilterOf, type PageFilter } from "../query.js";
 import { type Page, useHref, useReadOnly } from "../view.js";
 
-const pageSize = 25;
 /** What takes more milliseconds than this is left out of a page, whose first live update then comes at once. */
 const patience = 250;
 /** Jobs have no index by these, since every enqueue and claim would pay for it. */
-const unindexed = ["name", "tag", "key", "fairnessKey", "strand"] as const;
+const unindexed = ["name", "tag", "key", "fairnessKey", "strand", "when"] as const;
+const unkept = "A job is kept after it completes only if it has keepCompleted.";
 
 interface Props {
   filter: PageFilter;
   counts: Record<JobState, number> | undefined;
 }
 
-const Tabs = ({ filter, counts }: Props) => (
-  <nav class="tabs" aria-label="States" aria-busy={counts ? undefined : "true"}>
+/** A search has no counts, since they would take a look at every job. */
+const Tabs = ({ filter, counts, sort }: Props & { sort: string | undefined }) => (
+  <nav class="tabs" aria-label="States" aria-busy={counts || filter.search ? undefined : "true"}>
     {[undefined, ...jobStates].map((state) => (
-      <Link to="/jobs" query={{ ...filter, state }} current={state === filter.state}>
+      <Link to="/jobs" query={{ ...filter, state, sort }} current={state === filter.state}>
         {label(state ?? "all")}{" "}
-        <span class="count">{counts ? bounded(state ? counts[state] : sum(Object.values(counts))) : "…"}</span>
+        {!filter.search && (
+          <span class="count">{counts ? bounded(state ? counts[state] : sum(Object.values(counts))) : "…"}</span>
+        )}
       </Link>
     ))}
   </nav>
-);
-
-const valuesOf = (job: JobRow, field: keyof typeof fieldTitles) =>
-  (field === "key" ? [job.strand, job.singleton, ...job.concurrencyKeys] : [job[field]]).filter(
-    (value) => value !== null,
-  );
-
-const isOffered = (field: keyof typeof fieldTitles, jobs: JobRow[]) =>
-  field === "fairnessKey" ? jobs.some((job) => job.fairnessKey !== null) : field !== "strand" && field !== "pipelineId";
-
-const Filters = ({ filter, jobs }: { filter: PageFilter; jobs: JobRow[] }) => (
-  <form class="fields" id="filters" action={useHref("/jobs")} aria-label="Filters">
-    {filter.state && <input type="hidden" name="state" value={filter.state} />}
-    {filterFields
-      .filter((field) => filter[field] || isOffered(field, jobs))
-      .map((field) => (
-        <Field
-          name={field}
-          title={fieldTitles[field]}
-          value={filter[field]}
-          suggestions={jobs.flatMap((job) => valuesOf(job, field))}
-        />
-      ))}
-    <button type="submit">Filter</button>
-    {filterFields.some((field) => filter[field]) && (
-      <Link to="/jobs" query={{ state: filter.state }} class="button">
-        Clear
-      </Link>
-    )}
-  </form>
 );
 
 const GoToJob = () => (
@@ -70,100 +43,49 @@ const GoToJob = () => (
   </form>
 );
 
-function BulkBar({ filter, counts, paged }: Props & { paged: boolean }) {
-  const matching = counts && (filter.state ? counts[filter.state] : sum(Object.values(counts)));
-  return (
-    <div class="bulk" data-key="bulk">
-      <label>
-        <input type="checkbox" id="tick-page" autocomplete="off" /> This page
-      </label>
-      {paged && matching !== undefined && (
-        <label>
-          <input type="checkbox" id="tick-all" autocomplete="off" /> All {bounded(matching)} matching
-        </label>
-      )}
-      <span id="ticked" class="faint" aria-live="polite" />
-      <div class="buttons">
-        {jobActions
-          .filter(({ states }) => !filter.state || states.includes(filter.state))
-          .map(({ name, label, done, states, warning, skipsSteps }) => (
-            <button
-              type="button"
-              disabled
-              data-key={name}
-              data-action={useHref(`/actions/jobs/${name}`)}
-              data-ask-ticked={useHref(`/questions/jobs/${name}`)}
-              data-ask-matching={useHref(`/questions/jobs/${name}`, { ...filter, all: "true" })}
-              data-done={done}
-              data-states={states.join(" ")}
-              data-steps-note={skipsSteps && "Any that are steps of a pipeline are left alone."}
-              data-warning={warning}
-            >
-              {label}
-            </button>
-          ))}
-      </div>
-    </div>
-  );
+function emptyText(filter: PageFilter, { stoppedAt, isFirst }: JobPage): string {
+  const filtered = filterFields.some((field) => filter[field]);
+  if (stoppedAt) return "Nothing found so far.";
+  if (filter.state === "completed" && !filtered) return `No completed jobs. ${unkept}`;
+  const kind = filter.state ? `${filter.state} jobs` : "jobs";
+  return [
+    `No ${kind}${filtered ? " match these filters" : ""}${isFirst ? "" : " on this page"}.`,
+    exactFields.some((field) => filter[field]) && "A name, queue, tag or key must match exactly, in case too.",
+    filter.search && unkept,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
-function List({ filter, counts, jobs, newer, older }: Props & Awaited<ReturnType<typeof pageOf>>) {
+function List({ filter, counts, page }: Props & { page: JobPage }) {
+  const { jobs, pages, stoppedAt } = page;
   const ticks = !useReadOnly() && jobs.length > 0;
-  const filtered = filterFields.some((field) => filter[field]);
-  const kind = filter.state ? `${filter.state} jobs` : "jobs";
+  const matching = counts && (filter.state ? counts[filter.state] : sum(Object.values(counts)));
   return (
     <section class="card" id="list" aria-label="Jobs">
-      {ticks && <BulkBar filter={filter} counts={counts} paged={newer || older} />}
-      <JobTable
-        jobs={jobs}
-        ticks={ticks}
-        empty={
-          filter.state === "completed" && !filtered
-            ? "No completed jobs. A job is kept after it completes only if it has keepCompleted."
-            : `No ${kind}${filtered ? " match these filters" : ""}${newer ? " on this page" : ""}.`
-        }
-      />
-      <Pager
-        to="/jobs"
-        pages={{
-          Newest: newer && filter,
-          Newer: newer && jobs.length > 0 && { ...filter, after: jobs[0]?.id },
-          Older: older && { ...filter, before: jobs.at(-1)?.id },
-          Oldest: older && { ...filter, after: "0" },
-        }}
-      />
+      {ticks && <BulkBar filter={filter} matching={matching} paged={Object.values(pages).some(Boolean)} />}
+      <JobTable jobs={jobs} ticks={ticks} empty={emptyText(filter, page)} />
+      {stoppedAt && (
+        <p class="faint" data-key="stopped">
+          The search stopped early, at job #{stoppedAt}. Older jobs may match too.
+        </p>
+      )}
+      <Pager to="/jobs" pages={pages} />
     </section>
   );
 }
 
-/** Newest first. One job more than a page is read, to learn whether there is another page. */
-async function pageOf(read: Reader, filter: PageFilter, { before, after }: Query) {
-  const found = await read.jobs(filter, {
-    limit: pageSize + 1,
-    after: after || before || undefined,
-    order: after ? "asc" : "desc",
-  });
-  const jobs = found.slice(0, pageSize);
-  const more = found.length > pageSize;
-  return after
-    ? { jobs: jobs.reverse(), newer: more || !jobs.length, older: after !== "0" && jobs.length > 0 }
-    : { jobs, newer: Boolean(before), older: more };
-}
-
-/** Over a large store, a search can take a second, and counting its states several. */
-async function firstView(read: Reader, filter: PageFilter, query: Query) {
-  const late = sleep(patience, undefined, { ref: false });
-  const page = await Promise.race([pageOf(read, filter, query), late]);
-  // Not even begun, because SQLite would finish them before it let this page be sent.
-  const slow = !page || unindexed.some((field) => filter[field]);
-  return [page, slow ? undefined : await Promise.race([read.stateCounts(filter), late])] as const;
-}
-
 export const jobs: Page = async (read, query, refresh) => {
-  const filter = filterOf(query);
-  const [page, counts] = await (refresh || (await read.count({})) <= countLimit
-    ? Promise.all([pageOf(read, filter, query), read.stateCounts(filter)])
-    : firstView(read, filter, query));
+  const filter = await withoutStraySpaces(read, filterOf(query));
+  const sort = choice(query, "sort", ["runAt"]);
+  const small = (await read.count({})) <= countLimit;
+  // Over a large store, finding a page can take seconds, and so can counting its states.
+  const late = refresh || small ? new Promise<never>(() => {}) : sleep(patience, undefined, { ref: false });
+  // What is slow is not even begun, because SQLite would finish it before it let this page be sent.
+  const page = sort && !refresh && !small ? undefined : await Promise.race([jobPage(read, filter, query), late]);
+  const slow = !refresh && !small && (!page || unindexed.some((field) => filter[field]));
+  const counts = slow || filter.search ? undefined : await Promise.race([read.stateCounts(jobFilterOf(filter)), late]);
+  const paused = filter.queue !== undefined && (await read.pausedQueues()).includes(filter.queue);
   return {
     title: filter.state ? `${label(filter.state)} jobs` : "Jobs",
     body: (
@@ -171,12 +93,17 @@ export const jobs: Page = async (read, query, refresh) => {
         <Heading title="Jobs">
           <GoToJob />
         </Heading>
-        <Tabs filter={filter} counts={counts} />
-        <Filters filter={filter} jobs={page?.jobs ?? []} />
+        <Tabs filter={filter} counts={counts} sort={sort} />
+        <JobFilters filter={filter} sort={sort} jobs={page?.jobs ?? []} searches={read.supports("search")} />
+        {paused && (
+          <p class="notice blocked" data-key="paused">
+            This queue is paused. <ResumeQueue queue={filter.queue as string} />
+          </p>
+        )}
         {page ? (
-          <List filter={filter} counts={counts} {...page} />
+          <List filter={filter} counts={counts} page={page} />
         ) : (
-          <section class="card" id="list" aria-label="Jobs">
+          <section class="card" id="list" aria-label="Jobs" aria-busy="true">
             <JobTable jobs={[]} empty="Searching…" />
           </section>
         )}

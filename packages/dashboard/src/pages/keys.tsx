@@ -9,6 +9,7 @@ import type { JobRow } from "../rows.js";
 import { type Page, useHref, useReadOnly } from "../view.js";
 
 const shown = 10;
+const limitsChecked = 20;
 
 async function busiestStrands(read: Reader) {
   const groups = await read.groups("strand", { state: unfinished }, shown);
@@ -47,6 +48,8 @@ export const keys: Page = async (read) => {
     read.pauses(),
     read.count({ state: unfinished }),
   ]);
+  const mistakes = await Promise.all(limits.slice(0, limitsChecked).map(({ key }) => read.keyMistake(key)));
+  const mistakeOf = new Map(mistakes.map((mistake, i) => [limits[i]?.key, mistake]));
   const sampled = total > countLimit;
   const runningOf = new Map(running.map(({ value, count }) => [value, count]));
   return {
@@ -104,6 +107,12 @@ export const keys: Page = async (read) => {
             empty="No limit is set."
             columns={[
               { title: "Key", kind: "main", cell: ({ key }) => <FilterLink field="key" value={key} /> },
+              mistakes.some(Boolean) && {
+                title: "Note",
+                kind: "wide",
+                cell: ({ key }) =>
+                  mistakeOf.get(key) ? <span class="error">No effect. {mistakeOf.get(key)}</span> : <None />,
+              },
               { title: "Jobs at once", kind: "number", cell: ({ limit }) => number(limit) },
               {
                 title: "Action",

@@ -1,17 +1,21 @@
 import { jobStates, type QueueStats, type WorkerInfo } from "@strandwork/core";
-import { Attention, longWait, servers } from "../components/attention.js";
+import { longWait } from "@strandwork/core/internal";
+import { Attention } from "../components/attention.js";
 import { Badge, Card, CountLink, FilterLink, Heading, Link, None } from "../components/basics.js";
 import { bucketsOf, Chart } from "../components/chart.js";
 import { ActionButton } from "../components/controls.js";
 import { JobTable } from "../components/job-table.js";
 import { type Column, Table } from "../components/table.js";
+import { countLimit } from "../count-limit.js";
 import { bounded, duration, label, plural, sum } from "../format.js";
 import { choice } from "../query.js";
-import { noneIfUnsupported } from "../reader.js";
 import type { Page } from "../view.js";
 
 const hours = { "1h": 1, "6h": 6, "24h": 24 };
 const periods = Object.keys(hours) as (keyof typeof hours)[];
+
+const servers = (workers: WorkerInfo[], queue: string) =>
+  workers.filter((worker) => worker.alive && worker.queues.includes(queue)).length;
 
 const depthColumns = (["ready", "running", "blocked", "scheduled", "held"] as const).map(
   (state): Column<QueueStats> => ({
@@ -66,22 +70,18 @@ const Queues = ({ queues, workers }: { queues: QueueStats[]; workers: WorkerInfo
   />
 );
 
-export const overview: Page = async (read, query) => {
+export const overview: Page = async (read, query, refresh) => {
   const period = choice(query, "period", periods) ?? "1h";
   const span = hours[period] * 3_600_000;
-  const [counts, queues, activity, workers, failures, limits, pauses = [], schedules, halted, inbox] =
-    await Promise.all([
-      read.stateCounts(),
-      read.queues(),
-      read.activity(span),
-      read.workers(),
-      read.jobs({ state: "failed" }, { limit: 5, order: "desc" }),
-      read.limits(),
-      read.pauses(),
-      read.schedules().catch(noneIfUnsupported),
-      read.pipelines({ status: "halted" }, { limit: 2 }).catch(noneIfUnsupported),
-      read.inbox().catch(noneIfUnsupported),
-    ]);
+  const [counts, queues, activity, workers, failures] = await Promise.all([
+    read.stateCounts(),
+    read.queues(),
+    read.activity(span),
+    read.workers(),
+    read.jobs({ state: "failed" }, { limit: 5, order: "desc" }),
+  ]);
+  // Over a large store this can take a second, so it is left to the page's first live update, which then comes at once.
+  const problems = refresh || sum(Object.values(counts)) <= countLimit ? await read.problems() : undefined;
   const buckets = bucketsOf(activity ?? [], span);
   const failed = sum(buckets.map((bucket) => bucket.failed));
   const ended = failed + sum(buckets.map((bucket) => bucket.completed));
@@ -103,7 +103,7 @@ export const overview: Page = async (read, query) => {
             ))}
           </nav>
         </Heading>
-        <Attention {...{ queues, workers, limits, pauses, schedules, halted, inbox }} />
+        <Attention problems={problems} />
         <nav class="tiles" aria-label="Jobs by state">
           {jobStates.map((state) => (
             <Link to="/jobs" query={{ state }} class={state}>

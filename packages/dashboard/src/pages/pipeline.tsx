@@ -3,9 +3,9 @@ import { Badge, Card, Heading, Json, Link, Time } from "../components/basics.js"
 import { ActionButton } from "../components/controls.js";
 import { JobTable } from "../components/job-table.js";
 import { PipelineGraph } from "../components/pipeline-graph.js";
-import { duration, label } from "../format.js";
+import { bounded, duration, label } from "../format.js";
 import type { Page } from "../view.js";
-import { problem } from "./problem.js";
+import { noPipeline } from "./problem.js";
 
 const Runs = ({ runs }: Pick<PipelineInfo, "runs">) => (
   <ol class="attempts">
@@ -29,11 +29,11 @@ const halts: Record<NonNullable<PipelineInfo["code"]>, string> = {
 
 export const pipeline: Page = async (read, { id = "" }) => {
   const pipeline = await read.pipeline(id);
-  if (!pipeline) return problem(404, `There is no pipeline ${id}`, "A finished pipeline is removed after a while.");
+  if (!pipeline) return noPipeline(id);
   const { name, status, steps } = pipeline;
-  const failures = steps.some((step) => step.counts.failed)
-    ? await read.jobs({ pipelineId: id, state: "failed" }, { limit: 5 })
-    : [];
+  // Not by the steps' counts: the jobs that gather and spread branches are no step's, and can fail too.
+  const failed = { pipelineId: id, state: "failed" } as const;
+  const [failures, failedCount] = await Promise.all([read.jobs(failed, { limit: 5 }), read.count(failed)]);
   const about = { query: { id }, subject: `pipeline ${id}`, detail: name };
   return {
     title: `Pipeline ${id}`,
@@ -62,7 +62,19 @@ export const pipeline: Page = async (read, { id = "" }) => {
           </p>
         )}
         {failures.length > 0 && (
-          <Card title="Failed steps" aside="Reviving redoes only what did not complete.">
+          <Card
+            title="Failed steps"
+            aside={
+              <>
+                {status === "halted" && "Reviving redoes only what did not complete. "}
+                {failedCount > failures.length && (
+                  <Link to="/jobs" query={failed}>
+                    See all {bounded(failedCount)}
+                  </Link>
+                )}
+              </>
+            }
+          >
             <JobTable jobs={failures} empty="" />
           </Card>
         )}
@@ -82,11 +94,11 @@ export const pipeline: Page = async (read, { id = "" }) => {
               <Runs runs={pipeline.runs} />
             </Card>
             <Card title="Input">
-              <Json value={pipeline.input} />
+              <Json value={pipeline.input} whole={`/pipelines/${id}/input`} />
             </Card>
             {status === "completed" && (
               <Card title="Output">
-                <Json value={pipeline.output} />
+                <Json value={pipeline.output} whole={`/pipelines/${id}/output`} />
               </Card>
             )}
           </div>

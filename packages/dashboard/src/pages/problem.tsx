@@ -14,3 +14,9 @@ export const problem = (status: Rendered["status"], title: string, message: stri
     </div>
   ),
 });
+
+export const noJob = (id: string) =>
+  problem(404, `There is no job ${id}`, "A job is removed when it completes, unless it has keepCompleted.");
+
+export const noPipeline = (id: string) =>
+  problem(404, `There is no pipeline ${id}`, "A finished pipeline is removed after a while.");

@@ -1,76 +1,87 @@
-import { isOverdue } from "../components/attention.js";
-import { Badge, FilterLink, Heading, JobLink, Time } from "../components/basics.js";
-import { ActionButton } from "../components/controls.js";
+import { FilterLink, Heading, Link, None } from "../components/basics.js";
+import { Pager } from "../components/controls.js";
+import { NextSlot, Outcome, ScheduleButtons, ZonedTime } from "../components/schedule-parts.js";
 import { Table } from "../components/table.js";
 import type { Page } from "../view.js";
+import { schedule } from "./schedule.js";
 
-export const schedules: Page = async (read) => ({
-  title: "Schedules",
-  body: (
-    <>
-      <Heading title="Schedules" note="Any live worker fires them." />
-      <div class="card">
-        <Table
-          rows={await read.schedules()}
-          keyOf={(schedule) => schedule.name}
-          empty="No schedule is set."
-          columns={[
-            {
-              title: "Schedule",
-              kind: "main",
-              cell: ({ name, preview }) => (
-                <>
-                  <bdi class="title">{name}</bdi>
-                  <code class="line">{preview}</code>
-                </>
-              ),
-            },
-            {
-              title: "Timing",
-              cell: ({ cron, timezone }) => (
-                <>
-                  <code class="value">{cron}</code>
-                  <div class="faint">{timezone}</div>
-                </>
-              ),
-            },
-            { title: "Job", cell: ({ job }) => <FilterLink field="name" value={job} /> },
-            { title: "Queue", cell: ({ queue }) => <FilterLink field="queue" value={queue} /> },
-            {
-              title: "Last",
-              kind: "number",
-              cell: ({ lastAt, lastJobId }) => (
-                <>
-                  <Time at={lastAt} /> {lastJobId && <JobLink id={lastJobId} />}
-                </>
-              ),
-            },
-            {
-              title: "Next",
-              kind: "number",
-              cell: (schedule) => (
-                <>
-                  {isOverdue(schedule) && <Badge state="overdue" />} <Time at={schedule.nextAt} />
-                </>
-              ),
-            },
-            {
-              title: "Action",
-              kind: "action",
-              cell: ({ name, version, job, cron, timezone }) => (
-                <ActionButton
-                  action="schedules/remove"
-                  query={{ name, was: version }}
-                  detail={`${job}, at ${cron} (${timezone})`}
-                  label="Remove"
-                  subject={`the schedule “${name}”`}
-                  warning="It stops firing until the application sets it again."
-                />
-              ),
-            },
-          ]}
-        />
-      </div>
-    </>
-  ),
-});
+const pageSize = 50;
+
+export const schedules: Page = async (read, query) => {
+  if (query.name) return schedule(read, query.name);
+  const all = await read.schedules();
+  const from = Math.max(0, Math.floor(Number(query.from)) || 0);
+  const rows = await Promise.all(
+    all.slice(from, from + pageSize).map(async (row) => ({ ...row, run: (await read.schedule(row.name, 1))?.runs[0] })),
+  );
+  return {
+    title: "Schedules",
+    body: (
+      <>
+        <Heading title="Schedules" note="Any live worker fires them. Times are in each schedule's own zone." />
+        <div class="card">
+          <Table
+            rows={rows}
+            keyOf={(schedule) => schedule.name}
+            empty="No schedule is set."
+            columns={[
+              {
+                title: "Schedule",
+                kind: "main",
+                cell: ({ name, preview }) => (
+                  <>
+                    <Link to="/schedules" query={{ name }} class="value title">
+                      {name}
+                    </Link>
+                    <code class="line">{preview}</code>
+                  </>
+                ),
+              },
+              {
+                title: "Timing",
+                cell: ({ cron, timezone }) => (
+                  <>
+                    <code class="value">{cron}</code>
+                    <div class="faint">{timezone}</div>
+                  </>
+                ),
+              },
+              {
+                title: "Job",
+                cell: ({ job, queue }) => (
+                  <>
+                    <FilterLink field="name" value={job} />
+                    <div class="faint">
+                      in <FilterLink field="queue" value={queue} />
+                    </div>
+                  </>
+                ),
+              },
+              {
+                title: "Last",
+                cell({ run, lastAt, timezone }) {
+                  const at = run?.scheduledFor ?? lastAt;
+                  return at ? <ZonedTime at={at} timezone={timezone} /> : <None />;
+                },
+              },
+              { title: "Outcome", cell: ({ run }) => (run ? <Outcome run={run} /> : <None />) },
+              { title: "Next", cell: (schedule) => <NextSlot schedule={schedule} /> },
+              {
+                title: "Action",
+                kind: "action",
+                cell: (schedule) => <ScheduleButtons schedule={schedule} runs={read.supports("history")} />,
+              },
+            ]}
+          />
+          <Pager
+            to="/schedules"
+            pages={{
+              Previous: from > 0 && { from: String(Math.max(0, from - pageSize)) },
+              Next: from + pageSize < all.length && { from: String(from + pageSize) },
+            }}
+          />
+        </div>
+      </>
+    ),
+  };
+};

@@ -1,7 +1,9 @@
 import { Brand, Document } from "../components/layout.js";
 
-export const signInPage = (wrong: boolean) =>
-  String(
+/** The form sends the rest of the address again, so that a link leads where it was meant to. */
+export function signInPage(query: URLSearchParams): string {
+  const wrong = query.has("token");
+  return String(
     <Document title="Sign in">
       <main>
         <form class="problem">
@@ -11,6 +13,7 @@ export const signInPage = (wrong: boolean) =>
           <p class={wrong ? "error" : undefined}>
             {wrong ? "That token is wrong." : "Open the address that the dashboard printed, or enter its token."}
           </p>
+          {[...query].map(([name, value]) => name !== "token" && <input type="hidden" name={name} value={value} />)}
           <label>
             Token
             <input type="password" name="token" required autofocus />
@@ -22,3 +25,4 @@ export const signInPage = (wrong: boolean) =>
       </main>
     </Document>,
   );
+}

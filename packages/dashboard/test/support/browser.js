@@ -1,8 +1,12 @@
+import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { serveDashboard } from "@strandwork/dashboard";
+import { createClient } from "@strandwork/core";
+import { createDashboard, serveDashboard } from "@strandwork/dashboard";
+import express from "express";
 import { chromium } from "playwright-core";
-import { afterAll, beforeAll, onTestFinished } from "vitest";
+import { afterAll, beforeAll, beforeEach, onTestFinished } from "vitest";
+import { onePerAdapter } from "../../../../test/support/databases.js";
 
 const names = ["chromium", "chromium-browser", "google-chrome"];
 
@@ -13,16 +17,53 @@ export const executablePath =
     .flatMap((folder) => names.map((name) => join(folder, name)))
     .find(existsSync);
 
-/** Starts Chromium for a suite. Gives a function that serves a dashboard and opens it in a new profile. */
-export function useBrowser() {
+const full = Boolean(process.env.STRANDWORK_LONG);
+
+/** Each database, with the dashboard alone or mounted under a path. A long run has both ways on each. */
+export const settings = onePerAdapter
+  .flatMap((database) => ["", "/admin/jobs"].map((base) => ({ database, base })))
+  .filter(({ database, base }) => full || (database.name === "postgres") === (base !== ""))
+  .map((setting) => ({ ...setting, title: `on ${setting.database.name}, ${setting.base ? "mounted" : "alone"}` }));
+
+/** A store for a suite. Gives a function that opens a client on it. */
+export function useStore({ name, url }) {
+  let subject;
+  beforeAll(async () => {
+    const { createSubject } = await import(`@strandwork/adapter-${name.replace("mariadb", "mysql")}/conformance`);
+    subject = await createSubject(url);
+  });
+  afterAll(() => subject?.destroy());
+  return { connect: () => createClient({ backend: subject.connect() }), clear: () => subject.clear() };
+}
+
+async function serveMounted(options, base) {
+  const dashboard = createDashboard({ authorize: () => true, ...options });
+  const server = express().use(express.json(), express.urlencoded()).use(base, dashboard.node).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  return { url: `http://127.0.0.1:${server.address().port}`, close: async () => server.close().closeAllConnections() };
+}
+
+/**
+ * Starts Chromium for a suite. `newClient` gives a client of an empty store, and `open` serves a dashboard and opens it
+ * in a new profile. Its `origin` ends with the path that the dashboard is mounted at.
+ */
+export function useBrowser({ database, base }) {
+  const store = useStore(database);
   let browser;
   beforeAll(async () => {
     browser = await chromium.launch({ executablePath });
   });
+  beforeEach(store.clear);
   afterAll(() => browser?.close());
 
-  return async function open(options, { path = "/", ...profile } = {}) {
-    const server = await serveDashboard(options);
+  function newClient() {
+    const client = store.connect();
+    onTestFinished(() => client.close());
+    return client;
+  }
+
+  async function open(options, { path = "/", ...profile } = {}) {
+    const server = await (base ? serveMounted(options, base) : serveDashboard(options));
     const context = await browser.newContext(profile);
     onTestFinished(async () => {
       await context.close();
@@ -32,9 +73,12 @@ export function useBrowser() {
     const complaints = [];
     page.on("console", (message) => complaints.push(message.text()));
     page.on("pageerror", (error) => complaints.push(error.message));
-    const url = new URL(path, server.url);
-    url.searchParams.set("token", new URL(server.url).searchParams.get("token"));
+    const url = new URL(base + path, server.url);
+    if (!base) url.searchParams.set("token", new URL(server.url).searchParams.get("token"));
     await page.goto(url.href);
-    return { page, server, complaints, origin: url.origin, visit: (to) => page.goto(url.origin + to) };
-  };
+    const origin = url.origin + base;
+    return { page, server, complaints, origin, visit: (to) => page.goto(origin + to) };
+  }
+
+  return { open, newClient };
 }

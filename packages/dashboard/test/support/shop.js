@@ -17,7 +17,8 @@ export async function openShop(client) {
     maxAttempts: 3,
     backoff: { delay: 1, jitter: 0 },
     keepCompleted: true,
-    run({ orderId }, ctx) {
+    run({ orderId, amount }, ctx) {
+      ctx.log("Charging the card", { orderId, amount });
       if (orderId % 8 === 0) throw new PermanentError("The card was declined: insufficient funds");
       if (orderId % 7 === 0) throw new Error(`The gateway answered ${501 + ctx.attempt} for order ${orderId}`);
       return { chargeId: `ch_${(orderId * 7919).toString(36)}` };
@@ -83,6 +84,12 @@ export async function openShop(client) {
   await client.schedules.set({ name: "leap-day-offer", cron: "0 9 29 2 *", job: receipt, payload: { list: "all" } });
   await client.locks.tryAcquire("ledger:close-books", { ttl: "20m", owner: "billing-1:4121" });
 
+  const lost = "billing-2:3310:9f2c41aa";
+  const details = { host: "billing-2", pid: 3310, queues: ["payments"], names: [charge.name], pipelines: [] };
+  await client.backend.heartbeat(lost, 30_000, { ...details, concurrency: 10, running: 2 });
+  await client.backend.getAndLockNextAvailable({ owner: lost, queues: details.queues, names: details.names, limit: 2 });
+  await client.workers.declareDead(lost);
+
   const worker = await client.startWorker({ jobs: [charge, importCatalog, webhook, receipt], pipelines: [enrich] });
   const pipeline = await client.pipelines.start(enrich, { segment: "new-this-week" });
   await client.pipelines.wait(pipeline.id);
@@ -92,6 +99,7 @@ export async function openShop(client) {
   return {
     faults,
     pipelineId: pipeline.id,
+    workerIds: [worker.id, lost],
     ids: { receipts, reports, hooks, imports, charges },
     stop: () => worker.stop({ grace: 0 }),
   };

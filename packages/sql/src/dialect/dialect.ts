@@ -64,6 +64,8 @@ export interface Dialect extends Spelling {
   keyTable(keys: readonly string[]): { from: Sql; key: Sql };
   /** An expression for whether the text in the column has this in it. */
   contains(column: string, text: string): Sql;
+  /** The text in the column with its letters A to Z in lower case, and perhaps others, for `contains`. */
+  lowered(column: string): string;
   /** Runs the query once for each key, and gives all the rows. */
   forEach(db: Queries, keys: readonly string[], query: (key: Sql) => Sql): Flow<Row[]>;
   insert(db: Queries, batch: Batch): Flow<void>;

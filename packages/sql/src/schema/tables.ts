@@ -54,6 +54,9 @@ const tables = {
   steps: { name: "key", slot: "int", started_at: "long", finished_at: "long", details: "text", body: "text" },
   waits: { name: "key", journal: "key", awaits: "key", job_id: "id", child_id: "id", since: "long", run: "int", answered: "int" },
   events: { name: "key", emitted_at: "long", expires_at: "long", remove_at: "long", failure: "text", payload: "text" },
+  // `id` is that of the job.
+  job_logs: { id: "id", written_at: "long", check_at: "long", body: "text" },
+  records: { name: "key", topic: "key", happened_at: "long", remove_at: "long", body: "text" },
 } satisfies Record<string, Record<string, ColumnType>>;
 
 export type TableName = keyof typeof tables;

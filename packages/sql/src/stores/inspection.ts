@@ -11,12 +11,12 @@ import {
 import type { Run } from "../executor/executor.js";
 import { codes, stageOf, storedColumns, toStoredJob } from "../schema/job-rows.js";
 import type { Row } from "../statements/queries.js";
-import { numberOrNull, type Script, type Session } from "../statements/session.js";
+import { numberOrNull, type Session } from "../statements/session.js";
 import { join, raw, sql } from "../statements/sql.js";
 import { pausedQueues, strandHead } from "../verbs/gates.js";
 import { withNotedProgress } from "../verbs/progress.js";
 import { groupJobs } from "./job-groups.js";
-import { loadBuilder, overJobs } from "./job-queries.js";
+import { onJobs, overJobs } from "./job-queries.js";
 
 const inOrder =
   ({ descending }: Page) =>
@@ -102,9 +102,6 @@ function* listQueues(db: Session, max: number | undefined): Flow<QueueRecord[]> 
   }
   return [...queues.values()];
 }
-
-const onJobs = <T>(run: Run, script: Script<T>, walk = false) =>
-  loadBuilder().then(() => run(walk ? "lookup" : "report", script));
 
 export const inspection = (run: Run): Inspection => ({
   findIds: (query, page) => onJobs(run, (db) => findIds(db, query, page), isWalk(query, page)),

@@ -1,17 +1,22 @@
-import { isFinal, type LineQuery, linePrefix } from "@strandwork/core/backend";
+import { isFinal, linePrefix, type SearchQuery } from "@strandwork/core/backend";
 import type { Knex } from "knex";
+import type { Run } from "../executor/executor.js";
 import { codes, startsWith } from "../schema/job-rows.js";
-import type { Session } from "../statements/session.js";
+import type { Script, Session } from "../statements/session.js";
 import { join, Sql, sql, type Value } from "../statements/sql.js";
 
 let knex: Knex;
 
-/** To be awaited before `overJobs`. Most workers never list a job, and knex is a quarter of their time to start. */
-export async function loadBuilder(): Promise<void> {
+/** Most workers never list a job, and knex is a quarter of their time to start. */
+async function loadBuilder(): Promise<void> {
   const { default: bundled } = await import("./bundled-knex.cjs");
   // The base client speaks no dialect and opens no connection.
   knex ??= bundled.knex({ client: bundled.Client, wrapIdentifier: (name) => name });
 }
+
+/** Runs a script that calls `overJobs`. A `walk` must keep to the index of ids. */
+export const onJobs = <T>(run: Run, script: Script<T>, walk = false) =>
+  loadBuilder().then(() => run(walk ? "lookup" : "report", script));
 
 export const columnOf = {
   queue: "queue",
@@ -22,6 +27,7 @@ export const columnOf = {
   singleton: "singleton",
   concurrencyKey: "concurrency_key",
   step: "step",
+  owner: "owner",
 } as const;
 
 const keyColumns = ["t.strand", "t.singleton", "t.concurrency_key"];
@@ -31,13 +37,29 @@ const toKnex = ({ text, values }: Sql) => knex.raw(text, values as Knex.RawBindi
 const inLineWith = (db: Session, key: string) =>
   sql`(${startsWith("t.concurrency_key", linePrefix)} and ${db.dialect.contains("t.settings", `"key":${JSON.stringify(key)}`)})`;
 
-/** `byId`: the jobs are to be found by walking the ids, whatever other index might serve. */
-type Selection = LineQuery & { byId?: boolean };
+/** As `isDue`. */
+const isDue = (db: Session) =>
+  sql`(t.run_at <= ${db.dialect.now} or t.run_at = t.created_at or t.stage in (${codes("ready", "prefetched", "running")}))`;
+
+/** `byId`: the jobs are to be found by walking the ids, whatever other index might serve. `where`: a further condition. */
+export type Selection = SearchQuery & { byId?: boolean; where?: Sql };
 
 function matching(db: Session, table: JobTable, query: Selection): Knex.QueryBuilder | undefined {
-  const { ids, stages, key, keyed, pipelineId, byId, concurrencyKey, linePrefix: prefix, ...fields } = query;
+  const {
+    ids,
+    stages,
+    key,
+    keyed,
+    pipelineId,
+    byId,
+    where,
+    due,
+    concurrencyKey,
+    linePrefix: prefix,
+    ...fields
+  } = query;
   const here = stages?.filter((stage) => isFinal(stage) === (table === "finished_jobs"));
-  if (here?.length === 0 || ids?.length === 0) return undefined;
+  if (here?.length === 0 || ids?.length === 0 || (due !== undefined && table !== "jobs")) return undefined;
   const builder = knex.queryBuilder().from(knex.raw(byId ? db.via(table, "primary").text : `${db.t[table].text} t`));
   if (ids) builder.where(toKnex(db.dialect.among("t.id", "id", ids)));
   const byKey = table === "jobs" && Boolean(key ?? keyed ?? prefix ?? pipelineId ?? fields.strand ?? fields.singleton);
@@ -56,6 +78,8 @@ function matching(db: Session, table: JobTable, query: Selection): Knex.QueryBui
         columns.reduce((or, column) => or.orWhere(column, wanted), any).orWhere(toKnex(inLineWith(db, wanted))),
       );
   }
+  if (due !== undefined) builder.where(toKnex(due ? isDue(db) : sql`not ${isDue(db)}`));
+  if (where) builder.where(toKnex(where));
   if (keyed) builder.where((any) => keyColumns.reduce((or, column) => or.orWhereNotNull(column), any));
   return builder;
 }

@@ -1,8 +1,9 @@
-import { guardsOf, type NewJob, type ScheduleStore } from "@strandwork/core/backend";
+import { guardsOf, type NewJob, runsKept, runsTopic, type ScheduleStore } from "@strandwork/core/backend";
 import type { Run } from "../executor/executor.js";
 import { numberOrNull, textOrNull } from "../statements/session.js";
 import { nothing, raw, sql } from "../statements/sql.js";
 import { createJobs } from "../verbs/create.js";
+import { recordCells, trimRecords } from "../verbs/records.js";
 
 /** Only jobs with a singleton key or an enqueue limit can be kept waiting by an application's transaction. */
 function mayWait(jobs: NewJob[]): boolean {
@@ -32,7 +33,7 @@ export const scheduleStore = (run: Run): ScheduleStore => ({
       }));
     }),
 
-  save: (schedule, expected, jobs) =>
+  save: (schedule, expected, jobs, runs) =>
     run(mayWait(jobs) ? "guarded" : "transaction", function* (db) {
       const [row] = yield* expected === null
         ? db.lockOrMake("schedules", "name", [schedule.name], raw("revision"))
@@ -47,13 +48,19 @@ export const scheduleStore = (run: Run): ScheduleStore => ({
         last_job_id: () => created.findLast((result) => result.id !== null)?.id ?? schedule.lastJobId,
         revision: () => schedule.revision,
       });
+      if (runs) {
+        yield* db.insert("records", runs(created), recordCells);
+        yield* trimRecords(db, runsTopic(schedule.name), runsKept);
+      }
       // Firing only puts the next slot off, which no worker needs to be woken for.
       if (!jobs.length) db.hints.add("gates");
       return true;
     }),
 
   remove: (name) =>
-    run("statement", function* (db) {
-      return (yield* db.run(sql`delete from ${db.t.schedules} where name = ${name}`)) > 0;
+    run("transaction", function* (db) {
+      const removed = yield* db.run(sql`delete from ${db.t.schedules} where name = ${name}`);
+      yield* trimRecords(db, runsTopic(name), 0);
+      return removed > 0;
     }),
 });

@@ -2,9 +2,11 @@ import {
   type Action,
   administerJob,
   compareIds,
+  editJob,
   type Flow,
   forgetting,
   type Job,
+  type JobEdit,
   mayRetry,
   type NewJob,
   retryOf,
@@ -14,7 +16,7 @@ import {
 import { codes, jobCells, liveColumns, stageOf, toJob } from "../schema/job-rows.js";
 import type { Session } from "../statements/session.js";
 import { sql } from "../statements/sql.js";
-import { applyChanges, tryLockJobs } from "./changes.js";
+import { applyChanges, tryLockJobs, updateJobs } from "./changes.js";
 import { createJobs } from "./create.js";
 import { forgetSteps } from "./effects.js";
 import { withPayloads } from "./payloads.js";
@@ -34,6 +36,18 @@ export function* administer(db: Session, ids: string[], action: Action): Flow<{ 
   const changes = [...live, ...finished.map(toJob)].flatMap((job) => administerJob(job, action, now) ?? []);
   yield* applyChanges(db, changes);
   return { changed: changes.length, busy };
+}
+
+export function* edit(db: Session, id: string, given: JobEdit): Flow<boolean> {
+  const [live] = yield* tryLockJobs(db, [id]);
+  const [finished] = live
+    ? []
+    : yield* db.pick("finished_jobs", "id", [id], liveColumns(db.dialect), db.dialect.skipLocked);
+  const job = live ?? (finished && toJob(finished));
+  const change = job && editJob(job, given, yield* db.now());
+  if (!change?.after) return false;
+  yield* live ? applyChanges(db, [change]) : updateJobs(db, "finished_jobs", [{ ...change, after: change.after }]);
+  return true;
 }
 
 /** Locks those of the jobs that are failed or cancelled, and gives them in id order. */

@@ -50,7 +50,7 @@ export function* tryLockJobs(db: Session, ids: string[]): Flow<Job[]> {
 
 type Update = Change & { after: Job };
 
-function* update(db: Session, changes: Update[]): Flow<void> {
+export function* updateJobs(db: Session, table: "jobs" | "finished_jobs", changes: Update[]): Flow<void> {
   const changed = Object.entries(jobCells).filter(([, cell]) =>
     changes.some(({ before, after }) => cell(before) !== cell(after)),
   );
@@ -58,9 +58,9 @@ function* update(db: Session, changes: Update[]): Flow<void> {
   const id = (change: Update) => change.before.id;
   // MySQL has a place written out only for a job that was inserted with its strand.
   if ("strand" in cells) cells.place = (change) => change.after.position;
-  if (changed.length) yield* db.update("jobs", changes, { id, ...cells });
+  if (changed.length) yield* db.update(table, changes, { id, ...cells });
   const overwritten = changes.filter((change) => change.payload !== undefined);
-  yield* db.update("jobs", overwritten, { id, payload: (change) => change.payload as string });
+  yield* db.update(table, overwritten, { id, payload: (change) => change.payload as string });
 }
 
 function* copyToFinished(db: Session, jobs: Job[]): Flow<void> {
@@ -75,9 +75,10 @@ export function* writeChanges(db: Session, changes: Change[]): Flow<void> {
   const leaving = changes.filter((change) => !stays(change));
   const gone = leaving.map((change) => change.before);
   for (const { before, after } of staying) {
-    if (after.stage !== before.stage || after.wakeAt !== before.wakeAt) hintFor(db, after);
+    if (after.stage !== before.stage || after.wakeAt !== before.wakeAt || after.queue !== before.queue)
+      hintFor(db, after);
   }
-  if (staying.length) yield* update(db, staying);
+  if (staying.length) yield* updateJobs(db, "jobs", staying);
   yield* copyToFinished(
     db,
     leaving.flatMap((change) => change.after ?? []),

@@ -3,6 +3,7 @@ import { eventCells } from "../schema/step-rows.js";
 import type { Session } from "../statements/session.js";
 import { Insertion } from "./insertion.js";
 import { withPayloads } from "./payloads.js";
+import { recordCells } from "./records.js";
 import { nudge } from "./signals.js";
 
 /** For changes that have been written. It leaves out their nudges. */
@@ -14,8 +15,13 @@ export function* storeEffects(db: Session, changes: Change[]): Flow<void> {
     const rows = some.map(({ row, payload }) => row(payload));
     yield* new Insertion(rows, []).run(db);
   });
-  if (effects.answers.length) {
+  if (effects.answers.length || effects.records.length) {
     const now = yield* db.now();
+    yield* db.upsert(
+      "records",
+      effects.records.map((record) => record(now)),
+      recordCells,
+    );
     yield* db.insert(
       "events",
       effects.answers.map((answer) => answer(now)),

@@ -12,6 +12,7 @@ import type { TableName } from "../schema/tables.js";
 import type { Session } from "../statements/session.js";
 import { join, raw, type Sql, sql } from "../statements/sql.js";
 import { forgetSteps } from "./effects.js";
+import { checkLogs } from "./logs.js";
 
 const batch = 1000;
 
@@ -41,6 +42,8 @@ function stale(db: Session) {
       sql`from ${db.via("idempotency_keys", "by_time")} where t.expires_at <= ${now} order by t.expires_at`,
     ],
     events: ["name", sql`from ${db.via("events", "by_removal")} where t.remove_at <= ${now} order by t.remove_at`],
+    job_logs: ["id", sql`from ${db.via("job_logs", "by_time")} where t.check_at <= ${now} order by t.check_at`],
+    records: ["name", sql`from ${db.via("records", "by_removal")} where t.remove_at <= ${now} order by t.remove_at`],
     activity: ["id", sql`from ${db.t.activity} t where t.id < ${now} - ${activityKept}`],
     pipelines: ["id", sql`from ${db.via("pipelines", "by_removal")} where t.remove_at <= ${now} order by t.remove_at`],
   } satisfies Partial<Record<TableName, ["id" | "name", Sql]>>;
@@ -113,6 +116,7 @@ export function* prune(db: Session, table: Prunable): Flow<boolean> {
   if (table !== "pipelines") {
     if (table === "finished_jobs") yield* removeFinished(db, found);
     else if (table === "events") yield* removeEvents(db, found);
+    else if (table === "job_logs") yield* checkLogs(db, found);
     else yield* db.remove(table, key, found);
     return found.length === limit;
   }

@@ -112,4 +112,22 @@ export const version2Tables = (prefix: string) => [
   primary key (name),
   key by_removal (remove_at)
 ) engine = InnoDB row_format = dynamic`,
+  `create table if not exists \`${prefix}job_logs\` (
+  id bigint not null,
+  written_at bigint,
+  check_at bigint,
+  body longblob,
+  primary key (id),
+  key by_time (check_at)
+) engine = InnoDB row_format = dynamic`,
+  `create table if not exists \`${prefix}records\` (
+  name varbinary(300) not null,
+  topic varbinary(300) not null,
+  happened_at bigint not null,
+  remove_at bigint not null,
+  body longblob not null,
+  primary key (name),
+  key by_topic (topic, happened_at),
+  key by_removal (remove_at)
+) engine = InnoDB row_format = dynamic`,
 ];

@@ -112,4 +112,22 @@ export const version2Tables = (schema: string) => [
   constraint events_pkey primary key (name)
 )`,
   `create index if not exists events_by_removal on ${schema}.events (remove_at)`,
+  `create table if not exists ${schema}.job_logs (
+  id bigint not null,
+  written_at bigint,
+  check_at bigint,
+  body text,
+  constraint job_logs_pkey primary key (id)
+)`,
+  `create index if not exists job_logs_by_time on ${schema}.job_logs (check_at)`,
+  `create table if not exists ${schema}.records (
+  name text collate "C" not null,
+  topic text collate "C" not null,
+  happened_at bigint not null,
+  remove_at bigint not null,
+  body text not null,
+  constraint records_pkey primary key (name)
+)`,
+  `create index if not exists records_by_topic on ${schema}.records (topic, happened_at)`,
+  `create index if not exists records_by_removal on ${schema}.records (remove_at)`,
 ];

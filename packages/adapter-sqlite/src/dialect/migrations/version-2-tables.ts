@@ -110,4 +110,22 @@ export const version2Tables = (prefix: string) => [
   primary key (name)
 )`,
   `create index if not exists ${prefix}events_by_removal on ${prefix}events (remove_at)`,
+  `create table if not exists ${prefix}job_logs (
+  id integer not null,
+  written_at integer,
+  check_at integer,
+  body text,
+  primary key (id)
+)`,
+  `create index if not exists ${prefix}job_logs_by_time on ${prefix}job_logs (check_at)`,
+  `create table if not exists ${prefix}records (
+  name text not null,
+  topic text not null,
+  happened_at integer not null,
+  remove_at integer not null,
+  body text not null,
+  primary key (name)
+)`,
+  `create index if not exists ${prefix}records_by_topic on ${prefix}records (topic, happened_at)`,
+  `create index if not exists ${prefix}records_by_removal on ${prefix}records (remove_at)`,
 ];

@@ -10,6 +10,7 @@ import {
   compareIds,
   crashJob,
   type EnqueueResult,
+  editJob,
   forgetting,
   type InboxRow,
   noticeGrace,
@@ -24,8 +25,9 @@ import {
   windowPrefix,
 } from "@strandwork/core/backend";
 import { gateStore } from "./gates.js";
+import { historyStore, pruneHistory } from "./history.js";
 import { inboxStore } from "./inbox.js";
-import { inspection } from "./inspection.js";
+import { inspection, searchStore } from "./inspection.js";
 import { lineStore, pauseStore } from "./lines.js";
 import { activityStore, lockStore, scheduleStore } from "./optional.js";
 import { markInProgress, pipelineStore, prunePipelines, storeSequel } from "./pipelines.js";
@@ -191,6 +193,7 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
       busy: [],
     }),
     retry: async (ids) => tables.retriable(ids).filter((job) => tables.retry(job)).length,
+    edit: async (id, edit) => changeAll(byIds([id]), (job) => editJob(job, edit, now())) > 0,
     async setPaused(queue, paused) {
       tables.paused[paused ? "add" : "delete"](queue);
       tables.announce([{ kind: "queue", key: queue }]);
@@ -210,6 +213,7 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
       pruneEvents(tables, at);
       for (const { key, expiresAt } of tables.usedKeys.values()) if (expiresAt <= at) tables.usedKeys.delete(key);
       prunePipelines(tables);
+      pruneHistory(tables, at);
       return false;
     },
 
@@ -221,6 +225,8 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
     lines: lineStore(tables),
     pauses: pauseStore(tables),
     steps: stepStore(tables),
+    history: historyStore(tables),
+    search: searchStore(tables),
     idempotency: true,
     impatience: true,
     inbox: inboxStore(tables, inbox),

@@ -1,53 +1,86 @@
 import {
   compareBytes,
   compareIds,
+  dueAtOf,
   type Inspection,
+  isDue,
   isFinal,
-  type JobQuery,
   keysOf,
-  type LineQuery,
   type Page,
   type QueueRecord,
+  type SearchQuery,
+  type SearchStore,
   type StoredJob,
 } from "@strandwork/core/backend";
 import { hasKey, type Tables } from "./tables.js";
 
 function matches(
   job: StoredJob,
-  { ids, stages, key, keyed, concurrencyKey, linePrefix, ...fields }: LineQuery,
+  { stages, key, keyed, concurrencyKey, linePrefix, due, ...fields }: Omit<SearchQuery, "ids">,
+  now: number,
 ): boolean {
   const keys = [job.strand, job.singleton, job.concurrencyKey];
   return (
-    (ids?.includes(job.id) ?? true) &&
     (stages?.includes(job.stage) ?? true) &&
     (key === undefined || keys.includes(key) || hasKey(job, key)) &&
     (concurrencyKey === undefined || hasKey(job, concurrencyKey)) &&
     (linePrefix === undefined || String(job.concurrencyKey).startsWith(linePrefix)) &&
+    (due === undefined || (!isFinal(job.stage) && isDue(job, now) === due)) &&
     (!keyed || keys.some((one) => one !== null)) &&
     Object.entries(fields).every(([field, value]) => value === undefined || job[field as keyof typeof fields] === value)
   );
 }
 
+function matching(tables: Tables, query: SearchQuery): StoredJob[] {
+  const now = tables.now();
+  const { ids, ...rest } = query;
+  const test = (job: StoredJob) => matches(job, rest, now);
+  return ids ? [...new Set(ids)].flatMap((id) => tables.jobs.get(id) ?? []).filter(test) : tables.jobs.where(test);
+}
+
+function pageOf<T>(items: T[], compare: (a: T, b: T) => number, page: Omit<Page, "after">, after: T | undefined): T[] {
+  const inOrder = (a: T, b: T) => compare(a, b) * (page.descending ? -1 : 1);
+  return items
+    .filter((item) => after === undefined || inOrder(item, after) > 0)
+    .sort(inOrder)
+    .slice(0, page.limit);
+}
+
+const findIds = (tables: Tables, query: SearchQuery, page: Page) =>
+  pageOf(
+    matching(tables, query).map((job) => job.id),
+    compareIds,
+    page,
+    page.after,
+  );
+
+/** Up to `size` of the items, evenly spaced. */
+function sampleOf<T>(items: T[], size = Infinity): T[] {
+  if (items.length <= size) return items;
+  return Array.from({ length: size }, (_, i) => items[Math.floor((i * items.length) / size)] as T);
+}
+
+/** It heeds no clue, since core checks every payload that it is given. */
+export const searchStore = (tables: Tables): SearchStore => ({
+  async scan(query, _, page) {
+    const ids = findIds(tables, query, page);
+    return { ids, reached: ids.length === page.limit ? (ids.at(-1) as string) : null };
+  },
+  async byTime(query, page) {
+    const places = matching(tables, query).map((job) => ({ id: job.id, runAt: dueAtOf(job) }));
+    return pageOf(places, (a, b) => a.runAt - b.runAt || compareIds(a.id, b.id), page, page.after).map(({ id }) => id);
+  },
+});
+
 export function inspection(tables: Tables): Inspection {
-  const matching = (query: JobQuery) => tables.jobs.where((job) => matches(job, query));
-
-  function find(query: JobQuery, { limit, after, descending }: Page) {
-    const direction = descending ? -1 : 1;
-    return matching(query)
-      .filter((job) => after === undefined || compareIds(job.id, after) * direction > 0)
-      .sort((a, b) => compareIds(a.id, b.id) * direction)
-      .slice(0, limit);
-  }
-
   return {
-    findJobs: async (query, page) => find(query, page),
-    findIds: async (query, page) => find(query, page).map((job) => job.id),
-    countJobs: async (query, max = Infinity) => Math.min(max, matching(query).length),
+    findJobs: async (query, page) => findIds(tables, query, page).map((id) => tables.jobs.get(id) as StoredJob),
+    findIds: async (query, page) => findIds(tables, query, page),
+    countJobs: async (query, max = Infinity) => Math.min(max, matching(tables, query).length),
     async groupJobs(query, by, { limit, sample }) {
       const counts = new Map<string, number>();
-      for (const job of matching(query)
-        .filter((job) => job[by] !== null)
-        .slice(0, sample)) {
+      const jobs = matching(tables, query).filter((job) => job[by] !== null);
+      for (const job of sampleOf(jobs, sample)) {
         for (const value of by === "concurrencyKey" ? keysOf(job).map(({ key }) => key) : [String(job[by])])
           counts.set(value, (counts.get(value) ?? 0) + 1);
       }

@@ -5,9 +5,12 @@ import {
   compareBytes,
   type LockRecord,
   type LockStore,
+  runsKept,
+  runsTopic,
   type Schedule,
   type ScheduleStore,
 } from "@strandwork/core/backend";
+import { trimRecords } from "./history.js";
 import type { Tables } from "./tables.js";
 
 export function activityStore({ now }: Tables): ActivityStore {
@@ -70,9 +73,12 @@ export function scheduleStore(tables: Tables, schedules: Map<string, Schedule>):
       if (dueBy !== undefined && limit !== undefined) found.sort((a, b) => Number(a.nextAt) - Number(b.nextAt));
       return found.slice(0, limit);
     },
-    async save(schedule, expected, jobs) {
+    async save(schedule, expected, jobs, runs) {
       if ((schedules.get(schedule.name)?.revision ?? null) !== expected) return false;
-      const lastJobId = tables.create(jobs).findLast((result) => result.id !== null)?.id ?? schedule.lastJobId;
+      const results = tables.create(jobs);
+      for (const record of runs?.(results) ?? []) tables.history.put(record.name, record);
+      trimRecords(tables, runsTopic(schedule.name), runsKept);
+      const lastJobId = results.findLast((result) => result.id !== null)?.id ?? schedule.lastJobId;
       schedules.set(schedule.name, { ...schedule, lastJobId });
       if (expected === null) sorted = undefined;
       if (!jobs.length) tables.hint("gates");
@@ -80,6 +86,7 @@ export function scheduleStore(tables: Tables, schedules: Map<string, Schedule>):
     },
     async remove(name) {
       sorted = undefined;
+      trimRecords(tables, runsTopic(name), 0);
       return schedules.delete(name);
     },
   };

@@ -9,6 +9,7 @@ import {
   type FanIn,
   guardsOf,
   type Hint,
+  type HistoryRecord,
   isClaimed,
   isQueuedSingleton,
   type Job,
@@ -61,6 +62,9 @@ export class Tables {
   readonly journals = new Map<string, Map<number, StepRecord>>();
   readonly waits = new WaitTable();
   readonly events = new Map<string, EventRecord>();
+  readonly history = new IndexedTable<HistoryRecord>("topic");
+  /** By job. */
+  readonly logs = new Map<string, string>();
   nudges: Nudge[] = [];
   marks: Mark[] = [];
   nextId = 1n;
@@ -112,6 +116,7 @@ export class Tables {
     if (!effects) return;
     this.insert(effects.deadLetters.map(({ id, row }) => row((this.jobs.get(id) as StoredJob).payload)));
     for (const event of effects.answers.map((answer) => answer(this.now()))) this.events.set(event.key, event);
+    for (const record of effects.records.map((make) => make(this.now()))) this.history.put(record.name, record);
     for (const journal of effects.journals) this.journals.delete(journal);
   }
 

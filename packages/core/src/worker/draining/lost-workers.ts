@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import type { WorkerRecord } from "../../backend/backend.js";
 import { reservedPrefix } from "../../policy/defaults.js";
 import type { WorkerContext } from "../context.js";
-import { announceRecovery } from "../upkeep/housekeeper.js";
+import { recoverLost } from "../upkeep/housekeeper.js";
 
 /** Longer than a monthly drain leaves between its runs. */
 const noteKept = 35 * 86_400_000;
@@ -32,12 +32,12 @@ export class LostWorkers {
       const left = (await this.#note(silent, now)) + lease - now;
       if (left > 0) next = Math.min(next, left);
       else {
-        announceRecovery(this.worker, await backend.recover(silent.id, [silent]));
+        await recoverLost(this.worker, [silent], silent.id);
         await backend.locks?.release(noteOn(silent), null);
       }
     }
     // A recovery that was cut short has removed its worker's record, and left some claims.
-    if (next === Infinity) announceRecovery(this.worker, await backend.recover(undefined, []));
+    if (next === Infinity) await recoverLost(this.worker, []);
     return next;
   }
 

@@ -4,6 +4,7 @@ import type { JobContext } from "../../job/context.js";
 import { describeFailure } from "../../job/failure.js";
 import type { Isolate } from "../../job/isolate.js";
 import type { Duration } from "../../support/input.js";
+import { logFor } from "../logging/job-log.js";
 import { JobExecution } from "../running/job-execution.js";
 import type { Verdict } from "../settling/verdict.js";
 import { copyOf } from "./crossing.js";
@@ -35,11 +36,15 @@ export class IsolatedExecution extends JobExecution {
     const request = {
       ...isolate,
       job: { id, name, queue, attempt, maxAttempts },
+      scheduledFor: this.held.claim.settings.run?.slot,
       payload: copyOf("payload", payload),
       trace: telemetry?.currentTrace?.() ?? {},
     };
     this.#crash = undefined;
-    const run = new IsolatedRun(pools.of(isolate), request, (value) => this.progress(value));
+    const run = new IsolatedRun(pools.of(isolate), request, {
+      progress: (value) => this.progress(value),
+      log: (entry) => logFor(this.worker, this.held, entry, attempt),
+    });
     this.#runs.push(run);
     let reply: Reply;
     try {

@@ -1,6 +1,7 @@
 import { AsyncResource } from "node:async_hooks";
 import { deserialize } from "node:v8";
 import type { AbortCode } from "../../errors.js";
+import type { LogEntry } from "../logging/entry.js";
 import type { Envelope, FromHandler, Reply, RunRequest, ToHandler } from "./messages.js";
 import { pack } from "./packed-error.js";
 import type { Assignment, Pool } from "./pool.js";
@@ -12,7 +13,7 @@ export class IsolatedRun {
   /** Resolves when the handler has returned or thrown, and rejects if its thread has died. */
   readonly reply: Promise<Reply>;
   readonly #id = ++runs;
-  /** Listeners of `progress` get the job's `AsyncLocalStorage` stores. */
+  /** Listeners of `progress` and `log` get the job's `AsyncLocalStorage` stores. */
   readonly #scope = new AsyncResource("strandwork.isolated");
   readonly #assignment: Assignment;
   #post: ((letter: Envelope<ToHandler>) => void) | undefined;
@@ -23,7 +24,7 @@ export class IsolatedRun {
   constructor(
     pool: Pool,
     request: Omit<RunRequest, "run">,
-    private readonly onProgress: (value: unknown) => Promise<void>,
+    private readonly listener: { progress(value: unknown): Promise<void>; log(entry: LogEntry): void },
   ) {
     const task = { ...request, run: this.#id };
     this.#assignment = pool.assign("run", task, {
@@ -70,9 +71,10 @@ export class IsolatedRun {
     if (letter?.strandworkRun !== this.#id) return;
     const { message } = letter;
     if ("reply" in message) return this.#onReply?.(message.reply);
-    const stored = message.call;
+    if ("log" in message) return this.#scope.runInAsyncScope(() => this.listener.log(message.log));
+    const { call: stored, progress } = message;
     this.#scope
-      .runInAsyncScope(async () => this.onProgress(deserialize(message.progress)))
+      .runInAsyncScope(async () => progress && this.listener.progress(deserialize(progress)))
       .then(
         () => this.#send({ stored }),
         (error) => this.#send({ stored, error: pack(error) }),

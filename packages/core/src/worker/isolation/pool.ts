@@ -1,8 +1,9 @@
 import { subscribe, unsubscribe } from "node:diagnostics_channel";
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
 import type { Tinypool, TinypoolChannel, TinypoolWorker } from "tinypool";
 import { StrandworkError } from "../../errors.js";
 import type { Isolate } from "../../job/isolate.js";
+import folder from "./folder.cjs";
 import type { ProcessLimits, Reply } from "./messages.js";
 import { giveChannel } from "./thread-channel.js";
 
@@ -26,7 +27,7 @@ export class NotStarted extends StrandworkError {
 }
 
 function poolOptions({ kind, megabytes }: Isolate, maxThreads: number) {
-  const filename = fileURLToPath(new URL("inside/main.js", import.meta.url));
+  const filename = join(folder(), "inside", "main.js");
   // With atomics, an idle thread sleeps with its event loop stopped, and its module's timers and sockets with it.
   const shared = { filename, name: "run", minThreads: 0, maxThreads, idleTimeout, useAtomics: false };
   if (kind === "thread") return { ...shared, resourceLimits: { maxOldGenerationSizeMb: megabytes } };

@@ -1,6 +1,9 @@
 import { type AbortCode, ValidationError } from "../../errors.js";
 import type { BatchItem } from "../../job/context.js";
+import { dateOf } from "../../support/time.js";
 import type { HeldClaim } from "../held-claim.js";
+import { logEntry } from "../logging/entry.js";
+import { logFor } from "../logging/job-log.js";
 import type { Report } from "../settling/ending.js";
 import { failed, failedAttempt, release, type Verdict } from "../settling/verdict.js";
 import { Execution } from "./execution.js";
@@ -66,6 +69,9 @@ export class BatchExecution extends Execution {
         id: entry.held.claim.id,
         attempt: entry.held.claim.attempts + 1,
         payload: entry.payload,
+        scheduledFor: dateOf(entry.held.claim.settings.run?.slot ?? null),
+        log: (message, fields) =>
+          logFor(this.worker, entry.held, logEntry(message, fields), entry.held.claim.attempts + 1),
         complete: (result) => void Object.assign(entry, { said: "complete", result }),
         fail: (error) => void Object.assign(entry, { said: this.cutShort ? "interrupted" : "fail", error }),
       }),

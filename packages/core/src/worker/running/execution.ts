@@ -7,6 +7,7 @@ import { defuse } from "../../support/callbacks.js";
 import { isThenable } from "../../support/flow.js";
 import type { WorkerContext } from "../context.js";
 import type { HeldClaim, RunningHandler } from "../held-claim.js";
+import { endLog } from "../logging/job-log.js";
 import { Ending, type Report, summaryOf } from "../settling/ending.js";
 import { aborted, complete, failed, failedAttempt, release, type Verdict } from "../settling/verdict.js";
 
@@ -160,7 +161,11 @@ export abstract class Execution implements RunningHandler {
   protected settle(held: HeldClaim, verdict: Verdict, report: Report): void {
     if (held.execution !== this) return;
     if (verdict.kind === "fail") verdict.deadLetter = this.task.spec.deadLetter;
-    this.worker.settler.add(held, verdict, this.endingOf(report));
+    const ending = this.endingOf(report);
+    const logged = held.log && endLog(this.worker, held, verdict);
+    held.execution = undefined;
+    if (logged) void logged.then(() => this.worker.settler.add(held, verdict, ending));
+    else this.worker.settler.add(held, verdict, ending);
   }
 
   endingOf(report: Report): Ending {

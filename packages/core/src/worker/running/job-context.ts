@@ -2,6 +2,9 @@ import type { JobContext } from "../../job/context.js";
 import type { StepContext } from "../../job/steps.js";
 import { callIsolated, type TaskContext } from "../../job/task.js";
 import type { Duration } from "../../support/input.js";
+import { dateOf } from "../../support/time.js";
+import { logEntry } from "../logging/entry.js";
+import { logFor } from "../logging/job-log.js";
 import { maxAttemptsFor } from "../settling/verdict.js";
 import type { StepCalls } from "../steps/step-calls.js";
 import type { SingleExecution } from "./own-commit.js";
@@ -39,6 +42,13 @@ export class Context implements TaskContext {
   }
   get maxAttempts() {
     return maxAttemptsFor(this.#execution.held.claim, this.#execution.task.spec);
+  }
+  get scheduledFor() {
+    return dateOf(this.#execution.held.claim.settings.run?.slot ?? null);
+  }
+  get log() {
+    const { worker, held } = this.#execution;
+    return (message: unknown, fields?: unknown) => logFor(worker, held, logEntry(message, fields), this.attempt);
   }
   get progress() {
     return this.#execution.progress.bind(this.#execution);

@@ -4,6 +4,7 @@ import { AbortedError } from "../../errors.js";
 import type { Awaitable } from "../../support/flow.js";
 import { poll } from "../../support/time.js";
 import type { HeldClaim } from "../held-claim.js";
+import { endCommittedLog } from "../logging/job-log.js";
 import { announce } from "../settling/announce.js";
 import type { Report } from "../settling/ending.js";
 import type { Execution } from "./execution.js";
@@ -50,6 +51,7 @@ export function announceCommitted(execution: SingleExecution, report: Report, ou
   const { held, worker } = execution;
   held.execution = undefined;
   worker.scope.runInAsyncScope(() => {
+    endCommittedLog(worker, held, outcome);
     worker.onStored([held]);
     announce(worker, execution.endingOf(report), held.claim, outcome);
   });

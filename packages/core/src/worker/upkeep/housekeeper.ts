@@ -1,8 +1,13 @@
+import { recordLosses } from "../../admin/losses.js";
 import type { WorkerRecord } from "../../backend/backend.js";
 import { Loop } from "../../support/loop.js";
 import type { WorkerContext } from "../context.js";
 
-export function announceRecovery(worker: WorkerContext, count: number): void {
+/** Frees the jobs of the `silent` workers, and of any that has no record. With `only`, just that one's. */
+export async function recoverLost(worker: WorkerContext, silent: WorkerRecord[], only?: string): Promise<void> {
+  // Their jobs matter more than the record of their loss.
+  await worker.events.guard(() => recordLosses(worker.backend, silent), "Could not record the loss of a worker");
+  const count = await worker.backend.recover(only, silent);
   if (!count) return;
   worker.onUnseenFailure();
   worker.logger.warn({ count }, "Recovered the jobs of a lost worker");
@@ -68,7 +73,7 @@ export class Housekeeper {
     if (outdated || this.#sawOutdated) await backend.lines?.nudgeAll();
     this.#sawOutdated = outdated;
     // A backend may go by its own clock all the same, so it is not asked while the two clocks disagree.
-    if (lease.mayRecover() && !disputed) announceRecovery(this.worker, await backend.recover(undefined, silent));
+    if (lease.mayRecover() && !disputed) await recoverLost(this.worker, silent);
     return Infinity;
   }
 

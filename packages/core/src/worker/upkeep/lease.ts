@@ -1,3 +1,4 @@
+import { heartbeatInterval } from "../../policy/defaults.js";
 import { Loop } from "../../support/loop.js";
 
 interface LeaseHooks {
@@ -29,7 +30,7 @@ export class Lease {
     private readonly length: number,
     private readonly hooks: LeaseHooks,
   ) {
-    this.interval = Math.min(length / 5, 5000);
+    this.interval = heartbeatInterval(length);
     const onError = (error: unknown) => {
       this.#failing = true;
       hooks.onError(error);

@@ -104,7 +104,7 @@ export class Scheduler {
       async (schedule) => {
         // The clock may have been put back since the page was read.
         if ((schedule.nextAt as number) > round.now) return;
-        const firing = this.#fire(store, schedule, round.now, () => losses++);
+        const firing = this.#fire(schedule, round.now, () => losses++);
         if (!(await within(patience, firing))) void firing.then(() => this.#lookAgainIn(0));
       },
       () => !this.#stopped && !outrun(),
@@ -120,9 +120,9 @@ export class Scheduler {
     return !this.#firing.has(name) && !(failure?.revision === revision && failure.retryAt > round.began);
   }
 
-  #fire(store: ScheduleStore, schedule: Schedule, now: number, onLost: () => void): Promise<unknown> {
+  #fire(schedule: Schedule, now: number, onLost: () => void): Promise<unknown> {
     const { name, revision } = schedule;
-    const firing = fireSchedule(this.worker.backend, store, schedule, now)
+    const firing = fireSchedule(this.worker.backend, schedule, now)
       .then(
         (won) => {
           this.#failures.delete(name);

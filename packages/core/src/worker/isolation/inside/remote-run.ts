@@ -1,5 +1,6 @@
 import { type AbortCode, AbortedError, StrandworkError, UnsupportedError } from "../../../errors.js";
 import type { IsolatedContext } from "../../../job/isolate.js";
+import { logEntry } from "../../logging/entry.js";
 import { copyOf } from "../crossing.js";
 import type { FromHandler, Reply, RunRequest, ToHandler } from "../messages.js";
 import { type PackedError, unpack } from "../packed-error.js";
@@ -25,17 +26,23 @@ export class RemoteRun {
   #controller: AbortController | undefined;
   #snooze: Reply["snooze"];
   #ended = false;
+  #logged = false;
   #calls = 0;
   readonly #unanswered = new Map<number, (error?: PackedError) => void>();
   #answered: Promise<unknown> | undefined;
 
   constructor(
-    { job, trace }: RunRequest,
+    { job, trace, scheduledFor }: RunRequest,
     private readonly send: (message: FromHandler) => void,
   ) {
     const members = {
       ...job,
       trace,
+      scheduledFor: scheduledFor === undefined ? null : new Date(scheduledFor),
+      log: (message: unknown, fields?: unknown) => {
+        this.#logged = true;
+        this.send({ log: logEntry(message, fields) });
+      },
       progress: (value: unknown) => this.#progress(value),
       snooze: (delay: unknown) => {
         this.#snooze = { delay: typeof delay === "number" ? delay : String(delay) };
@@ -64,10 +71,12 @@ export class RemoteRun {
     }
   }
 
-  /** Waits for the progress that the handler did not wait for, which the reply could otherwise overtake. */
+  /** Waits for the progress and the lines that the handler did not wait for, which the reply could otherwise overtake. */
   async end(): Promise<Reply> {
     this.#ended = true;
     const heeded = this.aborted !== undefined && this.#controller !== undefined;
+    // Messages arrive in order, so the answer to an empty one shows that the lines have.
+    if (this.#logged) void this.#ask();
     await this.#answered;
     return { snooze: this.#snooze, heeded };
   }
@@ -79,9 +88,12 @@ export class RemoteRun {
   }
 
   #progress(value: unknown): Promise<void> {
-    if (this.#ended) return Promise.resolve();
+    return this.#ended ? Promise.resolve() : this.#ask(copyOf("progress", value));
+  }
+
+  #ask(progress?: Uint8Array): Promise<void> {
     const call = this.#calls++;
-    this.send({ progress: copyOf("progress", value), call });
+    this.send({ progress, call });
     const stored = new Promise<void>((resolve, reject) => {
       this.#unanswered.set(call, (error) => (error ? reject(unpack(error)) : resolve()));
     });

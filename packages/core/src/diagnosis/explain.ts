@@ -1,5 +1,6 @@
-import type { Client, JobDetails, JobInfo } from "@strandwork/core";
-import { clip, plural, quote, relative, span } from "../terminal/text.js";
+import type { JobDetails, JobInfo } from "../admin/job-info.js";
+import { clip, plural, quote, relative, span } from "../support/words.js";
+import type { Sources } from "./problem.js";
 
 export function lastError({ errors }: JobInfo, length = 120): string {
   const error = errors.at(-1);
@@ -57,7 +58,7 @@ function situation(job: JobDetails, now: number): string {
 }
 
 /** The job, the job in its way, and so on to the cause. */
-export async function blockers(client: Client, first: JobDetails): Promise<JobDetails[]> {
+export async function blockers(client: Pick<Sources, "jobs">, first: JobDetails): Promise<JobDetails[]> {
   const chain: JobDetails[] = [];
   for (let job: JobDetails | null = first; job && chain.length < 5; ) {
     chain.push(job);
@@ -69,5 +70,5 @@ export async function blockers(client: Client, first: JobDetails): Promise<JobDe
 
 export const describe = (chain: JobDetails[], now: number) => chain.map((job) => situation(job, now));
 
-export const explain = async (client: Client, job: JobDetails, now: number) =>
+export const explain = async (client: Pick<Sources, "jobs">, job: JobDetails, now: number) =>
   describe(await blockers(client, job), now);

@@ -1,0 +1,26 @@
+import type { Problem } from "@strandwork/core";
+import { shellWord } from "../terminal/text.js";
+
+/** The command that shows more about a problem, or mends it. */
+export function nextStep({ kind, level, queue = "", name = "", key, jobId, pipelineId, schedule }: Problem): string {
+  const inQueue = `jobs list --queue ${shellWord(queue)}`;
+  const clear = `limits clear ${shellWord(key ?? "")}`;
+  const [noun, paused] = key ? ["limits", key] : schedule ? ["schedules", schedule] : ["queues", queue];
+  const commands: Record<Problem["kind"], string> = {
+    unserved: "workers",
+    inbox: "workers",
+    overdue: "workers",
+    lost: level === "error" ? "jobs list --state running" : "workers list --lost",
+    paused: `${noun} resume ${shellWord(paused)}`,
+    backlog: `${inQueue} --state ready --why`,
+    held: `${inQueue} --state held`,
+    slow: `jobs show ${jobId}`,
+    blocked: jobId ? `jobs show ${jobId}` : clear,
+    stopped: clear,
+    unusedLimit: clear,
+    retrying: `jobs list --state scheduled --name ${shellWord(name)}`,
+    failed: `jobs list --state failed --name ${shellWord(name)}`,
+    halted: `pipelines show ${pipelineId}`,
+  };
+  return `strandwork ${commands[kind]}`;
+}

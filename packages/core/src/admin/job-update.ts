@@ -1,0 +1,96 @@
+import { z } from "zod";
+import type { JobEdit } from "../backend/backend.js";
+import type { JobIdentity, StoredJob } from "../backend/job.js";
+import { ValidationError } from "../errors.js";
+import { type AnyJob, type ParsedJob, specOf } from "../job/define.js";
+import { prepareJob } from "../job/prepare.js";
+import type { Cursor } from "../policy/cursor.js";
+import { keysOf } from "../policy/lines.js";
+import type { Runtime } from "../runtime/runtime.js";
+import { instant, key, parse } from "../support/input.js";
+import { decode, encode } from "../support/json.js";
+
+/** What is left out stays as it is. */
+export interface JobChanges {
+  payload?: unknown;
+  priority?: number;
+  queue?: string;
+  runAt?: Date;
+}
+
+export interface UpdateOptions {
+  /** The job's definition. Default: the one of its name that this client has enqueued or started a worker with. */
+  job?: AnyJob;
+}
+
+const jobChanges = z.strictObject({ payload: z.unknown(), priority: z.int32(), queue: key, runAt: instant }).partial();
+const updateOptions = z.strictObject({ job: z.unknown().optional() });
+
+const keysByKind = (job: JobIdentity) => ({
+  strand: job.strand,
+  "singleton key": job.singleton,
+  "concurrency keys": keysOf(job).length ? keysOf(job).map(({ key }) => key) : null,
+  "fairness key": job.settings.fairness?.tenant ?? null,
+});
+
+/** A key that the enqueue itself gave is not in the definition, and no payload can change it. */
+function optionsFor(spec: ParsedJob) {
+  const unnamed = { key: () => null };
+  return {
+    ...(spec.fairness && spec.fairness.key === undefined && { fairness: unnamed }),
+    ...(spec.idempotency && { idempotency: unnamed }),
+  };
+}
+
+async function checkPayload(job: StoredJob, spec: ParsedJob, payload: unknown, maxBytes: number) {
+  const keysFor = async (value: unknown) => keysByKind(await prepareJob(spec, value, optionsFor(spec), maxBytes));
+  const wanted = await keysFor(payload);
+  // The old payload may be the very one that its schema refuses.
+  const computed = await keysFor(decode(job.payload)).catch(() => undefined);
+  for (const [kind, stored] of Object.entries(keysByKind(job)) as [keyof typeof wanted, unknown][]) {
+    const [from, to] = [JSON.stringify(stored), JSON.stringify(wanted[kind])];
+    const sameAsBefore = computed ? to === JSON.stringify(computed[kind]) : wanted[kind] === null;
+    if (to === from || sameAsBefore) continue;
+    const remedy = "Cancel the job and enqueue a new one";
+    throw new ValidationError("payload", `would change the job's ${kind} from ${from} to ${to}. ${remedy}`);
+  }
+}
+
+async function payloadText(
+  { definitions, maxPayloadBytes }: Runtime,
+  job: StoredJob,
+  payload: unknown,
+  given: unknown,
+) {
+  const cursor: Cursor | undefined = job.settings.cursor ? JSON.parse(job.settings.cursor) : undefined;
+  if (cursor?.gather || cursor?.spread)
+    throw new ValidationError("payload", "this job reads the results of its pipeline's branches, and not a payload");
+  const spec = given === undefined ? definitions.get(job.name) : specOf(given);
+  if (spec && spec.name !== job.name)
+    throw new ValidationError(
+      "job",
+      `is ${JSON.stringify(spec.name)}, but job ${job.id} is ${JSON.stringify(job.name)}`,
+    );
+  const [kind] = Object.entries(keysByKind(job)).find(([, value]) => value !== null) ?? [];
+  if (spec) await checkPayload(job, spec, payload, maxPayloadBytes);
+  else if (kind) {
+    const problem = `may decide the job's ${kind}, so it can be changed only where the definition of ${JSON.stringify(job.name)} is known`;
+    throw new ValidationError("payload", problem);
+  }
+  return encode(payload, "payload", maxPayloadBytes);
+}
+
+/** Checks the changes, and gives what to store. */
+export async function editFor(
+  runtime: Runtime,
+  job: StoredJob,
+  changes: JobChanges,
+  options: UpdateOptions,
+): Promise<JobEdit> {
+  const { payload, ...fields } = parse(jobChanges, changes, "changes");
+  const definition = parse(updateOptions, options).job;
+  const text = payload === undefined ? undefined : await payloadText(runtime, job, payload, definition);
+  const given = Object.entries({ payload: text, ...fields }).filter(([, value]) => value !== undefined);
+  if (!given.length) throw new ValidationError("changes", "is empty: give a payload, priority, queue or runAt");
+  return Object.fromEntries(given);
+}

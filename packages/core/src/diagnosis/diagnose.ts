@@ -1,0 +1,70 @@
+import type { QueueStats } from "../admin/queues.js";
+import { clip, quote, relative, span } from "../support/words.js";
+import { lastError } from "./explain.js";
+import { blockedKeys, stoppedKeys } from "./keys.js";
+import {
+  type Check,
+  counted,
+  countLimit,
+  groupsOf,
+  longWait,
+  oneOf,
+  type Problem,
+  type Sources,
+  worst,
+} from "./problem.js";
+import { idleSchedules, lostWorkers, slowJobs, unservedInboxRows, unservedJobs } from "./workers.js";
+
+function* queueProblems(queues: QueueStats[]): Generator<Problem> {
+  for (const { name, paused, ready, blocked, held, oldestWait } of queues) {
+    const queue = `Queue ${quote(name)}`;
+    const about = { level: "warning", queue: name } as const;
+    if (paused)
+      yield {
+        ...about,
+        kind: "paused",
+        message: `${queue} is paused, with ${counted(ready + blocked, "job")} waiting.`,
+      };
+    else if (oldestWait > longWait) {
+      const message = `${queue} has ${counted(ready, "ready job")}, and the oldest has waited ${span(oldestWait)}.`;
+      yield { ...about, kind: "backlog", message };
+    }
+    if (held) yield { ...about, kind: "held", message: `${queue} has ${counted(held, "held job")}.` };
+  }
+}
+
+const failures: Check = async function* (client, now) {
+  for (const { value: name } of await client.jobs.countBy("name", { state: "scheduled" }, worst)) {
+    const some = await client.jobs.list({ name, state: "scheduled" }, { limit: 20 });
+    const job = some.find(({ errors, suspendedOn }) => errors.length && !suspendedOn);
+    if (!job) continue;
+    const message = `${quote(name)} is being retried. Job ${job.id} has used ${job.attempts} of ${job.maxAttempts} attempts and runs again ${relative(job.runAt, now)}: ${lastError(job)}`;
+    yield { kind: "retrying", level: "warning", message, name };
+  }
+  for (const { value: name, some } of await groupsOf(client, "name", { state: "failed" }, worst.limit)) {
+    const job = await oneOf(client, { name, state: "failed" }, "desc");
+    if (!job) continue;
+    const message = `${some(`${quote(name)} job`)} failed. The newest, ${relative(job.finishedAt, now)}: ${lastError(job)}`;
+    yield { kind: "failed", level: "error", message, name };
+  }
+  const { backend, pipelines } = client;
+  for (const { id, name, reason } of backend.pipelines
+    ? await pipelines.list({ status: "halted" }, { limit: worst.limit })
+    : []) {
+    const message = `Pipeline ${id} (${name}) is halted: ${clip(reason ?? "", 160)}`;
+    yield { kind: "halted", level: "error", message, pipelineId: id };
+  }
+};
+
+export async function findProblems(client: Sources): Promise<Problem[]> {
+  const [queues, now] = await Promise.all([client.queues.stats({ max: countLimit }), client.backend.now()]);
+  const found = [
+    unservedJobs(client, queues),
+    unservedInboxRows(client, now),
+    queueProblems(queues),
+    ...[lostWorkers, slowJobs, stoppedKeys, blockedKeys, failures, idleSchedules].map((check) => check(client, now)),
+  ];
+  const problems: Problem[] = [];
+  for (const some of found) for await (const problem of some) problems.push(problem);
+  return problems;
+}

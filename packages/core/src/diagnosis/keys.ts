@@ -1,0 +1,64 @@
+// Keys that hold jobs up, and limits that do not.
+import type { Backend } from "../backend/backend.js";
+import { liveStages } from "../policy/stages.js";
+import { quote, relative } from "../support/words.js";
+import { blockers, describe } from "./explain.js";
+import { type Check, groupsOf, longWait, oneOf, worst } from "./problem.js";
+
+const keysLookedAt = 20;
+
+/** Why a limit or a pause on this key is not doing what it was meant to, if that can be told. */
+export async function keyMistake(backend: Backend, key: string): Promise<string | undefined> {
+  const isUsed = async (field: "concurrencyKey" | "strand" | "singleton", value: string) =>
+    (await backend.countJobs({ [field]: value, stages: liveStages }, 1)) > 0;
+  if (await isUsed("concurrencyKey", key)) return undefined;
+  if (await isUsed("strand", key))
+    return "It is a strand, and not a concurrency key. To stop a strand, hold its first job.";
+  if (await isUsed("singleton", key)) return "It is a singleton key, and not a concurrency key.";
+  if (key !== key.trim()) return "It starts or ends with a space, and no unfinished job's key is spelt so.";
+}
+
+export const stoppedKeys: Check = async function* ({ backend, limits }, now) {
+  const overrides = (await limits.list()).sort((a, b) => a.limit - b.limit);
+  for (const { key, limit } of overrides.slice(0, keysLookedAt)) {
+    const mistake = await keyMistake(backend, key);
+    const about = { level: "warning", key } as const;
+    if (mistake)
+      yield { ...about, kind: "unusedLimit", message: `The limit on ${quote(key)} has no effect. ${mistake}` };
+    else if (!limit)
+      yield { ...about, kind: "stopped", message: `Concurrency key ${quote(key)} is stopped by a limit of 0.` };
+  }
+  const pauses = backend.pauses ? await limits.paused() : [];
+  for (const { key, until } of pauses.sort((a, b) => Number(b.until) - Number(a.until)).slice(0, worst.limit)) {
+    const mistake = await keyMistake(backend, key);
+    const message = mistake
+      ? `The pause of ${quote(key)} has no effect. ${mistake}`
+      : `Concurrency key ${quote(key)} is paused. The pause ends ${relative(until, now)}.`;
+    yield { kind: "paused", level: "warning", message, key };
+  }
+};
+
+/** A key whose jobs are only taking turns is not stuck, so it counts once its first waiter has waited long. */
+export const blockedKeys: Check = async function* (client, now) {
+  for (const [field, label] of [
+    ["strand", "strand"],
+    ["concurrencyKey", "concurrency key"],
+  ] as const) {
+    let found = 0;
+    for (const { value, some } of await groupsOf(client, field, { state: "blocked" }, keysLookedAt)) {
+      const waiter = await oneOf(client, { state: "blocked", [field === "strand" ? "strand" : "key"]: value });
+      const wait = waiter?.waitingOn;
+      if (!waiter || !wait || !("key" in wait) || wait.key !== value) continue;
+      const cause = (await blockers(client, waiter)).at(-1) ?? waiter;
+      const reason = cause.waitingOn;
+      // A tenant's backlog is expected to wait, and a pause is reported by itself.
+      if (reason?.reason === "fairness" || reason?.reason === "keyPaused") continue;
+      const stopped = reason?.reason === "performLimit" && reason.limit === 0;
+      const stalled = stopped || reason?.reason === "held" || reason?.reason === "time";
+      if (!stalled && now - waiter.runAt.getTime() <= longWait) continue;
+      const message = `${some()} blocked on ${label} ${quote(value)}. ${describe([cause], now)}`;
+      yield { kind: "blocked", level: "warning", message, ...(stopped ? { key: reason.key } : { jobId: cause.id }) };
+      if (++found === worst.limit) break;
+    }
+  }
+};

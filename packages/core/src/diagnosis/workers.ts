@@ -1,0 +1,94 @@
+// Work that has no worker, and workers that have gone.
+import type { JobState } from "../admin/filter.js";
+import type { QueueStats } from "../admin/queues.js";
+import { plural, quote, relative } from "../support/words.js";
+import {
+  type Check,
+  counted,
+  countLimit,
+  groupsOf,
+  longWait,
+  oneOf,
+  type Problem,
+  type Sources,
+  worst,
+} from "./problem.js";
+
+const longRun = 600_000;
+/** A loss stays a problem for this long after the worker's jobs have been freed. */
+const recently = 3_600_000;
+const runningLookedAt = 100;
+
+export async function* unservedJobs(client: Sources, queues: QueueStats[]): AsyncGenerator<Problem> {
+  const workers = (await client.workers.list()).filter((worker) => worker.alive);
+  const state: JobState[] = ["ready", "blocked", "scheduled"];
+  for (const { name: queue, ready, blocked, scheduled } of queues) {
+    const served = new Set(workers.flatMap((worker) => (worker.queues.includes(queue) ? worker.names : [])));
+    const groups = [
+      // Ready jobs are sampled apart, since a flood of fair jobs is blocked and could fill the other sample.
+      ...(ready ? await groupsOf(client, "name", { queue, state: "ready" }, 100) : []),
+      ...(blocked + scheduled ? await groupsOf(client, "name", { queue, state }, 100) : []),
+    ];
+    for (const [name, some] of new Map(groups.map(({ value, some }) => [value, some]))) {
+      if (served.has(name)) continue;
+      const job =
+        (await oneOf(client, { queue, name, state: "ready" })) ?? (await oneOf(client, { queue, name, state }));
+      // A worker takes a step by its pipeline's name and not its own, so only the step's own reason tells.
+      const lacksWorker = job?.waitingOn?.reason === "worker" && !job.waitingOn.workers;
+      if (!job || (job.pipelineId !== null && !lacksWorker)) continue;
+      const message = `No live worker takes ${quote(name)} from queue ${quote(queue)}: ${some()} waiting.`;
+      yield { kind: "unserved", level: "error", message, queue, name };
+    }
+  }
+}
+
+export const unservedInboxRows: Check = async function* ({ backend, inbox }) {
+  for (const { name, count, served } of backend.inbox ? await inbox.stats({ max: countLimit }) : []) {
+    const message = `No live worker takes ${quote(name)} from the inbox: ${counted(count, "row")} waiting.`;
+    if (!served) yield { kind: "inbox", level: "error", message, name };
+  }
+};
+
+export const lostWorkers: Check = async function* ({ backend, workers }, now) {
+  const silent = (await workers.list()).filter(({ alive, late }) => !alive || late);
+  for (const { id, alive, seenAt } of silent.slice(0, worst.limit)) {
+    const next = alive ? "It may be dead or blocked." : "Its jobs wait for a live worker to free them.";
+    const message = `Worker ${id} was last heard from ${relative(seenAt, now)}. ${next}`;
+    yield { kind: "lost", level: alive ? "warning" : "error", message, workerId: id };
+  }
+  const lost = (backend.history ? await workers.list({ lost: true }) : []).filter(
+    ({ id, seenAt }) => now - seenAt.getTime() < recently && !silent.some((worker) => worker.id === id),
+  );
+  const [latest] = lost;
+  if (!latest) return;
+  const others =
+    lost.length > 1
+      ? ` So ${lost.length > 2 ? "were" : "was"} ${plural(lost.length - 1, "other")} in the last hour.`
+      : "";
+  const message = `Worker ${latest.id} was lost ${relative(latest.seenAt, now)}, holding ${plural(latest.held, "job")}.${others}`;
+  yield { kind: "lost", level: "warning", message, workerId: latest.id };
+};
+
+export const slowJobs: Check = async function* ({ jobs }, now) {
+  const ids = await jobs.ids({ state: "running" }, { limit: runningLookedAt });
+  for (let found = 0; ids.length && found < worst.limit; ) {
+    // A few at a time, since each may have a payload of a megabyte.
+    for (const { id, name, startedAt } of await jobs.list({ ids: ids.splice(0, 10), state: "running" })) {
+      if (now - Number(startedAt) <= longRun || found++ >= worst.limit) continue;
+      const message = `Job ${id} (${name}) was started ${relative(startedAt, now)} and has not ended.`;
+      yield { kind: "slow", level: "warning", message, jobId: id };
+    }
+  }
+};
+
+export const idleSchedules: Check = async function* ({ backend, schedules }, now) {
+  const all = backend.schedules ? await schedules.list() : [];
+  for (const { name, nextAt } of all
+    .filter(({ nextAt }) => nextAt && now - nextAt.getTime() > longWait)
+    .slice(0, worst.limit)) {
+    const message = `Schedule ${quote(name)} was due ${relative(nextAt, now)}, and no worker has fired it.`;
+    yield { kind: "overdue", level: "error", message, schedule: name };
+  }
+  for (const { name } of all.filter(({ paused }) => paused).slice(0, worst.limit))
+    yield { kind: "paused", level: "warning", message: `Schedule ${quote(name)} is paused.`, schedule: name };
+};

@@ -1,0 +1,37 @@
+import { defaultLogger } from "../../runtime/logger.js";
+import type { WorkerContext } from "../context.js";
+import type { HeldClaim } from "../held-claim.js";
+import { summaryOf } from "../settling/ending.js";
+import type { Verdict } from "../settling/verdict.js";
+import type { LogEntry } from "./entry.js";
+import { RunLog } from "./log-writer.js";
+
+/** One call of `ctx.log`. A handler that no longer has its job is still heard, but nothing of it is stored. */
+export function logFor(worker: WorkerContext, held: HeldClaim, entry: LogEntry, attempt: number): void {
+  const { events, logger, logWriter, telemetry } = worker;
+  if (logger !== defaultLogger || events.has("log")) {
+    const job = { ...summaryOf(held.claim), attempt };
+    const fields = entry.fields === undefined ? undefined : JSON.parse(entry.fields);
+    logger.info({ ...fields, job }, entry.message);
+    events.emit("log", { job, message: entry.message, fields });
+  }
+  if (telemetry?.log) void events.guard(() => telemetry.log?.(entry.message, entry.fields), "The telemetry failed");
+  if (!logWriter || !held.execution) return;
+  held.log ??= new RunLog(held.claim);
+  logWriter.add(held.log, entry, attempt);
+}
+
+/** Gives a promise if the run has lines to store, which it must do while it still has its claim. */
+export function endLog({ logWriter }: WorkerContext, { log }: HeldClaim, verdict: Verdict): Promise<void> | undefined {
+  if (!log) return undefined;
+  return verdict.kind === "complete" && verdict.keep === undefined ? void logWriter?.drop(log) : logWriter?.flush(log);
+}
+
+/** For a run whose own transaction has completed its job, so that its claim has gone before its last lines. */
+export function endCommittedLog(worker: WorkerContext, held: HeldClaim, verdict: Verdict): void {
+  if (held.log) held.log.token = null;
+  const written = endLog(worker, held, verdict);
+  if (!written) return;
+  worker.chores.add(written);
+  void written.then(() => worker.chores.delete(written));
+}
