@@ -17,6 +17,8 @@ export function defineJobs(host, { defineJob, definePipeline, StepError } = curr
         const token = host.tokens.get(ctx.id);
         const { n, part } = Array.isArray(payload) ? { n: payload[0].n } : (payload.payload ?? payload);
         host.record({ type: "started", at: now(), id: ctx.id, token, name, n, part });
+        // A run that has logged stores its lines before its outcome. The first release has no log.
+        if (n % 25 === 0) ctx.log?.("Started", { token });
         const result = await work(payload, ctx, token);
         host.record({ type: "returned", id: ctx.id, token });
         return result;

@@ -75,7 +75,7 @@ test("queues, workers, locks and schedules are listed, released and removed", as
     expect.stringMatching(/^mail +active +1 +0/),
     expect.stringContaining(`${worker.id}  alive   0/3`),
     expect.stringMatching(/^report +host-a/),
-    expect.stringMatching(/^yearly +0 0 1 1 \* +Europe\/Oslo +echo +never +\d{4}-12-31T23:00/),
+    expect.stringMatching(/^yearly +0 0 1 1 \* +Europe\/Oslo +echo +never +\d{4}-01-01 00:00:00/),
   ]);
   await Promise.all([json("locks", "release", "report"), json("schedules", "remove", "yearly")]);
   expect([await client.locks.list(), await client.schedules.list()]).toEqual([[], []]);

@@ -1,7 +1,6 @@
 import { createClient, defineJob } from "@strandwork/core";
 import { memory } from "@strandwork/core/testing";
 import { expect, onTestFinished, test } from "vitest";
-import { findProblems } from "../src/health/problems.js";
 import { setUp, strandwork } from "./support.js";
 
 const sync = defineJob({ name: "sync" });
@@ -89,5 +88,5 @@ test("jobs that have long waited for their turn need no attention", async () => 
   await client.startWorker({ jobs: [job], concurrency: 1 });
   await started.promise;
   expect((await client.jobs.get(results.at(-1).id)).waitingOn).toEqual({ reason: "fairness", key: "acme" });
-  expect(await findProblems(client, await client.queues.stats())).toEqual([]);
+  expect(await client.diagnose()).toEqual([]);
 });

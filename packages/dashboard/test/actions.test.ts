@@ -94,7 +94,7 @@ test("a limit or a schedule that was replaced after the page showed it is left a
   };
   const buttonOn = async (path) =>
     (await direct(client).get(path)).body
-      .match(/<button[^>]*data-action="\/actions\/([^"]*)"/)[1]
+      .match(/<button[^>]*data-action="\/actions\/([^"]*was=[^"]*)"/)[1]
       .replaceAll("&amp;", "&");
   await set(5);
   const shown = [await buttonOn("/keys"), await buttonOn("/schedules")];

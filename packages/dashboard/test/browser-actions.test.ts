@@ -43,7 +43,7 @@ describe.runIf(executablePath).each(settings)("in Chromium, $title", (setting) =
     await forget(origin, page);
     await { back: () => page.goBack(), forward: () => page.goForward(), reload: () => page.reload() }[way]();
     await box(page, newer[4]).waitFor();
-    expect(await page.locator(":checked").count()).toBe(0);
+    expect(await page.locator("input:checked").count()).toBe(0);
     expect(await button(page, "Destroy").isDisabled()).toBe(true);
   });
 

@@ -142,7 +142,7 @@ describe.runIf(executablePath).each(settings)("in Chromium, $title", (setting) =
     await tabTo(page, "Skip to content");
     await page.keyboard.press("Enter");
     await tabTo(page, "Cancelled 0");
-    await page.keyboard.press("Tab");
+    for (const _field of ["Payload has", "Queue"]) await page.keyboard.press("Tab");
     await page.keyboard.type("mail\n");
     await page.waitForURL(/queue=mail/);
     await tabTo(page, `Select job ${second}`);

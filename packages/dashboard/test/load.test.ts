@@ -16,7 +16,7 @@ test("twenty tabs cost what one does", async () => {
   const dashboard = direct(memoryClient(backend));
   await dashboard.get("/");
   const once = calls();
-  expect(once).toEqual([8, 1, 1, 2]);
+  expect(once).toEqual([8, 1, 2, 6]);
 
   await vi.advanceTimersByTimeAsync(3000);
   await Promise.all(Array.from({ length: 10 }, () => dashboard.get("/")));
@@ -29,17 +29,17 @@ test("twenty tabs cost what one does", async () => {
 
 test("a slow query is repeated less often", async () => {
   const backend = memory();
-  const read = vi.spyOn(backend, "listWorkers").mockImplementation(async () => {
+  const read = vi.spyOn(backend, "listLimits").mockImplementation(async () => {
     vi.advanceTimersByTime(1000);
     return [];
   });
   const dashboard = direct(memoryClient(backend));
-  await dashboard.get("/workers");
+  await dashboard.get("/keys");
   await vi.advanceTimersByTimeAsync(19_000);
-  await dashboard.get("/workers");
+  await dashboard.get("/keys");
   expect(read).toHaveBeenCalledTimes(1);
   await vi.advanceTimersByTimeAsync(1000);
-  await dashboard.get("/workers");
+  await dashboard.get("/keys");
   expect(read).toHaveBeenCalledTimes(2);
 });
 

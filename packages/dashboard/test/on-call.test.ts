@@ -125,7 +125,7 @@ test("a payload can be edited through Fastify, and a body parser that takes it i
   const edit = async (origin) =>
     (await fetch(`${origin}/q/actions/jobs/update?id=${id}&was=${was}`, { ...action, body: "2" })).text();
   expect(await edit(await listen(express().use(express.text()).use("/q", dashboard.node)))).toContain("body parser");
-  expect(await edit(await fastify.listen({ host: "127.0.0.1" }))).toBe(`Updated job ${id}.`);
+  expect(await edit(await fastify.listen({ host: "127.0.0.1", port: 0 }))).toBe(`Updated job ${id}.`);
 });
 
 test("a worker's page has what it runs, and what it held when it was lost", async () => {
@@ -153,7 +153,7 @@ test("the overview shows the client's diagnosis, and a paused queue can be resum
   await client.queues.pause("default");
   const { get } = direct(client);
   const { words } = await get("/", refresh);
-  for (const { message } of await client.diagnose()) expect(words).toContain(message.replaceAll('"', "&quot;"));
+  for (const { message } of await client.diagnose()) expect(words).toContain(message);
   for (const path of ["/jobs?queue=default", `/jobs/${id}`])
     expect((await get(path)).body).toContain("queues/resume?queue=default");
 });

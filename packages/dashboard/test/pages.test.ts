@@ -32,9 +32,9 @@ describe.each([{ name: "memory" }, ...databases])("on $name", (database) => {
 
   test("the overview says what is stuck", async () => {
     const page = await words("/");
-    expect(page).toContain("Queue reports has 3 ready jobs and no live worker.");
-    expect(page).toContain("Queue mail is paused.");
-    expect(page).toContain(`Pipeline enrich-customers #${shop.pipelineId} is halted.`);
+    expect(page).toContain('No live worker takes "build-report" from queue "reports": 3 jobs waiting.');
+    expect(page).toContain('Queue "mail" is paused, with 23 jobs waiting.');
+    expect(page).toContain(`Pipeline ${shop.pipelineId} (enrich-customers) is halted`);
     expect(page).toContain("Scheduled 11 Blocked 22 Ready 26 Running 5 Held 1 Completed 13 Failed 4 Cancelled 1");
     expect(page).toContain("webhooks 0 3 15 0 0");
   });
@@ -142,10 +142,10 @@ test("the overview notices silent workers, long waits, stopped keys and overdue 
   await backend.heartbeat("here", 600_000, details);
   await until(async () => (await client.workers.list()).some((worker) => !worker.alive));
   const { words } = await direct(client).get("/");
-  expect(words).toContain("1 worker went silent.");
-  expect(words).toContain("Queue default has a job that has been ready for 10m");
-  expect(words).toContain("Key tenant is stopped by a limit of 0.");
-  expect(words).toContain("1 schedule should have fired");
+  expect(words).toContain("Worker gone was last heard from 10m");
+  expect(words).toContain('Queue "default" has 1 ready job, and the oldest has waited 10m');
+  expect(words).toContain('Concurrency key "tenant" is stopped by a limit of 0.');
+  expect(words).toContain('Schedule "often" was due');
 });
 
 test("a backend without the optional features still has an overview", async () => {
@@ -180,5 +180,7 @@ test("a huge payload is cut short", async () => {
 test("the overview names the inbox's rows that no worker takes", async () => {
   const client = memoryClient();
   await client.backend.inbox.add([{ name: "<typo>" }]);
-  expect((await direct(client).get("/")).words).toContain("&lt;typo&gt; has 1 row in the inbox and no live worker.");
+  expect((await direct(client).get("/")).words).toContain(
+    'No live worker takes "&lt;typo&gt;" from the inbox: 1 row waiting.',
+  );
 });

@@ -20,7 +20,9 @@ test.each([{ name: "memory" }, ...databases])("$name: tenants, keys and pauses a
   await client.migrate();
   const [{ id }] = await client.enqueueMany(["<big>", "<big>", "small"].map((payload) => ({ job: sync, payload })));
   const dashboard = direct(client);
-  expect((await dashboard.get("/")).words).toContain("Queue default has 3 waiting jobs and no live worker.");
+  expect((await dashboard.get("/")).words).toContain(
+    'No live worker takes "sync" from queue "default": 3 jobs waiting.',
+  );
   expect((await dashboard.act("limits/pause?key=crm&duration=1h")).body).toContain("is paused until");
 
   const paths = ["/", "/tenants", "/keys", `/jobs/${id}`, "/jobs?fairnessKey=small"];

@@ -78,6 +78,7 @@ function List({ filter, counts, page }: Props & { page: JobPage }) {
 export const jobs: Page = async (read, query, refresh) => {
   const filter = await withoutStraySpaces(read, filterOf(query));
   const sort = choice(query, "sort", ["runAt"]);
+  const paused = filter.queue !== undefined && (await read.pausedQueues()).includes(filter.queue);
   const small = (await read.count({})) <= countLimit;
   // Over a large store, finding a page can take seconds, and so can counting its states.
   const late = refresh || small ? new Promise<never>(() => {}) : sleep(patience, undefined, { ref: false });
@@ -85,7 +86,6 @@ export const jobs: Page = async (read, query, refresh) => {
   const page = sort && !refresh && !small ? undefined : await Promise.race([jobPage(read, filter, query), late]);
   const slow = !refresh && !small && (!page || unindexed.some((field) => filter[field]));
   const counts = slow || filter.search ? undefined : await Promise.race([read.stateCounts(jobFilterOf(filter)), late]);
-  const paused = filter.queue !== undefined && (await read.pausedQueues()).includes(filter.queue);
   return {
     title: filter.state ? `${label(filter.state)} jobs` : "Jobs",
     body: (

@@ -26,6 +26,7 @@ export const wordsOf = (html) =>
   html
     .replace(/<(style|script)\b.*?<\/\1>/gs, "")
     .replace(/<[^>]*>/g, " ")
+    .replaceAll("&quot;", '"')
     .replace(/\s+/g, " ");
 
 /** A dashboard that is called with no server between. */
