@@ -17,6 +17,8 @@ export function guarded(redact: Redact | undefined): Redact {
   if (!redact) return (value) => value;
   return (value, about) => {
     if (value === undefined) return value;
+    // They have been flattened to text, in which the function would not find what it hides.
+    if (about.kind === "log" && "cutFields" in Object(value)) return "(withheld: the fields were too long)";
     try {
       const shown = redact(structuredClone(value), about);
       if (!(shown instanceof Promise)) return shown;

@@ -31,6 +31,7 @@ describe("redact", () => {
       keepCompleted: true,
       async run(_, ctx) {
         ctx.log("Charging", value);
+        ctx.log("The gateway said", { ...value, response: "x".repeat(5000) });
         await ctx.progress(value);
         return ctx.step("charge", () => value);
       },

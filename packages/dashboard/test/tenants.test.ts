@@ -28,7 +28,7 @@ test.each([{ name: "memory" }, ...databases])("$name: tenants, keys and pauses a
   const paths = ["/", "/tenants", "/keys", `/jobs/${id}`, "/jobs?fairnessKey=small"];
   const pages = await Promise.all(paths.map((path) => dashboard.get(path)));
   const [overview, tenants, keys, job, jobs] = pages;
-  expect(overview.words).toContain("Key crm is paused.");
+  expect(overview.words).toContain('Concurrency key "crm" is paused.');
   expect(tenants.words).toMatch(/&lt;big&gt; 2 .* small 1 /);
   expect(keys.words).toMatch(/crm 0 3 .*Paused keys.* crm in \w+ Resume/);
   expect(job.words).toMatch(/The key crm is paused.*Concurrency keys tenant:&lt;big&gt; crm Fairness key &lt;big&gt;/);

@@ -99,19 +99,20 @@ export const logCases: Case[] = [
     name: "lines that are logged around ctx.transaction are kept, whether it commits or not",
     needs: ["transact"],
     async run(t) {
-      const paying = keptJob.withHandler((_, ctx) => {
+      const paying = keptJob.withHandler(async (_, ctx) => {
         ctx.log("before");
-        return ctx.transaction(async () => {
+        await ctx.transaction(async () => {
           ctx.log("inside");
           if (ctx.attempt === 1) throw new Error("It broke");
         });
+        ctx.log("after");
       });
       const id = await add(t, { keepCompleted: true, backoff: 0 });
       const worker = await t.worker({ jobs: [paying] });
       await untilState(t, id, "completed");
       await worker.stop();
       const lines = (await t.client.jobs.logs(id)).map(({ attempt, message }) => `${attempt} ${message}`);
-      assert.deepEqual([lines, t.errors], [["1 before", "1 inside", "2 before", "2 inside"], []]);
+      assert.deepEqual([lines, t.errors], [["1 before", "1 inside", "2 before", "2 inside", "2 after"], []]);
     },
   },
   {

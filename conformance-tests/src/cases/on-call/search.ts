@@ -59,7 +59,7 @@ export const searchCases: Case[] = [
           { email: "Customer7@Example.COM" },
           { note: 'it\'s "50%_off" \\ [x] ?' },
           { note: "nul \0 and \ud800" },
-          { name: "ÉCOLE Москва ΟΔΟΣ 東京 🙂" },
+          { name: "ÉCOLE Москва ΟΔΟΣ 東京 🙂", by: "Ali İpek" },
           { id: 7, at: new Date(0) },
           { padding: "x".repeat(100_000), last: "Needle" },
         ],
@@ -77,6 +77,7 @@ export const searchCases: Case[] = [
             ["\0", [2]],
             ["l \0 and \ud800", [2]],
             ["école москва", [3]],
+            ["Ali İpek", [3]],
             ["ΟΔΟΣ 東京 🙂", [3]],
             ['"id":7', [4]],
             ['"at":"1970-01', [4]],
@@ -129,6 +130,7 @@ export const searchCases: Case[] = [
         jobs.destroy({ payload: { customer: undefined } }),
         /filter\.payload\.customer: is undefined/,
       );
+      for (const payload of [{}, { customer: [] }]) await assert.rejects(jobs.destroy({ payload }), /has an empty/);
       await assert.rejects(jobs.destroy({ text: "" }), { code: "invalid" });
       assert.deepEqual([await jobs.destroy(filter), await jobs.count()], [25, 2475]);
     },

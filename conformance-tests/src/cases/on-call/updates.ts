@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { defineJob, PermanentError } from "@strandwork/core";
 import type { Case } from "../../case.js";
-import { add, assertFields, claimOne, hour, idsOf, untilState } from "../tools.js";
+import { add, assertFields, claimOne, hour, idsOf, job, untilState } from "../tools.js";
 
 type Charge = { customer: number; amount: number };
 
@@ -53,6 +53,7 @@ export const updateCases: Case[] = [
         stranger.update(bad, { payload: { customer: 1, amount: 5 } }),
         /definition of "job" is known/,
       );
+      await assert.rejects(stranger.update(bad, { payload: 1 }, { job }), /definition of "job" is known/);
       const mend = (id: string, customer: number) =>
         stranger.update(id, { payload: { customer, amount: 5 } }, { job: charge });
       await assert.rejects(mend(bad, 2), /would change the job's strand from "customer:1" to "customer:2"/);

@@ -7,7 +7,7 @@ import { tenantPrefix } from "../policy/lines.js";
 import { liveStages } from "../policy/stages.js";
 import { requireFeature } from "../runtime/features.js";
 import { id, key, parse } from "../support/input.js";
-import { type Sought, soughtBy } from "./sought.js";
+import { hasEmptyPart, type Sought, soughtBy } from "./sought.js";
 
 const stagesOf = {
   scheduled: ["time"],
@@ -103,5 +103,7 @@ export function actionSelectionOf(backend: Backend, filter: JobFilter, stages: r
   for (const [field, value] of entries) {
     if (value === undefined) throw new ValidationError(`filter.${field}`, "is undefined");
   }
+  if (hasEmptyPart(filter.payload))
+    throw new ValidationError("filter.payload", "has an empty object or array, which would match any");
   return { query: within(query, stages), sought };
 }

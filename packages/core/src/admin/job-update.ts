@@ -3,6 +3,7 @@ import type { JobEdit } from "../backend/backend.js";
 import type { JobIdentity, StoredJob } from "../backend/job.js";
 import { ValidationError } from "../errors.js";
 import { type AnyJob, type ParsedJob, specOf } from "../job/define.js";
+import { isBare } from "../job/definitions.js";
 import { prepareJob } from "../job/prepare.js";
 import type { Cursor } from "../policy/cursor.js";
 import { keysOf } from "../policy/lines.js";
@@ -72,7 +73,7 @@ async function payloadText(
       `is ${JSON.stringify(spec.name)}, but job ${job.id} is ${JSON.stringify(job.name)}`,
     );
   const [kind] = Object.entries(keysByKind(job)).find(([, value]) => value !== null) ?? [];
-  if (spec) await checkPayload(job, spec, payload, maxPayloadBytes);
+  if (spec && !isBare(spec)) await checkPayload(job, spec, payload, maxPayloadBytes);
   else if (kind) {
     const problem = `may decide the job's ${kind}, so it can be changed only where the definition of ${JSON.stringify(job.name)} is known`;
     throw new ValidationError("payload", problem);

@@ -35,7 +35,7 @@ function piecesOf(value: unknown, name?: string): string[] {
 }
 
 /** What JSON may spell otherwise, and the letters whose case not every database knows. */
-const unsure = /["\\{}[\]:,$\p{Cc}\p{Cs}]|(?![a-z])[\p{Cased}\p{M}]/u;
+const unsure = /i\u0307|["\\{}[\]:,$\p{Cc}\p{Cs}]|(?![a-z])[\p{Cased}\p{M}]/u;
 
 /** The two lower-case sigmas are one letter in upper case. */
 const folded = (text: string) => text.toLowerCase().replaceAll("ς", "σ");
@@ -45,6 +45,10 @@ function hasText(payload: unknown, text: string): boolean {
   // As it is in the JSON, such as `"id":7`, or as it is in a value, such as a name with quotes.
   return json.includes(text) || json.includes(JSON.stringify(text).slice(1, -1));
 }
+
+/** Whether a `payload` filter has an empty object or array in it, which every other one contains. */
+export const hasEmptyPart = (part: unknown): boolean =>
+  (Array.isArray(part) || isObject(part)) && (!Object.keys(part).length || Object.values(part).some(hasEmptyPart));
 
 /** `undefined` if the filter is no search. */
 export function soughtBy(part: unknown, given: string | undefined): Sought | undefined {

@@ -34,8 +34,9 @@ export const narrowStyles = `
   td button { padding-block: 6px; }
 }
 @media (max-width: 660px) {
-  .top nav { display: grid; grid-template-columns: repeat(4, 1fr); text-align: center; }
-  .top nav a { padding: 8px 4px; }
+  .top nav { display: grid; grid-template-columns: repeat(5, auto); font-size: 13px; text-align: center; }
+  .top nav a { padding: 8px 2px; }
+  .fields label:has([name=runAt]) { flex-basis: 100%; }
   .tabs { flex-wrap: nowrap; }
   .level { grid-auto-columns: minmax(102px, 1fr); }
   .step { width: calc(100% - 6px); padding-inline: 3px; font-size: 13px; }

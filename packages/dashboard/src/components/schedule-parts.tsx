@@ -7,7 +7,9 @@ import { ActionButton } from "./controls.js";
 /** A moment by the clocks of the schedule's zone, and how far off it is. */
 export const ZonedTime = ({ at, timezone }: { at: Date; timezone: string }) => (
   <>
-    <span class="nowrap">{zonedTime(at, timezone)}</span>
+    {zonedTime(at, timezone)
+      .split(" ")
+      .map((part) => [<span class="nowrap">{part}</span>, " "])}
     <div class="faint">
       <Time at={at} />
     </div>

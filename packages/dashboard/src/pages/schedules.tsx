@@ -28,11 +28,14 @@ export const schedules: Page = async (read, query) => {
               {
                 title: "Schedule",
                 kind: "main",
-                cell: ({ name, preview }) => (
+                cell: ({ name, job, queue, preview }) => (
                   <>
                     <Link to="/schedules" query={{ name }} class="value title">
                       {name}
                     </Link>
+                    <div class="faint">
+                      <FilterLink field="name" value={job} /> in <FilterLink field="queue" value={queue} />
+                    </div>
                     <code class="line">{preview}</code>
                   </>
                 ),
@@ -43,17 +46,6 @@ export const schedules: Page = async (read, query) => {
                   <>
                     <code class="value">{cron}</code>
                     <div class="faint">{timezone}</div>
-                  </>
-                ),
-              },
-              {
-                title: "Job",
-                cell: ({ job, queue }) => (
-                  <>
-                    <FilterLink field="name" value={job} />
-                    <div class="faint">
-                      in <FilterLink field="queue" value={queue} />
-                    </div>
                   </>
                 ),
               },

@@ -30,7 +30,7 @@ function fieldsText(fields: unknown): string {
   } catch {
     text = inspect(named);
   }
-  return JSON.stringify({ text: clipped(text, longest.fields / 2) });
+  return JSON.stringify({ cutFields: clipped(text, longest.fields / 2) });
 }
 
 /** It takes whatever it is given, because a line of the log must never be why a job fails. */

@@ -16,22 +16,31 @@ export function logFor(worker: WorkerContext, held: HeldClaim, entry: LogEntry, 
     events.emit("log", { job, message: entry.message, fields });
   }
   if (telemetry?.log) void events.guard(() => telemetry.log?.(entry.message, entry.fields), "The telemetry failed");
-  if (!logWriter || !held.execution) return;
+  const committed = held.log?.token === null;
+  if (!logWriter || !(held.execution || committed)) return;
   held.log ??= new RunLog(held.claim);
   logWriter.add(held.log, entry, attempt);
+  if (committed) flushAsChore(worker, held.log);
 }
+
+function flushAsChore({ logWriter, chores }: WorkerContext, log: RunLog) {
+  if (!logWriter) return;
+  const chore = logWriter.flush(log).then(() => void chores.delete(chore));
+  chores.add(chore);
+}
+
+const deletes = (verdict: Verdict) => verdict.kind === "complete" && verdict.keep === undefined;
 
 /** Gives a promise if the run has lines to store, which it must do while it still has its claim. */
 export function endLog({ logWriter }: WorkerContext, { log }: HeldClaim, verdict: Verdict): Promise<void> | undefined {
   if (!log) return undefined;
-  return verdict.kind === "complete" && verdict.keep === undefined ? void logWriter?.drop(log) : logWriter?.flush(log);
+  return deletes(verdict) ? void logWriter?.drop(log) : logWriter?.flush(log);
 }
 
-/** For a run whose own transaction has completed its job, so that its claim has gone before its last lines. */
+/** For a run whose own transaction has completed its job. Its claim has gone, and its handler may log some more. */
 export function endCommittedLog(worker: WorkerContext, held: HeldClaim, verdict: Verdict): void {
-  if (held.log) held.log.token = null;
-  const written = endLog(worker, held, verdict);
-  if (!written) return;
-  worker.chores.add(written);
-  void written.then(() => worker.chores.delete(written));
+  if (deletes(verdict)) return void endLog(worker, held, verdict);
+  held.log ??= new RunLog(held.claim);
+  held.log.token = null;
+  flushAsChore(worker, held.log);
 }

@@ -27,7 +27,8 @@ export class RunLog {
 /** Stores the lines of `ctx.log`, with all of a worker's jobs sharing each write. */
 export class LogWriter {
   readonly #loop: Loop;
-  readonly #waiting = new Map<RunLog, (() => void) | undefined>();
+  /** The logs that have lines to write, each with the flushes that wait for that. */
+  readonly #waiting = new Map<RunLog, (() => void)[]>();
   #asleep = true;
 
   constructor(
@@ -42,7 +43,7 @@ export class LogWriter {
     const line = { ...entry, attempt, workerId: this.workerId, loggedAt: performance.now() };
     // A handler may log for ever without letting a write be made.
     if (log.lines.push(line) >= linesBetweenTrims) log.lines = bounded(log.lines);
-    if (!this.#waiting.has(log)) this.#waiting.set(log, undefined);
+    if (!this.#waiting.has(log)) this.#waiting.set(log, []);
     if (!this.#asleep) return;
     this.#asleep = false;
     // Not at once, so that a short job which is not kept has gone by then, and costs no write.
@@ -56,10 +57,11 @@ export class LogWriter {
 
   /** Resolves once the run's lines are stored, or could not be. */
   async flush(log: RunLog): Promise<void> {
-    await log.writing;
+    // Another write may take its lines while it waits for one.
+    for (let awaited: unknown; awaited !== log.writing; await awaited) awaited = log.writing;
     if (!log.lines.length) return;
     await new Promise<void>((resolve) => {
-      this.#waiting.set(log, resolve);
+      this.#waiting.set(log, [...(this.#waiting.get(log) ?? []), resolve]);
       this.#loop.wake();
     });
   }
@@ -73,7 +75,7 @@ export class LogWriter {
     const writing = this.#write(logs).catch(this.onError);
     for (const log of logs) log.writing = writing;
     await writing;
-    for (const [, done] of batch) done?.();
+    for (const done of batch.flatMap(([, flushes]) => flushes)) done();
     return batch.length === jobsAtOnce ? 0 : rest;
   }
 

@@ -161,11 +161,7 @@ export abstract class Execution implements RunningHandler {
   protected settle(held: HeldClaim, verdict: Verdict, report: Report): void {
     if (held.execution !== this) return;
     if (verdict.kind === "fail") verdict.deadLetter = this.task.spec.deadLetter;
-    const ending = this.endingOf(report);
-    const logged = held.log && endLog(this.worker, held, verdict);
-    held.execution = undefined;
-    if (logged) void logged.then(() => this.worker.settler.add(held, verdict, ending));
-    else this.worker.settler.add(held, verdict, ending);
+    this.worker.settler.add(held, verdict, this.endingOf(report), held.log && endLog(this.worker, held, verdict));
   }
 
   endingOf(report: Report): Ending {

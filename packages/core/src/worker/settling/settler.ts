@@ -75,6 +75,7 @@ export class Settler {
   readonly #loop: Loop;
   #queue: Entry[] = [];
   #writing = 0;
+  #postponed = 0;
   /** The size of the results that are not yet stored. */
   bytes = 0;
   readonly #wake = () => this.#loop.wake();
@@ -87,13 +88,23 @@ export class Settler {
   }
 
   get backlog(): number {
-    return this.#queue.length + this.#writing;
+    return this.#queue.length + this.#writing + this.#postponed;
   }
 
-  add(held: HeldClaim, verdict: Verdict, ending?: Ending) {
+  /** With `after`, it is stored once that has resolved. It counts at once, so that the worker does not run ahead. */
+  add(held: HeldClaim, verdict: Verdict, ending?: Ending, after?: Promise<void>) {
     held.execution = undefined;
     const entry = new Entry(held, verdict, ending);
     this.bytes += entry.bytes;
+    if (!after) return this.#push(entry);
+    this.#postponed++;
+    void after.then(() => {
+      this.#postponed--;
+      this.#push(entry);
+    });
+  }
+
+  #push(entry: Entry) {
     // Waits for the end of this turn, in which the rest of a batch of short jobs will end too.
     if (this.#queue.push(entry) === 1) {
       process.nextTick(this.#wake);
