@@ -60,6 +60,16 @@ describe.each(["thread", "process"])("in a %s", (kind) => {
     return Promise.all(results.map(({ id }) => client.jobs.get(id)));
   }
 
+  test("every line that is logged before a failure is stored, and the handler knows its schedule's time", async () => {
+    const { client, drain } = createTestClient();
+    const job = isolated("logs");
+    await client.schedules.set({ name: "yearly", cron: "0 0 1 1 *", job, payload: 200 });
+    const { jobId, scheduledFor } = await client.schedules.runNow("yearly");
+    await drain({ jobs: [job] });
+    const log = await client.jobs.logs(jobId);
+    expect([log.length, log.at(-1).fields]).toEqual([200, { n: 199, at: scheduledFor.toISOString() }]);
+  });
+
   test("payloads, results, progress and the job's facts cross, and threads are used again", async () => {
     const payload = { at: new Date(5), text: "é\u0000😀" };
     const where = isolated("where");

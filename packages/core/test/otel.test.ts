@@ -286,3 +286,13 @@ test("each step is one span in its run, a wait's covers the wait, and a child li
     "step",
   ]);
 });
+
+test("a line of ctx.log is an event of its run's span", async () => {
+  const { client, drain, spans } = setUp();
+  const job = mail.withHandler((_, ctx) => ctx.log("Sending", { to: 7 }));
+  await client.enqueue(job);
+  await drain({ jobs: [job] });
+  expect(spans("process mail")[0].events).toMatchObject([
+    { name: "Sending", attributes: { "strandwork.log.fields": '{"to":7}' } },
+  ]);
+});

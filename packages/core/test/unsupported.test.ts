@@ -48,3 +48,24 @@ test("without transact, ctx.transaction fails the attempt by name", async () => 
   const { errors } = await client.jobs.wait(id).finally(() => client.close());
   expect(errors).toMatchObject([{ name: "UnsupportedError", message: expect.stringContaining("transactions") }]);
 });
+
+test("a backend without the parts for an operator refuses their calls by name, and never ignores a filter", async () => {
+  const client = createClient({ backend: { ...memory(), history: undefined, search: undefined, edit: undefined } });
+  const job = defineJob({ name: "job", keepCompleted: true, run: (_, ctx) => ctx.log("Heard, but not stored") });
+  const { id } = await client.enqueue(job, { n: 1 });
+  await client.schedules.set({ name: "yearly", cron: "0 0 1 1 *", job });
+  const calls = [
+    ...[{ text: "x" }, { payload: { n: 2 } }, { due: false }, { workerId: "w" }].map(
+      (filter) => () => client.jobs.destroy(filter),
+    ),
+    () => client.jobs.list({}, { sort: "runAt" }),
+    () => client.jobs.logs(id),
+    () => client.jobs.update(id, { priority: 1 }),
+    () => client.workers.list({ lost: true }),
+    () => client.schedules.runNow("yearly"),
+  ];
+  for (const call of calls) await expect(call()).rejects.toMatchObject({ code: "unsupported" });
+  expect(await client.drain({ jobs: [job] })).toMatchObject({ completed: 1 });
+  expect(await client.schedules.get("yearly")).toMatchObject({ runs: [] });
+  await client.close();
+});

@@ -1,6 +1,5 @@
 import { hash } from "node:crypto";
 import type { Backend, WorkerRecord } from "../backend/backend.js";
-import type { SearchQuery } from "../backend/inspection.js";
 
 const topic = "lost workers";
 const lossKept = 86_400_000;
@@ -15,12 +14,10 @@ export interface Loss {
 }
 
 export async function lossOf(backend: Backend, worker: WorkerRecord): Promise<Loss> {
+  const ids = (await backend.claimsOf(worker.id)).map(({ id }) => id);
   // Those that had started come first, since a worker may also hold thousands that it had only fetched.
-  const running: SearchQuery = { stages: ["running"], owner: worker.id };
-  const started = backend.search ? await backend.findIds(running, { limit: mostIds }) : [];
-  const claims = await backend.claimsOf(worker.id);
-  const heldIds = [...new Set([...started, ...claims.map(({ id }) => id)])].slice(0, mostIds);
-  return { worker, held: claims.length, heldIds };
+  const started = ids.length > mostIds ? await backend.findIds({ ids, stages: ["running"] }, { limit: mostIds }) : [];
+  return { worker, held: ids.length, heldIds: [...new Set([...started, ...ids])].slice(0, mostIds) };
 }
 
 /** To be called before their jobs are freed. Every live worker may call it, and the first, which saw them all, counts. */

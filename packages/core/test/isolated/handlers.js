@@ -88,3 +88,8 @@ export async function traced(_, ctx) {
   propagation.setGlobalPropagator(new W3CTraceContextPropagator());
   return { header: ctx.trace.traceparent, active: trace.getSpanContext(context.active())?.spanId };
 }
+
+export function logs(count, ctx) {
+  for (let n = 0; n < count; n++) ctx.log("Line", { n, at: ctx.scheduledFor });
+  throw new Error("It broke");
+}

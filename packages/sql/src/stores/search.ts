@@ -9,7 +9,7 @@ import {
 } from "@strandwork/core/backend";
 import { fairLinePrefix } from "@strandwork/core/internal";
 import type { Run } from "../executor/executor.js";
-import { liveColumns, startsWith, toJob } from "../schema/job-rows.js";
+import { liveColumns, toJob } from "../schema/job-rows.js";
 import type { Session } from "../statements/session.js";
 import { join, raw, sql } from "../statements/sql.js";
 import { endOfRun, inRun } from "./id-runs.js";
@@ -45,8 +45,7 @@ type Place = { id: string; runAt: number };
 /** The `run_at` of a fair job that is admitted is its place in claim order, and not its time. Few are at once. */
 function* admittedFairJobs(db: Session, query: SearchQuery): Flow<Place[]> {
   const stages = (["ready", "prefetched", "running"] as const).filter((stage) => query.stages?.includes(stage) ?? true);
-  const where = startsWith("t.concurrency_key", fairLinePrefix);
-  const select = overJobs(db, { ...query, stages, where }, () => liveColumns(db.dialect));
+  const select = overJobs(db, { linePrefix: fairLinePrefix, ...query, stages }, () => liveColumns(db.dialect));
   return (select ? yield* db.all(select) : []).map(toJob).map((job) => ({ id: job.id, runAt: dueAtOf(job) }));
 }
 
