@@ -70,6 +70,7 @@ export const peers = {
   dbos: {
     title: "DBOS",
     module: "dbos",
+    packageName: "@dbos-inc/dbos-sdk",
     database: "postgres",
     stepsOnly: true,
     tuning: { workerConcurrency: 500, minPollingIntervalMs: 20 },

@@ -140,9 +140,9 @@ function setup(summary) {
     .map((name) => {
       const entries = summary.filter(({ peer }) => peer === name);
       const capped = entries.filter((entry) => entry.capped).map(({ workload }) => workload);
-      const { title, module } = peers[name];
+      const { title, module, packageName = module } = peers[name];
       const settings = listOf(entries, ({ tuning }) => `\`${JSON.stringify(tuning)}\``);
-      return [`${title} ${dependencies[module] ?? ""}`.trim(), settings, capped.join(", ")];
+      return [`${title} ${dependencies[packageName] ?? ""}`.trim(), settings, capped.join(", ")];
     });
   const versions = summary.filter(({ version }) => version);
   const added = summary.flatMap(({ metrics }) => metrics.addedMs ?? []);

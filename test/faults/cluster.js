@@ -53,6 +53,19 @@ export class Cluster {
     return until(condition, this.patience);
   }
 
+  /** Waits for as long as `count` keeps falling, and says whether it came to 0. */
+  async untilNone(count) {
+    for (let left = Infinity; left > 0; ) {
+      const before = left;
+      const fell = await this.until(async () => {
+        left = Math.min(left, await count());
+        return left < before;
+      });
+      if (!fell) return false;
+    }
+    return true;
+  }
+
   /** Counts no further than `max`. */
   unfinished(max, state = ["scheduled", "blocked", "ready", "running", "held"]) {
     return this.observer.jobs.count({ state }, { max });

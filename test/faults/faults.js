@@ -118,9 +118,13 @@ async function mixReleases(scene) {
   const { cluster, load, place, random } = scene;
   load.releasedOnly = true;
   const { rounds } = load;
-  const noNewFeature = async () =>
-    load.rounds > rounds && !(await cluster.observer.backend.countJobs({ linePrefix, stages: liveStages }, 1));
-  await expectTo("the jobs with newer options to finish", cluster.until(noNewFeature));
+  await expectTo(
+    "the load to go on",
+    cluster.until(() => load.rounds > rounds),
+  );
+  // They may be far back behind a limit of 1, which is slow on a busy machine but is not stuck.
+  const withNewerOptions = () => cluster.observer.backend.countJobs({ linePrefix, stages: liveStages });
+  await expectTo("the jobs with newer options to finish", cluster.untilNone(withNewerOptions));
   await place.worker.kill();
   await cluster.fill(place, "released");
   await resumption(scene, [place]);

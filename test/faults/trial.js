@@ -39,18 +39,6 @@ async function torment(cluster, server, { database, replicated, seed, jobs, faul
   for (const { reason } of ends) if (reason) throw reason;
 }
 
-/** Waits for as long as the queue is shrinking. */
-async function drain(cluster) {
-  for (let left = Infinity; left > 0; ) {
-    const shrank = await cluster.until(async () => {
-      const before = left;
-      left = Math.min(left, await cluster.unfinished());
-      return left < before;
-    });
-    if (!shrank) return;
-  }
-}
-
 async function startDatabase({ database, replicated }) {
   const clock = canStepClock(database) ? createClock() : undefined;
   const start = replicated ? startReplicated : startServer;
@@ -71,7 +59,7 @@ export async function runTrial(options) {
     await cluster.start(workers);
     await torment(cluster, server, options);
     await cluster.until(async () => !(await cluster.observer.backend.peek(["plain"])).inbox);
-    await drain(cluster);
+    await cluster.untilNone(() => cluster.unfinished());
     // The end of a pipeline is admission's work, and comes after that of its last job.
     await cluster.until(async () => (await cluster.observer.backend.peek()).admitAt === null);
     await Promise.all(cluster.places.map((place) => place.worker.kill()));
