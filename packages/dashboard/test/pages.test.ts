@@ -133,7 +133,7 @@ test("the overview notices silent workers, long waits, stopped keys and overdue 
   let ago = 10;
   const backend = memory({ now: () => Date.now() - ago * 60_000 });
   const client = memoryClient(backend);
-  const details = { host: "a", pid: 1, queues: ["default"], names: [], concurrency: 1, running: 0 };
+  const details = { host: "a", pid: 1, queues: ["default"], names: [], pipelines: [], concurrency: 1, running: 0 };
   await backend.heartbeat("gone", 1, details);
   await client.enqueue(report);
   await client.limits.set("tenant", 0);

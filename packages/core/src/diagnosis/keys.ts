@@ -1,11 +1,13 @@
 // Keys that hold jobs up, and limits that do not.
+import { stateOf } from "../admin/filter.js";
 import type { Backend } from "../backend/backend.js";
 import { liveStages } from "../policy/stages.js";
 import { quote, relative } from "../support/words.js";
 import { blockers, describe } from "./explain.js";
-import { type Check, groupsOf, longWait, oneOf, worst } from "./problem.js";
+import { type Check, groupsOf, longWait, worst } from "./problem.js";
 
 const keysLookedAt = 20;
+const blocked = liveStages.filter((stage) => stateOf(stage) === "blocked");
 
 /** Why a limit or a pause on this key is not doing what it was meant to, if that can be told. */
 export async function keyMistake(backend: Backend, key: string): Promise<string | undefined> {
@@ -46,7 +48,8 @@ export const blockedKeys: Check = async function* (client, now) {
   ] as const) {
     let found = 0;
     for (const { value, some } of await groupsOf(client, field, { state: "blocked" }, keysLookedAt)) {
-      const waiter = await oneOf(client, { state: "blocked", [field === "strand" ? "strand" : "key"]: value });
+      const [id] = await client.backend.findIds({ [field]: value, stages: blocked }, { limit: 1 });
+      const waiter = id === undefined ? null : await client.jobs.get(id);
       const wait = waiter?.waitingOn;
       if (!waiter || !wait || !("key" in wait) || wait.key !== value) continue;
       const cause = (await blockers(client, waiter)).at(-1) ?? waiter;

@@ -19,23 +19,28 @@ const longRun = 600_000;
 const recently = 3_600_000;
 const runningLookedAt = 100;
 
+const state: JobState[] = ["ready", "blocked", "scheduled"];
+
+/** A worker takes a step by its pipeline's name and not its own, so only the step's own reason tells. */
+async function isServedStep(client: Sources, queue: string, name: string): Promise<boolean> {
+  const job = (await oneOf(client, { queue, name, state: "ready" })) ?? (await oneOf(client, { queue, name, state }));
+  const lacksWorker = job?.waitingOn?.reason === "worker" && !job.waitingOn.workers;
+  return !job || (job.pipelineId !== null && !lacksWorker);
+}
+
 export async function* unservedJobs(client: Sources, queues: QueueStats[]): AsyncGenerator<Problem> {
   const workers = (await client.workers.list()).filter((worker) => worker.alive);
-  const state: JobState[] = ["ready", "blocked", "scheduled"];
   for (const { name: queue, ready, blocked, scheduled } of queues) {
-    const served = new Set(workers.flatMap((worker) => (worker.queues.includes(queue) ? worker.names : [])));
+    const serving = workers.filter((worker) => worker.queues.includes(queue));
+    const served = new Set(serving.flatMap((worker) => worker.names));
+    const runsPipelines = serving.some((worker) => worker.pipelines.length);
     const groups = [
       // Ready jobs are sampled apart, since a flood of fair jobs is blocked and could fill the other sample.
       ...(ready ? await groupsOf(client, "name", { queue, state: "ready" }, 100) : []),
       ...(blocked + scheduled ? await groupsOf(client, "name", { queue, state }, 100) : []),
     ];
     for (const [name, some] of new Map(groups.map(({ value, some }) => [value, some]))) {
-      if (served.has(name)) continue;
-      const job =
-        (await oneOf(client, { queue, name, state: "ready" })) ?? (await oneOf(client, { queue, name, state }));
-      // A worker takes a step by its pipeline's name and not its own, so only the step's own reason tells.
-      const lacksWorker = job?.waitingOn?.reason === "worker" && !job.waitingOn.workers;
-      if (!job || (job.pipelineId !== null && !lacksWorker)) continue;
+      if (served.has(name) || (runsPipelines && (await isServedStep(client, queue, name)))) continue;
       const message = `No live worker takes ${quote(name)} from queue ${quote(queue)}: ${some()} waiting.`;
       yield { kind: "unserved", level: "error", message, queue, name };
     }

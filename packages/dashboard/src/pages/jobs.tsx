@@ -12,7 +12,7 @@ import { choice, exactFields, filterFields, filterOf, jobFilterOf, type PageFilt
 import { type Page, useHref, useReadOnly } from "../view.js";
 
 /** What takes more milliseconds than this is left out of a page, whose first live update then comes at once. */
-const patience = 250;
+const patience = 200;
 /** Jobs have no index by these, since every enqueue and claim would pay for it. */
 const unindexed = ["name", "tag", "key", "fairnessKey", "strand", "when"] as const;
 const unkept = "A job is kept after it completes only if it has keepCompleted.";

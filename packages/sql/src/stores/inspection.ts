@@ -37,7 +37,9 @@ function* findIds(db: Session, query: JobQuery, page: Page): Flow<string[]> {
     () => db.id,
     (builder) => {
       if (after !== undefined) builder.whereRaw(`t.id ${descending ? "<" : ">"} ${BigInt(after)}`);
-      builder.orderBy("t.id", descending ? "desc" : "asc").limit(limit);
+      // The sum keeps the planner from walking every id to find the few jobs of one key, for which it has an index.
+      const order = query.concurrencyKey === undefined ? "t.id" : "t.id + 0";
+      builder.orderByRaw(`${order} ${descending ? "desc" : "asc"}`).limit(limit);
     },
   );
   return select ? (yield* db.ids(select)).sort(inOrder(page)).slice(0, limit) : [];

@@ -62,7 +62,9 @@ function matching(db: Session, table: JobTable, query: Selection): Knex.QueryBui
   if (here?.length === 0 || ids?.length === 0 || (due !== undefined && table !== "jobs")) return undefined;
   const builder = knex.queryBuilder().from(knex.raw(byId ? db.via(table, "primary").text : `${db.t[table].text} t`));
   if (ids) builder.where(toKnex(db.dialect.among("t.id", "id", ids)));
-  const byKey = table === "jobs" && Boolean(key ?? keyed ?? prefix ?? pipelineId ?? fields.strand ?? fields.singleton);
+  const byKey =
+    table === "jobs" &&
+    Boolean(key ?? concurrencyKey ?? keyed ?? prefix ?? pipelineId ?? fields.strand ?? fields.singleton);
   if (here) builder.whereRaw(`${byKey ? db.dialect.unindexed("t.stage") : "t.stage"} in (${codes(...here).text})`);
   if (pipelineId !== undefined) builder.where(toKnex(new Sql("t.pipeline_id = ?", [BigInt(pipelineId)])));
   for (const [field, value] of Object.entries(fields)) {
