@@ -19,6 +19,8 @@ export default defineConfig(({ mode }) => ({
     include: { quick, "new-node": newNode }[mode] ?? everything,
     exclude: ["**/node_modules/**", "**/.*/**", ...(mode === "new-node" ? [] : newNode)],
     globalSetup: "test/support/global-setup.js",
+    // Tests stay on this machine. With this set, each of the many processes that they start reads every certificate.
+    env: { NODE_EXTRA_CA_CERTS: "" },
     // Tests mostly wait for a database, so more files than cores can run at once.
     maxWorkers: 3,
     sequence: { sequencer: LongestFirst },

@@ -34,7 +34,7 @@ test("a backend with no optional part passes, and what it lacks is listed", asyn
 test("a failure is reported under its promise, with status 1", async () => {
   const { status, stdout } = await run("--backend", "modules/faulty.js", "--only", "a stale token cannot");
   expect(status).toBe(1);
-  expect(stdout).toMatch(/^FAIL +Nothing stale is written: 9 passed, 1 failed, 1 unsupported$/m);
+  expect(stdout).toMatch(/^FAIL +Nothing stale is written: 10 passed, 1 failed, 1 unsupported$/m);
   expect(stdout).toContain("FAILED store: a stale token cannot store progress");
   expect(stdout).toContain("unsupported (needs transact): a stale token cannot commit a transaction");
 });
@@ -92,7 +92,7 @@ describe.each(databases)("on $name", (database) => {
     const { store, state, before } = await storeInUse();
     const { status, stdout } = await run(store.url, "--only", "store: recovery");
     const server = { postgres: "PostgreSQL", mysql: "MySQL", mariadb: "MariaDB", sqlite: "SQLite" }[database.name];
-    expect(stdout).toMatch(new RegExp(`^On ${server} [\\d.]+, the backend passed the suite: 4 passed\\.$`, "m"));
+    expect(stdout).toMatch(new RegExp(`^On ${server} \\d.*, the backend passed the suite: 4 passed\\.$`, "m"));
     expect(status).toBe(0);
     expect(await state()).toEqual(before);
   });

@@ -25,7 +25,8 @@ export const faketime = (existsSync("/usr/lib") ? readdirSync("/usr/lib") : [])
 const fakeClock = (file) => ({
   LD_PRELOAD: faketime,
   FAKETIME_TIMESTAMP_FILE: file,
-  FAKETIME_NO_CACHE: "1",
+  // The file is read at the start of each second. Reading it for every look at the clock would take a whole core.
+  FAKETIME_CACHE_DURATION: "0",
   FAKETIME_DONT_FAKE_MONOTONIC: "1",
   // Or MySQL's timed waits never end, and it does not start.
   FAKETIME_FORCE_MONOTONIC_FIX: "0",

@@ -45,8 +45,8 @@ test.skipIf(missing).for(on("postgres", "mariadb"))(
     // Until every worker has been heard for long enough to recover others.
     await seconds(lease / 1000 + 2);
 
-    step(3600);
-    await until(async () => expect((await client.backend.now()) - Date.now()).toBeGreaterThan(3_000_000));
+    await step(3600);
+    expect((await client.backend.now()) - Date.now()).toBeGreaterThan(3_000_000);
     await seconds(3);
     await client.backend.heartbeat("lost", lease, lostWorker);
     const { id } = await client.enqueue(note, 0, { queue: "of the lost worker" });
@@ -58,7 +58,7 @@ test.skipIf(missing).for(on("postgres", "mariadb"))(
     });
     const follower = await client.enqueue(note, 0, { strand: "s0", keepCompleted: true });
 
-    step(0);
+    await step(0);
     await until(async () => expect(await client.jobs.get(id)).toMatchObject({ state: "ready", crashes: 1 }));
     await seconds(3);
     expect(await client.jobs.list({ name: "long" })).toMatchObject(Array(8).fill({ state: "running", crashes: 0 }));

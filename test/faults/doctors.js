@@ -2,6 +2,7 @@ const startOf = (history, { n, name }) => history.starts.find((start) => start.n
 const claimOf = (history, { id, token }) => history.claims.find((claim) => claim.id === id && claim.token === token);
 const stored = (history, id) => history.jobs.find((job) => job.id === id);
 const completed = (history, name) => history.jobs.find((job) => job.name === name && job.state === "completed");
+const paid = (history) => history.effects.find(({ n }) => startOf(history, { n, name: "payment" }));
 
 /** The claims of `count(enqueue)` jobs that share a value of `field` and ran, in enqueue order. */
 function claimsSharing(history, field, count = () => 2) {
@@ -148,8 +149,13 @@ export const doctors = [
     /^singleton-/,
     (history) => makeOverlap(history, claimsSharing(history, "singleton")),
   ],
-  ["an effect is made twice", "effectsOnce", /has 2 effect/, (history) => history.effects.push(history.effects[0])],
-  ["an effect is lost", "effectsOnce", /has 0 effect/, (history) => history.effects.pop()],
+  ["an effect is made twice", "effectsOnce", /has 2 effect/, (history) => history.effects.push(paid(history))],
+  [
+    "an effect is lost",
+    "effectsOnce",
+    /has 0 effect/,
+    (history) => history.effects.splice(history.effects.indexOf(paid(history)), 1),
+  ],
   [
     "a failed payment has its effect",
     "effectsOnce",

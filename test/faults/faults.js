@@ -106,10 +106,10 @@ async function failOver(scene) {
 /** Further than a lease, so that every worker looks lost and then every heartbeat lies in the future. */
 async function stepClock(scene) {
   const { cluster, random, server } = scene;
-  server.clock.step(Math.ceil((cluster.lease * (1.5 + random.below(2))) / 1000));
+  await server.clock.step(Math.ceil((cluster.lease * (1.5 + random.below(2))) / 1000));
   await sleep(cluster.lease / 2);
   await resumption(scene, cluster.places);
-  server.clock.step(0);
+  await server.clock.step(0);
   await resumption(scene, cluster.places);
 }
 
@@ -122,9 +122,13 @@ async function mixReleases(scene) {
     "the load to go on",
     cluster.until(() => load.rounds > rounds),
   );
-  // They may be far back behind a limit of 1, which is slow on a busy machine but is not stuck.
+  // A workflow goes to the back of the queue at each of its waits, so with new jobs coming it could take minutes.
+  load.paused = true;
   const withNewerOptions = () => cluster.observer.backend.countJobs({ linePrefix, stages: liveStages });
-  await expectTo("the jobs with newer options to finish", cluster.untilNone(withNewerOptions));
+  const finished = cluster.untilNone(withNewerOptions).finally(() => {
+    load.paused = false;
+  });
+  await expectTo("the jobs with newer options to finish", finished);
   await place.worker.kill();
   await cluster.fill(place, "released");
   await resumption(scene, [place]);

@@ -13,6 +13,7 @@ export class Load {
   acknowledged = 0;
   /** While it is set, no job has fairness or several concurrency keys, which workers of the first release ignore. */
   releasedOnly = false;
+  paused = false;
   rounds = 0;
   #serial = 0;
   /** Jobs with an idempotency key that are yet to be enqueued again, as a webhook that is delivered twice. */
@@ -32,6 +33,10 @@ export class Load {
     for (let round = 0, last = now(); !signal.aborted; round++) {
       await sleep(Math.max(0, last + roundLength - now()));
       await this.cluster.until(hasRoom);
+      if (this.paused) {
+        last = now();
+        continue;
+      }
       const size = Math.min(largestRound, Math.ceil((rate * (now() - last)) / 1000));
       last = now();
       const items = Array.from({ length: size }, () => this.#draw());

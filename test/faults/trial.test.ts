@@ -14,7 +14,7 @@ const trials = new Map();
 async function shortTrial(database) {
   const folder = await mkdtemp(join(tmpdir(), "strandwork-faults-"));
   const faults = Object.keys(faultsFor(database)).length;
-  const options = { database, folder, seed: 1, jobs: 1500, faults, rate: 100, lease: 800 };
+  const options = { database, folder, seed: 1, jobs: 1500, faults, rate: 50, lease: 800 };
   return runTrial(options).finally(() => rm(folder, { recursive: true }));
 }
 

@@ -83,7 +83,7 @@ describe.each([{ name: "memory" }, ...databases])("on $name", (database) => {
     expect(await words("/tags")).toContain("send-receipt 23 deliver-webhook 18 reminder 11");
     expect(await words("/workers")).toContain(`pid ${process.pid}`);
     expect(await words("/locks")).toContain("ledger:close-books billing-1:4121");
-    expect(await words("/schedules")).toContain("30 2 1 7 * Europe/Berlin build-report");
+    expect(await words("/schedules")).toContain("yearly-report build-report in reports 30 2 1 7 * Europe/Berlin");
     expect(await words("/pipelines?status=halted")).toContain("The CRM has no account 12");
     expect(await words(`/pipelines/${shop.pipelineId}`)).toMatch(
       /from-crm 11 completed 1 failed.*write-summary not reached/,

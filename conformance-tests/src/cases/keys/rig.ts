@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import { type AnyJob, defineJob, type EnqueueOptions, type JobDetails, type JobOptions } from "@strandwork/core";
 import type { Claim, ClaimRequest, Outcome } from "@strandwork/core/backend";
 import type { Case, Need } from "../../case.js";
@@ -134,14 +135,18 @@ export const casesOf =
     run: (trial) => run(new Rig(trial), trial),
   });
 
-export const drained = (trial: Trial, limit?: number) =>
-  trial.until(
-    "every job has finished",
-    async () =>
-      (await trial.client.jobs.count({ state: ["scheduled", "blocked", "ready", "running", "held"] }, { max: 1 })) ===
-      0,
-    limit,
-  );
+/** Waits for as long as jobs keep finishing, so that a slow machine is not taken for a stuck job. */
+export async function drained(trial: Trial): Promise<void> {
+  const unfinished = () => trial.client.jobs.count({ state: ["scheduled", "blocked", "ready", "running", "held"] });
+  for (let left = await unfinished(); left > 0; ) {
+    const before = left;
+    await trial.until(`another of the ${before} unfinished jobs has finished`, async () => {
+      await sleep(10);
+      left = await unfinished();
+      return left < before;
+    });
+  }
+}
 
 export async function assertNoKeyRows(trial: Trial): Promise<void> {
   await trial.admit();
