@@ -14,16 +14,15 @@ export interface JobPage {
   stoppedAt?: string;
 }
 
-/** Newest first. One job more than a page is read, to learn whether there is another page. */
+/** Newest first. */
 async function byId(read: Reader, filter: PageFilter, { before, after }: Query): Promise<JobPage> {
   const order = after ? "asc" : "desc";
-  const found = await read.jobs(jobFilterOf(filter), {
-    limit: pageSize + 1,
+  const { jobs: found, more } = await read.jobList(jobFilterOf(filter), {
+    limit: pageSize,
     after: after || before || undefined,
     order,
   });
-  const jobs = after ? found.slice(0, pageSize).reverse() : found.slice(0, pageSize);
-  const more = found.length > pageSize;
+  const jobs = after ? [...found].reverse() : found;
   const [newer, older] = after ? [more || !jobs.length, after !== "0" && jobs.length > 0] : [Boolean(before), more];
   const pages = {
     Newest: newer && filter,
@@ -36,13 +35,13 @@ async function byId(read: Reader, filter: PageFilter, { before, after }: Query):
 
 async function byTime(read: Reader, filter: PageFilter, { sort, after, at }: Query): Promise<JobPage> {
   const place = after ? { id: after, runAt: new Date(Number(at)) } : undefined;
-  const found = await read.jobsByTime(jobFilterOf(filter), pageSize + 1, place);
-  const last = found.length > pageSize && (found[pageSize - 1] as JobRow);
+  const { jobs, more } = await read.jobList(jobFilterOf(filter), { limit: pageSize, after: place, sort: "runAt" });
+  const last = (more && jobs.at(-1)) ?? false;
   const pages = {
     Soonest: Boolean(after) && { ...filter, sort },
     Later: last && { ...filter, sort, after: last.id, at: String(last.runAt.getTime()) },
   };
-  return { jobs: found.slice(0, pageSize), isFirst: !after, pages };
+  return { jobs, isFirst: !after, pages };
 }
 
 async function bySearch(read: Reader, filter: PageFilter, { before }: Query): Promise<JobPage> {

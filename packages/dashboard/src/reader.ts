@@ -2,7 +2,7 @@ import { type JobFilter, type JobState, jobStates } from "@strandwork/core";
 import { keyMistake } from "@strandwork/core/internal";
 import { countLimit } from "./count-limit.js";
 import { redactJob } from "./redaction.js";
-import { jobRow, jobRows, jobRowsByTime, pipelineRows, scheduleRow, searchRows, stepPage } from "./rows.js";
+import { jobList, jobRow, jobRows, pipelineRows, scheduleRow, searchRows, stepPage } from "./rows.js";
 import { SharedReads } from "./shared-reads.js";
 import type { Source } from "./source.js";
 
@@ -39,7 +39,7 @@ export function createReader(source: Source) {
     steps: shared("steps", stepPage.bind(null, source)),
     jobs: shared("jobs", jobRows.bind(null, source)),
     ids: shared("ids", (filter: JobFilter) => client.jobs.ids(filter)),
-    jobsByTime: shared("jobsByTime", jobRowsByTime.bind(null, source)),
+    jobList: shared("jobList", jobList.bind(null, source)),
     search: shared("search", searchRows.bind(null, source)),
     groups: shared("groups", (field: "tag" | "strand" | "concurrencyKey", filter: JobFilter, limit: number) =>
       client.jobs.countBy(field, filter, { limit, sample: countLimit }),

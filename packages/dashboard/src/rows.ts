@@ -1,5 +1,13 @@
 import { createHash } from "node:crypto";
-import type { JobFilter, JobInfo, JobStep, PipelineFilter, PipelineInfo, ScheduleInfo } from "@strandwork/core";
+import type {
+  JobFilter,
+  JobInfo,
+  JobStep,
+  ListOptions,
+  PipelineFilter,
+  PipelineInfo,
+  ScheduleInfo,
+} from "@strandwork/core";
 import { clip, preview } from "./format.js";
 import { type Redact, redactPayload } from "./redaction.js";
 import type { Source } from "./source.js";
@@ -77,36 +85,20 @@ export interface Paging {
   after?: string;
 }
 
-async function fewAtATime<Row extends { id: string }>(
-  { limit, after }: Paging,
-  read: (page: Paging) => Promise<Row[]>,
-) {
-  const rows: Row[] = [];
-  while (rows.length < limit) {
-    const page = { limit: Math.min(wholeRowsAtOnce, limit - rows.length), after: rows.at(-1)?.id ?? after };
-    const found = await read(page);
-    rows.push(...found);
-    if (found.length < page.limit) break;
+/** A page of jobs. Finding them can cost a scan or a sort, so that is done once, and they are then read by id. */
+export async function jobList({ client, redact }: Source, filter: JobFilter, options: ListOptions & { limit: number }) {
+  const found = await client.jobs.ids(filter, { ...options, limit: options.limit + 1 });
+  const ids = found.slice(0, options.limit);
+  const jobs: JobRow[] = [];
+  for (let from = 0; from < ids.length; from += wholeRowsAtOnce) {
+    const some = await client.jobs.list({ ...filter, ids: ids.slice(from, from + wholeRowsAtOnce) });
+    jobs.push(...some.map((job) => jobRow(redact, job)));
   }
-  return rows;
+  // Jobs may have finished since their ids were read, so a short page need not be the last.
+  return { jobs: jobs.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id)), more: found.length > ids.length };
 }
 
-export const jobRows = ({ client, redact }: Source, filter: JobFilter, options: Paging & { order?: "asc" | "desc" }) =>
-  fewAtATime(options, async (page) =>
-    (await client.jobs.list(filter, { ...options, ...page })).map((job) => jobRow(redact, job)),
-  );
-
-/** The ids come first, since each read in this order costs a sort of all that match. */
-export async function jobRowsByTime(
-  source: Source,
-  filter: JobFilter,
-  limit: number,
-  after?: { id: string; runAt: Date },
-) {
-  const ids = await source.client.jobs.ids(filter, { limit, after, sort: "runAt" });
-  const rows = await jobRows(source, { ...filter, ids }, { limit });
-  return rows.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
-}
+export const jobRows = async (...args: Parameters<typeof jobList>) => (await jobList(...args)).jobs;
 
 /** In milliseconds. The page does not wait this long: it shows the outcome with its first live update. */
 const searchTime = 5000;
@@ -118,7 +110,13 @@ export async function searchRows({ client, redact }: Source, filter: JobFilter, 
   return { ...rest, jobs: jobs.map((job) => jobRow((redacted) => redacted, job)) };
 }
 
-export const pipelineRows = ({ client, redact }: Source, filter: PipelineFilter, options: Paging) =>
-  fewAtATime(options, async (page) =>
-    (await client.pipelines.list(filter, page)).map((one) => pipelineRow(redact, one)),
-  );
+export async function pipelineRows({ client, redact }: Source, filter: PipelineFilter, { limit, after }: Paging) {
+  const rows: PipelineRow[] = [];
+  while (rows.length < limit) {
+    const page = { limit: Math.min(wholeRowsAtOnce, limit - rows.length), after: rows.at(-1)?.id ?? after };
+    const found = await client.pipelines.list(filter, page);
+    rows.push(...found.map((one) => pipelineRow(redact, one)));
+    if (found.length < page.limit) break;
+  }
+  return rows;
+}

@@ -11,7 +11,7 @@ afterEach(() => vi.useRealTimers());
 
 test("twenty tabs cost what one does", async () => {
   const backend = memory();
-  const reads = ["countJobs", "findJobs", "listQueues", "listWorkers"].map((verb) => vi.spyOn(backend, verb));
+  const reads = ["countJobs", "findIds", "listQueues", "listWorkers"].map((verb) => vi.spyOn(backend, verb));
   const calls = () => reads.map((read) => read.mock.calls.length);
   const dashboard = direct(memoryClient(backend));
   await dashboard.get("/");
@@ -101,6 +101,23 @@ test("a slow search does not hold up its page, and a large store is not counted 
   expect((await dashboard.get("/jobs?tag=report")).words).toMatch(new RegExp(`Ready ….*report #${id}`));
   expect(count.mock.calls.filter(([query]) => query.tag)).toEqual([]);
   expect((await dashboard.get("/jobs?tag=report", refresh)).words).toContain("Ready 10,000+");
+});
+
+test("a page of jobs is looked for once, and still leads on when some of its jobs finish meanwhile", async () => {
+  const backend = memory();
+  const client = memoryClient(backend);
+  const [, , gone] = (await client.enqueueMany(Array(26).fill({ job: report }))).reverse();
+  const findIds = backend.findIds.bind(backend);
+  const look = vi.spyOn(backend, "findIds").mockImplementationOnce(async (...args) => {
+    const ids = await findIds(...args);
+    await client.jobs.cancel({ ids: [gone.id] });
+    return ids;
+  });
+  const read = vi.spyOn(backend, "findJobs");
+  const { words } = await direct(client).get("/jobs?state=ready");
+  expect([...look.mock.calls, ...read.mock.calls].filter(([query]) => !query.ids)).toHaveLength(1);
+  expect(words.match(/report #/g)).toHaveLength(24);
+  expect(words).toContain("Older");
 });
 
 test("a count taken from a sample does not pass for exact", async () => {
