@@ -92,7 +92,8 @@ describe.each(databases)("on $name", (database) => {
     const { store, state, before } = await storeInUse();
     const { status, stdout } = await run(store.url, "--only", "store: recovery");
     const server = { postgres: "PostgreSQL", mysql: "MySQL", mariadb: "MariaDB", sqlite: "SQLite" }[database.name];
-    expect(stdout).toMatch(new RegExp(`^On ${server} \\d.*, the backend passed the suite: 4 passed\\.$`, "m"));
+    const version = /[\d.]+( \(.+\))?/.source;
+    expect(stdout).toMatch(new RegExp(`^On ${server} ${version}, the backend passed the suite: 4 passed\\.$`, "m"));
     expect(status).toBe(0);
     expect(await state()).toEqual(before);
   });

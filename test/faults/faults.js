@@ -125,10 +125,8 @@ async function mixReleases(scene) {
   // A workflow goes to the back of the queue at each of its waits, so with new jobs coming it could take minutes.
   load.paused = true;
   const withNewerOptions = () => cluster.observer.backend.countJobs({ linePrefix, stages: liveStages });
-  const finished = cluster.untilNone(withNewerOptions).finally(() => {
-    load.paused = false;
-  });
-  await expectTo("the jobs with newer options to finish", finished);
+  await expectTo("the jobs with newer options to finish", cluster.untilNone(withNewerOptions));
+  load.paused = false;
   await place.worker.kill();
   await cluster.fill(place, "released");
   await resumption(scene, [place]);
