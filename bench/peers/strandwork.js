@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { featureOptions } from "../lib/features.js";
@@ -11,9 +12,12 @@ async function loader({ peer }) {
   return (name) => import(pathToFileURL(join(root, "packages", name, "dist/index.js")).href);
 }
 
+/** The checkout's copy, which the adapter loads too. One of the other queues brings an older one. */
+const postgresJs = () => import(pathToFileURL(createRequire(checkout).resolve("postgres")).href);
+
 async function backendFor(load, { database, url, peer, countStatements }, onStatement) {
   if (database === "postgres") {
-    const source = peer === "postgres-js" ? { sql: (await import("postgres")).default(url) } : { url };
+    const source = peer === "postgres-js" ? { sql: (await postgresJs()).default(url) } : { url };
     return (await load("adapter-postgres")).postgres(source);
   }
   if (database !== "sqlite") return (await load("adapter-mysql")).mysql({ url });

@@ -25,6 +25,18 @@ describe.for(on("postgres"))("postgres.js", (database) => {
     expect(await sql`select 1 as my_id`).toMatchObject([{ myId: "[1]" }]);
   });
 
+  test("an instance of another major version than the adapter imports is refused", async () => {
+    const sql = postgresJs(database.url);
+    // Version 3 has no such option.
+    delete sql.options.timers;
+    const backend = postgres({ sql });
+    onTestFinished(() => backend.close());
+    await expect(backend.migrationStatus()).rejects.toMatchObject({
+      code: "unsupported",
+      message: expect.stringContaining("Install a single version"),
+    });
+  });
+
   test("the instance, and transactions that have ended, are refused", async () => {
     const { sql, client } = await open({ max: 1 });
     const refuse = (tx, why) =>

@@ -22,6 +22,9 @@ export interface Instance extends Sql {
 
 const ignore = () => {};
 
+const twoVersions = `Your sql is from one major version of postgres.js, and Strandwork imports another. \
+Install a single version: "npm ls postgres" shows where each comes from`;
+
 /** An instance has no way to make another. Inside `try`, a bundler lets the package be missing. */
 async function loadPostgresJs(): Promise<(options: object | string) => Instance> {
   try {
@@ -44,6 +47,9 @@ export class Connection {
 
   async open(given: Options, events?: ListenEvents): Promise<this> {
     const create = await loadPostgresJs();
+    // Neither version can read the other's parsed options, of which only version 4 has `timers`.
+    if ("timers" in given !== "timers" in create({ min: 0 }).options)
+      throw new UnsupportedError("postgres", twoVersions);
     const choosesHost = given.host.length > 1 && !given.socket;
     this.sql = create({
       ...given,
