@@ -151,6 +151,8 @@ describe.runIf(executablePath).each(settings)("in Chromium, $title", (setting) =
     await page.keyboard.press("Shift+Tab");
     await page.keyboard.press("Enter");
     await page.getByRole("dialog", { name: "Cancel 1 job?" }).waitFor();
+    // A busy browser may take the next key before it says that the dialog has closed.
+    await page.evaluate(() => addEventListener("close", (event) => event.stopPropagation(), { capture: true }));
     await page.keyboard.press("Escape");
     await page.getByRole("dialog").waitFor({ state: "hidden" });
     expect(await focused(page)).toBe("Cancel");

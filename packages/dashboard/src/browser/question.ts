@@ -16,15 +16,17 @@ function ask(verb, subject, details, warnings) {
   $("#details").replaceChildren(...details.map((textContent) => Object.assign(document.createElement("li"), { textContent })));
   $("#warning").textContent = warnings.filter(Boolean).join("\\n");
   $("#proceed").textContent = "Yes, " + verb.toLowerCase();
-  dialog.returnValue = "";
   dialog.showModal();
   deafen($("#proceed"));
   showLive();
   return new Promise((resolve) => {
-    dialog.addEventListener("close", () => {
+    // The close event can come after the next key, which would be dropped because this action still seemed under way.
+    dialog.oncancel = () => resolve(false);
+    dialog.onsubmit = ({ submitter }) => resolve(submitter.value === "yes");
+    dialog.onclose = () => {
       showLive();
-      resolve(dialog.returnValue === "yes");
-    }, { once: true });
+      if (!dialog.open) resolve(false);
+    };
   });
 }
 
