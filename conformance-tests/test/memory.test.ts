@@ -1,4 +1,4 @@
 import { defineConformanceSuite } from "../src/index.js";
 import { memorySubject } from "./memory-subject.js";
 
-defineConformanceSuite({ name: "memory", subject: memorySubject });
+defineConformanceSuite({ quick: !process.env.STRANDWORK_LONG, name: "memory", subject: memorySubject });

@@ -3,12 +3,14 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { UnavailableError } from "../../scripts/servers/index.js";
-import { onePerAdapter } from "../support/databases.js";
+import { inFull, onePerAdapter } from "../support/databases.js";
 import { check } from "./checker.js";
 import { doctors } from "./doctors.js";
 import { faultsFor } from "./faults.js";
 import { runTrial } from "./trial.js";
 
+// A third trial at once is more than two cores can keep up with.
+const databases = onePerAdapter.filter(({ name }) => inFull || onePerAdapter.length < 3 || name !== "mysql");
 const trials = new Map();
 
 async function shortTrial(database) {
@@ -20,11 +22,11 @@ async function shortTrial(database) {
 
 // All at once, because a trial mostly waits for leases to lapse.
 beforeAll(async () => {
-  for (const { name } of onePerAdapter) trials.set(name, shortTrial(name));
+  for (const { name } of databases) trials.set(name, shortTrial(name));
   await Promise.allSettled(trials.values());
 }, 600_000);
 
-describe.each(onePerAdapter)("under every kind of fault, on $name", ({ name }) => {
+describe.each(databases)("under every kind of fault, on $name", ({ name }) => {
   let history = null;
 
   beforeEach(async ({ skip }) => {

@@ -14,7 +14,7 @@ export interface Database {
 export const databases: Database[] = inject("databases");
 
 /** A long run, or one that names its databases, leaves none out. */
-const inFull = Boolean(process.env.STRANDWORK_LONG || process.env.DATABASES);
+export const inFull = Boolean(process.env.STRANDWORK_LONG || process.env.DATABASES);
 const has = (wanted: string) => databases.some(({ name }) => name === wanted);
 
 /** One database for each adapter, for tests that start many processes: MariaDB stands aside for MySQL. */

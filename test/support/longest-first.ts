@@ -3,7 +3,6 @@ import { BaseSequencer } from "vitest/node";
 /** The files that take about a minute or more, the longest first. */
 const longest = [
   "conformance-tests/test/mariadb",
-  "test/faults/trial",
   "conformance-tests/test/mysql",
   "conformance-tests/test/postgres",
   "test/upgrades/suite/mysql",

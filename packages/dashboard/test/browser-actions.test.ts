@@ -1,6 +1,6 @@
 import { defineJob } from "@strandwork/core";
 import { describe, expect, test } from "vitest";
-import { executablePath, settings, useBrowser } from "./support/browser.js";
+import { executablePath, oneSetting, useBrowser } from "./support/browser.js";
 import { action } from "./support/dashboard.js";
 
 async function enqueue(client, length, name = "report", options = {}) {
@@ -28,7 +28,7 @@ async function centreOf(locator) {
   return [x + width / 2, y + height / 2];
 }
 
-describe.runIf(executablePath).each(settings)("in Chromium, $title", (setting) => {
+describe.runIf(executablePath).each(oneSetting)("in Chromium, $title", (setting) => {
   const { open, newClient } = useBrowser(setting);
 
   test.each(["back", "forward", "reload"])("no tick lands on another job after %s", async (way) => {

@@ -25,6 +25,9 @@ export const settings = onePerAdapter
   .filter(({ database, base }) => full || (database.name === "postgres") === (base !== ""))
   .map((setting) => ({ ...setting, title: `on ${setting.database.name}, ${setting.base ? "mounted" : "alone"}` }));
 
+/** The first of them alone, for tests of the page's script. A long run has them all. */
+export const oneSetting = full ? settings : settings.slice(0, 1);
+
 /** A store for a suite. Gives a function that opens a client on it. */
 export function useStore({ name, url }) {
   let subject;
