@@ -11,12 +11,13 @@ afterEach(() => vi.useRealTimers());
 
 test("twenty tabs cost what one does", async () => {
   const backend = memory();
-  const reads = ["countJobs", "findIds", "listQueues", "listWorkers"].map((verb) => vi.spyOn(backend, verb));
+  const verbs = ["countJobs", "findIds", "findJobs", "listQueues", "listWorkers"];
+  const reads = verbs.map((verb) => vi.spyOn(backend, verb));
   const calls = () => reads.map((read) => read.mock.calls.length);
   const dashboard = direct(memoryClient(backend));
   await dashboard.get("/");
   const once = calls();
-  expect(once).toEqual([8, 2, 2, 6]);
+  expect(once).toEqual([8, 2, 0, 2, 6]);
 
   await vi.advanceTimersByTimeAsync(3000);
   await Promise.all(Array.from({ length: 10 }, () => dashboard.get("/")));
