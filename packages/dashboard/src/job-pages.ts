@@ -22,7 +22,7 @@ async function byId(read: Reader, filter: PageFilter, { before, after }: Query):
     after: after || before || undefined,
     order,
   });
-  const jobs = after ? [...found].reverse() : found;
+  const jobs = after ? found.toReversed() : found;
   const [newer, older] = after ? [more || !jobs.length, after !== "0" && jobs.length > 0] : [Boolean(before), more];
   const pages = {
     Newest: newer && filter,
@@ -36,10 +36,10 @@ async function byId(read: Reader, filter: PageFilter, { before, after }: Query):
 async function byTime(read: Reader, filter: PageFilter, { sort, after, at }: Query): Promise<JobPage> {
   const place = after ? { id: after, runAt: new Date(Number(at)) } : undefined;
   const { jobs, more } = await read.jobList(jobFilterOf(filter), { limit: pageSize, after: place, sort: "runAt" });
-  const last = (more && jobs.at(-1)) ?? false;
+  const last = jobs.at(-1);
   const pages = {
     Soonest: Boolean(after) && { ...filter, sort },
-    Later: last && { ...filter, sort, after: last.id, at: String(last.runAt.getTime()) },
+    Later: more && last !== undefined && { ...filter, sort, after: last.id, at: String(last.runAt.getTime()) },
   };
   return { jobs, isFirst: !after, pages };
 }
