@@ -23,10 +23,12 @@ import { tenantCases } from "./tenants/index.js";
 import { completingInCases } from "./worker/completing-in.js";
 import { contextCases } from "./worker/context.js";
 import { failureCases } from "./worker/failures.js";
+import { lateReturnCases } from "./worker/late-returns.js";
 import { outageCases } from "./worker/outages.js";
 import { retryCases } from "./worker/retries.js";
 import { runningCases } from "./worker/running.js";
 import { stoppingCases } from "./worker/stopping.js";
+import { thrownErrorCases } from "./worker/thrown-errors.js";
 
 /** In the order in which to build a backend: each area leans on those before it. */
 export const areas: Record<string, Case[]> = {
@@ -45,6 +47,8 @@ export const areas: Record<string, Case[]> = {
   worker: [
     ...runningCases,
     ...retryCases,
+    ...thrownErrorCases,
+    ...lateReturnCases,
     ...failureCases,
     ...contextCases,
     ...completingInCases,

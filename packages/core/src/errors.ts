@@ -78,26 +78,33 @@ export class UnsupportedError extends StrandworkError {
   }
 }
 
-/** Throw it from a handler to fail the job at once, whatever attempts it has left. */
+/** Throw it, or a subclass, from a handler to fail the job at once, whatever attempts it has left. */
 export class PermanentError extends StrandworkError {
   override name = "PermanentError";
   constructor(message = "The job failed permanently", options?: ErrorOptions) {
     super("permanent", message, options);
   }
+
+  static {
+    // `isPermanent` goes by this: a subclass may have any code and name, and may come from another copy of this package.
+    Object.defineProperty(PermanentError.prototype, Symbol.for("strandwork.permanent"), { value: true });
+  }
 }
 
 /**
- * The final failure of a durable step or a child job, as it was stored. Its `name`, `message`, `code` and `stack` are
- * those of the error that was thrown there.
+ * The final failure of a durable step or a child job, as it was stored. Its `name`, `message`, `code`, `stack` and plain
+ * fields are those of the error that was thrown there.
  */
 export class StepError extends PermanentError {
+  [field: string]: unknown;
+
   constructor(
     readonly step: string,
-    failure: { name: string; message: string; code?: string; stack?: string },
+    failure: { name: string; message: string; code?: string; stack?: string; fields?: Record<string, unknown> },
   ) {
     super(failure.message);
     const { name, code = this.code, stack = `${name}: ${failure.message}` } = failure;
-    Object.assign(this, { name, code, stack });
+    Object.assign(this, { name, code, stack }, failure.fields, { step });
   }
 }
 

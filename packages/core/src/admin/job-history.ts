@@ -1,4 +1,5 @@
 import type { AttemptError, Job, JobNote } from "../backend/job.js";
+import { readFailure } from "../job/failure.js";
 import { failureCodes } from "../policy/transitions.js";
 
 /** One thing that happened to a job. */
@@ -15,7 +16,7 @@ export interface HistoryEntry {
   workerId: string | null;
   /** One line that says what happened, and what that did to the counts. */
   summary: string;
-  error: Pick<AttemptError, "name" | "message" | "code" | "stack" | "step"> | null;
+  error: Pick<AttemptError, "name" | "message" | "code" | "stack" | "fields" | "step"> | null;
 }
 
 const outsideAttempts = {
@@ -30,7 +31,14 @@ function fromError({ at, attempt, workerId, ...error }: AttemptError): HistoryEn
   const isOurs = Object.hasOwn(failureCodes, name) && !error.stack;
   const [kind, summary] = isOurs ? outsideAttempts[name] : (["failed", `Attempt ${attempt} failed`] as const);
   const ran = kind === "failed" || kind === "crashed";
-  return { kind, at: new Date(at), attempt: ran ? attempt : null, workerId: workerId ?? null, summary, error };
+  return {
+    kind,
+    at: new Date(at),
+    attempt: ran ? attempt : null,
+    workerId: workerId ?? null,
+    summary,
+    error: readFailure(error),
+  };
 }
 
 const summaries: Record<JobNote["kind"], (note: JobNote) => string> = {

@@ -1,4 +1,5 @@
 import type { StoredJob } from "../backend/job.js";
+import { readFailure } from "../job/failure.js";
 import { maxAttemptsOf } from "../policy/defaults.js";
 import { dueAtOf, keysOf } from "../policy/lines.js";
 import { isClaimed } from "../policy/stages.js";
@@ -30,6 +31,8 @@ export interface JobInfo {
     message: string;
     code?: string;
     stack?: string;
+    fields?: Record<string, unknown>;
+    permanent?: true;
     step?: string;
     workerId?: string;
   }[];
@@ -84,7 +87,7 @@ export function jobInfo(job: StoredJob): JobInfo {
     attempts: job.attempts + (isClaimed(job.stage) ? 1 : 0),
     maxAttempts: maxAttemptsOf(job.settings),
     crashes: job.crashes,
-    errors: job.errors.map((error) => ({ ...error, at: new Date(error.at) })),
+    errors: job.errors.map((error) => ({ ...readFailure(error), at: new Date(error.at) })),
     strand: job.strand,
     singleton: job.singleton,
     concurrencyKey: concurrencyKeys[0] ?? null,

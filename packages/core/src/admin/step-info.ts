@@ -1,4 +1,5 @@
 import type { StepRecord } from "../backend/steps.js";
+import { readFailure } from "../job/failure.js";
 import { decode } from "../support/json.js";
 import { dateOf } from "../support/time.js";
 
@@ -11,7 +12,7 @@ export interface JobStep {
   state: "waiting" | "completed" | "timedOut" | "failed";
   /** What the step or the child returned, or the event's payload. */
   result: unknown;
-  error: { name: string; message: string; code?: string; stack?: string } | null;
+  error: { name: string; message: string; code?: string; stack?: string; fields?: Record<string, unknown> } | null;
   /** The key that it waits for, or did. */
   event: string | null;
   childId: string | null;
@@ -29,7 +30,7 @@ export function stepInfo({ slot, startedAt, finishedAt, details, value }: StepRe
     kind,
     state: finishedAt === null ? "waiting" : error ? "failed" : timedOut ? "timedOut" : "completed",
     result: decode(value),
-    error,
+    error: error && readFailure(error),
     event: kind === "event" ? event : null,
     childId,
     startedAt: new Date(startedAt),

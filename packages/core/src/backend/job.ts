@@ -165,6 +165,10 @@ export interface AttemptError {
   code?: string;
   /** Followed by those of its causes. */
   stack?: string;
+  /** Its own plain members, with dates written as in a payload. */
+  fields?: Record<string, unknown>;
+  /** It was a `PermanentError`. */
+  permanent?: true;
   /** The durable step that it came from. */
   step?: string;
   /** The worker that had the job. */

@@ -19,7 +19,15 @@ export interface DeadLetter<Payload = unknown> {
   id: string;
   name: string;
   payload: Payload;
-  error: { name: string; message: string; code?: string; stack?: string; step?: string };
+  error: {
+    name: string;
+    message: string;
+    code?: string;
+    stack?: string;
+    fields?: Record<string, unknown>;
+    permanent?: true;
+    step?: string;
+  };
 }
 
 export interface BatchOptions {

@@ -1,5 +1,8 @@
 import { inspect } from "node:util";
 import type { Failure } from "../backend/backend.js";
+import { PermanentError, StepError } from "../errors.js";
+import { decode, encode } from "../support/json.js";
+import { plainFieldsOf, storable } from "./error-fields.js";
 
 const mostCauses = 10;
 /** Characters of stack for an error, and for all its causes together. */
@@ -7,12 +10,32 @@ const stackRoom = { own: 4000, causes: 6000 };
 
 type Thrown = Partial<Error> & { code?: unknown; errors?: unknown };
 
-function storable(text: string, length: number): string {
-  const cut = text.length > length ? `${text.slice(0, length)}…` : text;
-  return cut.toWellFormed().replaceAll("\0", "\uFFFD");
+const permanence = Symbol.for("strandwork.permanent");
+
+/** Whether it is a `PermanentError`, of any subclass and of any copy of this package, or has that class's code. */
+export function isPermanent(thrown: unknown): boolean {
+  try {
+    return permanence in Object(thrown) || (thrown instanceof Error && (thrown as Thrown).code === "permanent");
+  } catch {
+    return false;
+  }
 }
 
-const textOf = (value: unknown) => (typeof value === "string" ? value : inspect(value, { maxStringLength: 2000 }));
+function textOf(value: unknown): string {
+  if (typeof value === "string") return value;
+  // It may be a whole HTTP response, with its request.
+  const hasMembers = typeof value === "object" && !Array.isArray(value) && Object.keys(value ?? {}).length > 0;
+  return inspect(hasMembers ? plainFieldsOf(value as object) : value, { maxStringLength: 2000 });
+}
+
+function fieldsOf(error: Thrown): Failure["fields"] {
+  const storedApart = ["name", "message", "stack", "cause"];
+  // The stored `code` is text, so a number is kept here as well.
+  if (typeof error.code !== "number") storedApart.push("code");
+  if (error instanceof StepError) storedApart.push("step");
+  const fields = plainFieldsOf(error, storedApart);
+  return Object.keys(fields).length ? JSON.parse(encode(fields, "error", Infinity)) : undefined;
+}
 
 function codeOf(thrown: unknown): string | undefined {
   try {
@@ -64,13 +87,27 @@ export function describeFailure(thrown: unknown): Failure {
       ...causes.map((cause) => `Caused by: ${describeCause(cause, room)}`),
     ];
     const code = [thrown, ...causes].map(codeOf).find((one) => one !== undefined);
+    const fields = fieldsOf(thrown as Thrown);
     return {
       name: storable(String(name ?? "Error"), 100),
       message: storable(message, 2000),
       ...(code !== undefined && { code }),
       stack: parts.join("\n") || undefined,
+      ...(fields && { fields }),
+      ...(isPermanent(thrown) && { permanent: true }),
     };
   } catch {
     return { name: "Error", message: "The handler threw a value that cannot be read" };
   }
+}
+
+/** A stored failure as users get it, with the dates among its fields restored. */
+export const readFailure = <F extends Pick<Failure, "fields">>(failure: F): F =>
+  failure.fields ? { ...failure, fields: decode(JSON.stringify(failure.fields)) } : failure;
+
+/** A stored failure as an error again, for a hook that is called when the one that was thrown is gone. */
+export function errorFrom(failure: Failure): Error {
+  const { name, message, code, stack = `${name}: ${message}`, fields, permanent } = readFailure(failure);
+  const error = permanent ? new PermanentError(message) : new Error(message);
+  return Object.assign(error, { name, stack }, code !== undefined && { code }, fields);
 }

@@ -21,7 +21,9 @@ function withError(job: Job, error: Failure, now: number): AttemptError[] {
   ];
   // The first error often explains the rest, so it is the second that makes room.
   if (errors.length > errorsKept) errors.splice(1, 1);
-  return errors.map((kept, i) => (i === 0 || i >= errors.length - stacksKept ? kept : { ...kept, stack: undefined }));
+  return errors.map((kept, i) =>
+    i === 0 || i >= errors.length - stacksKept ? kept : { ...kept, stack: undefined, fields: undefined },
+  );
 }
 
 export function ended(job: Job, stage: Exclude<FinalStage, "completed">, now: number, fields?: Partial<Job>): Change {

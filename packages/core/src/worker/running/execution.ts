@@ -2,6 +2,7 @@ import { AsyncResource } from "node:async_hooks";
 import type { Claim } from "../../backend/job.js";
 import { type AbortCode, AbortedError } from "../../errors.js";
 import type { MiddlewareContext } from "../../job/context.js";
+import { isPermanent } from "../../job/failure.js";
 import type { Completion, Task } from "../../job/task.js";
 import { defuse } from "../../support/callbacks.js";
 import { isThenable } from "../../support/flow.js";
@@ -94,11 +95,16 @@ export abstract class Execution implements RunningHandler {
 
   /**
    * A handler that returns after an abort may have cut its work short. If it never looked at the signal it cannot
-   * have, and so a stop or a lapsed lease does not make finished work run again.
+   * have, and so finished work does not run again. A cancel stands all the same, so that nothing follows from the job.
    */
   get cutShort(): boolean {
     const code = this.abortCode;
-    return code !== undefined && (code === "timeout" || code === "cancelled" || this.#controller !== undefined);
+    return code !== undefined && (code === "cancelled" || this.#controller !== undefined);
+  }
+
+  /** Whether the handler has refused the job for good, and not because of an abort. */
+  protected refusedForGood(thrown: unknown): boolean {
+    return !this.cutShort && isPermanent(thrown);
   }
 
   /** For the handler, and before that for an asynchronous schema, which can hang as well. */
@@ -149,9 +155,10 @@ export abstract class Execution implements RunningHandler {
   }
 
   /** The verdict on a job whose handler threw `report.error`, or was aborted. */
-  protected unsuccessful(claim: Claim, report: Report, code = this.abortCode): Verdict {
+  protected unsuccessful(claim: Claim, report: Report): Verdict {
+    const code = this.abortCode;
     const onError = (error: unknown) => this.worker.events.report(error, "A backoff function failed");
-    if (!code) return failedAttempt(claim, this.task.spec, report.error, onError);
+    if (!code || this.refusedForGood(report.error)) return failedAttempt(claim, this.task.spec, report.error, onError);
     report.error = new AbortedError(code);
     // A handler that was never called cannot be what cost the worker its lease.
     if (!this.began && code === "claim_lost") return release(claim);

@@ -122,6 +122,11 @@ export class JobExecution extends JobStart {
     else this.finish(verdict);
   }
 
+  /** A step that failed after an abort is not stored, so the handler's `catch` has yet to see its error. */
+  protected override refusedForGood(thrown: unknown): boolean {
+    return !this.#steps && super.refusedForGood(thrown);
+  }
+
   protected abandon(): void {
     const giveUp = () => this.finish(this.unsuccessful(this.held.claim, this.report));
     for (const reject of this.#onAbandon ?? []) reject(abortedError(this));

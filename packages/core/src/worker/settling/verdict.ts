@@ -1,8 +1,8 @@
 import type { Outcome } from "../../backend/backend.js";
 import type { Claim, ClaimRef } from "../../backend/job.js";
-import { type AbortCode, AbortedError, StepError } from "../../errors.js";
+import { type AbortCode, AbortedError } from "../../errors.js";
 import type { ParsedJob } from "../../job/define.js";
-import { describeFailure } from "../../job/failure.js";
+import { describeFailure, isPermanent } from "../../job/failure.js";
 import type { Completion } from "../../job/task.js";
 import { backoffDelay, maxAttemptsOf } from "../../policy/defaults.js";
 import { synchronous } from "../../support/callbacks.js";
@@ -57,18 +57,6 @@ export function failedAttempt(
   } catch (problem) {
     onError(problem);
     return { id, token, kind: "retry", error, delay: backoffDelay(undefined, attempt) };
-  }
-}
-
-/** By its code, since the handler may have got the class from another copy of this package. */
-export function isPermanent(thrown: unknown): boolean {
-  try {
-    return (
-      thrown instanceof StepError ||
-      ((thrown as { code?: unknown } | null)?.code === "permanent" && thrown instanceof Error)
-    );
-  } catch {
-    return false;
   }
 }
 

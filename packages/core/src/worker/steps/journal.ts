@@ -13,7 +13,8 @@ export const invalidStep = (name: string, problem: string, options?: ErrorOption
   new PermanentError(`Step ${JSON.stringify(name)} ${problem}`, options);
 
 const sizeOf = ({ value, details: { error } }: Pick<StepRecord, "value" | "details">) =>
-  Buffer.byteLength(value) + (error ? error.message.length + (error.stack?.length ?? 0) : 0);
+  Buffer.byteLength(value) +
+  (error ? error.message.length + (error.stack?.length ?? 0) + JSON.stringify(error.fields ?? "").length : 0);
 
 const overTheLimit = `takes the job's stored results over the limit of ${mostStepBytes} bytes`;
 
@@ -125,7 +126,8 @@ export class Journal {
       return this.end(draft, { error: describeFailure(invalidStep(name, overTheLimit)) });
     const order = this.#nextOrder++;
     const details: StepDetails = { ...draft.details, order };
-    if ("error" in outcome) details.error = this.room > 0 ? outcome.error : { ...outcome.error, stack: undefined };
+    if ("error" in outcome)
+      details.error = this.room > 0 ? outcome.error : { ...outcome.error, stack: undefined, fields: undefined };
     const ended = { ...draft, details, value: "value" in outcome ? outcome.value : "" };
     this.#bytes += sizeOf(ended);
     this.#unstored.add(order);

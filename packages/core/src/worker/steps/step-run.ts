@@ -1,5 +1,6 @@
 import type { StepKind, StepRecord, StepStore } from "../../backend/steps.js";
 import { StepError, StrandworkError } from "../../errors.js";
+import { readFailure } from "../../job/failure.js";
 import { defuse } from "../../support/callbacks.js";
 import { Heap } from "../../support/heap.js";
 import { decode } from "../../support/json.js";
@@ -29,7 +30,7 @@ export class Refusal {
 const methods = { step: "ctx.step", sleep: "ctx.sleep", event: "ctx.waitForEvent", call: "ctx.call" };
 
 function give({ resolve, reject }: Asker, { details, value }: StepRecord) {
-  if (details.error) reject(new StepError(details.name, details.error));
+  if (details.error) reject(new StepError(details.name, readFailure(details.error)));
   else if (details.kind !== "event") resolve(decode(value));
   else resolve(details.timedOut ? null : { payload: decode(value) });
 }

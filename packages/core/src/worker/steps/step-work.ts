@@ -1,13 +1,13 @@
 import type { Failure, Outcome } from "../../backend/backend.js";
 import type { StepRecord, StepWrite } from "../../backend/steps.js";
 import { PermanentError, UnknownOutcomeError, ValidationError } from "../../errors.js";
-import { describeFailure } from "../../job/failure.js";
+import { describeFailure, isPermanent } from "../../job/failure.js";
 import { unsupported } from "../../runtime/features.js";
 import { drive, type Flow, wait } from "../../support/flow.js";
 import { encode } from "../../support/json.js";
 import { abortedError, type SingleExecution } from "../running/own-commit.js";
 import { summaryOf } from "../settling/ending.js";
-import { isPermanent, maxAttemptsFor } from "../settling/verdict.js";
+import { maxAttemptsFor } from "../settling/verdict.js";
 import { type Draft, invalidStep, type Journal } from "./journal.js";
 import { enterStep, leaveStep, type Working, within } from "./nesting.js";
 
