@@ -59,6 +59,7 @@ async function outcome(pipeline, input, options) {
 
 describe("a run halts at once, with the reason", () => {
   const next = (options) => job({ name: "next", ...options });
+  const strict = { schema: z.string(), maxAttempts: 1 };
   const yielding = (chunk) =>
     definePipeline("p").start(
       job({
@@ -74,8 +75,8 @@ describe("a run halts at once, with the reason", () => {
     ["a result that is not JSON", begun.chain(next({ run: () => new Map() })), 0, /"next".*Map/],
     ["no route", begun.divert({ routes: { a: next() } }), "toString", /no route "toString", and no otherwise/],
     ["an object for a route", begun.divert({ routes: { a: next() } }), {}, /give it by:/],
-    ["a misfit payload", begun.chain(next({ schema: z.string() })), 1, /"next".*payload: expected string/],
-    ["the same under a key", begun.chain(next({ schema: z.string(), strand: String })), 1, /"next".*expected string/],
+    ["a misfit payload in its last attempt", begun.chain(next(strict)), 1, /"next".*payload: expected string/],
+    ["the same under a key", begun.chain(next({ ...strict, strand: String })), 1, /"next".*expected string/],
     [
       "results beyond the payload limit",
       begun.expand(next({ run: () => "x".repeat(60) })).collapse(job()),
@@ -86,6 +87,17 @@ describe("a run halts at once, with the reason", () => {
     const result = await outcome(pipeline, input, { maxPayloadBytes: 100 });
     expect(result).toMatchObject({ status: "halted", reason: expect.stringMatching(reason) });
   });
+});
+
+test.for([{}, { strand: String }])("a step waits for a schema that accepts its payload: %o", async (options) => {
+  const { client, clock, drain } = createTestClient();
+  const accepting = (values) => begun.chain(job({ name: "pay", schema: z.enum(values), backoff: "1h", ...options }));
+  const { id } = await client.pipelines.start(accepting(["card", "bank"]), "bank");
+  await drain({ pipelines: [accepting(["card"])] });
+  expect(await client.jobs.list()).toMatchObject([{ name: "pay", state: "scheduled", attempts: 1 }]);
+  clock.advance("1h");
+  await drain({ pipelines: [accepting(["card", "bank"])] });
+  expect(await client.pipelines.get(id)).toMatchObject({ status: "completed", output: "bank" });
 });
 
 test("an array wider than one chunk keeps its order", async () => {

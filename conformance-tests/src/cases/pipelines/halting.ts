@@ -183,9 +183,9 @@ export const haltingCases: Case[] = [
   },
   {
     promise: "lost",
-    name: "a changed definition halts a pipeline with the reason, and the earlier one finishes it as it began",
+    name: "with onUnknownShape, a changed definition halts a pipeline with the reason, and the earlier one finishes it as it began",
     async run(trial) {
-      const { before, after } = versions();
+      const { before, after } = versions({ onUnknownShape: "halt" });
       const id = await start(trial, before, 3);
       const changed = await trial.worker({ pipelines: [after] });
       assert.match((await ended(trial, id)).reason ?? "", /definition of pipeline "deploy" has changed/);
@@ -200,7 +200,7 @@ export const haltingCases: Case[] = [
     promise: "lost",
     name: "in a rolling deploy, a worker leaves a pipeline to a live worker that has its definition",
     async run(trial) {
-      const { before, after } = versions();
+      const { before, after } = versions({ onUnknownShape: "halt" });
       const overflow = await trial.worker({ pipelines: [after], forcedLatency: "1h" });
       const old = await trial.worker({ pipelines: [before] });
       let claimed = false;
@@ -218,7 +218,8 @@ export const haltingCases: Case[] = [
     name: "a run whose shape no worker has halts with a code that blames no step",
     async run(trial) {
       const halts: PipelineHalt[] = [];
-      const { before, after } = versions({ onHalt: step("on-halt", (halt: PipelineHalt) => halts.push(halt)) });
+      const onHalt = step("on-halt", (halt: PipelineHalt) => halts.push(halt));
+      const { before, after } = versions({ onHalt, onUnknownShape: "halt" });
       await trial.worker({ pipelines: [before] });
       const { id, code, reason } = await run(trial, after, 3);
       assert.equal(code, "unknown_shape");
@@ -229,11 +230,11 @@ export const haltingCases: Case[] = [
   },
   {
     promise: "lost",
-    name: "with onUnknownShape, a run waits for a worker that has its shape, and spends no throttle meanwhile",
+    name: "a run waits for a worker that has its shape, and spends no throttle meanwhile",
     async run(trial) {
       const throttled = step("up-to", range, { concurrency: { performThrottle: { limit: 1, per: "1h" } } });
       const before = definePipeline("deploy").start(throttled);
-      const after = definePipeline("deploy", { onUnknownShape: "wait" }).start(throttled).chain(collect);
+      const after = definePipeline("deploy").start(throttled).chain(collect);
       const snoozed = eventsOf(await trial.worker({ pipelines: [before] }), "snoozed");
       const id = await start(trial, after, 2);
       const { job } = await trial.until("the old worker has put the step back", () => snoozed[0]);
@@ -250,7 +251,7 @@ export const haltingCases: Case[] = [
     promise: "lost",
     name: "a run that was left to another worker halts once that worker has gone",
     async run(trial) {
-      const { before, after } = versions();
+      const { before, after } = versions({ onUnknownShape: "halt" });
       const overflow = await trial.worker({ pipelines: [after], forcedLatency: "1h" });
       const snoozed = eventsOf(await trial.worker({ pipelines: [before], lease: 1000 }), "snoozed");
       const id = await start(trial, after, 3);

@@ -173,17 +173,22 @@ export const retryCases: Case[] = [
   },
   {
     promise: "lost",
-    name: "a stored payload that the worker's schema refuses fails at once, without running",
+    name: "a stored payload that the worker's schema refuses is retried, and runs on a worker that accepts it",
     async run(t) {
-      const id = await add(t);
+      const waits = await add(t, { backoff: hour, keepCompleted: true });
+      const fails = await add(t, { backoff: 0, maxAttempts: 2 });
       const validate = () => ({ issues: [{ message: "is required", path: ["userId"] }] });
       const schema = { "~standard": { version: 1 as const, vendor: "suite", validate } };
-      await t.worker({ jobs: [defineJob({ name: "job", schema, run: () => assert.fail("It ran") })] });
-      const { errors } = await untilState(t, id, "failed");
+      const old = await t.worker({ jobs: [defineJob({ name: "job", schema, run: () => assert.fail("It ran") })] });
       assert.deepEqual(
-        errors.map((error) => error.message),
-        ["Invalid payload.userId: is required"],
+        (await untilState(t, fails, "failed")).errors.map((error) => error.message),
+        Array(2).fill("Invalid payload.userId: is required"),
       );
+      await untilState(t, waits, "scheduled");
+      await old.stop();
+      await t.client.jobs.runNow({ ids: [waits] });
+      await t.worker({ jobs: [job.withHandler(() => {})] });
+      await untilState(t, waits, "completed");
     },
   },
   {

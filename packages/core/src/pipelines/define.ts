@@ -132,7 +132,7 @@ const pipelineName = key.refine(
 
 const pipelineOptions = z.strictObject({
   onHalt: z.unknown().optional(),
-  onUnknownShape: z.enum(["halt", "wait"]).default("halt"),
+  onUnknownShape: z.enum(["halt", "wait"]).default("wait"),
   keepFinished: z.unknown().default("7d"),
   keepHalted: duration.optional(),
 });

@@ -1,6 +1,6 @@
 import type { Claim } from "../backend/job.js";
 import type { PipelineRecord, PipelineStore } from "../backend/optional.js";
-import { AbortedError, PermanentError } from "../errors.js";
+import { AbortedError, PermanentError, ValidationError } from "../errors.js";
 import type { ParsedJob } from "../job/define.js";
 import { type Completion, plainTask, type Task } from "../job/task.js";
 import type { Cursor } from "../policy/cursor.js";
@@ -70,7 +70,7 @@ export class StepTasks {
       return { ...plainTask({ name: claim.name }, this.maxBytes), hidden: true, decline };
     }
     const builder = () => new SequelBuilder(plan, claim, this.maxBytes);
-    if (cursor.unkeyed) return errand(claim, (into) => this.#addKeys(into, plan, claim, cursor), builder());
+    if (cursor.unkeyed) return this.#addKeys(plan, claim, cursor, builder());
     if (claim.step !== null) return this.#step(plan, claim, cursor, builder);
     return errand(
       claim,
@@ -79,13 +79,20 @@ export class StepTasks {
     );
   }
 
-  async #addKeys(builder: SequelBuilder, plan: Plan, claim: Claim, { node, path }: Cursor) {
-    const branch = (claim.step as number) - (plan.nodes[node] as Node).firstStep;
-    try {
-      await drive(builder.addKeyedStep(node, branch, path, claim.payload));
-    } catch (error) {
-      throw permanently(error);
+  /** It fails as its step would. A refused payload is retried, since another worker's schema may accept it. */
+  #addKeys(plan: Plan, claim: Claim, { node, path }: Cursor, builder: SequelBuilder): Task {
+    const { firstStep, jobs } = plan.nodes[node] as Node;
+    const branch = (claim.step as number) - firstStep;
+    const { name, maxAttempts, backoff, deadLetter, onFailure, onPermanentFailure } = jobs[branch] as ParsedJob;
+    async function run() {
+      try {
+        await drive(builder.addKeyedStep(node, branch, path, claim.payload));
+      } catch (error) {
+        throw error instanceof ValidationError && !error.field.startsWith("payload") ? permanently(error) : error;
+      }
     }
+    const spec = { name, maxAttempts, backoff, deadLetter, onFailure, onPermanentFailure };
+    return { ...errand(claim, run, builder), spec };
   }
 
   async #spread(builder: SequelBuilder, cursor: Cursor) {

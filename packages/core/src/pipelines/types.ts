@@ -15,7 +15,7 @@ export interface PipelineHalt {
 export interface PipelineOptions {
   /** Enqueued once for each run that halts. */
   onHalt?: JobDefinition<any, any, PipelineHalt>;
-  /** What becomes of a run whose steps no live worker has in the same shape. Default `"halt"`. */
+  /** What becomes of a run whose steps no live worker has in the same shape. Default `"wait"`. */
   onUnknownShape?: "halt" | "wait";
   /** How long to keep a completed or cancelled pipeline; `true` is for good. Default 7 days. */
   keepFinished?: Duration | true;

@@ -1,4 +1,3 @@
-import { ValidationError } from "../../errors.js";
 import { isThenable } from "../../support/flow.js";
 import type { HeldClaim } from "../held-claim.js";
 import type { Report } from "../settling/ending.js";
@@ -63,10 +62,10 @@ export abstract class JobStart extends Execution {
     this.#call(payload);
   }
 
+  /** It is retried like any failure, since in a rolling deploy another worker's schema may accept the payload. */
   #refuse(error: unknown) {
-    const { claim } = this.held;
     this.report.error = error;
-    this.finish(error instanceof ValidationError ? failed(claim, error) : this.unsuccessful(claim, this.report));
+    this.finish(this.unsuccessful(this.held.claim, this.report));
   }
 
   #call(payload: unknown) {
