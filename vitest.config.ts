@@ -21,6 +21,8 @@ export default defineConfig(({ mode }) => ({
     globalSetup: "test/support/global-setup.js",
     // Tests stay on this machine. With this set, each of the many processes that they start reads every certificate.
     env: { NODE_EXTRA_CA_CERTS: "" },
+    // Many tests make jobs fail on purpose, and the default logger prints each.
+    silent: "passed-only",
     // Tests mostly wait for a database, so more files than cores can run at once.
     maxWorkers: 3,
     sequence: { sequencer: LongestFirst },

@@ -5,6 +5,9 @@ import { admit, type Backend, type Claim, type ClaimRef, type ClaimRequest } fro
 import type { OpenTransaction, Subject } from "@strandwork/core/testing";
 import { plain } from "./subjects.js";
 
+/** Cases make jobs and workers fail on purpose. */
+const logger = { debug() {}, info() {}, warn() {}, error() {} };
+
 /** One run of one case: an empty store, and what the case opens in it. */
 export class Trial {
   readonly client: Client;
@@ -30,7 +33,7 @@ export class Trial {
   /** Another client, on connections of its own. `wrap` can put faults between it and its backend. */
   connect(options: Partial<ClientOptions> = {}, wrap = (backend: Backend) => backend): Client {
     this.#assertOpen();
-    const client = createClient({ backend: wrap(plain(this.subject.connect())), ...options });
+    const client = createClient({ backend: wrap(plain(this.subject.connect())), logger, ...options });
     this.#clients.push(client);
     return client;
   }

@@ -4,6 +4,8 @@ export { keyMistake } from "./diagnosis/keys.js";
 export { longWait } from "./diagnosis/problem.js";
 export { fairLinePrefix } from "./policy/lines.js";
 export { nextLogCheck } from "./policy/logs.js";
+export { muteConsoleLog } from "./runtime/console-log.js";
 export { runText, zonedTime } from "./schedules/wording.js";
+export { inert, withoutPasswords } from "./support/terminal.js";
 export { editablePayload, parseEditedPayload, parsePayload } from "./support/typed-json.js";
 export { clip, number, plural, quote, relative, span } from "./support/words.js";

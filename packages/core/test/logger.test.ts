@@ -1,7 +1,9 @@
 import { createClient, defineJob } from "@strandwork/core";
 import { createTestClient, memory } from "@strandwork/core/testing";
 import pino from "pino";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { z } from "zod";
+import { ConsoleLog } from "../dist/runtime/console-log.js";
 
 function capture(level) {
   const lines = [];
@@ -49,4 +51,79 @@ test("the queue's own errors are logged, even when a listener takes them too", a
 
 test("something that is no logger is refused", () => {
   expect(() => createClient({ backend: memory(), logger: pino })).toThrow("Invalid logger");
+});
+
+function printed() {
+  const lines = [];
+  const spy = vi.spyOn(console, "error").mockImplementation((line) => lines.push(line));
+  onTestFinished(() => spy.mockRestore());
+  return lines;
+}
+
+async function runWithNoLogger(jobs, enqueue) {
+  const client = createClient({ backend: memory() });
+  await enqueue(client);
+  const worker = await client.startWorker({ jobs, concurrency: 1 });
+  await worker.on("failed", () => {}).idle();
+  await client.close();
+}
+
+test("with no logger, a warning and a failure are one inert line each, whoever listens", async () => {
+  const lines = printed();
+  await runWithNoLogger([charge], async (client) => {
+    await client.enqueue(charge, { card: "4242-secret", fails: true });
+    await client.enqueue(charge, { card: "4242-secret" });
+  });
+  expect(lines).toEqual([
+    'strandwork: Job attempt failed (job 1, "charge", attempt 1, delay 0): RangeError: Declined\\n\\u001b[2J',
+    'strandwork: Job failed (job 1, "charge", attempt 2): RangeError: Declined\\n\\u001b[2J',
+  ]);
+});
+
+test("no line has a password, or a payload that a schema or a parser quotes", async () => {
+  const lines = printed();
+  const schema = z.object({ card: z.literal("visa", { error: ({ input }) => `got ${input}` }).optional() });
+  const run = () => Promise.reject(new Error("No route to postgres://app:secret@db/shop"));
+  const strict = defineJob({ name: "strict", maxAttempts: 1, schema, run });
+  await runWithNoLogger([strict], async (client) => {
+    await client.enqueue(strict, {});
+    await client.enqueue(defineJob({ name: "strict" }), { card: "secret" });
+    await client.backend.inbox.add([{ name: "strict", payload: "secret" }]);
+  });
+  expect(lines).toHaveLength(3);
+  expect(lines.join()).toContain("Invalid payload.card");
+  expect(lines.join()).not.toContain("secret");
+});
+
+test("a flood is cut short and counted, and one of warnings hides no failure", async () => {
+  const lines = printed();
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  onTestFinished(() => vi.useRealTimers());
+  const log = new ConsoleLog();
+  const job = { id: "1", name: "charge", attempt: 1 };
+  for (let i = 0; i < 1000; i++) log.warn({ job }, "Job attempt failed");
+  log.error({ job }, "Job failed");
+  vi.advanceTimersByTime(10_000);
+  log.warn({ job }, "Again");
+  expect(lines.slice(20)).toEqual([
+    expect.stringContaining("Job failed"),
+    "strandwork: Left out 980 more job warnings",
+    expect.stringContaining("Again"),
+  ]);
+});
+
+test("a worker that stops says how many lines were left out", async () => {
+  const lines = printed();
+  const item = { job: charge, payload: { fails: true }, options: { maxAttempts: 1 } };
+  await runWithNoLogger([charge], (client) => client.enqueueMany(Array(100).fill(item)));
+  expect(lines.slice(20)).toEqual(["strandwork: Left out 80 more failed jobs"]);
+});
+
+test("the test client prints a hook that throws, but no failure of a job", async () => {
+  const lines = printed();
+  const job = defineJob({ name: "job", maxAttempts: 2, backoff: 0, run: JSON.parse, onPermanentFailure: JSON.parse });
+  const { client, drain } = createTestClient();
+  await client.enqueue(job, "{");
+  await drain({ jobs: [job] });
+  expect(lines).toEqual([expect.stringContaining("A failure hook failed")]);
 });

@@ -1,4 +1,5 @@
 import type { JobSummary, Worker } from "@strandwork/core";
+import { muteConsoleLog } from "@strandwork/core/internal";
 import { messageOf } from "../failure.js";
 import { print } from "../terminal/output.js";
 import { clip, span, withoutPasswords } from "../terminal/text.js";
@@ -29,6 +30,7 @@ const about = ({ id, name, attempt }: JobSummary) => ({ id, name, attempt });
 
 /** From events rather than through a logger, so that it also works on a client that the application made. */
 export function logEvents(worker: Worker, log: Log, { logLevel }: LogOptions) {
+  muteConsoleLog();
   if (logLevel === "debug") {
     worker
       .on("started", ({ job }) => log("debug", "Job started", about(job)))

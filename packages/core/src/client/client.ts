@@ -17,7 +17,8 @@ import { Definitions } from "../job/definitions.js";
 import { Pipelines } from "../pipelines/pipelines.js";
 import type { EnqueueItem, EnqueueOptions, PayloadAnd, TransactionOption } from "../producer/options.js";
 import { Producer } from "../producer/producer.js";
-import { defaultLogger, guardedLogger, type Logger } from "../runtime/logger.js";
+import { ConsoleLog } from "../runtime/console-log.js";
+import { guardedLogger, type Logger } from "../runtime/logger.js";
 import type { Runtime } from "../runtime/runtime.js";
 import { Schedules } from "../schedules/schedules.js";
 import { defuse, synchronous } from "../support/callbacks.js";
@@ -32,7 +33,7 @@ export interface ClientOptions {
   backend: Backend;
   /** The limit on a payload or a result, as JSON. Default 1 MiB. */
   maxPayloadBytes?: number;
-  /** Default: the queue's own errors go to the console, and nothing else is logged. */
+  /** Default: warnings, errors and failed jobs go to the console, one line each. */
   logger?: Logger;
   telemetry?: Telemetry;
 }
@@ -67,6 +68,7 @@ export class Client {
   readonly #runtime: Runtime;
   readonly #telemetry: Telemetry | undefined;
   readonly #producer: Producer;
+  readonly #console = new ConsoleLog();
   readonly #started = new Set<Worker>();
   readonly #detach: (() => void) | undefined;
   #closing: Promise<void> | undefined;
@@ -77,7 +79,7 @@ export class Client {
     this.#runtime = {
       backend,
       maxPayloadBytes,
-      logger: logger ? guardedLogger(logger) : defaultLogger,
+      logger: guardedLogger(logger ?? this.#console, logger !== undefined),
       telemetry,
       definitions: new Definitions(),
     };
@@ -132,7 +134,10 @@ export class Client {
   /** Resolves once the worker is registered and taking jobs. */
   async startWorker(options: WorkerOptions): Promise<Worker> {
     if (this.#closing) throw new StrandworkError("closed", "The client is closed");
-    const worker: Worker = new Worker(this, this.#runtime, options, () => this.#started.delete(worker));
+    const worker: Worker = new Worker(this, this.#runtime, options, () => {
+      this.#started.delete(worker);
+      this.#console.flush();
+    });
     defuse(this.#telemetry?.watch?.(worker));
     this.#started.add(worker);
     try {

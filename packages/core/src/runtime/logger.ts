@@ -10,21 +10,13 @@ export interface Logger {
   error: Log;
 }
 
-const quiet = () => {};
-
-/** Failures of jobs are stored with the jobs. Failures of the queue itself have nowhere else to go. */
-export const defaultLogger: Logger = {
-  debug: quiet,
-  info: quiet,
-  warn: quiet,
-  error(details, message) {
-    const { err } = details as { err?: unknown };
-    console.error(`strandwork: ${message}: ${JSON.stringify(err instanceof Error ? err.message : String(err))}`);
-  },
-};
+export interface RuntimeLogger extends Logger {
+  /** Whether `debug` and `info` go anywhere. If not, the lines for each job need not be built. */
+  verbose: boolean;
+}
 
 /** The log is where failures are reported, so its own have nowhere to go, and must not disturb the code that logs. */
-export function guardedLogger(logger: Logger): Logger {
+export function guardedLogger(logger: Logger, verbose: boolean): RuntimeLogger {
   const guarded =
     (level: keyof Logger): Log =>
     (details, message) => {
@@ -32,5 +24,5 @@ export function guardedLogger(logger: Logger): Logger {
         defuse(logger[level](details, message));
       } catch {}
     };
-  return { debug: guarded("debug"), info: guarded("info"), warn: guarded("warn"), error: guarded("error") };
+  return { verbose, debug: guarded("debug"), info: guarded("info"), warn: guarded("warn"), error: guarded("error") };
 }

@@ -3,7 +3,7 @@ import type { JobSettings } from "../backend/job.js";
 import type { StepKind } from "../backend/steps.js";
 import type { JobSummary, Middleware } from "../job/context.js";
 import type { Definitions } from "../job/definitions.js";
-import type { Logger } from "./logger.js";
+import type { RuntimeLogger } from "./logger.js";
 
 /** The part of a `Telemetry` that wraps enqueues and handlers. */
 export interface Tracing {
@@ -31,7 +31,7 @@ export interface Tracing {
 /** What the parts of one client share. */
 export interface Runtime {
   backend: Backend;
-  logger: Logger;
+  logger: RuntimeLogger;
   telemetry: Tracing | undefined;
   maxPayloadBytes: number;
   /** By name, the jobs that this client has enqueued or run, for `jobs.update` to check payloads with. */

@@ -3,6 +3,8 @@ import type { Backend } from "../backend/backend.js";
 import type { NewInboxRow } from "../backend/inbox.js";
 import { type Client, type ClientOptions, createClient } from "../client/client.js";
 import { ValidationError } from "../errors.js";
+import { ConsoleLog } from "../runtime/console-log.js";
+import type { Logger } from "../runtime/logger.js";
 import { type Duration, duration, instant, key, parse } from "../support/input.js";
 import type { WorkerOptions } from "../worker/options.js";
 import { memory } from "./memory/backend.js";
@@ -38,13 +40,25 @@ const acceptingTransactions = (backend: Backend): Backend => ({
   },
 });
 
+/** Tests make jobs fail on purpose. A hook or a listener that throws would show nowhere else. */
+function testLogger(): Logger {
+  const log = new ConsoleLog();
+  return {
+    debug() {},
+    info() {},
+    warn() {},
+    error: (details, message) => "job" in details || log.error(details, message),
+  };
+}
+
 /** A client on the in-memory backend, for testing an application's jobs with no database. */
 export function createTestClient({
   now,
+  logger = testLogger(),
   ...options
 }: Omit<ClientOptions, "backend"> & { now?: Date } = {}): TestClient {
   let time = parse(instant, now ?? new Date(), "now");
-  const client = createClient({ ...options, backend: acceptingTransactions(memory({ now: () => time })) });
+  const client = createClient({ ...options, logger, backend: acceptingTransactions(memory({ now: () => time })) });
   return {
     client,
     clock: {

@@ -1,6 +1,6 @@
 import type { AbortCode } from "../errors.js";
 import type { JobSummary } from "../job/context.js";
-import { defaultLogger, type Logger } from "../runtime/logger.js";
+import type { Logger } from "../runtime/logger.js";
 import { isThenable } from "../support/flow.js";
 
 /** Those that tell how an attempt ended come once that is stored. Durations are milliseconds. */
@@ -87,7 +87,6 @@ export class Events {
   }
 
   #log(err: unknown, message: string) {
-    if (this.logger !== defaultLogger || !this.has("error"))
-      this.logger.error({ err, workerId: this.workerId }, message);
+    this.logger.error({ err, workerId: this.workerId }, message);
   }
 }

@@ -1,4 +1,3 @@
-import { defaultLogger } from "../../runtime/logger.js";
 import type { WorkerContext } from "../context.js";
 import type { HeldClaim } from "../held-claim.js";
 import { summaryOf } from "../settling/ending.js";
@@ -9,7 +8,7 @@ import { RunLog } from "./log-writer.js";
 /** One call of `ctx.log`. A handler that no longer has its job is still heard, but nothing of it is stored. */
 export function logFor(worker: WorkerContext, held: HeldClaim, entry: LogEntry, attempt: number): void {
   const { events, logger, logWriter, telemetry } = worker;
-  if (logger !== defaultLogger || events.has("log")) {
+  if (logger.verbose || events.has("log")) {
     const job = { ...summaryOf(held.claim), attempt };
     const fields = entry.fields === undefined ? undefined : JSON.parse(entry.fields);
     logger.info({ ...fields, job }, entry.message);

@@ -1,6 +1,5 @@
 import type { Claim } from "../../backend/job.js";
 import type { AbortedError } from "../../errors.js";
-import { defaultLogger } from "../../runtime/logger.js";
 import { dateOf } from "../../support/time.js";
 import type { WorkerContext } from "../context.js";
 import { type Ending, summaryOf } from "./ending.js";
@@ -28,7 +27,7 @@ export function announceFailure(worker: WorkerContext, ending: Failed, claim: Cl
   const { error, duration } = ending;
   const job = summaryOf(claim);
   activity.failed++;
-  if (logger !== defaultLogger) logger.error({ job, err: error }, "Job failed");
+  logger.error({ job, err: error }, "Job failed");
   events.emit("failed", { job, error, duration });
   return Promise.all(runHooks(worker, ending, claim, true));
 }
@@ -40,7 +39,7 @@ export function announce(worker: WorkerContext, ending: Ending, claim: Claim, ve
   if (verdict?.kind === "complete") {
     if (task.hidden) return;
     activity.completed++;
-    if (logger !== defaultLogger) logger.debug({ job: summaryOf(claim), duration }, "Job completed");
+    if (logger.verbose) logger.debug({ job: summaryOf(claim), duration }, "Job completed");
     if (events.has("completed")) events.emit("completed", { job: summaryOf(claim), result, duration });
     return;
   }

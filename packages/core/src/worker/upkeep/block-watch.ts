@@ -1,4 +1,4 @@
-import { defaultLogger, type Logger } from "../../runtime/logger.js";
+import type { Logger } from "../../runtime/logger.js";
 import type { Events } from "../events.js";
 import type { RunningHandler } from "../held-claim.js";
 import { summaryOf } from "../settling/ending.js";
@@ -63,8 +63,6 @@ export class BlockWatch {
       : "No handler was running in it. Move the worker away from code that computes, or raise the lease.";
     const message = `The event loop was blocked for ${duration} ms, and a worker that is blocked for its lease of ${lease} ms loses its jobs. ${cause}`;
     logger.warn({ job, duration }, message);
-    // The default logger drops warnings, and this one explains jobs that are about to run twice.
-    if (logger === defaultLogger && job && !events.has("blocked")) console.error(`strandwork: ${message}`);
     events.emit("blocked", { job, duration, message });
   }
 }
