@@ -9,6 +9,7 @@ export function nextStep({ kind, level, queue = "", name = "", key, jobId, pipel
   const commands: Record<Problem["kind"], string> = {
     unserved: "workers",
     inbox: "workers",
+    inboxStalled: "workers",
     overdue: "workers",
     lost: level === "error" ? "jobs list --state running" : "workers list --lost",
     paused: `${noun} resume ${shellWord(paused)}`,

@@ -52,9 +52,18 @@ export interface InboxEntry {
  */
 export type InboxMove = "moved" | "busy" | "held";
 
+/** What a worker's heartbeat says while its inbox rows are not all moved. */
+export interface InboxStall {
+  /** Its oldest row. There is none if the worker's looks at the inbox fail. */
+  row?: { id: string; name: string };
+  /** In milliseconds. */
+  waited: number;
+  error?: string;
+}
+
 /** Rows that any program may insert, and that workers turn into jobs. */
 export interface InboxStore {
-  /** Stands for a producer's `insert`, in tests. With `tx`, it writes in the caller's transaction. */
+  /** Stands for a producer's `insert`, in one commit. With `tx`, it writes in the caller's transaction. */
   add(rows: NewInboxRow[], tx?: unknown): Promise<void>;
   /**
    * The first committed rows of these names, in id order. It may give fewer than `limit`, but one if there is any, and
@@ -63,7 +72,8 @@ export interface InboxStore {
   read(request: InboxRequest): Promise<InboxRow[]>;
   /**
    * In one commit, and one caller at a time: deletes the rows, creates their jobs in order, and stores `refusalsOf`
-   * them. It passes over a row that is gone, so it is safe to repeat. It does not wait for a lock.
+   * them. It passes over a row that is gone, so it is safe to repeat. It does not wait for a lock. If it throws,
+   * the rows are still there or their jobs are.
    */
   move(entries: InboxEntry[], limits: InboxLimits): Promise<InboxMove>;
   /** The first `limit` names that have rows, in byte order. Each count stops at `max`. */

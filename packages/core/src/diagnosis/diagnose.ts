@@ -1,6 +1,7 @@
 import type { QueueStats } from "../admin/queues.js";
 import { clip, quote, relative, span } from "../support/words.js";
 import { lastError } from "./explain.js";
+import { stalledInbox } from "./inbox.js";
 import { blockedKeys, stoppedKeys } from "./keys.js";
 import {
   type Check,
@@ -61,6 +62,7 @@ export async function findProblems(client: Sources): Promise<Problem[]> {
   const found = [
     unservedJobs(client, queues),
     unservedInboxRows(client, now),
+    stalledInbox(client, now),
     queueProblems(queues),
     ...[lostWorkers, slowJobs, stoppedKeys, blockedKeys, failures, idleSchedules].map((check) => check(client, now)),
   ];

@@ -14,6 +14,7 @@ export interface Problem {
   kind:
     | "unserved"
     | "inbox"
+    | "inboxStalled"
     | "paused"
     | "backlog"
     | "lost"

@@ -15,7 +15,10 @@ export const isSameInboxRow = (a: InboxRow, b: InboxRow) =>
 export const acceptedOf = (entries: InboxEntry[]): NewJob[] =>
   entries.filter(({ problem }) => problem === undefined).map(({ job }) => job);
 
-/** A job that fails as it is stored. Insert `row`, which has no key and so disturbs no other job, then write `change`. */
+/**
+ * A job that fails as it is stored. Insert `row`, then write `change`. The row only draws an id: it has nothing that
+ * could disturb another job, or that the database may have just refused.
+ */
 export interface Refusal {
   row: JobRow;
   change(id: string): Change;
@@ -23,7 +26,8 @@ export interface Refusal {
 
 function refusal({ row: source, job }: InboxEntry, problem: string, now: number): Refusal {
   const held = (one: NewJob): JobRow => ({ ...newRow(one, now), stage: "held", wakeAt: null });
-  const row = held({ ...job, strand: null, singleton: null, concurrencyKey: null, settings: {} });
+  const keyless = { strand: null, singleton: null, concurrencyKey: null, settings: {} };
+  const row = held({ ...job, ...keyless, queue: "default", tag: job.name, priority: 0, payload: "" });
   const options = source.options ? `\nIts options were: ${source.options.text}` : "";
   const message = `Inbox row ${source.id} was refused. ${problem}${options}`;
   return {
@@ -32,6 +36,7 @@ function refusal({ row: source, job }: InboxEntry, problem: string, now: number)
       // The failed job has its keys, so that they apply if it is retried.
       ...failedUnseen({ ...held(job), id, position: id }, "InboxError", message, now),
       before: { ...row, id, position: id },
+      payload: job.payload,
     }),
   };
 }

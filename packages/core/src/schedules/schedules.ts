@@ -139,9 +139,14 @@ export class Schedules {
     }
   }
 
-  /** @internal Sets the schedules that a worker was started with. Of two with one name, the later counts. */
+  /** @internal Sets the schedules that a worker was started with. */
   readonly declare = async (schedules: ScheduleOptions[]): Promise<void> => {
-    const byName = new Map(schedules.map((schedule) => [schedule?.name, schedule]));
+    const byName = new Map<string, ScheduleOptions>();
+    for (const schedule of schedules) {
+      if ((byName.get(schedule?.name) ?? schedule) !== schedule)
+        throw new ValidationError("schedules", `has two schedules named ${JSON.stringify(schedule?.name)}`);
+      byName.set(schedule?.name, schedule);
+    }
     await fewAtOnce([...byName.values()], (schedule) => this.set(schedule));
   };
 

@@ -1,6 +1,5 @@
 import { decode, encode } from "./json.js";
-
-const stringOrNumber = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+import { firstLoss } from "./lossy-json.js";
 
 /** For JSON that a person has typed. An error's message reads on from "The payload" or "Line 3". */
 export function parsePayload(text: string): unknown {
@@ -10,12 +9,8 @@ export function parsePayload(text: string): unknown {
   } catch (error) {
     throw new Error(`is not one whole JSON value: ${(error as Error).message}`);
   }
-  // JSON.parse rounds a long id to a neighbouring one without a word.
-  for (const [token] of /\d{16}/.test(text) ? text.matchAll(stringOrNumber) : []) {
-    if (/^-?\d{16,}$/.test(token) && String(Number(token)) !== token) {
-      throw new Error(`has the number ${token}, which JavaScript would round. Write it as a string.`);
-    }
-  }
+  const loss = firstLoss(text);
+  if (loss) throw new Error(`${loss.problem}.`);
   return payload;
 }
 

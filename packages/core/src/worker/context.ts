@@ -6,6 +6,7 @@ import type { Runtime } from "../runtime/runtime.js";
 import type { Indexed, IndexedSet } from "../support/indexed-set.js";
 import type { Events } from "./events.js";
 import type { HeldClaim, RunningHandler } from "./held-claim.js";
+import type { StallWatch } from "./inbox/stall.js";
 import type { Pools } from "./isolation/pools.js";
 import type { LogWriter } from "./logging/log-writer.js";
 import type { WorkerConfig } from "./options.js";
@@ -34,6 +35,7 @@ export interface WorkerContext extends Runtime {
   strayWork: StrayWork;
   pools: Pools;
   blocks: BlockWatch;
+  inboxWatch: StallWatch;
   heldClaims: IndexedSet<HeldClaim>;
   executions: IndexedSet<RunningHandler>;
   /** Work that a stop waits for: failure hooks, last lines of logs, the release of batch locks, and a drain's upkeep. */

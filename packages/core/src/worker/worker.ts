@@ -20,6 +20,7 @@ import { Events, type WorkerEvents } from "./events.js";
 import { healthOf, type WorkerHealth } from "./health.js";
 import type { HeldClaim, RunningHandler } from "./held-claim.js";
 import { InboxMover } from "./inbox/inbox-mover.js";
+import { StallWatch } from "./inbox/stall.js";
 import { Pools } from "./isolation/pools.js";
 import { LogWriter } from "./logging/log-writer.js";
 import { type WorkerOptions, workerConfig } from "./options.js";
@@ -104,6 +105,7 @@ export class Worker {
       heldClaims: new IndexedSet(),
       executions,
       pools: new Pools(config.concurrency, (error) => events.report(error, "An idle thread or process died")),
+      inboxWatch: new StallWatch(),
       blocks: new BlockWatch(config.lease, executions, events, logger),
       chores: new Set(),
       completingIn: new Set(),

@@ -20,7 +20,7 @@ function placeOf({
   if (workerId) return ["See the worker", "/workers", { id: workerId }];
   if (schedule) return ["See the schedule", "/schedules", { name: schedule }];
   if (key) return ["See keys", "/keys"];
-  if (kind === "inbox") return ["See workers", "/workers"];
+  if (kind === "inbox" || kind === "inboxStalled") return ["See workers", "/workers"];
   const states: Partial<Record<Problem["kind"], string>> = {
     backlog: "ready",
     held: "held",

@@ -63,9 +63,13 @@ export function* updateJobs(db: Session, table: "jobs" | "finished_jobs", change
   yield* db.update(table, overwritten, { id, payload: (change) => change.payload as string });
 }
 
-function* copyToFinished(db: Session, jobs: Job[]): Flow<void> {
-  for (let i = 0; i < jobs.length; i += 1000)
-    yield* withPayloads(db, "jobs", jobs.slice(i, i + 1000), (some) => db.insert("finished_jobs", some, finishedCells));
+function* copyToFinished(db: Session, changes: Change[]): Flow<void> {
+  const jobs = changes.flatMap(({ after, payload }) => (after ? { ...after, newPayload: payload } : []));
+  for (let i = 0; i < jobs.length; i += 1000) {
+    yield* withPayloads(db, "jobs", jobs.slice(i, i + 1000), (some) =>
+      db.insert("finished_jobs", some, { ...finishedCells, payload: (job) => job.newPayload ?? job.payload }),
+    );
+  }
 }
 
 /** Writes what core decided for locked jobs, without the nudges. */
@@ -79,10 +83,7 @@ export function* writeChanges(db: Session, changes: Change[]): Flow<void> {
       hintFor(db, after);
   }
   if (staying.length) yield* updateJobs(db, "jobs", staying);
-  yield* copyToFinished(
-    db,
-    leaving.flatMap((change) => change.after ?? []),
-  );
+  yield* copyToFinished(db, leaving);
   yield* db.remove(
     "jobs",
     "id",

@@ -25,11 +25,9 @@ export function inboxStore(tables: Tables, byName: Map<string, Map<string, Inbox
     return rows;
   }
 
-  function take({ id, name }: InboxRow): boolean {
+  function remove({ id, name }: InboxRow) {
     const rows = byName.get(name);
-    if (!rows?.delete(id)) return false;
-    if (!rows.size) byName.delete(name);
-    return true;
+    if (rows?.delete(id) && !rows.size) byName.delete(name);
   }
 
   return {
@@ -52,9 +50,10 @@ export function inboxStore(tables: Tables, byName: Map<string, Map<string, Inbox
       });
     },
     async move(all) {
-      const entries = all.filter(({ row }) => take(row));
+      const entries = all.filter(({ row }) => byName.get(row.name)?.has(row.id));
       for (const { row, change } of refusalsOf(entries, tables.create(acceptedOf(entries)), tables.now()))
         tables.apply(tables.insert([row]).map(change));
+      for (const { row } of entries) remove(row);
       return "moved";
     },
     count: async (limit, max) =>

@@ -7,9 +7,11 @@ import { describeFailure } from "../../job/failure.js";
 import { jobOptions, type ParsedOptions } from "../../job/options.js";
 import { buildJob, prepareJob } from "../../job/prepare.js";
 import { isThenable } from "../../support/flow.js";
-import { parse } from "../../support/input.js";
+import { parse, pathText } from "../../support/input.js";
 import { encode } from "../../support/json.js";
+import { firstLoss } from "../../support/lossy-json.js";
 import { within } from "../../support/time.js";
+import { clip } from "../../support/words.js";
 
 /** In milliseconds. The rows behind wait meanwhile, so a schema that hangs must be given up on. */
 const schemaPatience = 5000;
@@ -25,11 +27,18 @@ function jsonOf(row: InboxRow, field: keyof InboxLimits, limits: InboxLimits): u
     const problem = `is ${column.bytes} bytes long, and the limit is ${limits[field]}. Only its start was kept`;
     throw new ValidationError(field, problem);
   }
+  // A driver puts this character, which takes three bytes, in the place of any that it cannot decode.
+  if (column.text.includes("\uFFFD") && Buffer.byteLength(column.text) !== column.bytes)
+    throw new ValidationError(field, "is not UTF-8 text");
+  let value: unknown;
   try {
-    return JSON.parse(column.text);
+    value = JSON.parse(column.text);
   } catch (error) {
     throw new ValidationError(field, `is not JSON (${(error as Error).message})`);
   }
+  const loss = firstLoss(column.text);
+  if (loss) throw new ValidationError(field + clip(pathText(loss.path), 200), loss.problem);
+  return value;
 }
 
 function optionsOf(row: InboxRow, limits: InboxLimits): ParsedOptions {

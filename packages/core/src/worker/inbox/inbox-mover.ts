@@ -1,8 +1,13 @@
 import { servedNames } from "../../admin/inbox.js";
-import type { InboxEntry, InboxLimits, InboxStore } from "../../backend/inbox.js";
+import type { InboxEntry, InboxLimits, InboxMove, InboxStore } from "../../backend/inbox.js";
+import { UnsupportedError } from "../../errors.js";
 import type { ParsedJob } from "../../job/define.js";
+import { describeFailure } from "../../job/failure.js";
+import { acceptedOf } from "../../policy/inbox.js";
 import { compareIds } from "../../policy/stages.js";
+import { requireFeaturesOf } from "../../runtime/features.js";
 import { Loop } from "../../support/loop.js";
+import { isRefusal } from "../../support/refusal.js";
 import type { WorkerContext } from "../context.js";
 import { entryFor } from "./entry.js";
 import { SetAside } from "./set-aside.js";
@@ -11,6 +16,10 @@ const batch = { fewestRows: 16, mostRows: 1000, bytes: 4 * 2 ** 20, preparingMs:
 const maxOptionsBytes = 16_384;
 /** For how many milliseconds all rows wait behind another worker's row. After that, only those with a strand do. */
 const peerPatience = 1000;
+
+type Attempt = InboxMove | { error: unknown };
+
+const isRefused = (outcome: Attempt) => typeof outcome === "object";
 
 const hasStrand = ({ job, problem }: InboxEntry) => job.strand !== null && problem === undefined;
 
@@ -40,8 +49,15 @@ export class InboxMover {
     this.names = [...this.#specs.keys()];
     this.#limits = { payload: worker.maxPayloadBytes, options: maxOptionsBytes };
     this.#loop = new Loop(
-      () => this.#turn(),
-      (error) => worker.events.report(error, "Could not turn the inbox's rows into jobs"),
+      async () => {
+        const pause = await this.#turn();
+        worker.inboxWatch.sawSuccess();
+        return pause;
+      },
+      (error) => {
+        worker.inboxWatch.sawFailure(error);
+        worker.events.report(error, "Could not turn the inbox's rows into jobs");
+      },
       1000,
     );
   }
@@ -104,6 +120,7 @@ export class InboxMover {
       maxBytes: batch.bytes,
       limits: this.#limits,
     });
+    if (!this.#setAside.ids.length) this.worker.inboxWatch.sawOldest(rows[0]);
     const deadline = performance.now() + batch.preparingMs;
     const entries: InboxEntry[] = [];
     for (const row of rows) {
@@ -131,18 +148,43 @@ export class InboxMover {
     return (await this.store.read({ names, except: [], limit: 1, maxBytes: 1, limits }))[0]?.id;
   }
 
-  /** Halves a batch that is held, until it has found the rows that are. Says whether later rows may follow. */
+  /** Halves a batch that is held or refused, until it has found the rows that are. Says whether later rows may follow. */
   async #move(candidates: InboxEntry[]): Promise<boolean> {
     const entries = this.#setAside.sift(candidates);
     if (!entries.length) return true;
-    const outcome = await this.store.move(entries, this.#limits);
+    const outcome = await (entries.length > 1 ? this.#store(entries) : this.#storeAlone(entries[0] as InboxEntry));
     if (outcome === "moved") this.#moved += entries.length;
-    if (outcome !== "held") return outcome === "moved";
+    if (outcome === "moved" || outcome === "busy") return outcome === "moved";
     if (entries.length === 1) {
       this.#setAside.add(entries[0] as InboxEntry);
       return true;
     }
     const half = entries.length >> 1;
     return (await this.#move(entries.slice(0, half))) && this.#move(entries.slice(half));
+  }
+
+  /** A row that is refused becomes a failed job. If that is refused too, the row stays, since nothing may be lost. */
+  async #storeAlone(entry: InboxEntry): Promise<Attempt> {
+    let outcome = await this.#store([entry]);
+    // A passing fault, such as a statement's timeout, looks just like a refusal.
+    if (isRefused(outcome)) outcome = await this.#store([entry]);
+    if (isRefused(outcome) && entry.problem === undefined) {
+      const problem = `Its job could not be stored: ${describeFailure(outcome.error).message}`;
+      outcome = await this.#store([{ ...entry, problem }]);
+    }
+    const { events, inboxWatch } = this.worker;
+    if (isRefused(outcome) && inboxWatch.sawRefusal(entry.row, outcome.error))
+      events.report(outcome.error, `Could not turn inbox row ${entry.row.id} into a job, not even a failed one`);
+    return outcome;
+  }
+
+  async #store(entries: InboxEntry[]): Promise<Attempt> {
+    try {
+      for (const job of acceptedOf(entries)) requireFeaturesOf(this.worker.backend, job);
+      return await this.store.move(entries, this.#limits);
+    } catch (error) {
+      if (isRefusal(error) || error instanceof UnsupportedError) return { error };
+      throw error;
+    }
   }
 }

@@ -3,8 +3,9 @@ import { workerRevision } from "../../admin/workers.js";
 import type { WorkerContext } from "../context.js";
 
 /** Renews the worker's lease, and tells other processes what it takes and runs. */
-export function sendHeartbeat({ backend, config, executions, id }: WorkerContext): Promise<void> {
+export function sendHeartbeat({ backend, config, executions, id, inboxWatch }: WorkerContext): Promise<void> {
   const { queues, names, concurrency, plans, lease } = config;
+  const inboxStall = inboxWatch.stall;
   return backend.heartbeat(id, lease, {
     host: hostname(),
     pid: process.pid,
@@ -14,6 +15,7 @@ export function sendHeartbeat({ backend, config, executions, id }: WorkerContext
     concurrency,
     running: executions.size,
     lease,
+    ...(inboxStall && { inboxStall }),
     revision: workerRevision,
   });
 }
