@@ -16,7 +16,8 @@ export const callIsolated = Symbol("callIsolated");
 
 /** A handler's `ctx`, with what only a task may use. */
 export interface TaskContext extends JobContext {
-  [callIsolated](payload: unknown): unknown;
+  /** `expands`: the result is the elements of an expand, whose number has no limit. */
+  [callIsolated](payload: unknown, expands?: boolean): unknown;
 }
 
 /** How to run a claimed job. */

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { ValidationError } from "../errors.js";
+import { pathText } from "./path-text.js";
 
 /** Milliseconds, or text such as `"500ms"`, `"30s"`, `"5m"`, `"1h30m"`, `"7d"` or `"2w"`. */
 export type Duration = number | string;
@@ -67,9 +68,6 @@ export const instant = z
   .date("expected a valid Date")
   .transform((date) => date.getTime())
   .refine((ms) => ms >= 0, "must not be before 1970");
-
-export const pathText = (path: readonly PropertyKey[]) =>
-  path.map((part) => (typeof part === "number" ? `[${part}]` : `.${String(part)}`)).join("");
 
 /** Throws for the first issue, naming its field: by its path alone if `root` is empty. */
 export function parse<Schema extends z.ZodType>(schema: Schema, value: unknown, root = ""): z.output<Schema> {

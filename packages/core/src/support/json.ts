@@ -1,6 +1,6 @@
 import { isDate } from "node:util/types";
 import { ValidationError } from "../errors.js";
-import { pathText } from "./input.js";
+import { pathText } from "./path-text.js";
 
 const maxDepth = 100;
 // A Date is stored as {"$date": iso}. A user's own key of that shape gets one more dollar sign.

@@ -13,7 +13,7 @@ interface Run extends SingleExecution, Pick<JobContext, "progress" | "completeIn
   snooze(delay: Duration): never;
   transaction(work: (tx: unknown) => unknown): Promise<unknown>;
   steps(onStored: () => void): StepCalls;
-  callIsolated?(payload: unknown, context: JobContext): unknown;
+  callIsolated?(payload: unknown, context: JobContext, expands: boolean): unknown;
 }
 
 /** The `ctx` of a single job. */
@@ -80,7 +80,7 @@ export class Context implements TaskContext {
       this.#execution.steps(() => (this.attempt = 1))[method](a, b, c, d);
   }
 
-  [callIsolated](payload: unknown) {
-    return this.#execution.callIsolated?.(payload, this);
+  [callIsolated](payload: unknown, expands = false) {
+    return this.#execution.callIsolated?.(payload, this, expands);
   }
 }

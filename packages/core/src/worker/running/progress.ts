@@ -1,3 +1,5 @@
+export const progressBytes = 2 ** 16;
+
 /** Writes one job's progress. One write is in flight at a time, and of those that wait only the latest is made. */
 export class ProgressWriter {
   latest = "";
