@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Client, type Lock, LockHeldError, ValidationError } from "@strandwork/core";
+import { type Client, defineJob, type Lock, LockHeldError, ValidationError } from "@strandwork/core";
 import type { LockStore } from "@strandwork/core/backend";
 import type { Trial } from "../../trial.js";
 import { casesOf, hour } from "./rig.js";
@@ -147,10 +147,59 @@ export const lockCases = [
       assert.equal(signal.aborted, false);
       assert.equal(await locks.forceRelease("L"), true);
       await acquire(rig.client);
-      return trial.until("the signal is aborted", () => signal.reason?.code);
+      await trial.until("the signal is aborted", () => signal.reason?.code === "lock_lost");
     };
-    assert.equal(await locks.withLock("L", work, { ttl: "3s" }), "lock_lost");
+    await assert.rejects(locks.withLock("L", work, { ttl: "3s" }), { code: "lock_lost" });
     assert.equal(await locks.isLocked("L"), true);
+  }),
+
+  rule("a loss that shows only at release is thrown too, unless the callback threw", async ({ client }) => {
+    const { locks } = client;
+    const steal = async ({ name }: Lock) => (await locks.forceRelease(name)) && acquire(client, name);
+    const lost = { name: "AbortedError", code: "lock_lost" };
+    await assert.rejects(locks.withLock("a", steal), lost);
+    await assert.rejects(
+      locks.withFirstAvailable("doc", [1], (_, lock) => steal(lock)),
+      lost,
+    );
+    await assert.rejects(
+      locks.withLock("b", (lock) => steal(lock).then(() => lock.release())),
+      lost,
+    );
+    await assert.rejects(
+      locks.withLock("c", (lock) => steal(lock).then(() => assert.fail("mine"))),
+      /mine/,
+    );
+    assert.equal((await locks.list()).length, 4);
+  }),
+
+  rule("a lock that its callback releases, or whose release fails, was not lost", async ({ client }, trial) => {
+    const early = async (lock: Lock) => (await lock.release()) && (await acquire(client)).name;
+    assert.equal(await client.locks.withLock("L", early), "L");
+    const { locks } = connectWith(trial, () => ({ release: () => Promise.reject(new Error("The store is away")) }));
+    assert.equal(await locks.withLock("M", () => "done", { ttl: hour }), "done");
+  }),
+
+  rule("an exclusive batch that lost its lock unawares completes, and the next one runs", async ({ client }, trial) => {
+    const ran: unknown[] = [];
+    const job = defineJob({
+      name: "job",
+      batch: { size: 1, exclusive: true },
+      runBatch: async ([item]) => ran.push([item?.payload, await client.locks.forceRelease("strandwork:batch:job")]),
+    });
+    await client.enqueueMany([1, 2].map((payload) => ({ job, payload })));
+    await (await trial.worker({ jobs: [job] })).idle();
+    assert.deepEqual(
+      [ran, await client.jobs.count(), trial.errors],
+      [
+        [
+          [1, true],
+          [2, true],
+        ],
+        0,
+        [],
+      ],
+    );
   }),
 
   rule("a holder that does not renew is aborted by its own clock", async (_, trial) => {

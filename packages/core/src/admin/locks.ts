@@ -57,6 +57,9 @@ class HeldLock implements Lock {
   readonly #controller = new AbortController();
   readonly #store: LockStore;
   #cancelExpiry = () => {};
+  /** By `performance.now()`. */
+  #heldUntil = 0;
+  #letGo: Promise<boolean> | undefined;
 
   constructor(
     store: LockStore,
@@ -90,7 +93,18 @@ class HeldLock implements Lock {
 
   release(): Promise<boolean> {
     this.#cancelExpiry();
-    return this.#store.release(this.name, this.token);
+    const lost = this.signal.aborted;
+    const inTime = performance.now() < this.#heldUntil;
+    const releasing = this.#store.release(this.name, this.token);
+    // If the store cannot say, the holder's own clock does. An unreleased lock expires.
+    this.#letGo ??= releasing.catch(() => inTime).then((held) => held && !lost);
+    return releasing;
+  }
+
+  /** Releases it. Says whether it was held all the way until its first release, which its holder may have made. */
+  async finish(): Promise<boolean> {
+    await this.release().catch(() => {});
+    return (await this.#letGo) === true;
   }
 
   #lose() {
@@ -100,25 +114,29 @@ class HeldLock implements Lock {
   /** Counts from before the request and leaves a margin, so the holder hears of it before anyone else can get in. */
   #expireAfter(askedAt: number, ttl: number) {
     this.#cancelExpiry();
-    const left = askedAt + ttl - Math.min(ttl / 10, 1000) - performance.now();
-    this.#cancelExpiry = after(left, () => this.#lose(), { unref: true });
+    this.#heldUntil = askedAt + ttl - Math.min(ttl / 10, 1000);
+    this.#cancelExpiry = after(this.#heldUntil - performance.now(), () => this.#lose(), { unref: true });
   }
 }
 
 async function holding<T>(lock: HeldLock, work: (lock: Lock) => T): Promise<Awaited<T>> {
   // Soon enough that a forced release is noticed, however long the ttl.
   const interval = Math.min(lock.ttl / 4, 5000);
-  // Failures need no report of their own: the signal is aborted if they go on, and an unreleased lock expires.
+  // Failures need no report of their own: the signal is aborted if they go on.
   const ignore = () => {};
   const renewals = new Loop(async () => ((await lock.renew()) ? interval : Infinity), ignore, interval);
   renewals.sleep(interval);
+  let result: Awaited<T>;
+  let held: boolean;
   try {
     lock.signal.throwIfAborted();
-    return await work(lock);
+    result = await work(lock);
   } finally {
     void renewals.stop();
-    await lock.release().catch(ignore);
+    held = await lock.finish();
   }
+  if (!held) throw new AbortedError("lock_lost");
+  return result;
 }
 
 export class Locks {
@@ -141,7 +159,7 @@ export class Locks {
     return (await this.#acquireFirst([checkKey("name", name)], parsed))?.lock ?? null;
   }
 
-  /** Holds and renews the lock while `work` runs. Throws `LockHeldError` if someone else holds it. */
+  /** Holds and renews the lock while `work` runs. Throws `LockHeldError` if someone else holds it, and `lock_lost` if it was lost. */
   async withLock<T>(name: string, work: (lock: Lock) => T, options: LockOptions = {}): Promise<Awaited<T>> {
     parse(callback(), work, "work");
     const lock = await this.tryAcquire(name, options);

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { type Lock, LockHeldError } from "../../admin/locks.js";
+import { AbortedError } from "../../errors.js";
 import type { ParsedJob } from "../../job/define.js";
 import { plainTask, type Task } from "../../job/task.js";
 import { isSuspect, reservedPrefix } from "../../policy/defaults.js";
@@ -79,7 +80,7 @@ export class BatchFetcher implements Fetcher {
   }
 
   async #runExclusive(): Promise<boolean> {
-    const { backend, client, config, id } = this.worker;
+    const { backend, client, config, id, logger } = this.worker;
     const { name } = this.#task.spec;
     // Taking the lock is a write, which an idle worker should not make at every poll.
     const counts = await Promise.all(
@@ -91,7 +92,10 @@ export class BatchFetcher implements Fetcher {
       return await client.locks.withLock(lockName, (lock) => this.#run(lock), { ttl: config.lease, owner: id });
     } catch (error) {
       if (error instanceof LockHeldError) return false;
-      throw error;
+      if (!(error instanceof AbortedError)) throw error;
+      // Its outcomes are fenced by their claims, and no other batch starts while it has those.
+      logger.warn({ name }, "An exclusive batch lost its lock");
+      return true;
     }
   }
 
