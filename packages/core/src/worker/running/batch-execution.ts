@@ -1,11 +1,11 @@
-import { type AbortCode, ValidationError } from "../../errors.js";
+import type { AbortCode } from "../../errors.js";
 import type { BatchItem } from "../../job/context.js";
 import { dateOf } from "../../support/time.js";
 import type { HeldClaim } from "../held-claim.js";
 import { logEntry } from "../logging/entry.js";
 import { logFor } from "../logging/job-log.js";
 import type { Report } from "../settling/ending.js";
-import { failed, failedAttempt, release, type Verdict } from "../settling/verdict.js";
+import { failedAttempt, release, type Verdict } from "../settling/verdict.js";
 import { Execution } from "./execution.js";
 import { recordStart } from "./record-start.js";
 
@@ -31,13 +31,8 @@ export class BatchExecution extends Execution {
       try {
         this.#entries.push({ held, payload: await task.payload(held.claim) });
       } catch (error) {
-        const { claim } = held;
         const report = { error };
-        this.settle(
-          held,
-          error instanceof ValidationError ? failed(claim, error) : this.unsuccessful(claim, report),
-          report,
-        );
+        this.settle(held, this.unsuccessful(held.claim, report), report);
       }
     }
     if (this.abortCode || !this.#entries.length) return this.abandon();
