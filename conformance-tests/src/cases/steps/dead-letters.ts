@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { type DeadLetter, defineJob, PermanentError } from "@strandwork/core";
+import { type DeadLetter, defineJob, definePipeline, PermanentError } from "@strandwork/core";
 import { compareIds } from "@strandwork/core/backend";
 import type { Case } from "../../case.js";
 import type { Trial } from "../../trial.js";
@@ -59,6 +59,36 @@ export const deadLetterCases: Case[] = [
       );
       await t.worker({ jobs: [alert.withHandler(() => {})] });
       await t.until("they have run", async () => (await t.client.jobs.count()) === 0);
+    },
+  },
+  {
+    promise: "lost",
+    name: "a worker serves the dead letters of its jobs, steps, onHalt jobs and dead letters, on their own queues",
+    needs: ["pipelines"],
+    async run(t) {
+      const seen: string[] = [];
+      const run = () => Promise.reject(new PermanentError());
+      const note = (letter: string, { name }: DeadLetter) => seen.push(`${letter}: ${name}`);
+      const letter = (name: string) => defineJob<DeadLetter>({ name, queue: name, run: (dead) => note(name, dead) });
+      const inBatches = defineJob<DeadLetter>({
+        name: "batch",
+        batch: { size: 5 },
+        runBatch: (items) => items.map(({ payload }) => note("batch", payload)),
+      });
+      const first = defineJob({
+        name: "first",
+        run,
+        deadLetter: defineJob({ name: "second", run, deadLetter: inBatches }),
+      });
+      const onHalt = defineJob({ name: "on-halt", run, deadLetter: letter("a") });
+      const pipeline = definePipeline("p", { onHalt }).start(defineJob({ name: "step", run, deadLetter: letter("b") }));
+      const overridden = defineJob({ name: "overridden", run, deadLetter: letter("c") });
+      const listed = defineJob<DeadLetter>({ name: "c", run: (dead) => note("listed", dead) });
+      await t.client.enqueueMany([{ job: first }, { job: overridden }]);
+      await t.client.pipelines.start(pipeline);
+      await t.worker({ jobs: [first, overridden, listed], pipelines: [pipeline] });
+      await t.until("all have run", () => seen.length === 4);
+      assert.deepEqual(seen.sort(), ["a: on-halt", "b: step", "batch: second", "listed: overridden"]);
     },
   },
   {

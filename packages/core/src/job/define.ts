@@ -51,9 +51,9 @@ export interface JobSpec<Payload, Result, Input> extends Omit<JobOptions<KeyOpti
   runBatch?: BatchHandler<Payload>;
   /** Called once a failed attempt is stored, the last one included. */
   onFailure?: FailureHook<Payload>;
-  /** Called once the attempt that fails the job for good is stored. */
+  /** Called once the job has failed for good, and again if the worker dies before it has returned. */
   onPermanentFailure?: FailureHook<Payload>;
-  /** A job that is enqueued, with a `DeadLetter`, in the commit that fails this one for good. */
+  /** A job that is enqueued, with a `DeadLetter`, in the commit that fails this one for good. Its workers serve that too. */
   deadLetter?: AnyJob;
 }
 
@@ -78,8 +78,7 @@ export const jobName = key.refine(
 const hook = callback<FailureHook<unknown>>().optional();
 
 /** As `JobSettings.deadLetter`. Any process may have to enqueue it, and so it can need nothing of its definition. */
-function deadLetterText(job: unknown): string {
-  const spec = specOf(job, "deadLetter");
+function deadLetterText(spec: ParsedJob): string {
   const guard = guardOf(spec);
   if (guard) throw new ValidationError("deadLetter", `cannot have ${guard}, which could keep it from being enqueued`);
   if (hasComputedKey(spec)) throw new ValidationError("deadLetter", "cannot have a key computed from its payload");
@@ -105,7 +104,8 @@ const jobSpec = definitionOptions.extend({
   deadLetter: z.unknown().optional(),
 });
 
-export type ParsedJob = Omit<z.output<typeof jobSpec>, "deadLetter"> & ParsedOptions & { deadLetter?: string };
+export type ParsedJob = Omit<z.output<typeof jobSpec>, "deadLetter"> &
+  ParsedOptions & { deadLetter?: string; deadLetterJob?: ParsedJob };
 
 // Registered by name, so that a definition made by one copy of this package works with another copy's client.
 const specKey = Symbol.for("strandwork.job");
@@ -137,5 +137,7 @@ export function defineJob<Payload = unknown, Result = unknown, Input = Payload>(
   spec: JobSpec<Payload, Result, Input>,
 ): JobDefinition<Payload, Result, Input> {
   const { deadLetter, ...parsed } = parse(jobSpec, spec);
-  return definitionOf(deadLetter === undefined ? parsed : { ...parsed, deadLetter: deadLetterText(deadLetter) });
+  if (deadLetter === undefined) return definitionOf(parsed);
+  const deadLetterJob = specOf(deadLetter, "deadLetter");
+  return definitionOf({ ...parsed, deadLetter: deadLetterText(deadLetterJob), deadLetterJob });
 }

@@ -8,6 +8,7 @@ import type { AnyPipeline } from "../pipelines/types.js";
 import { versionOf } from "../policy/cursor.js";
 import type { ScheduleOptions } from "../schedules/schedules.js";
 import { callback, count, type Duration, duration, key, parse, timerFrom } from "../support/input.js";
+import { hasHandler, servedJobs } from "./served-jobs.js";
 
 export interface WorkerOptions {
   jobs?: readonly AnyJob[];
@@ -68,7 +69,7 @@ export function workerConfig(given: WorkerOptions) {
   const plans = options.pipelines.map((pipeline, i) => planOf(pipeline, `pipelines[${i}]`));
   const steps = plans.flatMap((plan) => plan.nodes.flatMap((node) => node.jobs));
   for (const [field, specs] of Object.entries({ jobs: listed, pipelines: steps })) {
-    const idle = specs.find((spec) => !spec.run && !spec.runBatch && !spec.isolate);
+    const idle = specs.find((spec) => !hasHandler(spec));
     if (idle) throw new ValidationError(field, `${JSON.stringify(idle.name)} has no handler; add one with withHandler`);
   }
   const byName = new Map(listed.map((spec) => [spec.name, spec]));
@@ -80,9 +81,8 @@ export function workerConfig(given: WorkerOptions) {
   if ((options.minPriority ?? -Infinity) > (options.maxPriority ?? Infinity)) {
     throw new ValidationError("minPriority", "is above maxPriority");
   }
-  const haltJobs = plans.flatMap(({ onHalt }) => (onHalt?.run || onHalt?.isolate ? [onHalt] : []));
-  const jobs = [...new Map([...haltJobs, ...listed].map((spec) => [spec.name, spec])).values()];
-  const queues = [...new Set(options.queues ?? [...jobs, ...steps].map((spec) => spec.queue ?? "default"))];
+  const { jobs, queues: ownQueues } = servedJobs(listed, plans, steps);
+  const queues = [...new Set(options.queues ?? ownQueues)];
   const routes = plans.flatMap((plan) => [plan.route, versionOf(plan.name, plan.shape)]);
   const names = [...new Set([...jobs.map((job) => job.name), ...routes])];
   const isolated = [...jobs, ...steps].flatMap(({ name, isolate }) => (isolate ? [{ name, isolate }] : []));
