@@ -1,6 +1,7 @@
 import { UnsupportedError } from "@strandwork/core";
 import type { Finding, Flow } from "@strandwork/core/backend";
 import { type Counters, codeOf, type Queries, raw, sql } from "@strandwork/sql";
+import { refuseImitations, refuseUnsafeCluster } from "./clusters.js";
 import { diagnoseReplication } from "./replication.js";
 
 export function checkVersion(version: string): string {
@@ -20,7 +21,10 @@ export function checkVersion(version: string): string {
 export const hasReadOnlySetting = new WeakSet<object>();
 
 export function* checkServer(db: Queries): Flow<string> {
-  const server = checkVersion(String((yield* db.first(sql`select version() as version`))?.version));
+  const version = String((yield* db.first(sql`select version() as version`))?.version);
+  refuseImitations(version);
+  const server = checkVersion(version);
+  yield* refuseUnsafeCluster(db);
   if (server.startsWith("MySQL")) hasReadOnlySetting.add(db.dialect);
   return server;
 }
@@ -28,8 +32,11 @@ export function* checkServer(db: Queries): Flow<string> {
 function* oldTransactions(db: Queries): Flow<Finding> {
   const check = "old transactions";
   try {
-    const old = yield* db.all(sql`select trx_mysql_thread_id as id, timestampdiff(second, trx_started, now()) as seconds
-      from information_schema.innodb_trx where trx_started < now() - interval 1 minute order by trx_started limit 5`);
+    // `trx_started` is in the zone of the server's host, whatever the session's is.
+    const now = raw("convert_tz(utc_timestamp(), '+00:00', 'SYSTEM')");
+    const old =
+      yield* db.all(sql`select trx_mysql_thread_id as id, timestampdiff(second, trx_started, ${now}) as seconds
+      from information_schema.innodb_trx where trx_started < ${now} - interval 1 minute order by trx_started limit 5`);
     const list = old.map(({ id, seconds }) => `connection ${id}, open for ${seconds} s`).join("; ");
     return list
       ? { check, level: "warning", message: `Deleted rows cannot be purged while these last: ${list}` }
@@ -65,7 +72,7 @@ export const autoIncrements: Counters = {
 
 export function* diagnose(db: Queries): Flow<Finding[]> {
   const row = yield* db.first(sql`select @@innodb_flush_log_at_trx_commit as flush_log, @@max_allowed_packet as packet,
-    @@log_bin as log_bin, @@binlog_format as binlog_format, @@sql_select_limit as select_limit`);
+    @@log_bin as log_bin, @@sync_binlog as sync_binlog, @@binlog_format as binlog_format, @@sql_select_limit as select_limit`);
   const finding = (check: string, value: unknown, level: Finding["level"], risk: string | false): Finding =>
     risk ? { check, level, message: `It is ${value}: ${risk}` } : { check, level: "ok", message: String(value) };
   const byStatement = Number(row?.log_bin) === 1 && row?.binlog_format === "STATEMENT";
@@ -76,6 +83,9 @@ export function* diagnose(db: Queries): Flow<Finding[]> {
       "warning",
       Number(row?.flush_log) !== 1 && "a crash can lose the latest jobs and claims",
     ),
+    ...(Number(row?.log_bin) === 1 && Number(row?.sync_binlog) !== 1
+      ? [finding("sync_binlog", row?.sync_binlog, "warning", "a crash of the host can lose the latest jobs and claims")]
+      : []),
     finding("max_allowed_packet", row?.packet, "warning", Number(row?.packet) < 2 ** 24 && "bulk writes need 16 MB"),
     finding("binlog_format", row?.binlog_format, "error", byStatement && "READ COMMITTED needs ROW or MIXED"),
     ...(Number(row?.select_limit) < 2 ** 32

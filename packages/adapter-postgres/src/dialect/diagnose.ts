@@ -1,6 +1,7 @@
 import { UnsupportedError } from "@strandwork/core";
 import type { Finding, Flow } from "@strandwork/core/backend";
-import { type Counters, type Queries, type Row, raw, sql } from "@strandwork/sql";
+import { type Counters, type Queries, type Row, raw, type Sql, sql } from "@strandwork/sql";
+import { oldTransactions } from "./old-transactions.js";
 import { diagnoseReplication } from "./replication.js";
 
 const oldest = 13;
@@ -12,6 +13,9 @@ export function* checkServer(db: Queries): Flow<string> {
   const row =
     (yield* db.first(sql`select current_setting('server_version_num') as num, current_setting('server_version') as version,
     current_setting('server_encoding') as encoding, version() as build`)) as Row;
+  // It gives the version of the PostgreSQL that it imitates.
+  if (String(row.build).startsWith("CockroachDB"))
+    throw new UnsupportedError("CockroachDB", "CockroachDB is not supported: the queue needs PostgreSQL's own locks");
   if (!/linux/i.test(String(row.build))) lacksTcpUserTimeout.add(db.dialect);
   const server = `PostgreSQL ${row.version}`;
   if (Number(row.num) < oldest * 10_000)
@@ -42,25 +46,35 @@ export const sequences: Counters = {
   raise: (table, next) => `select setval(pg_get_serial_sequence('${table}', 'id'), ${next}, false)`,
 };
 
+/** What defeats a setting that this session sees as on. Each gives a `scope` in words, or null. */
+function exceptionsTo(db: Queries): Record<string, Sql | undefined> {
+  const jobs = sql`to_regclass(${db.t.jobs.text})`;
+  return {
+    synchronous_commit: sql`select 'for the role ' || string_agg(distinct setrole::regrole::text, ', ') as scope
+      from pg_db_role_setting, unnest(setconfig) setting
+      where setdatabase in (0, (select oid from pg_database where datname = current_database()))
+        and setting ~* '^synchronous_commit=(off|false|no|0)$'
+        and has_table_privilege(nullif(setrole, 0), ${jobs}, 'insert')`,
+    autovacuum: sql`select case when current_setting('track_counts') = 'off' then 'in effect, since track_counts is off'
+        else 'for the table ' || string_agg(relname, ', ') end as scope
+      from pg_class, pg_options_to_table(reloptions)
+      where relnamespace = (select relnamespace from pg_class where oid = ${jobs})
+        and case option_name when 'autovacuum_enabled' then not option_value::boolean end`,
+  };
+}
+
 export function* diagnose(db: Queries): Flow<Finding[]> {
   const findings: Finding[] = [];
-  for (const [name, risk] of Object.entries(risks)) {
-    const value = (yield* db.first(sql`select current_setting(${name}) as setting`))?.setting;
+  const exceptions = exceptionsTo(db);
+  for (const [check, risk] of Object.entries(risks)) {
+    const value = (yield* db.first(sql`select current_setting(${check}) as setting`))?.setting;
+    const scope = exceptions[check] && (yield* db.first(exceptions[check]))?.scope;
+    const off = value === "off" ? "off" : scope && `off ${scope}`;
     findings.push(
-      value === "off"
-        ? { check: name, level: "warning", message: `It is off: ${risk}` }
-        : { check: name, level: "ok", message: String(value) },
+      off
+        ? { check, level: "warning", message: `It is ${off}: ${risk}` }
+        : { check, level: "ok", message: String(value) },
     );
   }
-  const old =
-    yield* db.all(sql`select pid, floor(date_part('epoch', now() - xact_start)) as seconds, state from pg_stat_activity
-    where datname = current_database() and backend_type = 'client backend' and xact_start < now() - interval '1 minute' order by xact_start limit 5`);
-  const list = old.map(({ pid, seconds, state }) => `process ${pid}, ${state}, open for ${seconds} s`).join("; ");
-  const check = "old transactions";
-  findings.push(
-    list
-      ? { check, level: "warning", message: `Dead rows cannot be removed while these last: ${list}` }
-      : { check, level: "ok", message: "None older than a minute" },
-  );
-  return [...findings, ...(yield* diagnoseReplication(db))];
+  return [...findings, yield* oldTransactions(db), ...(yield* diagnoseReplication(db))];
 }
