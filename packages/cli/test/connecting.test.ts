@@ -91,9 +91,12 @@ test("a module's own client names the database, and its open handles do not keep
   const { client, store } = await setUp();
   const env = { APP_DATABASE: store.options.filename, DATABASE_URL: "sqlite:elsewhere.db" };
   const run = (args, input?) => strandwork([...args, "-c", fixture("own-client.cjs")], { env, input });
-  expect(await run(["enqueue", "own"])).toMatchObject({ code: 0, stdout: expect.stringMatching(/flushed\n$/) });
+  expect(await run(["enqueue", "own", "--direct"])).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/flushed\n$/),
+  });
   expect(await run(["stats", "--url", store.url])).toMatchObject(refusal("Leave out --url"));
-  expect(await run(["enqueue", "own", "-f", "-"], `1\n"${"x".repeat(60)}"`)).toMatchObject({
+  expect(await run(["enqueue", "own", "--direct", "-f", "-"], `1\n"${"x".repeat(60)}"`)).toMatchObject({
     code: 1,
     stderr: expect.stringContaining("Line 2 was refused: Invalid payload: is larger than the limit of 50 bytes"),
   });

@@ -21,7 +21,8 @@ test("a failure is shown with its code and causes, and a halt with its code", as
 
 test("--on-conflict replace gives the queued twin the newer payload and priority", async () => {
   const { client, json } = await setUp();
-  const enqueue = (n) => json("enqueue", "greet", n, "--singleton", "one", "--on-conflict", "replace", "--priority", n);
+  const enqueue = (n) =>
+    json("enqueue", "greet", "--direct", n, "--singleton", "one", "--on-conflict", "replace", "--priority", n);
   const { id } = await enqueue("1");
   expect(await enqueue("2")).toMatchObject({ id, outcome: "updated" });
   expect(await client.jobs.get(id)).toMatchObject({ payload: 2, priority: 2 });

@@ -20,7 +20,7 @@ async function enqueueWith(source) {
   const module = join(own.folder, "queue.cjs");
   await writeFile(module, preamble + source);
   const env = { ...other.env, OWN: own.store.options.filename };
-  const result = await strandwork(["enqueue", "greet", "-c", module], { env });
+  const result = await strandwork(["enqueue", "greet", "--direct", "-c", module], { env });
   const queues = async ({ client }) => (await client.jobs.list()).map((job) => job.queue);
   return { ...result, own: await queues(own), other: await queues(other) };
 }

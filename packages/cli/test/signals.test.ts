@@ -13,7 +13,7 @@ async function stopped({ child, says, ended }, text = "Gone silent") {
 }
 
 test("one signal ends an enqueue whose batch gets no answer, and the lines in doubt are named", async () => {
-  const command = start("create", "enqueue", "greet", "-c", silent, "-f", "-");
+  const command = start("create", "enqueue", "greet", "--direct", "-c", silent, "-f", "-");
   command.child.stdin.end("1\n2\n3\n");
   expect(await stopped(command)).toContain("Lines 1 to 3 are either all stored or not at all");
 });

@@ -8,7 +8,17 @@ const sync = defineJob({ name: "sync" });
 test("enqueue takes each option, and the other commands show the keys, the tenant and a pause", async () => {
   const { client, json, run } = await setUp();
   const enqueue = [
-    ...["enqueue", "sync", "--fairness-key", "acme", "--fairness-weight", "0.5", "--idempotency-key", "event-1"],
+    ...[
+      "enqueue",
+      "sync",
+      "--direct",
+      "--fairness-key",
+      "acme",
+      "--fairness-weight",
+      "0.5",
+      "--idempotency-key",
+      "event-1",
+    ],
     ...["--concurrency", '{"key":"tenant:acme","performLimit":2}', "--concurrency", '{"key":"crm"}'],
   ];
   const [{ id }] = await Promise.all([json(...enqueue), json("limits", "pause", "crm", "1h")]);
@@ -43,7 +53,7 @@ test("enqueue takes each option, and the other commands show the keys, the tenan
 test("each line of a file can have its own options, and a bad one stores nothing", async () => {
   const { client, env } = await setUp();
   const send = (flags, ...lines) =>
-    strandwork(["enqueue", "sync", "--file", "-", ...flags], {
+    strandwork(["enqueue", "sync", "--direct", "--file", "-", ...flags], {
       env,
       input: lines.map((line) => JSON.stringify(line)).join("\n"),
     });

@@ -3,21 +3,21 @@ import { parsePayload } from "@strandwork/core/internal";
 import { type Command, Option } from "commander";
 import { count, duration, instant, priority } from "../arguments.js";
 import { action, type Context } from "../context.js";
+import { inboxOf, queueOf } from "../enqueue/destination.js";
 import { enqueueFile, type FileOptions } from "../enqueue/file.js";
 import { concurrencyList, type JobFlags, oneConcurrencyKey, optionsOf, weight } from "../enqueue/options.js";
 import { Failure, messageOf } from "../failure.js";
 import { note } from "../terminal/output.js";
 import { number, plural, quote } from "../terminal/text.js";
 
-type Options = JobFlags & FileOptions & { file?: string; withOptions?: boolean };
+type Options = JobFlags & FileOptions & { file?: string; withOptions?: boolean; direct?: boolean };
 
-function definitionOf({ application }: Context, name: string): AnyJob {
+function definitionOf({ application }: Context, name: string, direct: boolean | undefined): AnyJob | undefined {
   const jobs = application.jobs ?? application.worker?.jobs;
-  if (!jobs && Object.keys(application).length)
-    note(`The module exports no "jobs", so no schema, queue or key of ${quote(name)} is applied.`);
-  const job = jobs ? jobs.find((one) => one?.name === name) : defineJob({ name });
+  if (!jobs) return direct ? defineJob({ name }) : undefined;
+  const job = jobs.find((one) => one?.name === name);
   if (job) return job;
-  throw new Failure(`The module has no job named ${quote(name)}. It has: ${jobs?.map((one) => one?.name).join(", ")}`);
+  throw new Failure(`The module has no job named ${quote(name)}. It has: ${jobs.map((one) => one?.name).join(", ")}`);
 }
 
 async function warnIfUnserved({ client }: Context, id: string) {
@@ -36,13 +36,22 @@ async function whyDropped({ client }: Context, id: string, { idempotency }: JobO
   return `Job ${id} is already queued under that singleton ${idempotency ? "or idempotency " : ""}key.`;
 }
 
-async function one(context: Context, job: AnyJob, text: string | undefined, options: JobOptions) {
-  let payload: unknown;
+function payloadIn(text: string | undefined): unknown {
   try {
-    payload = text === undefined ? undefined : parsePayload(text);
+    return text === undefined ? undefined : parsePayload(text);
   } catch (error) {
     throw new Failure(`The payload ${messageOf(error)}`, [`Quote it for the shell, as in '{"id":7}' or '"text"'.`]);
   }
+}
+
+async function reportInbox({ client, report }: Context, name: string, rows: number) {
+  report({ outcome: "inbox", rows }, `Put ${plural(rows, "job")} in the inbox, for a worker that has ${quote(name)}.`);
+  // The rows are stored by now, and a failure here must not make a script enqueue them again.
+  const waiting = await client.inbox.stats({ max: 1 }).catch(() => []);
+  if (waiting.some((one) => one.name === name && !one.served)) note(`No running worker takes ${quote(name)} yet.`);
+}
+
+async function one(context: Context, job: AnyJob, payload: unknown, options: JobOptions) {
   const result = await context.client.enqueue(job, payload, options);
   const messages = {
     inserted: `Enqueued job ${result.id}.`,
@@ -56,7 +65,7 @@ async function one(context: Context, job: AnyJob, text: string | undefined, opti
 }
 
 async function enqueue(context: Context, name: string, payload: string | undefined, given: Options) {
-  const { file, batchSize, atomic, fromLine, withOptions, ...flags } = given;
+  const { file, batchSize, atomic, fromLine, withOptions, direct, ...flags } = given;
   const options = optionsOf(flags);
   if (withOptions && file === undefined) throw new Failure("--with-options needs --file");
   if (file !== undefined && flags.idempotencyKey !== undefined) {
@@ -64,10 +73,17 @@ async function enqueue(context: Context, name: string, payload: string | undefin
       "Give each line its own key with --with-options, or let the definition compute it with --config.",
     ]);
   }
-  const job = definitionOf(context, name);
-  if (file === undefined) return one(context, job, payload, options);
+  const job = definitionOf(context, name, direct);
+  const destination = job ? queueOf(context.client, job) : inboxOf(context.client, name);
+  if (file === undefined) {
+    if (job) return one(context, job, payloadIn(payload), options);
+    await destination.store([{ payload: payloadIn(payload), options }]);
+    return reportInbox(context, name, 1);
+  }
   if (payload !== undefined) throw new Failure("Give a payload or --file, not both");
-  const tally = await enqueueFile(context.client, file, { job, options, withOptions }, { batchSize, atomic, fromLine });
+  const template = { destination, options, withOptions };
+  const { stored, tally } = await enqueueFile(context.client, file, template, { batchSize, atomic, fromLine });
+  if (!job) return reportInbox(context, name, stored);
   const { inserted, updated, dropped, rejected, firstId } = tally;
   const others = Object.entries({ updated, dropped, rejected }).filter(([, n]) => n);
   context.report(
@@ -83,9 +99,10 @@ export function addEnqueue(program: Command) {
   program
     .command("enqueue")
     .description("enqueue a job, or one for each line of a file")
-    .argument("<name>", "the job's name; its schema, queue and keys apply only with --config")
+    .argument("<name>", "the job's name; without its definition from --config, the job goes through the inbox")
     .argument("[payload]", "JSON")
-    .option("--queue <queue>", 'default: "default"')
+    .option("--direct", "without a definition, store the job at once with only the options given here")
+    .option("--queue <queue>", 'default: the definition\'s, or "default"')
     .option("--priority <n>", "lower numbers run first", priority)
     .option("--tag <tag>", "default: the name")
     .option("--delay <duration>", "such as 30s or 2h", duration)

@@ -36,7 +36,7 @@ export async function enqueueFile(client: Client, path: string, template: Templa
   }
 
   try {
-    const total = await check(client, read(), toItems);
+    const total = await check(template.destination, read(), toItems);
     if (!total.lines) note(`The input is empty${fromLine > 1 ? ` from line ${fromLine} on` : ""}.`);
     const most = atomic ? { lines: Infinity, bytes: Infinity } : { lines: batchSize, bytes: batchBytes };
     checkFitsInHeap(total, most);
@@ -53,7 +53,7 @@ export async function enqueueFile(client: Client, path: string, template: Templa
       if (total.lines === 1 && lines.some(startsArray))
         note("The input is one array, so it makes one job.", oneOnEachLine);
       inFlight = lines.at(-1)?.number ?? next;
-      const results = await client.enqueueMany(toItems(lines));
+      const results = await template.destination.store(toItems(lines));
       for (const [i, { id, outcome, limit }] of results.entries()) {
         tally[outcome]++;
         tally.firstId ??= id;
@@ -63,7 +63,7 @@ export async function enqueueFile(client: Client, path: string, template: Templa
       stored += lines.length;
       note(`Done ${number(stored)} of ${number(total.lines)}, to line ${inFlight}`);
     }
-    return tally;
+    return { stored, tally };
   } catch (error) {
     const inDoubt = (error as { code?: unknown } | null)?.code === "unknown_outcome";
     throw new Failure(messageOf(error), [...(error instanceof Failure ? error.details : []), ...standing(inDoubt)]);

@@ -1,4 +1,5 @@
 import type { ConcurrencyOptions, JobOptions } from "@strandwork/core";
+import { parsePayload } from "@strandwork/core/internal";
 import { InvalidArgumentError } from "commander";
 import { z } from "zod";
 import { instant } from "../arguments.js";
@@ -30,9 +31,9 @@ export function optionsOf(flags: JobFlags): JobOptions {
 /** The client checks what is inside, and names the field that is wrong. */
 export function concurrencyList(text: string, earlier: ConcurrencyOptions[] = []): ConcurrencyOptions[] {
   try {
-    return earlier.concat(JSON.parse(text));
-  } catch {
-    throw new InvalidArgumentError(`Expected JSON, such as '{"key":"crm","performLimit":5}'.`);
+    return earlier.concat(parsePayload(text) as ConcurrencyOptions);
+  } catch (error) {
+    throw new InvalidArgumentError(`It ${messageOf(error)} Expected JSON, such as '{"key":"crm","performLimit":5}'.`);
   }
 }
 

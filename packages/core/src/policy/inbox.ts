@@ -5,6 +5,7 @@ import { failedUnseen } from "./transitions.js";
 
 /** How many characters are read, and kept, of a text that is too large. */
 export const inboxExcerpt = 4096;
+export const maxInboxOptionsBytes = 16_384;
 
 const sameText = (a: InboxText | null, b: InboxText | null) => a?.bytes === b?.bytes && a?.text === b?.text;
 

@@ -7,9 +7,10 @@ import { describeFailure } from "../../job/failure.js";
 import { jobOptions, type ParsedOptions } from "../../job/options.js";
 import { buildJob, prepareJob } from "../../job/prepare.js";
 import { isThenable } from "../../support/flow.js";
-import { parse, pathText } from "../../support/input.js";
+import { parse } from "../../support/input.js";
 import { encode } from "../../support/json.js";
 import { firstLoss } from "../../support/lossy-json.js";
+import { pathText } from "../../support/path-text.js";
 import { within } from "../../support/time.js";
 import { clip } from "../../support/words.js";
 

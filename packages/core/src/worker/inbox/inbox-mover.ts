@@ -3,7 +3,7 @@ import type { InboxEntry, InboxLimits, InboxMove, InboxStore } from "../../backe
 import { UnsupportedError } from "../../errors.js";
 import type { ParsedJob } from "../../job/define.js";
 import { describeFailure } from "../../job/failure.js";
-import { acceptedOf } from "../../policy/inbox.js";
+import { acceptedOf, maxInboxOptionsBytes } from "../../policy/inbox.js";
 import { compareIds } from "../../policy/stages.js";
 import { requireFeaturesOf } from "../../runtime/features.js";
 import { Loop } from "../../support/loop.js";
@@ -13,7 +13,6 @@ import { entryFor } from "./entry.js";
 import { SetAside } from "./set-aside.js";
 
 const batch = { fewestRows: 16, mostRows: 1000, bytes: 4 * 2 ** 20, preparingMs: 100 };
-const maxOptionsBytes = 16_384;
 /** For how many milliseconds all rows wait behind another worker's row. After that, only those with a strand do. */
 const peerPatience = 1000;
 
@@ -47,7 +46,7 @@ export class InboxMover {
   ) {
     this.#specs = new Map(worker.config.jobs.map((spec) => [spec.name, spec]));
     this.names = [...this.#specs.keys()];
-    this.#limits = { payload: worker.maxPayloadBytes, options: maxOptionsBytes };
+    this.#limits = { payload: worker.maxPayloadBytes, options: maxInboxOptionsBytes };
     this.#loop = new Loop(
       async () => {
         const pause = await this.#turn();
