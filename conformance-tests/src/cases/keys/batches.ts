@@ -71,22 +71,19 @@ export const batchCases = [
     );
   }),
 
-  rule(
-    "a payload that the schema refuses fails alone, and one that it could not check is retried",
-    async (rig, trial) => {
-      await rig.putAll(["good", "bad", "unlucky"], {});
-      let outages = 1;
-      const validate = async (value: unknown) => {
-        if (value === "unlucky" && outages-- > 0) throw new Error("The lookup failed");
-        return value === "bad" ? { issues: [{ message: "is bad" }] } : { value: value as string };
-      };
-      const { calls, jobs } = recorded({ schema: { "~standard": { version: 1, vendor: "test", validate } } });
-      await trial.worker({ jobs });
-      await drained(trial);
-      assert.deepEqual(calls, [["good"], ["unlucky"]]);
-      await rig.shows("bad", { state: "failed", attempts: 1 });
-    },
-  ),
+  rule("a payload that the schema refuses, or could not check, is retried alone", async (rig, trial) => {
+    await rig.putAll(["good", "bad", "unlucky"], {});
+    let outages = 1;
+    const validate = async (value: unknown) => {
+      if (value === "unlucky" && outages-- > 0) throw new Error("The lookup failed");
+      return value === "bad" ? { issues: [{ message: "is bad" }] } : { value: value as string };
+    };
+    const { calls, jobs } = recorded({ schema: { "~standard": { version: 1, vendor: "test", validate } } });
+    await trial.worker({ jobs });
+    await drained(trial);
+    assert.deepEqual(calls, [["good"], ["unlucky"]]);
+    await rig.shows("bad", { state: "failed", attempts: 10 });
+  }),
 
   rule("a batch holds one job of a strand, and no more of a key than its limit or throttle", async (rig, trial) => {
     await rig.putAll(labels("s", 3), { strand: "s" });
