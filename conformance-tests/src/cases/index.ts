@@ -23,6 +23,7 @@ import { tenantCases } from "./tenants/index.js";
 import { completingInCases } from "./worker/completing-in.js";
 import { contextCases } from "./worker/context.js";
 import { failureCases } from "./worker/failures.js";
+import { joiningCases } from "./worker/joining.js";
 import { lateReturnCases } from "./worker/late-returns.js";
 import { outageCases } from "./worker/outages.js";
 import { retryCases } from "./worker/retries.js";
@@ -51,6 +52,7 @@ export const areas: Record<string, Case[]> = {
     ...lateReturnCases,
     ...failureCases,
     ...contextCases,
+    ...joiningCases,
     ...completingInCases,
     ...stoppingCases,
     ...outageCases,

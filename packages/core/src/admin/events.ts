@@ -1,6 +1,6 @@
-import { z } from "zod";
 import { eventKey } from "../policy/events.js";
-import { type TransactionOption, transaction } from "../producer/options.js";
+import { joining } from "../producer/enclosing-transaction.js";
+import { type TransactionOption, txOptions } from "../producer/options.js";
 import type { Producer } from "../producer/producer.js";
 import { requireFeature } from "../runtime/features.js";
 import type { Runtime } from "../runtime/runtime.js";
@@ -19,7 +19,7 @@ export interface EventInfo {
   expiresAt: Date;
 }
 
-const emitOptions = z.strictObject({ tx: transaction.optional(), keep: durationFrom(1).default(7 * 86_400_000) });
+const emitOptions = txOptions.extend({ keep: durationFrom(1).default(7 * 86_400_000) });
 
 /** The events that `ctx.waitForEvent` waits for. */
 export class Events {
@@ -33,7 +33,11 @@ export class Events {
   }
 
   /** Gives `payload` to every job that waits for the key, now or later. Resolves with `false` if the key has an event already. */
-  async emit(key: string, payload?: unknown, options: EmitOptions = {}): Promise<boolean> {
+  emit(key: string, payload?: unknown, options: EmitOptions = {}): Promise<boolean> {
+    return joining(this.#runtime.backend, options, (given) => this.#emit(key, payload, given));
+  }
+
+  async #emit(key: string, payload: unknown, options: unknown): Promise<boolean> {
     const { backend, maxPayloadBytes } = this.#runtime;
     requireFeature(backend, "steps");
     const { tx, keep } = parse(emitOptions, options);

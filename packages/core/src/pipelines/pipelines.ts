@@ -12,6 +12,7 @@ import { reservedPrefix } from "../policy/defaults.js";
 import { type HaltCode, haltCode } from "../policy/halting.js";
 import { isUnderWay } from "../policy/pipeline.js";
 import { isClaimed, liveStages } from "../policy/stages.js";
+import { joining } from "../producer/enclosing-transaction.js";
 import type { PayloadAnd, TransactionOption } from "../producer/options.js";
 import { txOptions } from "../producer/options.js";
 import type { Producer } from "../producer/producer.js";
@@ -126,10 +127,14 @@ export class Pipelines {
     return backend.pipelines;
   }
 
-  async start<Input>(
+  start<Input>(
     pipeline: AnyPipeline<Input>,
     ...[input, options]: PayloadAnd<NoInfer<Input>, StartOptions>
   ): Promise<{ id: string; outcome?: "inserted" | "dropped" }> {
+    return joining(this.#runtime.backend, options, (given) => this.#start(pipeline, input, given));
+  }
+
+  async #start(pipeline: unknown, input: unknown, options: unknown): ReturnType<Pipelines["start"]> {
     this.#starter ??= new Starter(this.#store);
     const starter = this.#starter;
     const { backend, maxPayloadBytes } = this.#runtime;

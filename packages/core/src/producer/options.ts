@@ -4,8 +4,11 @@ import type { AnyJob, JobDefinition } from "../job/define.js";
 import { type JobOptions, jobOptions } from "../job/options.js";
 
 export interface TransactionOption {
-  /** Your open transaction. The job exists if and only if it commits. */
-  tx?: object;
+  /**
+   * Your open transaction. The job exists if and only if it commits. Inside `ctx.transaction` or a step's transaction,
+   * that is the default, and `false` opts out.
+   */
+  tx?: object | false;
 }
 
 export interface EnqueueOptions extends JobOptions, TransactionOption {}
@@ -26,6 +29,6 @@ export type PayloadAnd<Input, Options> = undefined extends Input
 export const transaction = z
   .custom<object>((value) => Object(value) === value, "expected a transaction")
   .refine((value) => !isPromise(value), "is a promise of a transaction; await it first");
-const tx = transaction.optional();
+const tx = z.preprocess((value) => (value === false ? undefined : value), transaction.optional()).optional();
 export const txOptions = z.strictObject({ tx });
 export const enqueueOptions = jobOptions.extend({ tx });

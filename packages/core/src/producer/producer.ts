@@ -10,6 +10,7 @@ import type { Runtime } from "../runtime/runtime.js";
 import { defuse } from "../support/callbacks.js";
 import { type Awaitable, isThenable } from "../support/flow.js";
 import { parse } from "../support/input.js";
+import { joining } from "./enclosing-transaction.js";
 import { EnqueueBatcher } from "./enqueue-batcher.js";
 import { KeyedBatcher } from "./keyed-batcher.js";
 import { enqueueOptions, txOptions } from "./options.js";
@@ -47,7 +48,19 @@ export class Producer {
     });
   }
 
-  async enqueue(job: unknown, payload: unknown, given: unknown): Promise<EnqueueResult> {
+  enqueue(job: unknown, payload: unknown, options: unknown): Promise<EnqueueResult> {
+    return joining(this.runtime.backend, options, (given) => this.#enqueue(job, payload, given));
+  }
+
+  enqueueSync(job: unknown, payload: unknown, options: unknown): EnqueueResult {
+    return joining(this.runtime.backend, options, (given) => this.#enqueueSync(job, payload, given));
+  }
+
+  enqueueMany(items: unknown, options: unknown): Promise<EnqueueResult[]> {
+    return joining(this.runtime.backend, options, (given) => this.#enqueueMany(items, given));
+  }
+
+  async #enqueue(job: unknown, payload: unknown, given: unknown): Promise<EnqueueResult> {
     const options = given === undefined ? noOptions : parse(enqueueOptions, given);
     const pending = prepareJob(this.#specOf(job), payload, options, this.runtime.maxPayloadBytes);
     const prepared = isThenable(pending) ? await pending : pending;
@@ -56,7 +69,7 @@ export class Producer {
     return this.submit([prepared], tx, () => this.#create([prepared], tx).then(([result]) => result as EnqueueResult));
   }
 
-  enqueueSync(job: unknown, payload: unknown, given: unknown): EnqueueResult {
+  #enqueueSync(job: unknown, payload: unknown, given: unknown): EnqueueResult {
     const { backend, maxPayloadBytes } = this.runtime;
     requireFeature(backend, "createSync");
     const options = parse(enqueueOptions, given ?? {});
@@ -68,7 +81,7 @@ export class Producer {
     return this.submit([prepared], options.tx, () => backend.createSync([prepared], options.tx)[0] as EnqueueResult);
   }
 
-  async enqueueMany(items: unknown, given: unknown): Promise<EnqueueResult[]> {
+  async #enqueueMany(items: unknown, given: unknown): Promise<EnqueueResult[]> {
     if (!Array.isArray(items)) throw new ValidationError("jobs", "expected an array of { job, payload, options }");
     const { tx } = parse(txOptions, given ?? {});
     const jobs: NewJob[] = [];

@@ -1,5 +1,6 @@
 import type { Outcome } from "../../backend/backend.js";
 import { AbortedError, UnknownOutcomeError } from "../../errors.js";
+import { enclose } from "../../producer/enclosing-transaction.js";
 import { requireFeature } from "../../runtime/features.js";
 import { drive, type Flow, wait } from "../../support/flow.js";
 import { type Report, summaryOf } from "../settling/ending.js";
@@ -25,7 +26,7 @@ export class JobTransaction {
     let outcome: Outcome | undefined;
     function* body(tx: unknown): Flow<Outcome> {
       checkWanted(execution);
-      report.result = yield* wait(work(tx));
+      report.result = yield* enclose(backend, tx, work);
       checkWanted(execution);
       outcome = execution.withProgress(complete(claim, yield* wait(task.completion(claim, report.result))));
       return outcome;

@@ -1,4 +1,4 @@
-import { AsyncLocalStorage } from "node:async_hooks";
+import { RestingStorage } from "../../support/resting-storage.js";
 
 /** A step whose work has been called. */
 export interface Working {
@@ -9,17 +9,10 @@ export interface Working {
   sawSignal: boolean;
 }
 
-const working = new AsyncLocalStorage<Working>();
-let underWay = 0;
-let rest: NodeJS.Timeout | undefined;
-
-/** Before Node 24, a storage that is in use slows every promise of the process, and so the jobs that have no steps. */
-function disableIfUnused() {
-  if (!underWay) working.disable();
-}
+const working = new RestingStorage<Working>();
 
 export function enterStep(run: object, name: string): Working {
-  underWay++;
+  working.beginUse();
   return { run, name, over: false, sawSignal: false };
 }
 
@@ -28,9 +21,7 @@ export const within = <T>(step: Working, work: () => T): T => working.run(step, 
 
 export function leaveStep(step: Working): void {
   step.over = true;
-  if (--underWay) return;
-  rest ??= setTimeout(disableIfUnused, 1000).unref();
-  rest.refresh();
+  working.endUse();
 }
 
 /** The step of this run from whose work this is called, if any. */

@@ -2,8 +2,9 @@ import type { Failure, Outcome } from "../../backend/backend.js";
 import type { StepRecord, StepWrite } from "../../backend/steps.js";
 import { PermanentError, UnknownOutcomeError, ValidationError } from "../../errors.js";
 import { describeFailure, isPermanent } from "../../job/failure.js";
+import { enclose } from "../../producer/enclosing-transaction.js";
 import { unsupported } from "../../runtime/features.js";
-import { drive, type Flow, wait } from "../../support/flow.js";
+import { drive, type Flow } from "../../support/flow.js";
 import { encode } from "../../support/json.js";
 import { abortedError, type SingleExecution } from "../running/own-commit.js";
 import { summaryOf } from "../settling/ending.js";
@@ -101,7 +102,7 @@ export class StepWork {
     function* body(step: StepWork, tx: unknown): Flow<StepWrite> {
       // It may have waited long for a connection.
       if (!worker.lease.holds() || execution.abortCode) throw abortedError(execution);
-      ended = step.#succeed(yield* wait(work(tx)));
+      ended = step.#succeed(yield* enclose(worker.backend, tx, work));
       // There was no room for its result, so its writes must not stand either.
       if (ended.details.error) throw new PermanentError(ended.details.error.message);
       return journal.toWrite(ended);
