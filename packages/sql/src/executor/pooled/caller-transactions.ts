@@ -37,7 +37,10 @@ export class CallerTransactions {
     const connection = connections.join(loan?.handle ?? (tx as object));
     const { identity, guarded } = connection;
     const db = new Session(this.dialect, {
-      query: (text, values) => (loan?.hasEnded() ? Promise.reject(alreadyEnded()) : connection.query(text, values)),
+      query(text, values) {
+        loan?.onUse?.();
+        return loan?.hasEnded() ? Promise.reject(alreadyEnded()) : connection.query(text, values);
+      },
     });
     db.committed = function* () {
       // With one connection, nothing can have been committed since the transaction began.
