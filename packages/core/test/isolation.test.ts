@@ -106,7 +106,7 @@ describe.each(["thread", "process"])("in a %s", (kind) => {
       ...members.map((member) => [use, member]),
     ]);
     expect(snoozed).toMatchObject({ state: "scheduled", attempts: 0 });
-    expect(result).toMatchObject({ state: "failed", errors: [{ message: expect.stringContaining("plain data") }] });
+    expect(result).toMatchObject({ state: "failed", errors: [{ message: expect.stringContaining("result.later") }] });
     expect(progress.errors[0].message).toMatch(/Invalid progress/);
     for (const [i, member] of members.entries()) expect(used[i].errors[0].message).toContain(`has no ctx.${member}`);
   });
@@ -191,7 +191,7 @@ describe.each(["thread", "process"])("in a %s", (kind) => {
   test.for([
     ["exit", /exited with code 3/],
     ["exit 0", /exited with code 0/],
-    ["throw", kind === "thread" ? /JSON/ : /exited with code 1/],
+    ["throw", /exited with code 1, after: .*JSON/],
     ["heap", /maxMemory is 32MB/],
     ...(kind === "process" ? [["buffers", /maxMemory is 32MB/]] : []),
   ])("a death by %s counts a crash for that job alone, which holds up no other", async ([how, message]) => {
@@ -245,13 +245,13 @@ describe.each(["thread", "process"])("in a %s", (kind) => {
 const inThread = (name, options) =>
   defineJob({ name, isolate: { module: fixture("handlers.js"), export: name }, ...options });
 
-test("a thread that its pool has given up on keeps its job until it is dead", async () => {
+test("a thread that cannot be ended at once keeps its job until it is dead", async () => {
   const [file, seen] = [counterFile(), []];
   const { client, drain } = createTestClient();
   const next = defineJob({ name: "next", strand: "one", run: () => seen.push(readFileSync(file, "utf8")) });
-  const jobs = [inThread("upsetPool", { strand: "one", maxCrashes: 1 }), next];
+  const jobs = [inThread("block", { strand: "one", timeout: 100, maxAttempts: 1 }), next];
   await client.enqueueMany(jobs.map((job) => ({ job, payload: file })));
-  await drain({ jobs });
+  await drain({ jobs, abortGrace: 0 });
   // It may also have been ended before it reached that call.
   await sleep(400);
   expect(seen).toEqual([readFileSync(file, "utf8")]);

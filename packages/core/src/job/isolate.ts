@@ -8,7 +8,12 @@ export interface IsolateOptions {
   module: URL | string;
   /** The name under which it is exported. Default: the default export. */
   export?: string;
-  /** Default `"thread"`. */
+  /**
+   * The name under which `module` exports the job's schema. The handler's payload is then made in its own thread, and
+   * so may hold instances of your own classes.
+   */
+  schema?: string;
+  /** Default `"thread"`, or `"process"` with `maxMemory`, since only a process is sure to run out of memory alone. */
   kind?: "thread" | "process";
   /** In bytes, or as text such as `"512MB"`. A handler that needs more is ended, and its job counts a crash. */
   maxMemory?: number | string;
@@ -51,9 +56,14 @@ export const isolateOptions = z
   .strictObject({
     module: fileUrl,
     export: z.string().min(1).default("default"),
-    kind: z.enum(["thread", "process"]).default("thread"),
+    schema: z.string("expected the name under which the module exports the schema").min(1).optional(),
+    kind: z.enum(["thread", "process"]).optional(),
     maxMemory: megabytes.optional(),
   })
-  .transform(({ maxMemory, ...rest }) => ({ ...rest, megabytes: maxMemory }));
+  .transform(({ maxMemory, kind, ...rest }) => ({
+    ...rest,
+    kind: kind ?? (maxMemory ? "process" : "thread"),
+    megabytes: maxMemory,
+  }));
 
 export type Isolate = z.output<typeof isolateOptions>;

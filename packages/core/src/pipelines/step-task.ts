@@ -2,16 +2,14 @@ import type { Claim } from "../backend/job.js";
 import type { PipelineRecord, PipelineStore } from "../backend/optional.js";
 import { AbortedError, PermanentError, ValidationError } from "../errors.js";
 import type { ParsedJob } from "../job/define.js";
-import { type Completion, plainTask, type Task } from "../job/task.js";
+import { type Completion, callIsolated, plainTask, type Task } from "../job/task.js";
 import type { Cursor } from "../policy/cursor.js";
-import { drive, type Flow } from "../support/flow.js";
+import { drive, type Flow, isAsyncIterable } from "../support/flow.js";
 import { decode } from "../support/json.js";
 import { CancelCheck } from "./cancel-check.js";
 import type { Node, Plan } from "./define.js";
 import { Chunker, permanently, SequelBuilder } from "./sequel.js";
 import type { UnknownShapes } from "./unknown-shapes.js";
-
-const isAsyncIterable = (value: unknown): value is AsyncIterable<unknown> => Symbol.asyncIterator in Object(value);
 
 /** Reads in pages whose size follows that of the results, so that memory stays bounded. */
 async function* results(store: PipelineStore, pipelineId: string, { topic, width }: NonNullable<Cursor["gather"]>) {
@@ -159,7 +157,9 @@ export class StepTasks {
       run: !expands
         ? plain.run
         : async (payload, context) => {
-            const result = await plain.run(payload, context);
+            const result = await (plain.spec.isolate
+              ? context[callIsolated](payload, true)
+              : plain.run(payload, context));
             return isAsyncIterable(result) ? storeChunks(result, context.signal) : result;
           },
       completion: (_, result) => drive(completion(result)),

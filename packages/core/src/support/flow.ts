@@ -9,6 +9,9 @@ export type Flow<T> = Generator<unknown, T, unknown>;
 export const isThenable = (value: unknown): value is PromiseLike<unknown> =>
   typeof (value as PromiseLike<unknown> | undefined)?.then === "function";
 
+export const isAsyncIterable = (value: unknown): value is AsyncIterable<unknown> =>
+  Symbol.asyncIterator in Object(value);
+
 /** `yield* wait(x)` is a flow's `await x`. */
 export function* wait<T>(value: Awaitable<T>): Flow<T> {
   return (isThenable(value) ? yield value : value) as T;

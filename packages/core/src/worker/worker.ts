@@ -104,7 +104,7 @@ export class Worker {
       strayWork: new StrayWork(),
       heldClaims: new IndexedSet(),
       executions,
-      pools: new Pools(config.concurrency, (error) => events.report(error, "An idle thread or process died")),
+      pools: new Pools((error) => events.report(error, "An idle thread or process died")),
       inboxWatch: new StallWatch(),
       blocks: new BlockWatch(config.lease, executions, events, logger),
       chores: new Set(),

@@ -1,6 +1,6 @@
 import { execSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
-import { parentPort, threadId } from "node:worker_threads";
+import { threadId } from "node:worker_threads";
 import { PermanentError } from "@strandwork/core";
 
 export default async function describe(payload, ctx) {
@@ -54,9 +54,8 @@ export async function leaveRunning(file, ctx) {
   await heed(undefined, ctx);
 }
 
-/** Makes the pool give up on it, and goes on in a call that cannot be ended. */
-export function upsetPool(file) {
-  parentPort.postMessage("unexpected");
+/** A call that cannot be ended. */
+export function block(file) {
   execSync(`sleep 0.3; echo done > '${file}'`);
 }
 

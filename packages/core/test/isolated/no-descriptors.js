@@ -21,5 +21,3 @@ await worker.idle();
 const { errors, state } = await client.jobs.get(id);
 await client.close();
 console.log(errors[0].code, state);
-// Tinypool leaves a port open for the process that it could not start.
-process.exit();

@@ -1,83 +1,82 @@
 import { AsyncResource } from "node:async_hooks";
-import { deserialize } from "node:v8";
 import type { AbortCode } from "../../errors.js";
+import { decode } from "../../support/json.js";
 import type { LogEntry } from "../logging/entry.js";
-import type { Envelope, FromHandler, Reply, RunRequest, ToHandler } from "./messages.js";
+import { copyOf } from "./crossing.js";
+import type { FromRun, Question, Reply, RunRequest } from "./messages.js";
 import { pack } from "./packed-error.js";
-import type { Assignment, Pool } from "./pool.js";
+import type { Pool } from "./pool.js";
+import type { Runner } from "./runner.js";
 
-let runs = 0;
+interface Job {
+  progress(value: unknown): Promise<void>;
+  log(entry: LogEntry): void;
+  /** Its payload, if that is a stream. */
+  items: AsyncIterator<unknown> | undefined;
+}
 
 /** One call of an isolated handler, as its worker sees it. */
 export class IsolatedRun {
-  /** Resolves when the handler has returned or thrown, and rejects if its thread has died. */
-  readonly reply: Promise<Reply>;
-  readonly #id = ++runs;
   /** Listeners of `progress` and `log` get the job's `AsyncLocalStorage` stores. */
   readonly #scope = new AsyncResource("strandwork.isolated");
-  readonly #assignment: Assignment;
-  #post: ((letter: Envelope<ToHandler>) => void) | undefined;
-  #aborted: AbortCode | undefined;
-  #onReply: ((reply: Reply) => void) | undefined;
-  #ending: Promise<void> | undefined;
+  /** Until it has been given back. */
+  #runner: Runner | undefined;
+  #death: unknown;
+  #waiting: { resolve(reply: Reply): void; reject(death: unknown): void } | undefined;
+  #aborted = false;
+  #progressStored: Promise<void> | undefined;
 
   constructor(
-    pool: Pool,
-    request: Omit<RunRequest, "run">,
-    private readonly listener: { progress(value: unknown): Promise<void>; log(entry: LogEntry): void },
+    private readonly pool: Pool,
+    private readonly job: Job,
   ) {
-    const task = { ...request, run: this.#id };
-    this.#assignment = pool.assign("run", task, {
-      onMessage: (post) => this.#connect(post),
-      postMessage: (letter) => this.#receive(letter),
-    });
-    this.reply = new Promise((resolve, reject) => {
-      this.#onReply = resolve;
-      const over = () => {
-        this.#ending ??= Promise.resolve();
-        this.#hangUp();
-      };
-      this.#assignment.reply.finally(over).then(resolve, reject);
-    });
+    this.#runner = pool.take();
+    this.#runner.listener = {
+      onMessage: (message) => this.#scope.runInAsyncScope(this.#receive, this, message),
+      onDeath: (error) => {
+        this.#death = error;
+        this.#waiting?.reject(error);
+      },
+    };
+  }
+
+  /** Calls the handler, or lets it go on after some elements. Rejects if its thread has died. */
+  reply(message: { run: RunRequest } | { more: true }): Promise<Reply> {
+    if (this.#death) return Promise.reject(this.#death);
+    this.#runner?.send(message);
+    return new Promise((resolve, reject) => (this.#waiting = { resolve, reject }));
   }
 
   abort(code: AbortCode): void {
-    if (this.#aborted) return;
-    this.#aborted = code;
-    this.#send({ abort: code });
+    if (!this.#aborted) this.#runner?.send({ abort: code });
+    this.#aborted = true;
   }
 
   /** Ends the handler's thread, unless that has finished with it. Resolves once the handler can run no more. */
-  end(): Promise<void> {
-    this.#ending ??= this.#assignment.end().then(() => this.#hangUp());
-    return this.#ending;
+  async end(): Promise<void> {
+    await this.#runner?.end();
   }
 
-  #connect(post: (letter: Envelope<ToHandler>) => void) {
-    this.#post = post;
-    // It was aborted while it waited for a thread.
-    if (this.#aborted) this.#send({ abort: this.#aborted });
+  #receive(message: FromRun) {
+    if ("log" in message) this.job.log(message.log);
+    else if ("progress" in message) this.#progressStored = this.job.progress(decode(message.progress));
+    else if ("asks" in message) void this.#answer(message.asks, message.id);
+    else {
+      // An aborted handler often returns while its work goes on, so its thread must serve no other job.
+      if (this.#runner && !this.#aborted && !message.reply.elements) {
+        this.pool.giveBack(this.#runner);
+        this.#runner = undefined;
+      }
+      this.#waiting?.resolve(message.reply);
+    }
   }
 
-  #hangUp() {
-    this.#post = undefined;
-  }
-
-  #send(message: ToHandler) {
-    this.#post?.({ strandworkRun: this.#id, message });
-  }
-
-  #receive(letter: Envelope<FromHandler>) {
-    if (letter?.strandworkRun !== this.#id) return;
-    const { message } = letter;
-    if ("reply" in message) return this.#onReply?.(message.reply);
-    if ("log" in message) return this.#scope.runInAsyncScope(() => this.listener.log(message.log));
-    const { call: stored, progress } = message;
-    this.#scope
-      .runInAsyncScope(async () => progress && this.listener.progress(deserialize(progress)))
-      .then(
-        () => this.#send({ stored }),
-        (error) => this.#send({ stored, error: pack(error) }),
-      );
+  async #answer(question: Question, answers: number) {
+    try {
+      const value = await (question === "item" ? this.job.items?.next() : this.#progressStored);
+      this.#runner?.send({ answers, value: copyOf(value, "payload") });
+    } catch (error) {
+      this.#runner?.send({ answers, error: pack(error) });
+    }
   }
 }

@@ -1,44 +1,75 @@
-// What passes between a worker and an isolated handler. Values are serialized by whoever sends them, so that one which
-// cannot cross is an error of its job, and does not end the thread.
+// What passes between a worker and an isolated handler. The handler's side bounds all that it sends, so that nothing
+// vast reaches the worker's heap.
+import type { MessagePort } from "node:worker_threads";
 import type { AbortCode } from "../../errors.js";
 import type { JobContext } from "../../job/context.js";
 import type { LogEntry } from "../logging/entry.js";
+import type { Copy } from "./crossing.js";
 import type { PackedError } from "./packed-error.js";
-
-export const channelName = (threadId: number) => `strandwork:thread:${threadId}`;
 
 export interface HandlerAddress {
   module: string;
   export: string;
+  schema?: string;
 }
 
 export interface RunRequest extends HandlerAddress {
-  /** A thread or process has one channel for all its runs, so each message names its own. */
-  run: number;
   job: Pick<JobContext, "id" | "name" | "queue" | "attempt" | "maxAttempts">;
   scheduledFor: number | undefined;
-  payload: Uint8Array;
+  /** `stored` is for the module's own schema, and a stream is read from the worker item by item. */
+  payload: { copy: Copy } | { stored: string } | { stream: true };
+  /** The result is the elements of a pipeline's expand. */
+  expands: boolean;
+  maxPayloadBytes: number;
   trace: Record<string, string>;
 }
 
+/** A result that cannot be copied comes as it would be stored, or else as the reason why it cannot be stored. */
+export type Result = { copy: Copy } | { stored: string } | { refusal: PackedError };
+
 export interface Reply {
-  result?: Uint8Array;
+  result?: Result;
   error?: PackedError;
-  snooze?: { delay: unknown };
+  /** Some elements of an expand, as they are stored. Another reply follows once the worker has asked for `more`. */
+  elements?: string[];
+  snooze?: Copy;
   /** It was aborted, and had looked at its signal, so it may have cut its work short. */
   heeded?: boolean;
 }
 
-export type ToHandler = { abort: AbortCode } | { stored: number; error?: PackedError };
+/** A handler waits for its progress to be stored, or for the next item of its payload. */
+export type Question = "progress" | "item";
 
-/** The reply of an aborted handler comes this way, which leaves its thread busy until it is ended. */
-export type FromHandler = { progress?: Uint8Array; call: number } | { log: LogEntry } | { reply: Reply };
+export interface Answer {
+  value?: Copy;
+  error?: PackedError;
+}
 
-/** The application's own code may send anything on a process's channel. */
-export type Envelope<Message> = { strandworkRun?: number; message: Message } | null;
+export type ToHandler =
+  | { check: HandlerAddress }
+  | { run: RunRequest }
+  | { abort: AbortCode }
+  | { more: true }
+  | ({ answers: number } & Answer);
+
+export type FromRun = { progress: string } | { log: LogEntry } | { asks: Question; id: number } | { reply: Reply };
+
+export type FromHandler = FromRun | { ready: true } | { uncaught: PackedError } | { loaded: object };
+
+/** What a thread is given as it starts. */
+export interface ThreadSetup {
+  port: MessagePort;
+  /** One number: the weight of the messages that the worker has yet to read. */
+  unread: Int32Array;
+}
+
+export const weightOf = (message: string) => message.length + 500;
 
 /** What a child process is told as it starts. */
 export interface ProcessLimits {
   parent: number;
   megabytes?: number;
 }
+
+/** A process's messages are lines of JSON on these descriptors. */
+export const pipes = { toHandler: 3, fromHandler: 4 } as const;

@@ -2,6 +2,7 @@ import { fileURLToPath } from "node:url";
 import { ValidationError } from "../../errors.js";
 import type { Isolate } from "../../job/isolate.js";
 import { within } from "../../support/time.js";
+import type { Reply } from "./messages.js";
 import { unpack } from "./packed-error.js";
 import { Pool } from "./pool.js";
 
@@ -13,18 +14,13 @@ const poolKey = ({ kind, megabytes }: Isolate) => `${kind} ${megabytes}`;
 export class Pools {
   readonly #pools = new Map<string, Pool>();
 
-  constructor(
-    private readonly size: number,
-    private readonly onStrayDeath: (error: unknown) => void,
-  ) {}
+  constructor(private readonly onStrayDeath: (error: unknown) => void) {}
 
   /** Loads each handler once, so that a mistake in the set-up stops the worker's start, and fails no job. */
   async open(jobs: { name: string; isolate: Isolate }[]): Promise<void> {
-    if (!jobs.length) return;
-    const { Tinypool } = await import("tinypool");
     for (const { name, isolate } of jobs) {
       const key = poolKey(isolate);
-      if (!this.#pools.has(key)) this.#pools.set(key, new Pool(Tinypool, isolate, this.size, this.onStrayDeath));
+      if (!this.#pools.has(key)) this.#pools.set(key, new Pool(isolate, this.onStrayDeath));
       await this.#check(isolate).catch((cause) => {
         const handler = `the handler of ${JSON.stringify(name)} from ${fileURLToPath(isolate.module)}`;
         const untyped = cause?.code === "ERR_UNKNOWN_FILE_EXTENSION";
@@ -44,9 +40,15 @@ export class Pools {
   }
 
   async #check(isolate: Isolate) {
-    const { reply } = this.of(isolate).assign("check", isolate);
+    const pool = this.of(isolate);
+    const runner = pool.take();
+    const reply = new Promise<Reply>((resolve, onDeath) => {
+      runner.listener = { onMessage: (message) => "reply" in message && resolve(message.reply), onDeath };
+    });
+    runner.send({ check: isolate });
     if (!(await within(longestLoad, reply))) throw new Error("It did not finish loading within a minute");
     const { error } = await reply;
     if (error) throw unpack(error);
+    pool.giveBack(runner);
   }
 }

@@ -15,9 +15,7 @@ import { Context } from "./job-context.js";
 import { JobStart } from "./job-start.js";
 import { JobTransaction } from "./job-transaction.js";
 import { abortedError } from "./own-commit.js";
-import { ProgressWriter } from "./progress.js";
-
-const progressBytes = 2 ** 16;
+import { ProgressWriter, progressBytes } from "./progress.js";
 
 const bothWays = () => new PermanentError("A run can use ctx.transaction or ctx.completeIn, but not both");
 
