@@ -2,9 +2,6 @@ import assert from "node:assert/strict";
 import { drive, type Flow, type GateStore, type Job, type KeyLimits, keysOf, wait } from "@strandwork/core/backend";
 import type { Trial } from "../../trial.js";
 
-/** After this many moves from key to key, a line has a slot kept at each. */
-const mostBounces = 5;
-
 const isHolder = ({ stage }: Job) => stage === "ready" || stage === "prefetched" || stage === "running";
 const limitsOn = (job: Job, key: string) => keysOf(job).find((one) => one.key === key);
 
@@ -60,8 +57,9 @@ export class SlotAudit {
       assert.ok(!ready || overrides.get(key) !== 0, `A job is ready although ${key} is stopped`);
     }
 
-    const insisting = [...lines.values()].filter(({ details }) => details.bounces >= mostBounces);
-    const kept = (key: string) => insisting.filter(({ details }) => details.keys.some((one) => one.key === key)).length;
+    const reservations = [...lines.values()].flatMap(({ details }) => details.reserved ?? []);
+    const kept = (key: string) => reservations.filter((one) => one.key === key).length;
+    for (const key of keys) assert.ok(kept(key) <= 1, `${key} keeps room for ${kept(key)} jobs`);
     // A waiter that does not fit is not overtaken by one that would.
     const closed = keys.filter((key) =>
       waiters.flatMap((job) => limitsOn(job, key) ?? []).some((limits) => room(limits, holders) <= kept(key)),

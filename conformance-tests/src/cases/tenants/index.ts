@@ -5,6 +5,7 @@ import { idempotencyCases } from "./idempotency.js";
 import { inspectingCases } from "./inspecting.js";
 import { optionCases } from "./options.js";
 import { pauseCases } from "./pauses.js";
+import { reservationCases } from "./reservations.js";
 import { severalKeyCases } from "./several-keys.js";
 import { turnCases } from "./turns.js";
 
@@ -12,6 +13,7 @@ export const tenantCases: Case[] = [
   ...turnCases,
   ...combinationCases,
   ...severalKeyCases,
+  ...reservationCases,
   ...pauseCases,
   ...idempotencyCases,
   ...inspectingCases,

@@ -74,7 +74,7 @@ export type WaitingGroup = Pick<Job, "queue" | "concurrencyKey" | "settings"> & 
 
 /** What it takes to tell, without the admission lock, what admission would let through. */
 export interface GateReader extends Pick<GateStore, "usage" | "limits" | "pausedQueues" | "keyedJobsOfQueue"> {
-  lines?: Pick<LineGateStore, "usage">;
+  lines?: Pick<LineGateStore, "usage" | "reservers">;
   /**
    * The unexpired jobs at a gate that only a concurrency key, a turn or a paused queue could still stop: they are due,
    * first in their strand, and a singleton's one job that would run next. A suspended job is due once its event is there.

@@ -25,9 +25,17 @@ export interface Line {
     place: string | null;
     /** How often its first job has been sent from one key on to another. */
     bounces: number;
+    /** What is kept for its first job. */
+    reserved?: Reservation[];
     /** It may have jobs that are ready or claimed. */
     holding: boolean;
   };
+}
+
+/** A slot of a key and a start under its throttle, or only the start. */
+export interface Reservation {
+  key: string;
+  startOnly?: true;
 }
 
 /** One tenant's position in the round at one place. */
@@ -46,7 +54,7 @@ export interface Stake {
   name: string;
   place: string;
   line: string;
-  /** The line also has one slot kept for its first waiter. */
+  /** The line has a `Reservation`, here or at another of its keys. */
   reserves: boolean;
 }
 
@@ -74,8 +82,11 @@ export interface LineChanges {
 
 /** Only admission writes these records, under its lock. Lists may come back in any order. */
 export interface LineGateStore {
-  /** Whether there is any line, and the highest turn that was ever given. Read after the lock was taken. */
-  state(): Awaitable<{ inUse: boolean; lastTurn: number }>;
+  /**
+   * Whether there is any line, whether any tenant may have a limit or a pause, and the highest turn that was ever given.
+   * Read after the lock was taken.
+   */
+  state(): Awaitable<{ inUse: boolean; limitsTenants: boolean; lastTurn: number }>;
   get(names: string[]): Awaitable<Line[]>;
   /** For each name, any one job at the `concurrency` gate that has it as its `concurrencyKey`. Takes no lock. */
   sample(names: string[]): Awaitable<Job[]>;
@@ -85,9 +96,14 @@ export interface LineGateStore {
   turns(places: string[], limit: number, filter?: LineFilter): Awaitable<Turn[]>;
   /** For each party, its first `limit` lines by rank, `runAt` and id. */
   inParties(parties: string[], limit: number, routes?: string[]): Awaitable<Line[]>;
-  /** Over the lines that have a stake in each key: their jobs as in `KeyUsage`, and how many of the stakes reserve. */
+  /**
+   * Over the lines of each key: their jobs as in `KeyUsage`, and how many stakes there reserve. A key's lines are those
+   * that have a stake in it or, for a tenant's key, which starts with `linePrefix`, those whose names start with it.
+   */
   usage(keys: string[]): Awaitable<{ key: string; admitted: number; running: number; reserved: number }[]>;
-  /** Up to `limit` ids of the ready jobs of the lines that have a stake in the key. */
+  /** The lines that have a stake that reserves in any of the keys. A line may be given more than once. */
+  reservers(keys: string[]): Awaitable<Line[]>;
+  /** Up to `limit` ids of the ready jobs of the key's lines. */
   readyOfKey(key: string, limit: number): Awaitable<string[]>;
   /** The ready jobs of the lines that have a stake in each place, counted by route and priority, with their latest `runAt`. */
   readyAt(

@@ -10,8 +10,16 @@ export const windowPrefix = `${linePrefix}w`;
 
 const digest = (value: unknown, length = 20) => hash("sha256", JSON.stringify(value), "base64url").slice(0, length);
 
-/** How the names of all of one tenant's lines start, so that its jobs are one range of the index. */
+/**
+ * How the names of all of one tenant's lines start, so that its jobs are one range of the index. It is also the key
+ * under which the tenant is limited or paused.
+ */
 export const tenantPrefix = (tenant: string) => fairLinePrefix + digest(tenant, 12);
+
+export const tenantKeyLength = tenantPrefix("").length;
+export const isTenantKey = (key: string) => key.length === tenantKeyLength && key.startsWith(fairLinePrefix);
+/** The `tenantPrefix` with which a fair line's name starts. */
+export const tenantKeyOf = (line: string) => line.slice(0, tenantKeyLength);
 
 export const windowOf = (queue: string) => windowPrefix + digest(queue);
 

@@ -19,11 +19,12 @@ export function* countAdmissible(store: GateReader, sample: number): Flow<Map<st
     const unread = some.flatMap(keysOf).filter(({ key }) => !slots.has(key));
     for (const [key, ofKey] of yield* readSlots(store, () => wait(store.lines), unread)) {
       if (recalling) ofKey.admitted = 0;
+      ofKey.reserved.clear();
       slots.set(key, ofKey);
     }
     for (const group of some) {
       const keys = keysOf(group).map((limits) => ({ limits, ofKey: slots.get(limits.key) as Slots }));
-      const fit = Math.max(0, Math.min(group.count, ...keys.map(({ limits, ofKey }) => ofKey.roomFor(limits, true))));
+      const fit = Math.max(0, Math.min(group.count, ...keys.map(({ limits, ofKey }) => ofKey.roomFor(limits))));
       for (const { ofKey } of keys) ofKey.admitted += fit;
       counts.set(group.queue, (counts.get(group.queue) ?? 0) + fit);
     }

@@ -1,5 +1,14 @@
-import type { Flow, Line, LineChanges, LineFilter, LineGateStore, Stage, Turn } from "@strandwork/core/backend";
-import { codes, liveColumns, stageCodes, toJob } from "../schema/job-rows.js";
+import {
+  type Flow,
+  type Line,
+  type LineChanges,
+  type LineFilter,
+  type LineGateStore,
+  linePrefix,
+  type Stage,
+  type Turn,
+} from "@strandwork/core/backend";
+import { codes, liveColumns, stageCodes, startsWith, toJob } from "../schema/job-rows.js";
 import type { Row } from "../statements/queries.js";
 import { driven, numberOrNull, type Session, textOrNull } from "../statements/session.js";
 import { nothing, raw, type Sql, sql } from "../statements/sql.js";
@@ -38,14 +47,25 @@ const atGate = (db: Session, name: Sql) => sql`from ${db.via("jobs", "by_key")}
   where t.concurrency_key = ${name} and t.stage = ${codes("concurrency")} order by t.priority, t.run_at, t.id`;
 
 /**
- * The stakes in a place as `s`, and their lines' jobs as `t`. A line may be vast, so each stage is looked up by itself:
- * given a list, MySQL reads the whole line, and given a constant, PostgreSQL may prefer the stage index.
+ * Some lines as `s`, and their jobs as `t`. A line may be vast, so each stage is looked up by itself: given a list,
+ * MySQL reads the whole line, and given a constant, PostgreSQL may prefer the stage index.
  */
-function staked(db: Session, place: Sql, ...stages: Stage[]): Sql {
+function jobsOfLines(db: Session, lines: Sql, name: string, stages: Stage[]): Sql {
   const each = stages.map((stage) => `select ${stageCodes[stage]} as stage`).join(" union all ");
-  return sql`from ${db.t.stakes} s ${db.dialect.index("stakes", "by_place")} cross join (${raw(`${each} limit ${stages.length}`)}) g
-    ${db.dialect.lookUp("jobs", "by_key", raw("t.concurrency_key = s.line and t.stage = g.stage"))} where s.place = ${place}`;
+  return sql`from ${lines} cross join (${raw(`${each} limit ${stages.length}`)}) g
+    ${db.dialect.lookUp("jobs", "by_key", raw(`t.concurrency_key = s.${name} and t.stage = g.stage`))}`;
 }
+
+const stakesByPlace = (db: Session) => sql`${db.t.stakes} s ${db.dialect.index("stakes", "by_place")}`;
+
+const staked = (db: Session, place: Sql, ...stages: Stage[]) =>
+  sql`${jobsOfLines(db, stakesByPlace(db), "line", stages)} where s.place = ${place}`;
+
+const ofTenant = (db: Session, key: Sql, ...stages: Stage[]) =>
+  sql`${jobsOfLines(db, sql`${db.t.job_lines} s`, "name", stages)} where s.name > ${key} and s.name < concat(${key}, '~')`;
+
+/** Of all keys, only a tenant's starts as lines do. */
+const holdersOf = (key: string) => (key.startsWith(linePrefix) ? ofTenant : staked);
 
 const onRoutes = (db: Session, column: string, routes: string[] | undefined) =>
   routes ? sql`and ${db.dialect.among(column, "key", routes)}` : nothing;
@@ -86,12 +106,17 @@ function* write(db: Session, changes: LineChanges): Flow<void> {
 
 export function lineGates(db: Session): LineGateStore {
   const { dialect, t } = db;
-  const forEach = (keys: string[], query: (key: Sql) => Sql) => dialect.forEach(db, keys, query);
+  const forEach = function* (keys: string[], query: (key: Sql) => Sql): Flow<Row[]> {
+    return keys.length ? yield* dialect.forEach(db, keys, query) : [];
+  };
   return {
     state: driven(function* () {
+      const isTenant = startsWith("t.name", linePrefix);
       const row = yield* db.first(sql`select (select t.name from ${t.job_lines} t order by t.name desc limit 1) as line,
-        (select t.amount from ${t.counters} t where t.name = 'turn') as turn`);
-      return { inUse: row?.line !== null, lastTurn: Number(row?.turn) };
+        (select t.amount from ${t.counters} t where t.name = 'turn') as turn,
+        coalesce((select t.name from ${t.limits} t where ${isTenant} order by t.name limit 1),
+          (select t.name from ${db.via("marks", "by_key")} where ${isTenant} order by t.name limit 1)) as tenant`);
+      return { inUse: row?.line !== null, limitsTenants: row?.tenant !== null, lastTurn: Number(row?.turn) };
     }),
     get: driven((names) => readLines(db, names)),
     sample: driven(function* (names) {
@@ -134,13 +159,15 @@ export function lineGates(db: Session): LineGateStore {
       return rows.map(toLine);
     }),
     usage: driven(function* (keys) {
-      const rows = yield* forEach(
-        keys,
-        (key) => sql`select ${key} as name, count(*) as holders,
+      const count = (holders: typeof staked) =>
+        forEach(
+          keys.filter((key) => holdersOf(key) === holders),
+          (key) => sql`select ${key} as name, count(*) as holders,
         count(case when t.stage = ${codes("running")} then 1 end) as running,
         (select count(*) from ${t.stakes} r ${dialect.index("stakes", "by_place")} where r.place = ${key} and r.reserves = 1) as reserved
-        ${staked(db, key, "ready", "prefetched", "running")}`,
-      );
+        ${holders(db, key, "ready", "prefetched", "running")}`,
+        );
+      const rows = [...(yield* count(staked)), ...(yield* count(ofTenant))];
       return rows.map((row) => ({
         key: row.name as string,
         admitted: Number(row.holders) - Number(row.running),
@@ -148,7 +175,16 @@ export function lineGates(db: Session): LineGateStore {
         reserved: Number(row.reserved),
       }));
     }),
-    readyOfKey: driven((key, limit) => db.ids(sql`select ${db.id} ${staked(db, sql`${key}`, "ready")} limit ${limit}`)),
+    reservers: driven(function* (keys) {
+      const rows = yield* forEach(
+        keys,
+        (key) => sql`select s.line from ${stakesByPlace(db)} where s.place = ${key} and s.reserves = 1`,
+      );
+      return yield* readLines(db, [...new Set(rows.map((row) => row.line as string))]);
+    }),
+    readyOfKey: driven((key, limit) =>
+      db.ids(sql`select ${db.id} ${holdersOf(key)(db, sql`${key}`, "ready")} limit ${limit}`),
+    ),
     readyAt: driven(function* (places) {
       const rows = yield* forEach(
         places,

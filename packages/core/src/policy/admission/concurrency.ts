@@ -22,6 +22,9 @@ function* lockReady(pass: Pass, key: string) {
 function* recallKey(pass: Pass, key: string): Flow<void> {
   const { locked, busy, full } = yield* lockReady(pass, key);
   yield* moveAll(pass, locked, "ready", "concurrency");
+  // A line that the change has stopped gives up what its other keys keep for it.
+  for (const { name } of (yield* wait((yield* pass.linesInUse())?.reservers([key]))) ?? [])
+    pass.nudges.add("concurrency", name);
   pass.nudges.add(full ? "limit" : "concurrency", key);
   if (full) pass.recalling.add(key);
   else if (busy) pass.nudges.add("recall", key);

@@ -23,6 +23,7 @@ export class Pass {
   otherChanges = 0;
   #paused: Set<string> | undefined;
   #lineState: LineState | undefined;
+  readonly #tenants = { known: new Set<string>(), limited: new Set<string>() };
 
   constructor(readonly store: GateStore) {}
 
@@ -43,13 +44,23 @@ export class Pass {
   }
 
   *lineState(): Flow<LineState> {
-    this.#lineState ??= (yield* wait(this.store.lines?.state())) ?? { inUse: false, lastTurn: 0 };
+    this.#lineState ??= (yield* wait(this.store.lines?.state())) ?? { inUse: false, limitsTenants: false, lastTurn: 0 };
     return this.#lineState;
   }
 
   /** The store of lines, if there is any line. */
   *linesInUse(): Flow<LineGateStore | undefined> {
     return (yield* this.lineState()).inUse ? this.store.lines : undefined;
+  }
+
+  /** The keys of tenants that have a limit or a pause. It is complete for these keys. */
+  *limitedTenants(keys: string[]): Flow<Set<string>> {
+    const { known, limited } = this.#tenants;
+    if (!(yield* this.lineState()).limitsTenants) return limited;
+    const unknown = [...new Set(keys)].filter((key) => !known.has(key));
+    for (const key of unknown) known.add(key);
+    for (const { key } of unknown.length ? yield* wait(this.store.limits(unknown)) : []) limited.add(key);
+    return limited;
   }
 
   *pausedQueues(): Flow<Set<string>> {

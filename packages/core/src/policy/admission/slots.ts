@@ -1,24 +1,39 @@
 import type { GateReader } from "../../backend/gate-store.js";
 import type { KeyLimits } from "../../backend/job.js";
+import type { Line, Reservation } from "../../backend/lines.js";
 import { type Flow, wait } from "../../support/flow.js";
+import { reservationsOf } from "./lines/contender.js";
 import type { Pass } from "./pass.js";
+
+type Limits = Omit<KeyLimits, "key">;
 
 /** What one concurrency key has given out. */
 export class Slots {
   admitted = 0;
   running = 0;
   starts = 0;
-  /** Kept for jobs with several keys that have been passed over too often. */
-  reserved = 0;
+  /** By the name of the line for which it is kept. */
+  readonly reserved = new Map<string, Reservation>();
+  /** Those lines, as they were stored. */
+  readonly reservers: Line[] = [];
   /** The limit that an operator set, or 0 during a pause. */
   override: number | undefined;
 
-  /** How many more jobs with these limits fit. */
-  roomFor({ performLimit, performThrottle }: Omit<KeyLimits, "key">, mayTakeReserved = false): number {
-    const atOnce = (this.override ?? performLimit ?? Infinity) - this.running;
-    // An admitted job can start at any moment, so it counts against the throttle until its start is marked.
-    const starts = (performThrottle?.limit ?? Infinity) - this.starts;
-    return Math.min(atOnce, starts) - this.admitted - (mayTakeReserved ? 0 : this.reserved);
+  /** An admitted job can start at any moment, so it counts against the throttle until its start is marked. */
+  startsLeft({ performThrottle }: Limits): number {
+    return (performThrottle?.limit ?? Infinity) - this.starts - this.admitted;
+  }
+
+  /** How many more jobs with these limits fit. Those of `line` may have what is kept for it. */
+  roomFor(limits: Limits, line?: string): number {
+    let atOnce = (this.override ?? limits.performLimit ?? Infinity) - this.running - this.admitted;
+    let starts = this.startsLeft(limits);
+    for (const [holder, { startOnly }] of this.reserved) {
+      if (holder === line) continue;
+      starts--;
+      if (!startOnly) atOnce--;
+    }
+    return Math.min(atOnce, starts);
   }
 }
 
@@ -41,8 +56,18 @@ export function* readSlots(
   }
   if (!bounded.size) return slots;
   // Lines first: a job that starts between the two reads is then counted twice, and not missed.
-  for (const { key, ...usage } of (yield* wait((yield* lines())?.usage([...bounded]))) ?? [])
-    Object.assign(of(key), usage);
+  const lineStore = yield* lines();
+  const reserved: string[] = [];
+  for (const usage of (yield* wait(lineStore?.usage([...bounded]))) ?? []) {
+    Object.assign(of(usage.key), { admitted: usage.admitted, running: usage.running });
+    if (usage.reserved) reserved.push(usage.key);
+  }
+  for (const line of (reserved.length ? yield* wait(lineStore?.reservers(reserved)) : []) ?? []) {
+    for (const reservation of reservationsOf(line)) {
+      slots.get(reservation.key)?.reserved.set(line.name, reservation);
+      slots.get(reservation.key)?.reservers.push(line);
+    }
+  }
   for (const { key, admitted, running, starts } of yield* wait(store.usage([...bounded]))) {
     of(key).admitted += admitted;
     of(key).running += running;

@@ -6,12 +6,16 @@ import {
   type LineFilter,
   type LineGateStore,
   type LineStore,
+  linePrefix,
   type PauseStore,
   type Stage,
   type StoredJob,
   type Turn,
+  windowPrefix,
 } from "@strandwork/core/backend";
 import { inClaimOrder, type Tables } from "./tables.js";
+
+const isTenantKey = (key: string) => key.startsWith(linePrefix) && !key.startsWith(windowPrefix);
 
 function groups<T>(items: Iterable<T>, keyOf: (item: T) => string | null): Map<string | null, T[]> {
   const found = new Map<string | null, T[]>();
@@ -26,9 +30,17 @@ export function lineGates(tables: Tables): LineGateStore {
   const { lines, turns, stakes, jobs } = tables;
   const inStage = (line: string, stage: Stage) => jobs.live("keyAndStage", `${stage} ${line}`);
   const stakesIn = (place: string) => stakes.with(place);
-  const staked = (place: string, stage: Stage) => stakesIn(place).flatMap(({ line }) => inStage(line, stage));
+  const linesOf = (place: string) =>
+    isTenantKey(place)
+      ? Array.from(lines.values(), ({ name }) => name).filter((name) => name.startsWith(place))
+      : stakesIn(place).map(({ line }) => line);
+  const staked = (place: string, stage: Stage) => linesOf(place).flatMap((line) => inStage(line, stage));
   return {
-    state: () => ({ inUse: lines.size > 0, lastTurn: tables.lastTurn }),
+    state: () => ({
+      inUse: lines.size > 0,
+      limitsTenants: [...tables.limits.keys(), ...tables.pauses.keys()].some(isTenantKey),
+      lastTurn: tables.lastTurn,
+    }),
     get: (names) => names.flatMap((name) => lines.get(name) ?? []),
     sample: (names) => names.flatMap((name) => inStage(name, "concurrency").slice(0, 1)),
     waiters: (names, limit) => names.flatMap((name) => inClaimOrder(inStage(name, "concurrency"), limit)),
@@ -58,6 +70,7 @@ export function lineGates(tables: Tables): LineGateStore {
         running: staked(key, "running").length,
         reserved: stakesIn(key).filter(({ reserves }) => reserves).length,
       })),
+    reservers: (keys) => keys.flatMap(stakesIn).flatMap(({ line, reserves }) => (reserves && lines.get(line)) || []),
     readyOfKey: (key, limit) => inClaimOrder(staked(key, "ready"), limit).map((job) => job.id),
     readyAt: (places) =>
       places.flatMap((place) =>

@@ -1,11 +1,11 @@
-import type { Job } from "../../../backend/job.js";
-import type { Line } from "../../../backend/lines.js";
+import type { Job, KeyLimits } from "../../../backend/job.js";
+import type { Line, Reservation } from "../../../backend/lines.js";
 import { keysOf, windowOf } from "../../lines.js";
 import type { Window } from "./windows.js";
 
 /**
  * A job whose keys are each taken whenever the other comes free would wait for ever. Once it has been sent from key
- * to key this often, it goes first at each, and each keeps one slot for it.
+ * to key this often, it goes first at each, and they may keep room for it.
  */
 export const mostBounces = 5;
 
@@ -13,6 +13,10 @@ export type Waiter = Pick<Job, "id" | "priority" | "runAt">;
 
 export const insists = ({ queue, details: { bounces, place } }: Line) =>
   bounces >= mostBounces && place !== null && place !== windowOf(queue);
+
+/** A line that 0.2.0 stored does not say, and has a slot of every key if it insists. */
+export const reservationsOf = (line: Line): Reservation[] =>
+  line.details.reserved ?? (insists(line) ? line.details.keys.map(({ key }) => ({ key })) : []);
 
 /** The line of this job, before it waits anywhere. A job with one key is a line by itself, which is never stored. */
 export function lineFor(job: Job): Line {
@@ -33,6 +37,8 @@ export function lineFor(job: Job): Line {
 /** A line, for the length of one round. */
 export class Contender {
   readonly line: Line;
+  /** Its concurrency keys, and its tenant's key while that is limited or paused. */
+  keys: KeyLimits[];
   /** Set for a fair line. */
   window: Window | undefined;
   /** Its first waiters, or `undefined` if they were not read. */
@@ -50,7 +56,8 @@ export class Contender {
     /** The line as it is in the store, if it is there. */
     readonly stored: Line | undefined,
   ) {
-    this.line = { ...line, details: { ...line.details } };
+    this.line = { ...line, details: { ...line.details, reserved: reservationsOf(line) } };
+    this.keys = line.details.keys;
   }
 
   get job(): Job | undefined {

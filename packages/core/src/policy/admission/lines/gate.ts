@@ -1,6 +1,6 @@
 import type { LineGateStore } from "../../../backend/lines.js";
 import { type Flow, wait } from "../../../support/flow.js";
-import { isLined, linePrefix } from "../../lines.js";
+import { isLined, isTenantKey, linePrefix } from "../../lines.js";
 import { type Pass, passSize } from "../pass.js";
 import { lineFor } from "./contender.js";
 import { changesAfter } from "./record.js";
@@ -10,6 +10,8 @@ import { type Demand, Window, Windows } from "./windows.js";
 
 /** Usually a slot or two have come free, so the first look is shallow however many lines wait. */
 const depths = [4, 64, passSize];
+
+const isLineName = (key: string) => key.startsWith(linePrefix) && !isTenantKey(key);
 
 /** Adds the nudged lines, new ones included, and notes those whose last holder has gone. */
 function* addNudged(pass: Pass, store: LineGateStore, survey: Survey, names: string[]): Flow<void> {
@@ -23,6 +25,7 @@ function* addNudged(pass: Pass, store: LineGateStore, survey: Survey, names: str
     const details = survey.contenders.get(key)?.line.details;
     if (details) details.holding = admitted + running > 0;
   }
+  yield* survey.addTenantKeys();
 }
 
 function* awaitedKeys(store: LineGateStore, keys: string[]): Flow<string[]> {
@@ -63,8 +66,8 @@ export function* lineGate(pass: Pass, demands: Demand[]): Flow<string[]> {
   const nudged = pass.nudges.take("concurrency").filter((key) => !pass.recalling.has(key));
   const store = pass.store.lines;
   if (!store || !(nudged.length || demands.length)) return nudged;
-  const names = nudged.filter((key) => key.startsWith(linePrefix));
-  const keys = nudged.filter((key) => !key.startsWith(linePrefix));
+  const names = nudged.filter(isLineName);
+  const keys = nudged.filter((key) => !isLineName(key));
   const { inUse } = yield* pass.lineState();
   if (!inUse && !names.length) return keys;
 

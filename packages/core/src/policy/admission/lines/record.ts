@@ -1,15 +1,20 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Line, LineChanges, Stake } from "../../../backend/lines.js";
-import { windowOf } from "../../lines.js";
-import { type Contender, insists } from "./contender.js";
+import { tenantKeyOf, windowOf } from "../../lines.js";
+import { type Contender, insists, reservationsOf } from "./contender.js";
 import { partyNameOf, type Round } from "./round.js";
 
 /** Comes before every priority. */
 const firstRank = -(2 ** 31);
 
 function stakesOf(line: Line | undefined): Stake[] {
-  if (!line || !(line.details.holding || insists(line))) return [];
-  const places = [...line.details.keys.map(({ key }) => key), ...(line.weight === null ? [] : [windowOf(line.queue)])];
-  return places.map((place, i) => ({ name: `${line.name}:${i}`, place, line: line.name, reserves: insists(line) }));
+  if (!line) return [];
+  const reserves = reservationsOf(line).length > 0;
+  if (!reserves && !line.details.holding) return [];
+  const places = line.details.keys.map(({ key }) => key);
+  // A tenant's jobs are counted by their lines' names, so only a reservation needs a stake in its key.
+  if (line.weight !== null) places.push(windowOf(line.queue), ...(reserves ? [tenantKeyOf(line.name)] : []));
+  return places.map((place, i) => ({ name: `${line.name}:${i}`, place, line: line.name, reserves }));
 }
 
 /** The line as it is to be stored, or `undefined` if it has no job left to speak of. */
@@ -28,9 +33,10 @@ const same = (a: Line, b: Line) =>
   a.id === b.id &&
   a.runAt === b.runAt &&
   a.details.bounces === b.details.bounces &&
-  a.details.holding === b.details.holding;
+  a.details.holding === b.details.holding &&
+  isDeepStrictEqual(reservationsOf(a), reservationsOf(b));
 
-/** What to store after a round. It also opens the keys of any line that no longer has slots kept for it. */
+/** What to store after a round. */
 export function changesAfter(round: Round, contenders: Iterable<Contender>): LineChanges {
   const changes: LineChanges = {
     lines: [],
@@ -53,9 +59,8 @@ export function changesAfter(round: Round, contenders: Iterable<Contender>): Lin
     else if (line && !(stored && same(line, stored))) changes.lines.push(line);
     const [before, after] = [stakesOf(stored), stakesOf(line)];
     if (before[0]?.reserves === after[0]?.reserves) continue;
-    if (after.length) changes.stakes.push(...after);
-    else changes.removedStakes.push(...before.map(({ name }) => name));
-    if (before[0]?.reserves) for (const { key } of one.line.details.keys) round.open.add(key);
+    changes.stakes.push(...after);
+    changes.removedStakes.push(...before.slice(after.length).map(({ name }) => name));
   }
   for (const [name, { turn, known, served }] of round.parties) {
     if (served && (known || occupied.has(name))) changes.turns.push(turn);

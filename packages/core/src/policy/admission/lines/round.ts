@@ -6,6 +6,7 @@ import { compareClaimOrder, moved } from "../../stages.js";
 import { passSize } from "../pass.js";
 import type { Slots } from "../slots.js";
 import { Contender, insists, mostBounces, type Waiter } from "./contender.js";
+import { Reservations } from "./reservations.js";
 import { compareTurns, placeOf, type Resource, resourcesOf, type Survey } from "./survey.js";
 import { Window } from "./windows.js";
 
@@ -45,6 +46,7 @@ export class Round {
   readonly parties = new Map<string, Party>();
   /** Resources that may have more to give than this round could decide. */
   readonly open = new Set<Resource>();
+  readonly #reservations: Reservations;
   /** Resources whose next waiter is not known, so that none may be let past it. */
   readonly #unknown = new Set<Resource>();
   /** For each window that is `open`, the most urgent priority that may be waiting there. */
@@ -64,7 +66,9 @@ export class Round {
     private readonly clock: { lastTurn: number },
     /** No deeper round follows, so jobs that others have locked are given up on. */
     private readonly isLast: boolean,
-  ) {}
+  ) {
+    this.#reservations = new Reservations(survey, (key) => this.open.add(key));
+  }
 
   run(): void {
     this.#lineUp();
@@ -84,7 +88,10 @@ export class Round {
     for (const [beyond, turn] of lastTurns) this.#byTurn.push({ beyond, turn });
     for (const [beyond, last] of lastInOrder) this.#inOrder.push({ ...last, beyond });
     for (const one of [...contenders.values(), ...singles].sort(compareClaimOrder)) {
-      if (one.waiters?.length === 0) continue;
+      if (one.waiters?.length === 0) {
+        this.#reservations.release(one);
+        continue;
+      }
       const { details } = one.line;
       const arrives = details.place === null;
       details.place ??= placeOf(resourcesOf(one).at(-1) as Resource);
@@ -182,6 +189,8 @@ export class Round {
     const { job, line } = one;
     if (!job && !one.cutShort && !one.head) return false;
     if (this.paused.has(line.queue)) {
+      this.#reservations.release(one);
+      line.details.bounces = 0;
       for (; one.job; one.gone++) this.changes.push({ before: one.job, after: moved(one.job, "paused") });
       return false;
     }
@@ -192,6 +201,7 @@ export class Round {
       for (const resource of resources) this.#reopen(resource, line.details.priority);
     } else if (job) return this.#admit(one, job);
     else if (!one.allHeld || (one.cutShort && !this.isLast)) this.#giveUp(resources, line.details.priority);
+    else this.#reservations.release(one);
     return false;
   }
 
@@ -199,7 +209,8 @@ export class Round {
     const { line, window } = one;
     const change = { before: job, after: moved(job, "ready") };
     this.changes.push(change);
-    for (const { key } of line.details.keys) (this.survey.slots.get(key) as Slots).admitted++;
+    this.#reservations.release(one);
+    for (const { key } of one.keys) (this.survey.slots.get(key) as Slots).admitted++;
     if (window) {
       window.add(job.priority);
       this.admitted.get(window)?.push(change) ?? this.admitted.set(window, [change]);
@@ -209,15 +220,17 @@ export class Round {
     return true;
   }
 
-  #park({ line }: Contender, lack: Resource, from: Party | undefined) {
+  #park(one: Contender, lack: Resource, from: Party | undefined) {
+    const { line } = one;
     const { details } = line;
     if (!(lack instanceof Window)) this.#closed.add(lack);
     const place = placeOf(lack);
     // Slots are not kept for a job that could not use them.
     const isStopped = ({ key }: { key: string }) => this.survey.slots.get(key)?.override === 0;
-    if (details.keys.some(isStopped)) details.bounces = 0;
+    if (one.keys.some(isStopped)) details.bounces = 0;
     else if (place !== details.place) details.bounces++;
     details.place = place;
+    this.#reservations.review(one);
     if (from && !insists(line)) this.#partyFor(line, from);
   }
 

@@ -1,6 +1,7 @@
 import type { Line, LineGateStore, Turn } from "../../../backend/lines.js";
 import { groupBy } from "../../../support/collections.js";
 import { type Flow, wait } from "../../../support/flow.js";
+import { tenantKeyOf } from "../../lines.js";
 import { compareClaimOrder } from "../../stages.js";
 import { type Pass, passSize } from "../pass.js";
 import { type Slots, slotsFor } from "../slots.js";
@@ -12,8 +13,8 @@ export type Resource = string | Window;
 
 export const placeOf = (resource: Resource) => (typeof resource === "string" ? resource : resource.place);
 
-export const resourcesOf = ({ line, window }: Contender): Resource[] => [
-  ...line.details.keys.map(({ key }) => key),
+export const resourcesOf = ({ keys, window }: Contender): Resource[] => [
+  ...keys.map(({ key }) => key),
   ...(window ? [window] : []),
 ];
 
@@ -72,13 +73,32 @@ export class Survey {
       Math.min(passSize, Math.max(shareOf(this.depth, keys.length), 2 * (freed.get(key)?.length ?? 0)));
     yield* this.#readKeys(keys, depthAt);
     for (const window of resources) if (window instanceof Window) yield* this.#readWindow(window);
+    yield* this.#readSlots();
     yield* this.windows.read();
-    const all = [...this.contenders.values(), ...this.singles];
-    this.slots = yield* slotsFor(
-      this.pass,
-      all.flatMap(({ line }) => line.details.keys),
-    );
     yield* this.#readJobs(new Set(nudged));
+  }
+
+  /** Gives a fair line its tenant's key if that is limited or paused, or was when the line came to wait there. */
+  *addTenantKeys(): Flow<void> {
+    const fair = [...this.contenders.values()].filter(
+      ({ line, keys }) => line.weight !== null && keys === line.details.keys,
+    );
+    const limited = yield* this.pass.limitedTenants(fair.map(({ line }) => tenantKeyOf(line.name)));
+    for (const one of fair) {
+      const key = tenantKeyOf(one.line.name);
+      if (limited.has(key) || one.line.details.place === key) one.keys = [{ key }, ...one.keys];
+    }
+  }
+
+  /** A line that has room kept at one of the keys joins the round, where it may have to give that up. */
+  *#readSlots(): Flow<void> {
+    for (let known = -1; known < this.contenders.size; ) {
+      known = this.contenders.size;
+      yield* this.addTenantKeys();
+      const keys = [...this.contenders.values(), ...this.singles].flatMap((one) => one.keys);
+      this.slots = yield* slotsFor(this.pass, keys);
+      for (const { reservers } of this.slots.values()) for (const line of reservers) this.add(line, line);
+    }
   }
 
   /** How many of the line's jobs the resource has room for. */
@@ -87,7 +107,7 @@ export class Survey {
     if (resource instanceof Window)
       return runAt <= resource.dueBy ? Math.max(resource.room(line.details.priority), Number(insists(line))) : 0;
     const limits = line.details.keys.find(({ key }) => key === resource) ?? {};
-    return this.pass.recalling.has(resource) ? 0 : (this.slots.get(resource) as Slots).roomFor(limits, insists(line));
+    return this.pass.recalling.has(resource) ? 0 : (this.slots.get(resource) as Slots).roomFor(limits, line.name);
   }
 
   *#readKeys(keys: string[], depthAt: (key: string) => number): Flow<void> {
