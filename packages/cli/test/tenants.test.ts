@@ -79,7 +79,7 @@ test("each line of a file can have its own options, and a bad one stores nothing
   expect(await client.tenants.list()).toMatchObject([{ weight: 3 }, { weight: 3 }]);
 });
 
-test("jobs that have long waited for their turn need no attention", async () => {
+test("jobs that have long waited for their turn are a backlog, and not a key that is stuck", async () => {
   const client = createClient({ backend: memory() });
   const [started, finish] = [0, 1].map(() => {
     let resolve: () => void;
@@ -98,5 +98,5 @@ test("jobs that have long waited for their turn need no attention", async () => 
   await client.startWorker({ jobs: [job], concurrency: 1 });
   await started.promise;
   expect((await client.jobs.get(results.at(-1).id)).waitingOn).toEqual({ reason: "fairness", key: "acme" });
-  expect(await client.diagnose()).toEqual([]);
+  expect(await client.diagnose()).toMatchObject([{ kind: "backlog", message: expect.stringContaining("waited 1h") }]);
 });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import type { Case } from "../../case.js";
 import type { Trial } from "../../trial.js";
-import { add, claimOne, failure, fill, hour, minute, workerDetails } from "../tools.js";
+import { add, assertBetween, claimOne, failure, fill, hour, minute, workerDetails } from "../tools.js";
 
 const runnable = async (t: Trial, max?: number) =>
   Object.fromEntries((await t.client.queues.stats({ max })).map((queue) => [queue.name, queue.runnable]));
@@ -14,6 +14,46 @@ async function assertRunnable(t: Trial, expected: Record<string, number>) {
 }
 
 export const runnableCases: Case[] = [
+  {
+    promise: "same",
+    name: "oldestWait is the wait of the oldest job that needs only a worker, at whatever gate it is",
+    needs: ["readGates", "advance", "createSingleton", "lines"],
+    async run(t) {
+      await fill(t, 100, { queue: "many fair", fairness: { key: "many" } });
+      await add(t, { queue: "one fair", fairness: { key: "one" } });
+      await add(t, { queue: "late fair", fairness: { key: "late" }, delay: hour });
+      await fill(t, 2, { queue: "strand", strand: "a" });
+      await add(t, { queue: "singleton", singleton: "a" });
+      await add(t, { queue: "delayed", delay: hour });
+      await fill(t, 2, { queue: "limited", concurrency: { key: "one", performLimit: 1 } });
+      await add(t, { queue: "stopped", concurrency: { key: "stopped" } });
+      await add(t, { queue: "paused" });
+      await t.backend.setLimit("stopped", 0);
+      await t.client.queues.pause("paused");
+      await t.advance(3 * hour);
+      const hours = { "many fair": 3, "one fair": 3, "late fair": 2, strand: 3, singleton: 3, delayed: 2, limited: 3 };
+      for (const admitted of [false, true]) {
+        if (admitted) await t.admit();
+        for (const max of [undefined, 1000]) {
+          const stats = await t.client.queues.stats({ max });
+          const waits = stats.map(({ name, oldestWait }) => [name, Math.round(oldestWait / hour)]);
+          assert.deepEqual(Object.fromEntries(waits), { ...hours, stopped: 0, paused: 0 });
+          assert.ok(!stats.some(({ capped }) => capped));
+        }
+        const tenants = (await t.client.tenants.list()).map(({ key, oldestWait }) => [
+          key,
+          Math.round(oldestWait / hour),
+        ]);
+        assert.deepEqual(Object.fromEntries(tenants), { many: 3, one: 3, late: 2 });
+      }
+      const capped = (await t.client.queues.stats({ max: 50 })).filter((queue) => queue.capped);
+      assert.deepEqual(
+        capped.map(({ name }) => name),
+        ["many fair"],
+      );
+      assertBetween(3 * hour, capped[0]?.oldestWait, 4 * hour, "The capped wait");
+    },
+  },
   {
     promise: "same",
     name: "runnable counts the jobs that need only a worker, at whatever gate they are",

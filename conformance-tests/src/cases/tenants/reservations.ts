@@ -7,34 +7,20 @@ import { assertTidy, exclusive, fair, play } from "./support.js";
 const rule = casesOf("keys", "lines");
 const day = 24 * hour;
 
-/** Leaves "both" waiting for `y` after five moves, with the free slot of `x` kept for it. Gives the job that has `y`. */
-export async function reserveX(rig: Rig, both: () => Promise<unknown>): Promise<string> {
-  const holders = { x: "", y: "" };
-  const take = async (key: "x" | "y", label: string) => {
-    await rig.put(label, { ...exclusive(key), priority: -1 });
-    await rig.runs(label);
-    holders[key] = label;
-  };
-  await take("x", "first");
-  await both();
-  await rig.runs();
-  for (let moves = 0; ; moves++) {
-    assert.ok(moves < 12, "Nothing was kept for it");
-    await take("y", `y${moves}`);
-    await rig.complete(holders.x);
+/**
+ * Sends a fair job with the keys `x` and `y` from one to the other, until it waits for `y` and `x` keeps its slot for it.
+ * Gives the job that holds `y`.
+ */
+export async function reserveX(rig: Rig, enqueue: () => Promise<unknown>): Promise<string> {
+  let holder = "";
+  for (const [move, key] of [..."yxyxy"].entries()) {
+    await rig.put(`holder${move}`, exclusive(key));
+    await rig.runs(`holder${move}`);
+    await (holder ? rig.complete(holder) : enqueue());
     await rig.runs();
-    await rig.put(`x${moves}`, { ...exclusive("x"), priority: -1 });
-    if (!(await rig.claim()).length) {
-      await rig.client.jobs.destroy(rig.only(`x${moves}`));
-      return holders.y;
-    }
-    holders.x = `x${moves}`;
-    await rig.complete(holders.y);
-    await rig.runs();
-    await rig.put("probe", { ...exclusive("y"), priority: -1 });
-    if ((await rig.claim()).length) await rig.complete("probe");
-    else assert.fail("It was y that was kept");
+    holder = `holder${move}`;
   }
+  return holder;
 }
 
 export const reservationCases = [
@@ -42,7 +28,7 @@ export const reservationCases = [
     "a job whose quota is spent keeps no slot of a key that others share",
     async (rig, trial) => {
       const crm = { key: "crm", performLimit: 1 };
-      // Whichever move it is that finds the quota spent.
+      // The quota runs out before, at and after the move from which room is kept.
       for (const quota of [1, 2, 3, 4, 5]) {
         const own = { key: `tenant ${quota}`, performLimit: 1, performThrottle: { limit: quota, per: day } };
         await rig.put("shared", { concurrency: crm });
@@ -101,8 +87,7 @@ export const reservationCases = [
     const tenants = labels("t", 12);
     const filling = async (names: string[], options: (i: number) => JobOptions) => {
       await rig.putAll(names, (i) => ({ ...options(i), priority: -1 }));
-      const started = await rig.claim();
-      return started;
+      return rig.claim();
     };
     let holders = await filling(labels("s", 5), () => ({ concurrency: shared }));
     await rig.putAll(tenants, (i) => ({ concurrency: [{ key: `t${i}`, performLimit: 1 }, shared] }));
@@ -111,7 +96,6 @@ export const reservationCases = [
       const next = await (move % 2
         ? filling(labels(`s${move}.`, 5), () => ({ concurrency: shared }))
         : filling(labels(`own${move}.`, 12), (i) => exclusive(`t${i}`)));
-      if (move === 4 && !next.length) break;
       await rig.complete(...holders);
       holders = next;
     }

@@ -4,7 +4,7 @@ import { action, type Context } from "../context.js";
 import { Failure } from "../failure.js";
 import type { Columns } from "../terminal/layout.js";
 import { note } from "../terminal/output.js";
-import { quote, span } from "../terminal/text.js";
+import { number, quote, span } from "../terminal/text.js";
 
 export const queueColumns: Columns<QueueStats> = {
   queue: (queue) => queue.name,
@@ -14,8 +14,8 @@ export const queueColumns: Columns<QueueStats> = {
   scheduled: (queue) => queue.scheduled,
   blocked: (queue) => queue.blocked,
   held: (queue) => queue.held,
-  runnable: (queue) => queue.runnable,
-  "oldest wait": (queue) => queue.oldestReadyAt && span(queue.oldestWait),
+  runnable: (queue) => (queue.capped ? `${number(queue.runnable)}+` : queue.runnable),
+  "oldest wait": (queue) => queue.oldestReadyAt && `${span(queue.oldestWait)}${queue.capped ? "+" : ""}`,
 };
 
 async function show({ client, list }: Context) {

@@ -41,8 +41,13 @@ export class QueueMetrics {
       ),
       gauge(
         "queue_oldest_wait_seconds",
-        "How long the oldest ready job has been due",
+        "How long the oldest runnable job has been due",
         each(({ oldestWait = 0 }) => oldestWait / 1000),
+      ),
+      gauge(
+        "queue_capped",
+        "Whether the queue's figures may be higher than given",
+        each(({ capped = false }) => Number(capped)),
       ),
       gauge(
         "inbox_rows",

@@ -5,7 +5,7 @@ import { requireFeature } from "../runtime/features.js";
 import { checkKey, count, type Duration, duration, parse } from "../support/input.js";
 import { dateOf } from "../support/time.js";
 import { stateOf } from "./filter.js";
-import { runnableBesidesReady } from "./runnable.js";
+import { findRunnable } from "./runnable.js";
 
 export interface QueueStats {
   name: string;
@@ -17,10 +17,12 @@ export interface QueueStats {
   held: number;
   /** Jobs that need only a worker, whatever their state, counted also while no worker runs. The figure to scale on. */
   runnable: number;
-  /** When the ready job that has waited longest became due. */
+  /** When the runnable job that has waited longest became due. */
   oldestReadyAt: Date | null;
   /** How long that job has waited, in milliseconds by the database's clock; 0 if there is none. */
   oldestWait: number;
+  /** The queue has more jobs than `max` let it look at, so its counts and its wait may be higher than given. */
+  capped: boolean;
 }
 
 export class Queues {
@@ -36,16 +38,25 @@ export class Queues {
     const { max } = parse(z.strictObject({ max: count.optional() }), options);
     const [queues, agenda] = await Promise.all([this.#backend.listQueues(max), this.#backend.peek()]);
     const { now } = agenda;
-    const others = await runnableBesidesReady(this.#backend, agenda, max);
-    return queues.map(({ name, paused, counts, oldestReadyAt }) => {
+    const runnable = await findRunnable(this.#backend, queues, agenda, max);
+    return queues.map(({ name, paused, counts }) => {
       const states = { scheduled: 0, blocked: 0, ready: 0, running: 0, held: 0 };
       for (const [stage, n] of Object.entries(counts)) {
         const state = stateOf(stage as Stage) as keyof typeof states;
         states[state] = Math.min(max ?? Infinity, states[state] + n);
       }
-      const oldestWait = Math.max(0, now - (oldestReadyAt ?? now));
-      const runnable = paused ? 0 : Math.min(max ?? Infinity, states.ready + (others.get(name) ?? 0));
-      return { name, paused, ...states, runnable, oldestReadyAt: dateOf(oldestReadyAt), oldestWait };
+      const found = paused ? undefined : runnable.queues.get(name);
+      const figures = { ...states, runnable: Math.min(max ?? Infinity, found?.count ?? 0) };
+      return {
+        name,
+        paused,
+        ...figures,
+        oldestReadyAt: dateOf(found?.dueAt ?? null),
+        oldestWait: Math.max(0, now - (found?.dueAt ?? now)),
+        capped:
+          Object.values(figures).some((n) => n === max) ||
+          (runnable.sampled && !paused && states.blocked + states.scheduled > 0),
+      };
     });
   }
 

@@ -1,5 +1,6 @@
 import type { Agenda, Backend } from "../backend/backend.js";
-import { countAdmissible } from "../policy/runnable.js";
+import type { QueueRecord } from "../backend/inspection.js";
+import { findAdmissible, Runnable } from "../policy/runnable.js";
 import { drive } from "../support/flow.js";
 
 /** A key's limit can hold back most of the jobs that were looked at, so a small `max` must not make the look shallow. */
@@ -7,22 +8,32 @@ const smallestSample = 10_000;
 const idsAtOnce = 1000;
 
 /** The jobs of workers whose lease has run out. They show as running, but only a live worker can free them. */
-async function* orphans(backend: Backend, now: number) {
+async function addOrphans(backend: Backend, now: number, runnable: Runnable) {
   for (const { id, expiresAt } of await backend.listWorkers()) {
     const ids = expiresAt > now ? [] : (await backend.claimsOf(id)).map((claim) => claim.id);
-    while (ids.length) yield* await backend.groupJobs({ ids: ids.splice(0, idsAtOnce) }, "queue", { limit: idsAtOnce });
+    while (ids.length) {
+      const groups = await backend.groupJobs({ ids: ids.splice(0, idsAtOnce) }, "queue", { limit: idsAtOnce });
+      for (const { value, count } of groups) runnable.add(value, count, expiresAt);
+    }
   }
 }
 
-/** By queue, the jobs that are not `ready` although they need only a worker, since it is workers that move jobs on. */
-export async function runnableBesidesReady(backend: Backend, { now, admitAt, turns }: Agenda, max = 2 ** 31 - 1) {
+/** The jobs that need only a worker. Many are not `ready`, since it is workers that move jobs on. */
+export async function findRunnable(
+  backend: Backend,
+  queues: QueueRecord[],
+  { now, admitAt, turns }: Agenda,
+  max = 2 ** 31 - 1,
+): Promise<Runnable> {
   const sample = Math.max(max, smallestSample);
+  const someLackWorker = queues.some(({ paused, counts }) => !paused && counts.paused);
   // When admission has nothing to do, whatever could be let through is ready, however many jobs wait.
-  const admissionLags = turns || (admitAt !== null && admitAt <= now);
+  const admissionLags = turns || someLackWorker || (admitAt !== null && admitAt <= now);
   const admissible = admissionLags
-    ? await backend.readGates?.((store) => drive(countAdmissible(store, sample)))
+    ? await backend.readGates?.((store) => drive(findAdmissible(store, sample)))
     : undefined;
-  const counts = admissible ?? new Map<string, number>();
-  for await (const { value, count } of orphans(backend, now)) counts.set(value, (counts.get(value) ?? 0) + count);
-  return counts;
+  const runnable = admissible ?? new Runnable();
+  for (const { name, counts, oldestReadyAt } of queues) runnable.add(name, counts.ready ?? 0, oldestReadyAt ?? now);
+  await addOrphans(backend, now, runnable);
+  return runnable;
 }

@@ -70,7 +70,17 @@ export interface GateStore {
 }
 
 /** Waiting jobs that have the same queue and `concurrencyKey`. The `settings` are those of any one of them. */
-export type WaitingGroup = Pick<Job, "queue" | "concurrencyKey" | "settings"> & { count: number };
+export interface WaitingGroup extends Pick<Job, "queue" | "concurrencyKey" | "settings"> {
+  count: number;
+  /** The earliest time at which one of them became due, was answered or expired. */
+  dueAt: number;
+}
+
+export interface WaitingGroups {
+  groups: WaitingGroup[];
+  /** Some gate has more jobs than were looked at. */
+  sampled: boolean;
+}
 
 /** What it takes to tell, without the admission lock, what admission would let through. */
 export interface GateReader extends Pick<GateStore, "usage" | "limits" | "pausedQueues" | "keyedJobsOfQueue"> {
@@ -81,7 +91,7 @@ export interface GateReader extends Pick<GateStore, "usage" | "limits" | "paused
    * Also the expired ones that are not `ready`, as if they had no key: it takes a worker to fail them, and they may hold up a
    * strand. It may look at only `sample` jobs of each gate.
    */
-  waitingGroups(sample: number): Awaitable<WaitingGroup[]>;
+  waitingGroups(sample: number): Awaitable<WaitingGroups>;
 }
 
 export interface PipelineGateStore {

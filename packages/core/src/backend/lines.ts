@@ -120,6 +120,7 @@ export interface Backlog {
   /** That of any one of the jobs. */
   fairness: Fairness;
   count: number;
+  /** The earliest `dueAtOf` them. */
   oldestRunAt: number;
 }
 
@@ -129,7 +130,7 @@ export interface LineStore {
   /** Appends a `concurrency` nudge for every line. */
   nudgeAll(): Promise<void>;
   /**
-   * Groups the jobs that are blocked or ready, and whose `concurrencyKey` starts with `prefix`, by the first `length`
+   * Groups the jobs that are due, blocked or ready, and whose `concurrencyKey` starts with `prefix`, by the first `length`
    * characters of that. Gives the `limit` largest groups.
    */
   backlogs(query: { prefix: string; length: number; queue?: string; limit: number }): Promise<Backlog[]>;

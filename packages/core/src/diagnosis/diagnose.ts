@@ -17,7 +17,7 @@ import {
 import { idleSchedules, lostWorkers, slowJobs, unservedInboxRows, unservedJobs } from "./workers.js";
 
 function* queueProblems(queues: QueueStats[]): Generator<Problem> {
-  for (const { name, paused, ready, blocked, held, oldestWait } of queues) {
+  for (const { name, paused, ready, blocked, held, runnable, oldestWait, capped } of queues) {
     const queue = `Queue ${quote(name)}`;
     const about = { level: "warning", queue: name } as const;
     if (paused)
@@ -27,7 +27,8 @@ function* queueProblems(queues: QueueStats[]): Generator<Problem> {
         message: `${queue} is paused, with ${counted(ready + blocked, "job")} waiting.`,
       };
     else if (oldestWait > longWait) {
-      const message = `${queue} has ${counted(ready, "ready job")}, and the oldest has waited ${span(oldestWait)}.`;
+      const waiting = counted(runnable, runnable > ready ? "runnable job" : "ready job", capped);
+      const message = `${queue} has ${waiting}, and the oldest has waited ${capped ? "at least " : ""}${span(oldestWait)}.`;
       yield { ...about, kind: "backlog", message };
     }
     if (held) yield { ...about, kind: "held", message: `${queue} has ${counted(held, "held job")}.` };

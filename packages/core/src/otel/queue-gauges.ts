@@ -10,7 +10,8 @@ export function observeQueues(client: Client, meter: Meter, max: number): () => 
     meter.createObservableGauge(name, { unit, description });
   const depth = gauge("strandwork.queue.depth", "{job}", "Unfinished jobs");
   const runnable = gauge("strandwork.queue.runnable", "{job}", "Jobs that need only a worker");
-  const oldestWait = gauge("strandwork.queue.oldest_wait", "s", "How long the oldest ready job has been due");
+  const oldestWait = gauge("strandwork.queue.oldest_wait", "s", "How long the oldest runnable job has been due");
+  const capped = gauge("strandwork.queue.capped", "1", "Whether the queue's figures may be higher than given");
   const failed = gauge("strandwork.jobs.failed", "{job}", "Jobs that failed for good and are still stored");
   // A queue that has drained drops out of the statistics, and its last depth would then stand for ever.
   const seen = new Set<string>();
@@ -29,10 +30,11 @@ export function observeQueues(client: Client, meter: Meter, max: number): () => 
         result.observe(depth, queue?.[state] ?? 0, { ...labels, "strandwork.job.state": state });
       result.observe(runnable, queue?.runnable ?? 0, labels);
       result.observe(oldestWait, (queue?.oldestWait ?? 0) / 1000, labels);
+      result.observe(capped, Number(queue?.capped ?? false), labels);
     }
     result.observe(failed, failures, system);
   };
-  const gauges = [depth, runnable, oldestWait, failed];
+  const gauges = [depth, runnable, oldestWait, capped, failed];
   meter.addBatchObservableCallback(observe, gauges);
   return () => meter.removeBatchObservableCallback(observe, gauges);
 }

@@ -7,7 +7,7 @@ import { ActionButton } from "../components/controls.js";
 import { JobTable } from "../components/job-table.js";
 import { type Column, Table } from "../components/table.js";
 import { countLimit } from "../count-limit.js";
-import { bounded, duration, label, plural, sum } from "../format.js";
+import { bounded, duration, label, number, plural, sum } from "../format.js";
 import { choice } from "../query.js";
 import type { Page } from "../view.js";
 
@@ -41,12 +41,24 @@ const Queues = ({ queues, workers }: { queues: QueueStats[]; workers: WorkerInfo
         ),
       },
       ...depthColumns,
-      { title: "Runnable", kind: "number", cell: ({ runnable }) => (runnable ? bounded(runnable) : <None />) },
+      {
+        title: "Runnable",
+        kind: "number",
+        cell: ({ runnable, capped }) =>
+          capped ? `${number(Math.min(runnable, countLimit))}+` : runnable ? number(runnable) : <None />,
+      },
       {
         title: "Oldest wait",
         kind: "number",
-        cell: ({ oldestReadyAt, oldestWait }) =>
-          oldestReadyAt ? <span class={oldestWait >= longWait ? "error" : ""}>{duration(oldestWait)}</span> : <None />,
+        cell: ({ oldestReadyAt, oldestWait, capped }) =>
+          oldestReadyAt ? (
+            <span class={oldestWait >= longWait ? "error" : ""}>
+              {duration(oldestWait)}
+              {capped && "+"}
+            </span>
+          ) : (
+            <None />
+          ),
       },
       {
         title: "Workers",

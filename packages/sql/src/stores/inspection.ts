@@ -1,6 +1,7 @@
 import {
   compareBytes,
   compareIds,
+  dueAtOf,
   type Flow,
   type Inspection,
   type JobQuery,
@@ -17,6 +18,7 @@ import { pausedQueues, strandHead } from "../verbs/gates.js";
 import { withNotedProgress } from "../verbs/progress.js";
 import { groupJobs } from "./job-groups.js";
 import { onJobs, overJobs } from "./job-queries.js";
+import { placedJobs } from "./placed-jobs.js";
 
 const inOrder =
   ({ descending }: Page) =>
@@ -101,6 +103,10 @@ function* listQueues(db: Session, max: number | undefined): Flow<QueueRecord[]> 
     const queue = queues.get(row.queue as string) as QueueRecord;
     queue.counts[stageOf(row.stage)] = Number(row.n);
     if (stageOf(row.stage) === "ready") queue.oldestReadyAt = numberOrNull(row.oldest);
+  }
+  for (const job of yield* placedJobs(db)) {
+    const queue = queues.get(job.queue);
+    if (queue) queue.oldestReadyAt = Math.min(dueAtOf(job), queue.oldestReadyAt ?? Infinity);
   }
   return [...queues.values()];
 }

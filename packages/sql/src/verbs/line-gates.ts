@@ -58,8 +58,10 @@ function jobsOfLines(db: Session, lines: Sql, name: string, stages: Stage[]): Sq
 
 const stakesByPlace = (db: Session) => sql`${db.t.stakes} s ${db.dialect.index("stakes", "by_place")}`;
 
-const staked = (db: Session, place: Sql, ...stages: Stage[]) =>
-  sql`${jobsOfLines(db, stakesByPlace(db), "line", stages)} where s.place = ${place}`;
+export const stakedWhere = (db: Session, condition: Sql, ...stages: Stage[]) =>
+  sql`${jobsOfLines(db, stakesByPlace(db), "line", stages)} where ${condition}`;
+
+const staked = (db: Session, place: Sql, ...stages: Stage[]) => stakedWhere(db, sql`s.place = ${place}`, ...stages);
 
 const ofTenant = (db: Session, key: Sql, ...stages: Stage[]) =>
   sql`${jobsOfLines(db, sql`${db.t.job_lines} s`, "name", stages)} where s.name > ${key} and s.name < concat(${key}, '~')`;

@@ -1,4 +1,11 @@
-import { compareBytes, type Flow, type GateStore, type Nudge, type WaitingGroup, wait } from "@strandwork/core/backend";
+import {
+  compareBytes,
+  type Flow,
+  type GateStore,
+  type Nudge,
+  type WaitingGroups,
+  wait,
+} from "@strandwork/core/backend";
 import { codes, settingsOf } from "../schema/job-rows.js";
 import { hasJournal } from "../schema/step-rows.js";
 import type { Row } from "../statements/queries.js";
@@ -9,9 +16,12 @@ const atOnce = 1000;
 /** How many samples it takes of the jobs that wait for keys, each beginning at the key after the last one's. */
 const mostSamples = 10;
 
-const grouped = (db: Session, jobs: Sql) =>
-  db.all(sql`select g.queue, g.concurrency_key, count(*) as n, ${raw(db.dialect.asText("max(g.id)"))} as id
-    from (select t.id, t.queue, t.concurrency_key ${jobs}) g group by g.queue, g.concurrency_key`);
+const grouped = (db: Session, jobs: Sql, dueAt = raw("t.run_at")) =>
+  db.all(sql`select g.queue, g.concurrency_key, count(*) as n, min(g.due_at) as due_at, ${raw(db.dialect.asText("max(g.id)"))} as id
+    from (select t.id, t.queue, t.concurrency_key, ${dueAt} as due_at ${jobs}) g group by g.queue, g.concurrency_key`);
+
+/** What was found at one gate, and whether it may have more. */
+type Found = { rows: Row[]; sampled: boolean };
 
 const total = (groups: Row[]) => groups.reduce((sum, { n }) => sum + Number(n), 0);
 
@@ -32,19 +42,26 @@ function* nudged(db: Session, kind: Nudge["kind"], sample: number): Flow<string[
 }
 
 /** A suspended job whose event has come has a nudge, until admission wakes it. */
-function* answered(db: Session, { steps, now }: GateStore, sample: number): Flow<Row[]> {
+function* answered(db: Session, { steps, now }: GateStore, sample: number): Flow<Found> {
   const [events, journals] = [yield* nudged(db, "event", sample), yield* nudged(db, "resume", sample)];
-  const ids = new Set<string>();
-  const note = (found: { jobId: string }[] = []) => {
-    for (const { jobId } of found) ids.add(jobId);
-  };
+  let sampled = Math.max(events.length, journals.length) >= sample;
+  const answeredAt = new Map<string, number>();
+  const note = (id: string, at: number) => answeredAt.set(id, Math.min(at, answeredAt.get(id) ?? at));
   const share = Math.ceil(sample / events.length);
-  while (events.length) note(yield* wait(steps?.openWaits(events.splice(0, atOnce), share)));
-  while (journals.length) note(yield* wait(steps?.answered(journals.splice(0, atOnce))));
+  while (events.length) {
+    const keys = events.splice(0, atOnce);
+    const emitted = yield* db.pick("events", "name", keys, raw("t.name, t.emitted_at"));
+    const times = new Map(emitted.map((row) => [row.name, Number(row.emitted_at ?? now)]));
+    const waits = (yield* wait(steps?.openWaits(keys, share))) ?? [];
+    for (const { jobId, event } of waits) note(jobId, times.get(event) ?? now);
+    sampled ||= waits.length >= share;
+  }
+  while (journals.length)
+    for (const { jobId } of (yield* wait(steps?.answered(journals.splice(0, atOnce)))) ?? []) note(jobId, now);
   const free = sql`case when t.stage = ${codes("time")} and t.run_at > ${now} and ${db.dialect.contains("t.settings", '"suspension":{')}
     and ${mayStart(db, now)} then 1 else 0 end`;
   const groups: Row[] = [];
-  for (const left = [...ids]; left.length; )
+  for (const left = [...answeredAt.keys()]; left.length; )
     groups.push(
       ...(yield* db.pick(
         "jobs",
@@ -53,33 +70,41 @@ function* answered(db: Session, { steps, now }: GateStore, sample: number): Flow
         sql`${db.id}, t.queue, t.concurrency_key, ${free} as n`,
       )),
     );
-  return groups;
+  return { rows: groups.map((row) => ({ ...row, due_at: answeredAt.get(String(row.id)) })), sampled };
 }
 
 /** A strand whose first job has yet to be let through has a nudge, so no other strand is read. */
-function* strandHeads(db: Session, store: GateStore, sample: number): Flow<Row[]> {
+function* strandHeads(db: Session, store: GateStore, sample: number): Flow<Found> {
   const strands = yield* nudged(db, "strand", sample);
+  const sampled = strands.length >= sample;
   const groups: Row[] = [];
   while (strands.length) {
     const ids = (yield* wait(store.waitingHeads(strands.splice(0, atOnce)))).map(({ id }) => id);
     // Not as a condition, for which a planner would read the stage's index and not the ids.
     const free = sql`case when t.stage = ${codes("strand")} and (t.run_at <= ${store.now} or t.run_at = t.created_at)
       and ${mayStart(db, store.now)} then 1 else 0 end`;
-    groups.push(...(yield* db.pick("jobs", "id", ids, sql`${db.id}, t.queue, t.concurrency_key, ${free} as n`)));
+    groups.push(
+      ...(yield* db.pick(
+        "jobs",
+        "id",
+        ids,
+        sql`${db.id}, t.queue, t.concurrency_key, t.run_at as due_at, ${free} as n`,
+      )),
+    );
   }
-  return groups;
+  return { rows: groups, sampled };
 }
 
-function* atKeys(db: Session, now: number, sample: number): Flow<Row[]> {
+function* atKeys(db: Session, now: number, sample: number): Flow<Found> {
   const waits = sql`t.stage in (${codes("concurrency", "paused")}) and (t.expires_at is null or t.expires_at > ${now})`;
   const all = yield* grouped(db, sql`from ${db.via("jobs", "by_stage")} where ${waits} limit ${sample}`);
-  if (total(all) < sample) return all;
+  if (total(all) < sample) return { rows: all, sampled: false };
   // One key's flood must not hide the keys that have room.
   let groups: Row[] = [];
   for (let samples = 0, after = ""; samples < mostSamples && groups.length < sample; samples++) {
     const some = yield* grouped(
       db,
-      sql`from ${db.via("jobs", "by_key")} where t.concurrency_key > ${after} and ${waits} order by t.concurrency_key limit ${sample}`,
+      sql`from ${db.via("jobs", "by_key")} where t.concurrency_key > ${after} and ${waits} order by t.concurrency_key, t.stage, t.priority, t.run_at limit ${sample}`,
     );
     groups = groups.concat(some);
     if (total(some) < sample) break;
@@ -88,10 +113,10 @@ function* atKeys(db: Session, now: number, sample: number): Flow<Row[]> {
       .sort(compareBytes)
       .at(-1) as string;
   }
-  return groups;
+  return { rows: groups, sampled: true };
 }
 
-export function* waitingGroups(db: Session, store: GateStore, sample: number): Flow<WaitingGroup[]> {
+export function* waitingGroups(db: Session, store: GateStore, sample: number): Flow<WaitingGroups> {
   const { now } = store;
   const due = sql`from ${db.via("jobs", "by_time")} where t.wake_at <= ${now} and t.stage = ${codes("time")}
     and ${mayStart(db, now)} order by t.wake_at limit ${sample}`;
@@ -99,14 +124,18 @@ export function* waitingGroups(db: Session, store: GateStore, sample: number): F
     and ${mayStart(db, now)} limit ${sample}`;
   const expired = sql`from ${db.via("jobs", "by_time")} where t.wake_at <= ${now} and t.expires_at <= ${now}
     and t.stage <> ${codes("ready")} order by t.wake_at limit ${sample}`;
-  const groups = [
-    ...(yield* grouped(db, expired)).map((group): Row => ({ ...group, concurrency_key: null })),
-    ...(yield* atKeys(db, now, sample)),
-    ...(yield* grouped(db, singletons)),
-    ...(yield* grouped(db, due)),
-    ...(yield* strandHeads(db, store, sample)),
-    ...(yield* answered(db, store, sample)),
+  const upToSample = (rows: Row[]): Found => ({ rows, sampled: total(rows) >= sample });
+  const gates = [
+    upToSample(
+      (yield* grouped(db, expired, raw("t.expires_at"))).map((group) => ({ ...group, concurrency_key: null })),
+    ),
+    yield* atKeys(db, now, sample),
+    upToSample(yield* grouped(db, singletons)),
+    upToSample(yield* grouped(db, due)),
+    yield* strandHeads(db, store, sample),
+    yield* answered(db, store, sample),
   ];
+  const groups = gates.flatMap(({ rows }) => rows);
   const ids = groups.filter((group) => group.concurrency_key !== null).map(({ id }) => String(id));
   const settings = new Map<string, unknown>();
   while (ids.length) {
@@ -114,12 +143,14 @@ export function* waitingGroups(db: Session, store: GateStore, sample: number): F
       settings.set(String(row.id), row.settings);
   }
   // If the job that stood for its group has gone meanwhile, the group's limits are unknown.
-  return groups
+  const known = groups
     .filter((group) => group.concurrency_key === null || settings.has(String(group.id)))
     .map((group) => ({
       queue: group.queue as string,
       concurrencyKey: group.concurrency_key as string | null,
       settings: settingsOf(settings.get(String(group.id))),
       count: Number(group.n),
+      dueAt: Number(group.due_at),
     }));
+  return { groups: known, sampled: gates.some(({ sampled }) => sampled) };
 }

@@ -92,9 +92,10 @@ export function inspection(tables: Tables): Inspection {
       const live = tables.jobs.where((job) => !isFinal(job.stage));
       return [...new Set([...tables.paused, ...live.map((job) => job.queue)])].sort(compareBytes).map((name) => {
         const queue: QueueRecord = { name, paused: tables.paused.has(name), counts: {}, oldestReadyAt: null };
-        for (const { stage, runAt } of live.filter((job) => job.queue === name)) {
+        for (const job of live.filter((job) => job.queue === name)) {
+          const { stage } = job;
           queue.counts[stage] = Math.min(max, (queue.counts[stage] ?? 0) + 1);
-          if (stage === "ready") queue.oldestReadyAt = Math.min(runAt, queue.oldestReadyAt ?? runAt);
+          if (stage === "ready") queue.oldestReadyAt = Math.min(dueAtOf(job), queue.oldestReadyAt ?? Infinity);
         }
         return queue;
       });

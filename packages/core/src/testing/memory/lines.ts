@@ -1,6 +1,7 @@
 import {
   compareBytes,
   compareIds,
+  dueAtOf,
   isClaimed,
   type Line,
   type LineFilter,
@@ -108,8 +109,8 @@ export function lineGates(tables: Tables): LineGateStore {
   };
 }
 
-const isWaiting = ({ stage, finishedAt }: StoredJob) =>
-  finishedAt === null && !isClaimed(stage) && stage !== "time" && stage !== "held";
+const isWaiting = ({ stage, finishedAt, runAt }: StoredJob, now: number) =>
+  finishedAt === null && !isClaimed(stage) && (stage !== "time" || runAt <= now) && stage !== "held";
 
 export const lineStore = (tables: Tables): LineStore => ({
   get: async (name) => tables.lines.get(name) ?? null,
@@ -117,7 +118,10 @@ export const lineStore = (tables: Tables): LineStore => ({
     tables.announce([...tables.lines.values()].map(({ name }) => ({ kind: "concurrency", key: name }))),
   async backlogs({ prefix, length, queue, limit }) {
     const jobs = tables.jobs.where(
-      (job) => isWaiting(job) && (queue ?? job.queue) === job.queue && Boolean(job.concurrencyKey?.startsWith(prefix)),
+      (job) =>
+        isWaiting(job, tables.now()) &&
+        (queue ?? job.queue) === job.queue &&
+        Boolean(job.concurrencyKey?.startsWith(prefix)),
     );
     return [...groups(jobs, (job) => String(job.concurrencyKey).slice(0, length)).values()]
       .sort((a, b) => b.length - a.length)
@@ -125,7 +129,7 @@ export const lineStore = (tables: Tables): LineStore => ({
       .map((group) => ({
         fairness: group[0]?.settings.fairness as NonNullable<StoredJob["settings"]["fairness"]>,
         count: group.length,
-        oldestRunAt: group.reduce((oldest, job) => Math.min(oldest, job.runAt), Infinity),
+        oldestRunAt: group.reduce((oldest, job) => Math.min(oldest, dueAtOf(job)), Infinity),
       }));
   },
 });

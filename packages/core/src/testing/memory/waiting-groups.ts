@@ -1,13 +1,14 @@
-import { isClaimed, type Job, type WaitingGroup } from "@strandwork/core/backend";
+import { isClaimed, type Job, type WaitingGroups } from "@strandwork/core/backend";
 import type { Tables } from "./tables.js";
 
 /** Each job is a group of its own. */
-export function waitingGroups({ jobs, waits, events }: Tables, now: number): WaitingGroup[] {
-  const isAnswered = ({ settings: { suspension, journal } }: Job) =>
-    suspension &&
-    journal &&
-    waits.ofJournal(journal.name).some(({ event, since }) => since < (events.get(event)?.expiresAt ?? 0));
-  const isDue = (job: Job) => job.runAt <= now || job.runAt === job.createdAt || isAnswered(job);
+export function waitingGroups({ jobs, waits, events }: Tables, now: number): WaitingGroups {
+  const answeredAt = ({ settings: { suspension, journal } }: Job) =>
+    (suspension && journal ? waits.ofJournal(journal.name) : []).reduce((first, { event, since }) => {
+      const answer = events.get(event);
+      return answer && since < answer.expiresAt ? Math.min(first, answer.emittedAt) : first;
+    }, Infinity);
+  const isDue = (job: Job) => job.runAt <= now || job.runAt === job.createdAt || answeredAt(job) < Infinity;
   const isUnderWay = (job: Job) => job.startedAt !== null && job.settings.journal !== undefined;
   const yieldsTo = (job: Job, twin: Job) =>
     twin !== job &&
@@ -21,8 +22,13 @@ export function waitingGroups({ jobs, waits, events }: Tables, now: number): Wai
   const earlier = [...heads, ...jobs.live("stage", "time")].filter(isDue).concat(jobs.live("stage", "singleton"));
   const hasExpired = ({ expiresAt }: Job) => expiresAt !== null && expiresAt <= now;
   const expired = jobs.live("waking").filter((job) => hasExpired(job) && job.stage !== "ready");
-  return [...jobs.live("stage", "concurrency"), ...jobs.live("stage", "paused"), ...earlier.filter(hasItsSingleton)]
+  const groups = [
+    ...jobs.live("stage", "concurrency"),
+    ...jobs.live("stage", "paused"),
+    ...earlier.filter(hasItsSingleton),
+  ]
     .filter((job) => !hasExpired(job))
-    .concat(expired.map((job) => ({ ...job, concurrencyKey: null, settings: {} })))
-    .map(({ queue, concurrencyKey, settings }) => ({ queue, concurrencyKey, settings, count: 1 }));
+    .concat(expired.map((job) => ({ ...job, concurrencyKey: null, settings: {}, runAt: Number(job.expiresAt) })))
+    .map((job) => ({ ...job, count: 1, dueAt: Math.min(job.runAt, answeredAt(job)) }));
+  return { groups, sampled: false };
 }
