@@ -8,7 +8,7 @@ const quick = [
   "conformance-tests/test/{memory,sqlite}.test.ts",
   "packages/core/test/**/*.test.ts",
   "test/exports.test.ts",
-  "test/upgrades/{stores,types}.test.ts",
+  "test/upgrades/stores.test.ts",
 ];
 
 /** These need a newer Node than the oldest that is supported. `npm run test:new-node` runs them. */

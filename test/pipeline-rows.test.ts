@@ -8,7 +8,7 @@ const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interval: 20 
 
 async function holdPipelineRow({ name }, url, id) {
   const connection = name === "postgres" ? await new pg.Client(url).connect() : await mysql.createConnection(url);
-  const table = name === "postgres" ? "strandwork.pipelines" : "strandwork_pipelines";
+  const table = name === "postgres" ? "strandwork.pipelines_v3" : "strandwork_pipelines_v3";
   await connection.query("BEGIN");
   const result = await connection.query(`SELECT status FROM ${table} WHERE id = ${id} FOR UPDATE`);
   return { rows: result.rows ?? result[0], release: () => connection.end() };

@@ -28,7 +28,11 @@ export function readOptions() {
     options: {
       workloads: text(Object.keys(groups).join()),
       databases: text("postgres,mysql,sqlite"),
-      peers: text(Object.keys(peers).join()),
+      peers: text(
+        Object.keys(peers)
+          .filter((peer) => peer !== "release" || process.env.STRANDWORK_RELEASE)
+          .join(),
+      ),
       runs: text(),
       scale: text("1"),
       cap: text("5"),

@@ -15,7 +15,7 @@ export const peers = {
   strandwork: { ...strandwork, title: "Strandwork" },
   release: {
     ...strandwork,
-    title: "Strandwork 0.1.0",
+    title: "The last release",
     workloads: [
       "drain",
       "enqueue",

@@ -8,7 +8,7 @@ import { fiveSteps } from "../lib/five-steps.js";
 const checkout = fileURLToPath(new URL("../..", import.meta.url));
 
 async function loader({ peer }) {
-  const root = peer === "release" ? (await import("../../test/upgrades/release/unpack.js")).builds.released : checkout;
+  const root = peer === "release" ? process.env.STRANDWORK_RELEASE : checkout;
   return (name) => import(pathToFileURL(join(root, "packages", name, "dist/index.js")).href);
 }
 

@@ -16,8 +16,8 @@ describe.for(servers)("the id counters on $name", (database) => {
     await client.backend.locks.acquire("held", "me", 60_000);
     expect(await findingOf(client)).toMatchObject({ level: "ok" });
 
-    await run(store.url, `update ${prefix}finished_jobs set id = 500`);
-    await run(store.url, `update ${prefix}locks set token = 70`);
+    await run(store.url, `update ${prefix}finished_jobs_v3 set id = 500`);
+    await run(store.url, `update ${prefix}locks_v3 set token = 70`);
     const { level, message } = await findingOf(client);
     expect(level).toBe("error");
     for (const remedy of message.split("at least: ")[1].split("; ")) await run(store.url, remedy);

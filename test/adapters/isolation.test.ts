@@ -50,7 +50,7 @@ describe.for(servers)("$name", (database) => {
         { state: "failed", progress: "last", errors: [{ message: "declined" }] },
       ]);
       await client.backend.prune();
-      const notes = database.name === "postgres" ? "strandwork.progress_notes" : "strandwork_progress_notes";
+      const notes = database.name === "postgres" ? "strandwork.progress_notes_v3" : "strandwork_progress_notes_v3";
       expect(await run(store.url, `select name from ${notes}`)).toEqual([]);
     },
   );

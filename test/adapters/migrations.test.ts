@@ -1,27 +1,10 @@
-import { readFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { backendFor } from "../../examples/backend.js";
 import { onePerAdapter } from "../support/databases.js";
 import { openKnex } from "./libraries.js";
 import { clientOn, exercise, migrated, note, run, startProgram, storeFor, until } from "./support.js";
 
-function statementsOf(backend, version) {
-  const statements = backend.migrationSql(version - 1);
-  return statements.slice(0, statements.length - backend.migrationSql(version).length);
-}
-
-test.for(["postgres://localhost/unused", "mysql://localhost/unused", "sqlite::memory:"])(
-  "format 1 is still the statements that were released: %s",
-  (url) => {
-    const golden = new URL(`golden/format-1.${url.split(":")[0]}.sql`, import.meta.url);
-    const statements = statementsOf(clientOn(backendFor(url)).backend, 1);
-    expect(statements.map((statement) => `${statement};\n`).join("\n")).toBe(readFileSync(golden, "utf8"));
-  },
-);
-
 describe.for(onePerAdapter)("$name", (database) => {
   const versions = database.name === "postgres" ? "strandwork.migrations" : "strandwork_migrations";
-  const additions = versions.replace("migrations", "additions");
 
   async function expectEveryCallRefused(store, advice) {
     const client = clientOn(store.backend());
@@ -51,12 +34,10 @@ describe.for(onePerAdapter)("$name", (database) => {
     await expect(older.migrate()).rejects.toThrow("format 999");
   });
 
-  test("tables of format 1 ask for their additions, and additions from a later release are stepped over", async () => {
+  test("a later release's migration that only adds something is stepped over", async () => {
     const store = await storeFor(database);
-    for (const statement of statementsOf(store.backend(), 1)) await run(store.url, statement);
-    const client = await expectEveryCallRefused(store, "are at version 1");
-    await client.migrate();
-    await run(store.url, `insert into ${additions} (id) values (999)`);
+    const client = await migrated(store.backend());
+    await run(store.url, `insert into ${versions} (id) values (1000)`);
     await exercise(await migrated(store.backend()));
     const { current, latest } = await client.backend.migrationStatus();
     expect(current).toBe(latest);
@@ -82,13 +63,12 @@ describe.for(onePerAdapter)("$name", (database) => {
     for (const { child } of migrators) child.stdin.end(store.url);
     expect(await Promise.all(migrators.map(({ ended }) => ended))).toEqual(Array(10).fill(0));
     for (const { reports } of migrators) expect(reports[1].current).toBe(reports[1].latest);
-    expect(await run(store.url, `select id from ${versions}`)).toEqual([{ id: 1 }]);
-    expect(await run(store.url, `select id from ${additions}`)).toHaveLength(migrators[0].reports[1].latest - 1);
+    expect(await run(store.url, `select id from ${versions}`)).toEqual([{ id: 3 }]);
   });
 
   test("a migration that was killed between statements is finished by the next", async () => {
     const store = await storeFor(database);
-    for (const fatal of ["^create table \\D*nudges", "^insert into \\S*migrations", "^insert into \\S*additions"]) {
+    for (const fatal of ["^create table \\D*nudges", "^insert into \\S*migrations"]) {
       expect(await startProgram("dying-migrator", [store.url, fatal]).ended).toBe("SIGKILL");
       await expect(clientOn(store.backend()).enqueue(note, 1)).rejects.toMatchObject({ name: "SchemaError" });
     }

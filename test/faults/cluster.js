@@ -34,10 +34,9 @@ export class Cluster {
     await Promise.all(this.places.map((place) => this.fill(place)));
   }
 
-  /** `version` is "current" or "released". */
-  async fill(place, version = "current") {
+  async fill(place) {
     const options = { lease: this.lease, concurrency: 20, pollInterval: 100, queues: ["default", place.queue] };
-    const worker = new WorkerProcess(place.proxy?.url ?? this.url, this.folder, options, version);
+    const worker = new WorkerProcess(place.proxy?.url ?? this.url, this.folder, options);
     place.worker = worker;
     if (!(await worker.ready)) throw new Error(`A worker did not start:\n${worker.stderr}`);
     void worker.exited.then((status) => {

@@ -1,4 +1,3 @@
-import { linePrefix, liveStages } from "@strandwork/core/backend";
 import { canStepClock } from "./clock.js";
 import { fileOf } from "./effects.js";
 import { now, sleep } from "./time.js";
@@ -113,29 +112,6 @@ async function stepClock(scene) {
   await resumption(scene, cluster.places);
 }
 
-/** A worker of the first release takes one place, and then it or one of the others is killed or frozen. */
-async function mixReleases(scene) {
-  const { cluster, load, place, random } = scene;
-  load.releasedOnly = true;
-  const { rounds } = load;
-  await expectTo(
-    "the load to go on",
-    cluster.until(() => load.rounds > rounds),
-  );
-  // A workflow goes to the back of the queue at each of its waits, so with new jobs coming it could take minutes.
-  load.paused = true;
-  const withNewerOptions = () => cluster.observer.backend.countJobs({ linePrefix, stages: liveStages });
-  await expectTo("the jobs with newer options to finish", cluster.untilNone(withNewerOptions));
-  load.paused = false;
-  await place.worker.kill();
-  await cluster.fill(place, "released");
-  await resumption(scene, [place]);
-  const released = place.worker;
-  await random.pick([kill(), suspend(undefined, true)])({ ...scene, place: random.pick(cluster.places) });
-  if (place.worker === released) await stop(scene);
-  load.releasedOnly = false;
-}
-
 const proxiesOf = (cluster) => [cluster.producerProxy, ...cluster.places.map((place) => place.proxy)];
 
 async function cut(scene) {
@@ -180,7 +156,6 @@ const ofProcesses = {
   "freeze between steps": suspend("gap between steps", true),
   "freeze in a step's transaction": suspend("step's transaction", true),
   "block the event loop": suspend("handler", false),
-  "a worker of the first release": mixReleases,
 };
 
 const ofServers = {

@@ -1,13 +1,13 @@
-import * as current from "@strandwork/core";
+import { defineJob, definePipeline } from "@strandwork/core";
 import { addEffect, inOwnTransaction } from "./effects.js";
 import { defineOrders } from "./orders.js";
 import { now, sleep } from "./time.js";
 
 /**
  * The jobs of the load. Each payload has a serial number `n`, and may say how long to take (`ms`) and how many
- * attempts to fail (`fails`). A producer, which calls no handler, needs no `host`. `library` is a version of Strandwork.
+ * attempts to fail (`fails`). A producer, which calls no handler, needs no `host`.
  */
-export function defineJobs(host, { defineJob, definePipeline, StepError } = current) {
+export function defineJobs(host) {
   const job = (name, work, options) =>
     defineJob({
       name,
@@ -17,8 +17,8 @@ export function defineJobs(host, { defineJob, definePipeline, StepError } = curr
         const token = host.tokens.get(ctx.id);
         const { n, part } = Array.isArray(payload) ? { n: payload[0].n } : (payload.payload ?? payload);
         host.record({ type: "started", at: now(), id: ctx.id, token, name, n, part });
-        // A run that has logged stores its lines before its outcome. The first release has no log.
-        if (n % 25 === 0) ctx.log?.("Started", { token });
+        // A run that has logged stores its lines before its outcome.
+        if (n % 25 === 0) ctx.log("Started", { token });
         const result = await work(payload, ctx, token);
         host.record({ type: "returned", id: ctx.id, token });
         return result;
@@ -89,8 +89,7 @@ export function defineJobs(host, { defineJob, definePipeline, StepError } = curr
   const gather = job("gather", (results) => results.map((result) => result.square));
   const squares = definePipeline("squares").start(split).expand(square).collapse(gather);
 
-  // The first release has no durable steps.
-  const orders = StepError && defineOrders(host, job);
+  const orders = defineOrders(host, job);
 
   return { jobs: { plain, keyed, payment, transfer, receipt, poison, ...orders }, squares };
 }

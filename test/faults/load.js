@@ -11,10 +11,6 @@ const secondsUnfinished = 4;
 /** Enqueues, and records each job with what its producer was told: "acknowledged", "unknown" or "refused". */
 export class Load {
   acknowledged = 0;
-  /** While it is set, no job has fairness or several concurrency keys, which workers of the first release ignore. */
-  releasedOnly = false;
-  paused = false;
-  rounds = 0;
   #serial = 0;
   /** Jobs with an idempotency key that are yet to be enqueued again, as a webhook that is delivered twice. */
   #repeats = [];
@@ -33,15 +29,10 @@ export class Load {
     for (let round = 0, last = now(); !signal.aborted; round++) {
       await sleep(Math.max(0, last + roundLength - now()));
       await this.cluster.until(hasRoom);
-      if (this.paused) {
-        last = now();
-        continue;
-      }
       const size = Math.min(largestRound, Math.ceil((rate * (now() - last)) / 1000));
       last = now();
       const items = Array.from({ length: size }, () => this.#draw());
       await this.#round(items, round % 2 === 0);
-      this.rounds++;
     }
   }
 
@@ -79,7 +70,6 @@ export class Load {
     if (lot < 155) return { job: squares, payload: { n: payload.n, width: 1 + below(6) }, options: {} };
     if (lot < 157) return { job: jobs.plain, payload: { ...payload, fails: 2 }, options: { maxAttempts: 2 } };
     if (lot < 177) return { job: jobs.plain, payload: { ...payload, ms: 50 + below(300) }, options };
-    if (lot < 267 && this.releasedOnly) return keyed({});
     if (lot < 237) return keyed({ fairness: fairness(), strand: chance(0.1) ? `strand-${below(40)}` : undefined });
     if (lot < 267) {
       const concurrency = [limit(), { key: `api-${below(2)}`, performLimit: 4 }];
@@ -93,10 +83,7 @@ export class Load {
     if (lot < 307 && this.#repeats.length) return this.#repeats.splice(below(this.#repeats.length), 1)[0];
     if (lot < 327) return { job: jobs.plain, payload, options: {}, byInbox: true };
     if (lot >= 975 && lot < 990) {
-      const keys =
-        this.releasedOnly || chance(0.7)
-          ? {}
-          : { fairness: fairness(), concurrency: { key: "orders", performLimit: 20 } };
+      const keys = chance(0.7) ? {} : { fairness: fairness(), concurrency: { key: "orders", performLimit: 20 } };
       return { job: jobs.order, payload: { n: payload.n, doomed: chance(0.1) }, options: { ...options, ...keys } };
     }
     if (lot >= 990) {

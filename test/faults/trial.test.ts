@@ -3,14 +3,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { UnavailableError } from "../../scripts/servers/index.js";
-import { inFull, onePerAdapter } from "../support/databases.js";
+import { onePerAdapter as databases } from "../support/databases.js";
 import { check } from "./checker.js";
 import { doctors } from "./doctors.js";
 import { faultsFor } from "./faults.js";
 import { runTrial } from "./trial.js";
 
-// A third trial at once is more than two cores can keep up with.
-const databases = onePerAdapter.filter(({ name }) => inFull || onePerAdapter.length < 3 || name !== "mysql");
 const trials = new Map();
 
 async function shortTrial(database) {
@@ -20,11 +18,20 @@ async function shortTrial(database) {
   return runTrial(options).finally(() => rm(folder, { recursive: true }));
 }
 
-// All at once, because a trial mostly waits for leases to lapse.
+// A trial mostly waits for leases to lapse, so two run at once. A third would be more than two cores can keep up with.
 beforeAll(async () => {
-  for (const { name } of databases) trials.set(name, shortTrial(name));
-  await Promise.allSettled(trials.values());
-}, 600_000);
+  // MySQL's is the heaviest, so it shares the machine with SQLite's, the lightest.
+  const waiting = ["mysql", "sqlite", "postgres", "mariadb"].filter((one) =>
+    databases.some(({ name }) => name === one),
+  );
+  async function runEach() {
+    for (let name = waiting.shift(); name; name = waiting.shift()) {
+      trials.set(name, shortTrial(name));
+      await Promise.allSettled([trials.get(name)]);
+    }
+  }
+  await Promise.all([runEach(), runEach()]);
+}, 900_000);
 
 describe.each(databases)("under every kind of fault, on $name", ({ name }) => {
   let history = null;

@@ -1,12 +1,13 @@
 import { readSync, writeSync } from "node:fs";
-import { loadVersion } from "../upgrades/release/load.js";
+import { createClient } from "@strandwork/core";
+import { backendFor } from "../../examples/backend.js";
 import { isolatedJobs, recordIsolated } from "./isolated-jobs.js";
 import { defineJobs } from "./jobs.js";
 import { openJournal } from "./journal.js";
 import { recorded } from "./recorded-backend.js";
 import { now, until } from "./time.js";
 
-const { url, folder, name, options, version } = JSON.parse(process.argv[2]);
+const { url, folder, name, options } = JSON.parse(process.argv[2]);
 const record = openJournal(folder, name);
 let trap;
 
@@ -21,15 +22,8 @@ function reach(point) {
 process.on("disconnect", () => process.exit());
 
 const host = { url, record, reach, tokens: new Map() };
-const library = await loadVersion(version);
-const { createClient, backendFor } = library;
-const { jobs, squares } = defineJobs(host, library);
-// The first release has neither `ctx.completeIn` nor `isolate`.
-const { transfer, ...releasedJobs } = jobs;
-const own =
-  version === "released"
-    ? { jobs: Object.values(releasedJobs) }
-    : { jobs: [...Object.values(jobs), ...isolatedJobs], middleware: [recordIsolated(host)] };
+const { jobs, squares } = defineJobs(host);
+const own = { jobs: [...Object.values(jobs), ...isolatedJobs], middleware: [recordIsolated(host)] };
 const client = createClient({ backend: recorded(backendFor(url), host) });
 let worker;
 // With leases this short, the first heartbeat can time out on a busy machine.

@@ -17,8 +17,8 @@ export class WorkerProcess {
   doomed = false;
   #child;
 
-  constructor(url, folder, options, version = "current") {
-    const settings = JSON.stringify({ url, folder, name: `worker-${process.pid}-${++started}`, options, version });
+  constructor(url, folder, options) {
+    const settings = JSON.stringify({ url, folder, name: `worker-${process.pid}-${++started}`, options });
     this.#child = fork(new URL("worker-main.js", import.meta.url), [settings], { silent: true, execArgv: [] });
     children.add(this.#child.once("exit", () => children.delete(this.#child)));
     this.#child.stderr.on("data", (text) => {

@@ -80,7 +80,7 @@ defineWrapperTests({
         onTestFinished(() => prisma.$disconnect());
         await run(
           store.url,
-          "create trigger spoil before insert on strandwork_nudges for each row signal sqlstate '45000' set message_text = 'spoiled'",
+          "create trigger spoil before insert on strandwork_nudges_v3 for each row signal sqlstate '45000' set message_text = 'spoiled'",
         );
         onTestFinished(() => run(store.url, "drop trigger spoil"));
         const attempt = prisma.$transaction(async (tx) => {

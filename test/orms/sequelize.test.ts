@@ -67,7 +67,7 @@ describe.for(on("sqlite"))("$name", (database) => {
     const { ids, tx } = await orm.transaction(async (t) => {
       await expect(client.enqueue(note, "bare", { tx: t })).rejects.toThrow("fromSequelize");
       await expect(orm.nested(t, undo)).rejects.toThrow("undo");
-      await orm.execute(t, `insert into sqlite_sequence values ('strandwork_jobs', ${2n ** 60n})`);
+      await orm.execute(t, `insert into sqlite_sequence values ('strandwork_jobs_v3', ${2n ** 60n})`);
       return {
         ...(await orm.nested(t, (inner) => enqueueEveryKind(client, () => fromSequelize(inner)))),
         tx: fromSequelize(t),

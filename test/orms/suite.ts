@@ -32,10 +32,10 @@ export async function enqueueEveryKind(client, tx) {
 }
 
 const idsFrom = {
-  postgres: (id) => `select setval(pg_get_serial_sequence('strandwork.jobs', 'id'), ${id})::text`,
-  mysql: (id) => `alter table strandwork_jobs auto_increment = ${id}`,
-  mariadb: (id) => `alter table strandwork_jobs auto_increment = ${id}`,
-  sqlite: (id) => `update sqlite_sequence set seq = ${id} where name = 'strandwork_jobs'`,
+  postgres: (id) => `select setval(pg_get_serial_sequence('strandwork.jobs_v3', 'id'), ${id})::text`,
+  mysql: (id) => `alter table strandwork_jobs_v3 auto_increment = ${id}`,
+  mariadb: (id) => `alter table strandwork_jobs_v3 auto_increment = ${id}`,
+  sqlite: (id) => `update sqlite_sequence set seq = ${id} where name = 'strandwork_jobs_v3'`,
 };
 
 /**

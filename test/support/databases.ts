@@ -14,14 +14,11 @@ export interface Database {
 export const databases: Database[] = inject("databases");
 
 /** A long run, or one that names its databases, leaves none out. */
-export const inFull = Boolean(process.env.STRANDWORK_LONG || process.env.DATABASES);
+const inFull = Boolean(process.env.STRANDWORK_LONG || process.env.DATABASES);
 const has = (wanted: string) => databases.some(({ name }) => name === wanted);
 
 /** One database for each adapter, for tests that start many processes: MariaDB stands aside for MySQL. */
 export const onePerAdapter = databases.filter(({ name }) => inFull || name !== "mariadb" || !has("mysql"));
-
-/** PostgreSQL alone, for tests whose twins already run on every database. */
-export const oneServer = onePerAdapter.filter(({ name }) => inFull || name === "postgres" || !has("postgres"));
 
 /**
  * pg's `pool.end()` resolves before its connections have closed. A forced drop would send those an error that nothing

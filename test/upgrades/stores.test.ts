@@ -1,12 +1,10 @@
-// Today's code opens the stores that the release wrote. stores/fill.js says what is in them.
-import { describe, expect, onTestFinished, test } from "vitest";
+// Today's code opens the stores that releases wrote. writing/fill-format-1.js says what these tests find in them.
+import * as current from "@strandwork/core";
+import { describe, expect, test } from "vitest";
 import { databases } from "../support/databases.js";
 import { eventually } from "../support/eventually.js";
-import { loadVersion } from "./release/load.js";
-import { awkwardValues, defineApplication } from "./stores/application.js";
-import { loadKeptStore } from "./stores/load.js";
-
-const [released, current] = await Promise.all(["released", "current"].map(loadVersion));
+import { awkwardValues, defineApplication } from "./application.js";
+import { inEachFormat, loadKeptStore } from "./load.js";
 
 const keptAt = {
   strand: ["strand second", "strand third", "not yet admitted"],
@@ -26,46 +24,25 @@ const [haltedPipeline, halfDonePipeline] = ["1", "2"];
 
 const labelOf = ({ name, payload }) => payload.label ?? `${name} ${payload}`;
 
-function connect(version, url) {
-  const client = version.connect(url);
-  onTestFinished(() => client.close());
-  return client;
-}
-
-/** By label, without the schedule's jobs, whose number depends on timing. */
+/** By label, without the schedule's jobs, whose number depends on timing, and those that only format 2 has. */
 async function jobsOf(client, filter = {}) {
   const jobs = await client.jobs.list(filter, { limit: 1000 });
-  return Object.fromEntries(jobs.filter((job) => job.tag !== "tick").map((job) => [labelOf(job), job]));
+  return Object.fromEntries(
+    jobs.filter((job) => job.tag !== "tick" && job.queue !== "durable").map((job) => [labelOf(job), job]),
+  );
 }
 
-async function readEverything(client) {
-  const ids = (await client.jobs.list()).map((job) => job.id);
-  return {
-    jobs: await Promise.all(ids.map((id) => client.jobs.get(id))),
-    pipelines: await Promise.all([haltedPipeline, halfDonePipeline].map((id) => client.pipelines.get(id))),
-    queues: (await client.queues.stats()).map(({ oldestWait, ...stats }) => stats),
-    schedules: await client.schedules.list(),
-    limits: await client.limits.list(),
-    locks: await client.locks.list(),
-    workers: await client.workers.list(),
-  };
-}
-
-describe.each(databases)("a store that the release wrote, on $name", (database) => {
+describe.each(inEachFormat(databases))("a store of format $format on $name", (database) => {
   test("reads back whole after it is migrated", async () => {
-    const { url } = await loadKeptStore(database);
-    const before = await readEverything(connect(released, url));
-    const client = connect(current, url);
+    const client = (await loadKeptStore(database)).connect();
     await expect(client.jobs.list()).rejects.toMatchObject({
       code: "schema",
-      message: expect.stringMatching(/at version 1.*migrate/),
+      message: expect.stringMatching(`in format ${database.format},.*migrate`),
     });
     await client.migrate();
 
     const status = await client.backend.migrationStatus();
     expect(status.current).toBe(status.latest);
-    expect(await readEverything(client)).toMatchObject(before);
-    expect(await readEverything(connect(released, url))).toEqual(before);
 
     for (const [stage, labels] of Object.entries(keptAt)) {
       const ids = await client.backend.findIds({ stages: [stage] }, { limit: 100 });
@@ -77,18 +54,17 @@ describe.each(databases)("a store that the release wrote, on $name", (database) 
       "backing off": { attempts: 1, errors: [{ message: "Not yet" }] },
       running: { progress: { percent: 40 } },
     });
-    expect(before).toMatchObject({
-      pipelines: [{ status: "halted" }, { status: "in_progress", input: [1, 2, 3] }],
-      schedules: [{ name: "tick", timezone: "Europe/Paris" }],
-      limits: [{ key: "crm", limit: 1 }],
-      locks: [{ name: "nightly report", owner: "reporter", token: 1 }],
-      workers: [{ alive: false }],
-    });
+    expect(await client.pipelines.get(haltedPipeline)).toMatchObject({ status: "halted" });
+    expect(await client.pipelines.get(halfDonePipeline)).toMatchObject({ status: "in_progress", input: [1, 2, 3] });
+    expect((await client.schedules.list())[0]).toMatchObject({ name: "tick", timezone: "Europe/Paris" });
+    expect(await client.limits.list()).toMatchObject([{ key: "crm", limit: 1 }]);
+    expect(await client.locks.list()).toMatchObject([{ name: "nightly report", owner: "reporter", token: 1 }]);
+    expect((await client.workers.list())[0]).toMatchObject({ alive: false, outdated: true });
   });
 
   test("runs to its end after it is migrated", async () => {
-    const { url, letPass } = await loadKeptStore(database);
-    const client = connect(current, url);
+    const { connect, letPass } = await loadKeptStore(database);
+    const client = connect();
     await client.migrate();
     const events = [];
     const { task, workerOptions } = defineApplication(current, async (label, ctx) => {

@@ -8,9 +8,9 @@ test.for(on("mysql", "mariadb"))("with stale statistics, a claim on $name reads 
   const pool = createPool({ uri: store.url, connectionLimit: 1 });
   onTestFinished(() => pool.end());
   const client = await migrated(mysql({ pool }));
-  await pool.query("alter table strandwork_jobs stats_persistent = 1, stats_auto_recalc = 0");
+  await pool.query("alter table strandwork_jobs_v3 stats_persistent = 1, stats_auto_recalc = 0");
   const first = await client.enqueue(note, 0);
-  await pool.query("analyze table strandwork_jobs");
+  await pool.query("analyze table strandwork_jobs_v3");
   await client.enqueueMany(Array(10_000).fill({ job: note }));
 
   async function counter(pattern) {

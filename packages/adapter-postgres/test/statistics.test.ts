@@ -17,7 +17,7 @@ async function misinformed(database) {
   const client = await migrated(postgres({ pool }));
   const { backend } = client;
   await client.enqueue(note, 0);
-  await run(store.url, "alter table strandwork.jobs set (autovacuum_enabled = off); analyze strandwork.jobs");
+  await run(store.url, "alter table strandwork.jobs_v3 set (autovacuum_enabled = off); analyze strandwork.jobs_v3");
   await client.enqueueMany(Array(3).fill({ job: note, options: { strand: "early" } }));
   await backend.settle(completions(await backend.getAndLockNextAvailable(request)));
   await admit(backend);
@@ -55,7 +55,7 @@ async function rowsReadBy(store, client, work, table = "jobs") {
   const [{ n }] = await run(
     store.url,
     `select (seq_tup_read + (select sum(idx_tup_read) from pg_stat_user_indexes i where i.relid = t.relid))::int as n
-      from pg_stat_user_tables t where relname = '${table}'`,
+      from pg_stat_user_tables t where relname = '${table}_v3'`,
   );
   return n;
 }
@@ -89,7 +89,7 @@ test.for(on("postgres"))("with stale statistics, holding a backlog reads each ro
   const store = await storeFor(database);
   const client = await migrated(postgres({ url: store.url }));
   await client.enqueue(note, 0, { delay: "1h" });
-  await run(store.url, "alter table strandwork.jobs set (autovacuum_enabled = off); analyze strandwork.jobs");
+  await run(store.url, "alter table strandwork.jobs_v3 set (autovacuum_enabled = off); analyze strandwork.jobs_v3");
   await client.enqueueMany(Array(backlog).fill({ job: note }));
   const hold = async () => expect(await client.jobs.hold({ state: "ready" })).toBe(backlog);
   expect(await rowsReadBy(store, client, hold)).toBeLessThan(10 * backlog);

@@ -13,7 +13,7 @@ test.for(on("sqlite"))("after ANALYZE on a nearly empty queue, jobs are still lo
   db.exec("create table orders (id text primary key); insert into orders values ('a'); analyze");
   const planOn = (connection) =>
     connection
-      .prepare("explain query plan delete from strandwork_jobs where id in (select value from json_each(?))")
+      .prepare("explain query plan delete from strandwork_jobs_v3 where id in (select value from json_each(?))")
       .get("[1]").detail;
   expect(planOn(db)).toMatch(/^SCAN/);
 

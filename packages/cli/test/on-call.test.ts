@@ -81,16 +81,6 @@ test("queues, workers, locks and schedules are listed, released and removed", as
   expect([await client.locks.list(), await client.schedules.list()]).toEqual([[], []]);
 });
 
-test("doctor names the workers of an older release, and no other", async () => {
-  const { client, json } = await setUp();
-  const details = { host: "host", pid: 1, queues: [], names: [], pipelines: [], concurrency: 1, running: 0 };
-  await client.backend.heartbeat("first-release", 3_600_000, details);
-  await client.startWorker({ jobs: [echo] });
-  expect((await json("doctor")).filter(({ check }) => check === "releases")).toMatchObject([
-    { level: "warning", message: expect.stringContaining("first-release") },
-  ]);
-});
-
 test("stats and doctor name the inbox's rows that no worker takes", async () => {
   const { client, run } = await setUp();
   await client.backend.inbox.add([{ name: "typo" }, { name: "typo" }]);

@@ -13,7 +13,7 @@ export type { JobStep } from "./admin/step-info.js";
 export type { TenantInfo } from "./admin/tenants.js";
 export type { WaitReason } from "./admin/wait-reason.js";
 export type { LostWorker, WorkerInfo } from "./admin/workers.js";
-export type { Backend } from "./backend/backend.js";
+export type { Backend, MigrateOptions } from "./backend/backend.js";
 export type { EnqueueResult, OnConflict } from "./backend/job.js";
 export type { PipelineStatus } from "./backend/optional.js";
 export { type Client, type ClientOptions, createClient } from "./client/client.js";

@@ -9,13 +9,16 @@ import {
   type Outcome,
   releaseJob,
   startJob,
+  storeFormat,
   type WriteOptions,
 } from "@strandwork/core/backend";
 import type { Completed, Successors } from "./dialect/dialect.js";
 import type { Executor } from "./executor/executor.js";
 import { Lookout } from "./executor/lookout.js";
 import { ScriptRunner } from "./executor/script-runner.js";
-import { currentVersion, latestVersion, migrate, migrationSql, verify } from "./schema/migrate.js";
+import { formatOf } from "./schema/format.js";
+import { migrate } from "./schema/migrate.js";
+import { migrationSql } from "./schema/statements.js";
 import { activityStore } from "./stores/activity.js";
 import { historyStore } from "./stores/history.js";
 import { inboxStore } from "./stores/inbox.js";
@@ -78,17 +81,8 @@ export function backendOver(executor: Executor): Backend {
 
   return {
     name: dialect.name,
-    async migrate() {
-      // A process that only needs to know that the tables are there should need no right to create them.
-      await executor.run("read", verify).catch((error) => {
-        if (error?.code !== "schema") throw error;
-        return executor.run("migration", migrate);
-      });
-    },
-    migrationStatus: async () => ({
-      current: await executor.run("read", currentVersion),
-      latest: latestVersion(dialect),
-    }),
+    migrate: (options) => migrate(executor, options),
+    migrationStatus: async () => ({ current: await executor.run("read", formatOf), latest: storeFormat }),
     migrationSql: (from) => migrationSql(dialect, from),
     diagnose: () => diagnose(executor),
     close: () => executor.close(),

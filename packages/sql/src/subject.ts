@@ -47,7 +47,7 @@ const keyTables: TableName[] = [
   "pipeline_records",
   "fan_ins",
 ];
-const dataTables = tableNames.filter((name) => !["migrations", "additions", "admission", "workers"].includes(name));
+const dataTables = tableNames.filter((name) => !["migrations", "admission", "workers"].includes(name));
 
 export interface SubjectParts extends Pick<Subject, "begin" | "isolationLevels" | "singleWriter"> {
   /** A new executor for the same temporary tables. */
@@ -61,7 +61,7 @@ export interface SubjectParts extends Pick<Subject, "begin" | "isolationLevels" 
 export async function subjectOver({ open, raiseIds, countLockWaits, drop, ...rest }: SubjectParts): Promise<Subject> {
   const executor = open();
   const destroy = () => executor.run("migration", drop).finally(() => executor.close());
-  await executor.run("migration", migrate).catch(async (error) => {
+  await migrate(executor).catch(async (error) => {
     await destroy().catch(() => {});
     throw error;
   });

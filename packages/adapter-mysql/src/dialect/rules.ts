@@ -6,7 +6,7 @@ import { decoded, digits, inline } from "./literals.js";
 import { borrowing, despiteSettings } from "./settings.js";
 
 // Spelled out, since `completion_type` can make a plain one begin another transaction or close the connection.
-const commit = "commit and no chain no release";
+export const commit = "commit and no chain no release";
 export const rollback = "rollback and no chain no release";
 
 /** The number that MySQL's own client gives a lost connection. */

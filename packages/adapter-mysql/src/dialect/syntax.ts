@@ -10,12 +10,13 @@ import {
   raw,
   Sql,
   sql,
+  storedName,
   type TableName,
 } from "@strandwork/sql";
 import { autoIncrements, checkServer, diagnose } from "./diagnose.js";
 import { digits, hex, inline, literal, typed } from "./literals.js";
-import { format1 } from "./migrations/format-1.js";
-import { version2 } from "./migrations/version-2.js";
+import { commit, rollback } from "./rules.js";
+import { mysqlSchema } from "./schema/statements.js";
 
 /** Gives the column's cell for each row, spelling a constant only once. */
 function cellsOf({ type, constant, values }: Column): (row: number) => string {
@@ -39,7 +40,8 @@ function listOf(kind: "id" | "name", values: readonly string[]) {
 }
 
 export function mysqlSyntax(prefix: string): Dialect {
-  const table = (name: TableName) => raw(`\`${prefix}${name}\``);
+  const qualified = (name: string) => `\`${prefix}${name}\``;
+  const table = (name: TableName) => raw(qualified(storedName(name)));
 
   const insertion = (batch: Batch) =>
     `insert into ${table(batch.table).text} (${batch.columns.map((column) => column.name).join(", ")})
@@ -164,23 +166,30 @@ export function mysqlSyntax(prefix: string): Dialect {
     },
     deleteSome: (name, where, limit) => sql`delete from ${table(name)} where ${where} limit ${limit}`,
 
-    setUp: [],
-    migrations: [format1(prefix), version2(prefix)],
+    schema: mysqlSchema(prefix, qualified),
+    qualified,
     *tableExists(db, name) {
       try {
-        yield* db.query(sql`select 1 from ${table(name)} limit 0`);
+        yield* db.query(raw(`select 1 from ${qualified(name)} limit 0`));
         return true;
       } catch (error) {
         if (codeOf(error) === 1146) return false;
         throw error;
       }
     },
-    *migrating(db, migrate) {
+    *migrating(db, step) {
       // A lock's name is global to the server, and at most 64 characters long.
       const lock = raw(`concat('strandwork:', hex(crc32(concat(database(), '.${prefix}'))))`);
       while (Number((yield* db.first(sql`select get_lock(${lock}, 5) as got`))?.got ?? 1) === 0);
       try {
-        yield* migrate(false);
+        // Within the lock, so that the next step sees all of this one.
+        yield* db.query(raw("start transaction"));
+        const result = yield* step();
+        yield* db.query(raw(commit));
+        return result;
+      } catch (error) {
+        yield* db.query(raw(rollback));
+        throw error;
       } finally {
         yield* db.query(sql`select release_lock(${lock})`);
       }

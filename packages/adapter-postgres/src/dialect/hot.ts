@@ -40,7 +40,7 @@ type Extras = [
 
 export function* enqueue(schema: Sql, db: Queries, row: JobRow, also: Sql): Flow<string> {
   const { queue, name, tag, priority, settings, payload } = row;
-  const call = sql`${schema}.enqueue(${queue}, ${name}, ${tag}, ${priority}, ${settingsText(settings)}, ${payload})`;
+  const call = sql`${schema}.enqueue_v3(${queue}, ${name}, ${tag}, ${priority}, ${settingsText(settings)}, ${payload})`;
   return (yield* db.first(sql`select ${call} as id ${also}`))?.id as string;
 }
 
@@ -91,7 +91,7 @@ export function* claim(
   const after = bookmark ?? { priority: request.minPriority ?? lowest, runAt: Number.MIN_SAFE_INTEGER, id: "0" };
   const values = requestValues(ids ? { ...request, queues: [] } : request, token);
   const rows = yield* db.all(sql`select head, body
-    from ${schema}.claim_2(${values}, ${after.priority}, ${after.runAt}, ${after.id}, ${ids ? [...ids.keys()] : null})`);
+    from ${schema}.claim_v3(${values}, ${after.priority}, ${after.runAt}, ${after.id}, ${ids ? [...ids.keys()] : null})`);
   return claimsOf(rows, request, token, ids);
 }
 
@@ -109,7 +109,7 @@ export function* complete(
   const sorted = claims.toSorted((a, b) => compareIds(a.id, b.id));
   const list = (field: keyof ClaimRef) => `{${sorted.map((claim) => claim[field]).join(",")}}`;
   const [request, token] = typeof successors === "string" ? [noRequest, "0"] : [successors, newToken()];
-  const rows = yield* db.all(sql`select head, body from ${schema}.complete_2(${list("id")}, ${list("token")},
+  const rows = yield* db.all(sql`select head, body from ${schema}.complete_v3(${list("id")}, ${list("token")},
     ${successors === "nudge" ? raw("null, null") : announcement}, ${requestValues(request, token)})`);
   const { head: hints, body: positions } = rows.pop() as { head: string | null; body: string | null };
   for (const hint of hints?.split(" ") ?? []) db.hints.add(hint as Hint);
@@ -121,7 +121,7 @@ export function* storeSteps(schema: Sql, db: Queries, writes: StepWrite[]): Flow
   // In id order, as every other write that waits for its rows is.
   const sorted = writes.toSorted((a, b) => compareIds(a.id, b.id));
   const list = (cell: (write: StepWrite) => string | number) => `{${sorted.map(cell).join(",")}}`;
-  const rows = yield* db.all(sql`select n, journal, now_ms from ${schema}.store_steps(${list(({ id }) => id)},
+  const rows = yield* db.all(sql`select n, journal, now_ms from ${schema}.store_steps_v3(${list(({ id }) => id)},
     ${list(({ token }) => token)}, ${list(({ swept }) => (swept ? 1 : 0))}, ${list(({ slot }) => slot)},
     ${list(({ took = 0 }) => took)}, ${sorted.map(({ details }) => JSON.stringify(details))}, ${sorted.map(({ value }) => value)})`);
   const rowOf = new Map(rows.map((row) => [sorted[Number(row.n) - 1], row]));

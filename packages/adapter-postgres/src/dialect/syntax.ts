@@ -11,13 +11,13 @@ import {
   raw,
   Sql,
   sql,
+  storedName,
   type TableName,
 } from "@strandwork/sql";
 import { checkServer, diagnose, sequences } from "./diagnose.js";
 import { claim, complete, enqueue, storeSteps } from "./hot.js";
-import { format1 } from "./migrations/format-1.js";
-import { version2 } from "./migrations/version-2.js";
 import { now, sameId } from "./planner.js";
+import { postgresSchema } from "./schema/statements.js";
 
 const casts = { key: "text", text: "text", id: "bigint", long: "bigint", int: "int", small: "smallint" };
 
@@ -47,7 +47,8 @@ export interface PostgresSyntax extends Dialect {
 /** `notifiesForCallers`: whether a caller's transaction may send NOTIFY, after which it cannot be prepared. */
 export function postgresSyntax(schemaName: string, notifiesForCallers = true): PostgresSyntax {
   const schema = raw(`"${schemaName}"`);
-  const table = (name: TableName) => raw(`${schema.text}.${name}`);
+  const qualified = (name: string) => `${schema.text}.${name}`;
+  const table = (name: TableName) => raw(qualified(storedName(name)));
   const channel = `strandwork:${schemaName}`;
   const sender = randomBytes(6).toString("hex");
   const notified = new WeakMap<Queries, number>();
@@ -140,14 +141,14 @@ export function postgresSyntax(schemaName: string, notifiesForCallers = true): P
     complete: (db, claims, successors) => complete(schema, db, claims, successors, ready),
     storeSteps: (db, writes) => storeSteps(schema, db, writes),
     *deleteIfPlain(db, { id, token }) {
-      const call = raw(`select ${schema.text}.delete_if_plain(${BigInt(id)}, ${BigInt(token)})::text as deleted`);
+      const call = raw(`select ${schema.text}.delete_if_plain_v3(${BigInt(id)}, ${BigInt(token)})::text as deleted`);
       return (yield* db.first(call))?.deleted === "true";
     },
     endIfStalled: (ms) =>
       raw(`select set_config('${idleLimit}', '${ms}', true) as setting where current_setting('${idleLimit}') = '0'`),
 
-    setUp: [`create schema if not exists ${schema.text}`],
-    migrations: [format1(schema.text), version2(schema.text)],
+    schema: postgresSchema(schemaName),
+    qualified,
     // From the catalogue itself: a name lookup can be stale in a transaction that has waited for another migrator.
     *tableExists(db, name) {
       return Boolean(
@@ -156,12 +157,9 @@ export function postgresSyntax(schemaName: string, notifiesForCallers = true): P
         ),
       );
     },
-    *migrating(db, migrate) {
+    *migrating(db, step) {
       yield* db.query(sql`select pg_advisory_xact_lock(hashtext(${channel}))::text`);
-      // Creating a schema takes a right on the whole database, even if it exists.
-      yield* migrate(
-        Boolean(yield* db.first(sql`select 1 as found from pg_catalog.pg_namespace where nspname = ${schemaName}`)),
-      );
+      return yield* step();
     },
     checkServer,
     diagnose,

@@ -13,13 +13,13 @@ import {
   raw,
   Sql,
   sql,
+  storedName,
   type TableName,
   type Value,
 } from "@strandwork/sql";
 import type { Application } from "../executor/application.js";
 import { diagnose } from "./diagnose.js";
-import { format1 } from "./migrations/format-1.js";
-import { version2 } from "./migrations/version-2.js";
+import { sqliteSchema } from "./schema/statements.js";
 
 /** Earlier versions can corrupt a write-ahead log that several connections write to. */
 const oldest = [3, 51, 3];
@@ -45,7 +45,8 @@ export function checkVersion(version: string, remedy: string): string {
 }
 
 export function sqliteSyntax(prefix: string, application: Application, library: string): Dialect {
-  const table = (name: TableName) => raw(`${prefix}${name}`);
+  const qualified = (name: string) => prefix + name;
+  const table = (name: TableName) => raw(qualified(storedName(name)));
   const into = (batch: Batch) =>
     `insert into ${table(batch.table).text} (${batch.columns.map((column) => column.name).join(", ")})`;
 
@@ -80,7 +81,7 @@ export function sqliteSyntax(prefix: string, application: Application, library: 
     reusesIds: true,
     keepsDeadRows: false,
     table,
-    index: (name, index) => raw(index === "primary" ? "not indexed" : `indexed by ${prefix}${name}_${index}`),
+    index: (name, index) => raw(index === "primary" ? "not indexed" : `indexed by ${table(name).text}_${index}`),
     unindexed: (column) => `+${column}`,
     asUtf8: (expression) => `cast(${expression} as text)`,
     asText: (expression) => `cast(${expression} as text)`,
@@ -140,12 +141,12 @@ export function sqliteSyntax(prefix: string, application: Application, library: 
       sql`delete from ${table(name)} where rowid in (select rowid from ${table(name)} where ${where} limit ${limit})`,
     deleteFirst: (name, ids) => sql`delete from ${table(name)} where id in (${ids})`,
 
-    setUp: [],
-    migrations: [format1(prefix), version2(prefix)],
+    schema: sqliteSchema(prefix),
+    qualified,
     *tableExists(db, name) {
-      return Boolean(yield* db.first(sql`select 1 as found from sqlite_schema where name = ${table(name).text}`));
+      return Boolean(yield* db.first(sql`select 1 as found from sqlite_schema where name = ${qualified(name)}`));
     },
-    migrating: (_, migrate) => migrate(false),
+    migrating: (_, step) => step(),
     *checkServer(db) {
       const row = yield* db.first(sql`select sqlite_version() as version`);
       return checkVersion(String(row?.version), `upgrade ${library}`);

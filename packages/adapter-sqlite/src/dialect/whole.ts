@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Driver, identifier, sql, tableNames, type WholeDialect } from "@strandwork/sql";
+import { type Driver, identifier, sql, storedName, tableNames, type WholeDialect } from "@strandwork/sql";
 import { z } from "zod";
 import { unknownApplication } from "../executor/application.js";
 import { checkDriver, type SqliteConnection } from "../executor/connection.js";
@@ -28,7 +28,7 @@ function dropLeases(driver: Driver, tablePrefix: string) {
   if (!existsSync(path)) return;
   const empty = using(path, (leases) => {
     leases.query("pragma busy_timeout = 5000");
-    leases.query(`drop table if exists ${tablePrefix}workers`);
+    leases.query(`drop table if exists ${tablePrefix}${storedName("workers")}`);
     return !leases.query("select 1 from sqlite_schema").rows.length;
   });
   if (empty) rmSync(path);

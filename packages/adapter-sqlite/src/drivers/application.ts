@@ -78,7 +78,7 @@ export class ApplicationConnections implements Application {
     const lowered =
       level === syncLevels.normal &&
       this.#pragma(database, "journal_mode") === "wal" &&
-      this.#pragma(database, `table_info(${this.options.tablePrefix}jobs)`) !== undefined;
+      this.#pragma(database, `table_info(${this.options.tablePrefix}migrations)`) !== undefined;
     return lowered ? syncLevels[this.options.synchronous] : level;
   }
 

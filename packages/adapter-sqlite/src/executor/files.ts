@@ -1,5 +1,5 @@
 import { StrandworkError, UnavailableError } from "@strandwork/core";
-import { workersTable } from "../dialect/migrations/format-1.js";
+import { tables } from "../dialect/schema/tables.js";
 import { atOnce, SqliteConnection, type SqliteDriver } from "./connection.js";
 import { isBusy } from "./error-codes.js";
 
@@ -92,7 +92,8 @@ export class Files {
     connection.query("pragma busy_timeout = 0");
     connection.query("pragma journal_mode = wal");
     connection.query(`pragma synchronous = ${role === "leases" ? "normal" : this.options.synchronous}`);
-    if (role === "leases") connection.query(workersTable(this.options.tablePrefix));
+    if (role === "leases")
+      for (const statement of tables(this.options.tablePrefix).workers) connection.query(statement);
     return connection;
   }
 }

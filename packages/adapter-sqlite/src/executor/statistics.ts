@@ -1,4 +1,4 @@
-import { tableNames } from "@strandwork/sql";
+import { storedName, tableNames } from "@strandwork/sql";
 import type { SqliteConnection } from "./connection.js";
 
 /**
@@ -11,7 +11,7 @@ export class StatisticsGuard {
   readonly #checkedAt = new WeakMap<object, unknown>();
 
   constructor(tablePrefix: string) {
-    this.#tables = tableNames.map((name) => `'${tablePrefix}${name}'`).join(", ");
+    this.#tables = tableNames.map((name) => `'${tablePrefix}${storedName(name)}'`).join(", ");
   }
 
   /** The connection must hold the write lock. */

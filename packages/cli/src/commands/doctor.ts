@@ -31,21 +31,11 @@ async function coverage(client: Client): Promise<Finding[]> {
   return [{ check: "workers", level: "ok", message: "No job or schedule lacks a worker" }, ...findings];
 }
 
-async function outdatedWorkers(client: Client): Promise<Finding[]> {
-  return (await client.workers.list())
-    .filter(({ alive, outdated }) => alive && outdated)
-    .map(({ id }) => ({
-      check: "releases",
-      level: "warning",
-      message: `Worker ${id} runs an older Strandwork, and ignores newer options. Upgrade every worker before you use fairness, several concurrency keys, pauses, idempotency keys, durable steps or dead letters.`,
-    }));
-}
-
 const isError = ({ level }: Finding) => level === "error";
 
 async function doctor({ client, list }: Context, { strict }: { strict?: boolean }) {
   const findings = await attempt("connection", async () => (await client.backend.diagnose?.()) ?? []);
-  const checks = { workers: coverage, releases: outdatedWorkers, schedules: doubtfulSchedules };
+  const checks = { workers: coverage, schedules: doubtfulSchedules };
   for (const [check, run] of Object.entries(checks)) {
     if (!findings.some(isError)) findings.push(...(await attempt(check, () => run(client))));
   }

@@ -3,12 +3,20 @@ import type { Command } from "commander";
 import { integerFrom } from "../arguments.js";
 import { action, type Context } from "../context.js";
 import { Failure } from "../failure.js";
+import { note } from "../terminal/output.js";
 
 const unversioned = ({ backend }: Client) => new Failure(`The ${backend.name} backend has no migrations to show`);
 
 async function up({ client, report }: Context) {
   const before = await client.backend.migrationStatus?.();
-  await client.migrate();
+  let shownAt = -Infinity;
+  await client.migrate({
+    onProgress({ moved, total }) {
+      if (moved < total && performance.now() - shownAt < 1000) return;
+      shownAt = performance.now();
+      note(`Moved ${moved} of ${total} rows.`);
+    },
+  });
   if (!before) return report({}, "Migrated.");
   const { current: from, latest } = before;
   report(

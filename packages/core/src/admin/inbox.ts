@@ -15,10 +15,10 @@ export interface InboxStats {
 const mostNames = 100;
 const statsOptions = z.strictObject({ max: count.default(100_000) });
 
-/** The names whose rows some live worker takes. A worker of the first release has no `revision`, and takes none. */
+/** The names whose rows some live worker takes. */
 export async function servedNames(backend: Backend): Promise<Set<string>> {
   const workers = await liveWorkers(backend, await backend.now());
-  const names = workers.flatMap(({ details }) => (details.revision ? details.names : []));
+  const names = workers.flatMap(({ details }) => details.names);
   return new Set(names.filter((name) => !name.startsWith(reservedPrefix)));
 }
 

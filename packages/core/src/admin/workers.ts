@@ -1,11 +1,9 @@
 import { z } from "zod";
 import type { Backend, WorkerDetails, WorkerRecord } from "../backend/backend.js";
-import { heartbeatInterval, reservedPrefix } from "../policy/defaults.js";
+import { heartbeatInterval, reservedPrefix, storeFormat } from "../policy/defaults.js";
 import { requireFeature } from "../runtime/features.js";
 import { checkKey, parse } from "../support/input.js";
 import { lossOf, recordedLosses, recordLosses } from "./losses.js";
-
-export const workerRevision = 2;
 
 export interface WorkerInfo extends WorkerDetails {
   id: string;
@@ -13,7 +11,7 @@ export interface WorkerInfo extends WorkerDetails {
   alive: boolean;
   /** It is alive, but has missed two heartbeats. It may have been killed, or be blocked. */
   late: boolean;
-  /** It runs an older release than this client, and so ignores that release's new options. */
+  /** It needs an older format than this client, so it has stopped working since the tables were migrated. */
   outdated: boolean;
   startedAt: Date;
   seenAt: Date;
@@ -34,7 +32,7 @@ const workerInfo = ({ id, details, startedAt, seenAt, expiresAt }: WorkerRecord,
   names: details.names.filter((name) => !name.startsWith(reservedPrefix)),
   alive: expiresAt > now,
   late: expiresAt > now && now - seenAt > 2.5 * heartbeatInterval(details.lease ?? expiresAt - seenAt),
-  outdated: (details.revision ?? 1) < workerRevision,
+  outdated: (details.format ?? 0) < storeFormat,
   startedAt: new Date(startedAt),
   seenAt: new Date(seenAt),
 });

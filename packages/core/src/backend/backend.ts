@@ -27,7 +27,7 @@ export interface Backend extends Producing, Claiming, Admitting, Leasing, Admini
   /** Shown in errors and reports. */
   readonly name: string;
   /** Brings the store's format up to date. Safe to repeat, and to run from many processes at once. */
-  migrate(): Promise<void>;
+  migrate(options?: MigrateOptions): Promise<void>;
   close(): Promise<void>;
   now(): Promise<number>;
   /** Hints that there may be work. Hints may be lost or spurious. Returns a function that unsubscribes. */
@@ -49,6 +49,11 @@ export interface Backend extends Producing, Claiming, Admitting, Leasing, Admini
   readonly idempotency?: true;
   /** Says that `create` heeds `impatient`. Without it, single enqueues that lock different keys share no write. */
   readonly impatience?: true;
+}
+
+export interface MigrateOptions {
+  /** Called after each batch of an upgrade, with how many rows this call has moved, and how many it found to move. */
+  onProgress?(progress: { moved: number; total: number }): void;
 }
 
 /** `ready`: a job can be claimed. `gates`: admission has work, or a new time to wake at. `inbox`: it has a new row. */
@@ -185,8 +190,8 @@ export interface WorkerDetails {
   running: number;
   /** In milliseconds. */
   lease?: number;
-  /** Rises with each release that teaches workers something new. The first release has none. */
-  revision?: number;
+  /** The format of stored data that it needs. Workers did not record it before format 3. */
+  format?: number;
 }
 
 export interface WorkerRecord {

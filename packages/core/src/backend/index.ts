@@ -9,7 +9,7 @@ export {
 } from "../errors.js";
 export { administerJob, editJob, mayRetry, retryOf } from "../policy/administration.js";
 export { admit } from "../policy/admission/admit.js";
-export { noticeGrace, noticeKept } from "../policy/defaults.js";
+export { noticeGrace, noticeKept, storeFormat } from "../policy/defaults.js";
 export { discardNudge, type Effects, effectsOf, forgetting } from "../policy/effects.js";
 export { type EnqueueFacts, guardsOf, type KeyLoad, planEnqueue, type UsedKey } from "../policy/enqueue.js";
 export { awaitedEventKept, emitted } from "../policy/events.js";

@@ -7,7 +7,7 @@ import { Locks } from "../admin/locks.js";
 import { Queues } from "../admin/queues.js";
 import { Tenants } from "../admin/tenants.js";
 import { Workers } from "../admin/workers.js";
-import type { Backend } from "../backend/backend.js";
+import type { Backend, MigrateOptions } from "../backend/backend.js";
 import type { EnqueueResult } from "../backend/job.js";
 import { findProblems } from "../diagnosis/diagnose.js";
 import type { Problem } from "../diagnosis/problem.js";
@@ -22,7 +22,7 @@ import { guardedLogger, type Logger } from "../runtime/logger.js";
 import type { Runtime } from "../runtime/runtime.js";
 import { Schedules } from "../schedules/schedules.js";
 import { defuse, synchronous } from "../support/callbacks.js";
-import { count, parse } from "../support/input.js";
+import { callback, count, parse } from "../support/input.js";
 import { within } from "../support/time.js";
 import { budgetOf, type DrainOptions, type DrainResult } from "../worker/draining/drain.js";
 import type { WorkerOptions } from "../worker/options.js";
@@ -50,6 +50,8 @@ const clientOptions = z.strictObject({
   logger: having<Logger>(["debug", "info", "warn", "error"], "a logger with debug, info, warn and error").optional(),
   telemetry: having<Telemetry>(["attach", "enqueue", "middleware"], "a Telemetry").optional(),
 });
+
+const migrateOptions = z.strictObject({ onProgress: callback<NonNullable<MigrateOptions["onProgress"]>>().optional() });
 
 export class Client {
   readonly backend: Backend;
@@ -103,8 +105,8 @@ export class Client {
   }
 
   /** Creates or upgrades the queue's tables. Safe to call on every start, from every process. */
-  migrate(): Promise<void> {
-    return this.backend.migrate();
+  async migrate(options: MigrateOptions = {}): Promise<void> {
+    await this.backend.migrate(parse(migrateOptions, options));
   }
 
   /** Resolves once the job is committed or, with `tx`, written in that transaction. */

@@ -1,6 +1,9 @@
 import type { JobSettings } from "../backend/job.js";
 import { longestDuration } from "../support/input.js";
 
+/** The format of stored data that this release reads and writes. */
+export const storeFormat = 3;
+
 export const maxAttemptsOf = (settings: JobSettings) => settings.maxAttempts ?? 10;
 export const maxCrashesOf = (settings: JobSettings) => settings.maxCrashes ?? 5;
 

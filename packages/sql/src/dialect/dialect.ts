@@ -34,6 +34,23 @@ export type Completed = Awaited<ReturnType<Required<Backend>["settleAndClaim"]>>
 /** The most that a completion may do for the next job of its strand: nudge it, make it ready, or claim it. The last goes for slots too. */
 export type Successors = "nudge" | "ready" | ClaimRequest;
 
+/** How one database makes the tables, and upgrades those of an older format. Names are as they are stored. */
+export interface SchemaStatements {
+  /** What must come before the first table. */
+  readonly setUp: string[];
+  isSetUp(db: Queries): Flow<boolean>;
+  /** These statements, and those of the functions, can be run twice. */
+  readonly tables: Record<TableName, string[]>;
+  readonly functions: string[];
+  rename(tables: [from: string, to: string][]): string[];
+  /** Gives the new tables what the old ones, which are set aside, had beside their rows. */
+  readonly takeOver: string[];
+  /** Has the table draw its next id where the old one would have. */
+  carryCounter(old: string, table: TableName): string[];
+  /** For a database that keeps the leases in another place: the statements that upgrade them there. */
+  readonly leasesApart?: string[];
+}
+
 /** How one database spells, and locks, what the shared verbs ask for. */
 export interface Dialect extends Spelling {
   readonly name: string;
@@ -101,13 +118,12 @@ export interface Dialect extends Spelling {
   /** Whether deleted rows stay in an index for a while, so that a claim gains by starting beyond them. */
   readonly keepsDeadRows: boolean;
 
-  /** What must come before the first migration. */
-  readonly setUp: string[];
-  /** The statements of each version from 1 on, the last of which records it. Each can be run twice. */
-  readonly migrations: string[][];
-  tableExists(db: Queries, name: TableName): Flow<boolean>;
-  /** Runs `migrate` while no other process does. */
-  migrating(db: Queries, migrate: (skipSetUp: boolean) => Flow<void>): Flow<void>;
+  readonly schema: SchemaStatements;
+  /** A table's name in the database, with the store's schema or prefix. */
+  qualified(storedName: string): string;
+  tableExists(db: Queries, storedName: string): Flow<boolean>;
+  /** Runs one step of a migration while no other process does. A step that changes no table's form is atomic. */
+  migrating<T>(db: Queries, step: () => Flow<T>): Flow<T>;
   /** Gives the server's name and version. Throws `UnsupportedError` if it is too old. */
   checkServer(db: Queries): Flow<string>;
   diagnose(db: Queries): Flow<Finding[]>;

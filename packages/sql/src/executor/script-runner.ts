@@ -1,6 +1,6 @@
 import { ConflictError, RefusedError, StrandworkError } from "@strandwork/core";
 import type { Hint, WriteOptions } from "@strandwork/core/backend";
-import { verify } from "../schema/migrate.js";
+import { verify } from "../schema/format.js";
 import type { Script } from "../statements/session.js";
 import type { Creation } from "../verbs/create.js";
 import type { Executor } from "./executor.js";

@@ -22,18 +22,13 @@ export interface Counters {
 }
 
 /** A copy of the rows alone, as logical replication makes, leaves the counters behind. Ids would then be used twice. */
-export function* checkCounters(
-  db: Queries,
-  counters: Counters,
-  exists: (table: TableName) => Flow<boolean>,
-): Flow<Finding[]> {
+export function* checkCounters(db: Queries, counters: Counters): Flow<Finding[]> {
   const check = "id counters";
   const remedies: string[] = [];
   for (const [counter, ...columns] of drawn) {
     let highest = 0n;
     // The rows first, so that an id that is drawn meanwhile raises no false alarm.
     for (const [table, column] of columns) {
-      if (!(yield* exists(table))) continue;
       const row = yield* db.first(sql`select ${raw(db.dialect.asText(`max(${column})`))} as id from ${db.t[table]}`);
       const id = BigInt(String(row?.id ?? 0));
       if (id > highest) highest = id;

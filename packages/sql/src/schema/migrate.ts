@@ -1,63 +1,112 @@
+// An upgrade sets the old tables aside, makes new ones, and moves the rows over. Each step commits by itself and
+// begins by reading where the store is, so that a process may be killed anywhere, and several may migrate at once.
 import { SchemaError } from "@strandwork/core";
-import type { Flow } from "@strandwork/core/backend";
-import type { Dialect } from "../dialect/dialect.js";
-import type { Session } from "../statements/session.js";
-import { raw, sql } from "../statements/sql.js";
+import { type Flow, type MigrateOptions, storeFormat } from "@strandwork/core/backend";
+import type { Executor } from "../executor/executor.js";
+import type { Script, Session } from "../statements/session.js";
+import { raw, sql, type Value } from "../statements/sql.js";
+import { entries, formatOf, lastEntry, schemaError } from "./format.js";
+import { asideName, type OldTable, tablesOfFormat } from "./old-formats.js";
+import { closing, copying, creation, opening, retiring, settingAside } from "./statements.js";
+import { typeOf } from "./tables.js";
 
-/**
- * There are two ledgers. `migrations` has the format, and a client refuses one that it does not know. `additions` has
- * the later versions, which only add tables and functions, so a client steps over those that it does not know.
- * A new format would therefore take a number above every version.
- */
-const format = 1;
+const rowsAtOnce = 2000;
 
-export const latestVersion = (dialect: Dialect) => dialect.migrations.length;
-
-const statementsFrom = (dialect: Dialect, from: number) => dialect.migrations.slice(from).flat();
-
-export const migrationSql = (dialect: Dialect, from: number) => [
-  ...(from === 0 ? dialect.setUp : []),
-  ...statementsFrom(dialect, from),
-];
-
-function* lastEntry(db: Session, ledger: "migrations" | "additions"): Flow<number> {
-  if (!(yield* db.dialect.tableExists(db, ledger))) return 0;
-  return Number((yield* db.first(sql`select max(id) as version from ${db.t[ledger]}`))?.version ?? 0);
+function* runAll(db: Session, statements: string[]): Flow<void> {
+  for (const statement of statements) yield* db.query(raw(statement));
 }
 
-/** It is above the latest only for a format that this release cannot use. */
-export function* currentVersion(db: Session): Flow<number> {
-  const latest = latestVersion(db.dialect);
-  const stored = yield* lastEntry(db, "migrations");
-  if (stored > format) return Math.max(stored, latest + 1);
-  return stored && Math.min(latest, Math.max(format, yield* lastEntry(db, "additions")));
+function* refuseUnderWorkers(db: Session): Flow<void> {
+  const { qualified, now } = db.dialect;
+  if (!(yield* db.dialect.tableExists(db, "workers"))) return;
+  const live = yield* db.all(
+    sql`select name from ${raw(qualified("workers"))} where expires_at > ${now} order by name`,
+  );
+  if (!live.length) return;
+  const names = live.slice(0, 10).map(({ name }) => JSON.stringify(name));
+  const others = live.length > names.length ? ` and ${live.length - names.length} more` : "";
+  throw new SchemaError(
+    `Nothing was migrated, because a worker of an older Strandwork is running: ${names.join(", ")}${others}. ` +
+      "Stop it, or wait for the lease of one that was killed to run out, and migrate again.",
+  );
 }
 
-export function schemaError(dialect: Dialect, version: number, options?: ErrorOptions): SchemaError {
-  const where = `${dialect.table("jobs").text} and the queue's other tables`;
-  const migrate = "Call client.migrate(), or run `strandwork migrate`.";
-  const latest = latestVersion(dialect);
-  if (version === 0) return new SchemaError(`${where} were not found. ${migrate}`, options);
-  const problem =
-    version < latest
-      ? `are at version ${version}, and this Strandwork needs version ${latest}. ${migrate} Running workers need not stop.`
-      : `are in format ${version}, and this Strandwork uses format ${format}. Upgrade Strandwork in this application.`;
-  return new SchemaError(`${where} ${problem}`, options);
-}
-
-export function* verify(db: Session): Flow<void> {
-  yield* db.dialect.checkServer(db);
-  const version = yield* currentVersion(db);
-  if (version !== latestVersion(db.dialect)) throw schemaError(db.dialect, version);
-}
-
-export function* migrate(db: Session): Flow<void> {
+/** Gives the format that the store's rows are still in. */
+function* begin(db: Session): Flow<number> {
   const { dialect } = db;
-  yield* dialect.checkServer(db);
-  yield* dialect.migrating(db, function* (skipSetUp) {
-    const version = yield* currentVersion(db);
-    if (version > latestVersion(dialect)) throw schemaError(dialect, version);
-    for (const statement of skipSetUp ? statementsFrom(dialect, version) : migrationSql(dialect, version))
-      yield* db.query(raw(statement));
+  const from = yield* formatOf(db);
+  if (from > storeFormat) throw schemaError(dialect, from);
+  if (from === storeFormat) return from;
+  if (from === 0) {
+    if (!(yield* dialect.schema.isSetUp(db))) yield* runAll(db, dialect.schema.setUp);
+    yield* runAll(db, [...creation(dialect, from), ...closing(dialect, from)]);
+    return storeFormat;
+  }
+  if ((yield* lastEntry(db)) === entries.old) yield* refuseUnderWorkers(db);
+  const inPlace: OldTable[] = [];
+  for (const table of tablesOfFormat(from)) if (yield* dialect.tableExists(db, table.name)) inPlace.push(table);
+  yield* runAll(db, [opening(dialect), ...settingAside(dialect, inPlace), ...creation(dialect, from)]);
+  if (inPlace.length) yield* runAll(db, dialect.schema.takeOver);
+  return from;
+}
+
+function* countRows(db: Session, tables: OldTable[]): Flow<number> {
+  let rows = 0;
+  for (const name of tables.map(asideName)) {
+    if (yield* db.dialect.tableExists(db, name))
+      rows += Number((yield* db.first(raw(`select count(*) as n from ${db.dialect.qualified(name)}`)))?.n);
+  }
+  return rows;
+}
+
+/** Moves the table's next rows, and gives the key of the last. With none left, it drops the table and gives no key. */
+function* moveSome(db: Session, table: OldTable, after?: Value): Flow<{ rows: number; last?: Value }> {
+  const { dialect } = db;
+  if (!(yield* dialect.tableExists(db, asideName(table)))) return { rows: 0 };
+  const [column] = table.columns.split(",") as [string];
+  const [key, old] = [raw(column), raw(dialect.qualified(asideName(table)))];
+  const isText = typeOf(table.name, column) === "key";
+  // Beyond the last batch, so that the rows which that deleted are not walked again.
+  const beyond = after === undefined ? raw("1 = 1") : sql`${key} > ${after}`;
+  const next = sql`select ${key} from ${old} where ${beyond} order by ${key} limit ${rowsAtOnce}`;
+  const found =
+    yield* db.first(sql`select ${raw(isText ? `max(${column})` : dialect.asText(`max(${column})`))} as last_key
+    from (${next}) batch`);
+  if (found?.last_key === null) {
+    yield* runAll(db, retiring(dialect, table));
+    return { rows: 0 };
+  }
+  const last = isText ? String(found?.last_key) : BigInt(String(found?.last_key));
+  const batch = sql`where ${beyond} and ${key} <= ${last}`;
+  yield* db.query(sql`${raw(copying(dialect, table))} ${batch}`);
+  return { rows: yield* db.run(sql`delete from ${old} ${batch}`), last };
+}
+
+export async function migrate(executor: Executor, { onProgress }: MigrateOptions = {}): Promise<void> {
+  const { dialect } = executor;
+  const alone = <T>(script: Script<T>) => executor.run("migration", (db) => dialect.migrating(db, () => script(db)));
+  const entry = await executor.run("read", function* (db) {
+    yield* dialect.checkServer(db);
+    return yield* lastEntry(db);
   });
+  // A process that only needs to know that the tables are there should need no right to create them.
+  if (entry === entries.current) return;
+  const { leasesApart } = dialect.schema;
+  if (leasesApart && entry === entries.old) await executor.run("leases", refuseUnderWorkers);
+  const from = await alone(begin);
+  if (from === storeFormat) return;
+  if (leasesApart) await executor.run("leases", (db) => runAll(db, leasesApart));
+
+  const tables = tablesOfFormat(from);
+  const total = await alone((db) => countRows(db, tables));
+  let moved = 0;
+  for (const table of tables) {
+    let after: Value | undefined;
+    do {
+      const { rows, last } = await alone((db) => moveSome(db, table, after));
+      [moved, after] = [moved + rows, last];
+      if (rows) onProgress?.({ moved, total });
+    } while (after !== undefined);
+  }
+  await alone((db) => runAll(db, closing(dialect, from)));
 }

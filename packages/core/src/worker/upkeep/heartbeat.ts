@@ -1,5 +1,5 @@
 import { hostname } from "node:os";
-import { workerRevision } from "../../admin/workers.js";
+import { storeFormat } from "../../policy/defaults.js";
 import type { WorkerContext } from "../context.js";
 
 /** Renews the worker's lease, and tells other processes what it takes and runs. */
@@ -16,6 +16,6 @@ export function sendHeartbeat({ backend, config, executions, id, inboxWatch }: W
     running: executions.size,
     lease,
     ...(inboxStall && { inboxStall }),
-    revision: workerRevision,
+    format: storeFormat,
   });
 }

@@ -19,7 +19,6 @@ export class Housekeeper {
   readonly #recovery: Loop;
   readonly #tidying: Loop;
   readonly #interval: number;
-  #sawOutdated = false;
 
   constructor(
     private readonly worker: WorkerContext,
@@ -65,13 +64,9 @@ export class Housekeeper {
   }
 
   async #recover(): Promise<number> {
-    const { backend, lease, peers } = this.worker;
+    const { lease, peers } = this.worker;
     const { silent, living, disputed } = await peers.look();
     this.onPeers(living);
-    // A worker of the first release knows no lines, and spends their nudges without waking those that wait.
-    const outdated = living.some(({ details }) => details.revision === undefined);
-    if (outdated || this.#sawOutdated) await backend.lines?.nudgeAll();
-    this.#sawOutdated = outdated;
     // A backend may go by its own clock all the same, so it is not asked while the two clocks disagree.
     if (lease.mayRecover() && !disputed) await recoverLost(this.worker, silent);
     return Infinity;

@@ -2,7 +2,7 @@ import { ConflictError, StrandworkError, UnavailableError } from "@strandwork/co
 import type { Dialect } from "../../dialect/dialect.js";
 import type { Send, ServerRules, Trouble } from "../../dialect/server-rules.js";
 import type { AdoptedTransaction, Driver, QueryResult } from "../../driver.js";
-import { schemaError } from "../../schema/migrate.js";
+import { schemaError } from "../../schema/format.js";
 import type { Connection } from "../../statements/queries.js";
 import type { Value } from "../../statements/sql.js";
 import { refuseUnwrappedOrm } from "../../wrappers/orm-transaction.js";

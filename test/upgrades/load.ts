@@ -1,0 +1,95 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { createClient } from "@strandwork/core";
+import Sqlite from "better-sqlite3";
+import { onTestFinished } from "vitest";
+import { query } from "../../scripts/servers/query.js";
+import { type Database, freshStore } from "../support/databases.js";
+
+const jobTimes = ["created_at", "run_at", "started_at", "expires_at", "wake_at"];
+
+/** The columns that are compared with the clock, or shown beside one that is. */
+const timesSince = {
+  1: {
+    jobs: jobTimes,
+    finished_jobs: [...jobTimes, "finished_at", "remove_at"],
+    marks: ["expires_at"],
+    workers: ["started_at", "seen_at", "expires_at"],
+    locks: ["acquired_at", "expires_at"],
+    schedules: ["next_at", "last_at"],
+    pipelines: ["created_at", "started_at", "finished_at", "remove_at"],
+  },
+  2: {
+    job_lines: ["run_at"],
+    idempotency_keys: ["expires_at"],
+    steps: ["started_at", "finished_at"],
+    waits: ["since"],
+    events: ["emitted_at", "expires_at", "remove_at"],
+    job_logs: ["written_at", "check_at"],
+    records: ["happened_at", "remove_at"],
+    failure_notices: ["created_at"],
+  },
+};
+
+/** Each format on each of these databases. */
+export const inEachFormat = (databases: Database[]) =>
+  databases.flatMap((database) => [1, 2].map((format) => ({ ...database, format })));
+
+/** A new database that holds a kept store, as if its release had written it a moment ago. */
+export async function loadKeptStore(database: Database & { format: number }) {
+  const { format } = database;
+  const store = await freshStore(database);
+  onTestFinished(store.destroy);
+  const dialect = database.name === "mariadb" ? "mysql" : database.name;
+  const prefix = dialect === "postgres" ? "strandwork." : "strandwork_";
+  const read = (name: string) => readFileSync(join(import.meta.dirname, `stores/format-${format}/${name}.sql`), "utf8");
+
+  /** SQLite keeps its workers in a second file. */
+  function onSqlite<T>(table: string | undefined, work: (file: Sqlite.Database) => T): T {
+    const file = new Sqlite(store.options.filename + (table?.startsWith("workers") ? "-leases" : ""));
+    try {
+      return work(file);
+    } finally {
+      file.close();
+    }
+  }
+
+  async function execute(script: string, table?: string) {
+    if (dialect === "sqlite") onSqlite(table, (file) => file.exec(script));
+    else await query(dialect === "mysql" ? withManyStatements(store.url) : store.url, script);
+  }
+
+  async function rowsOf(table: string) {
+    const select = `select * from ${prefix}${table}`;
+    return dialect === "sqlite" ? onSqlite(table, (file) => file.prepare(select).all()) : query(store.url, select);
+  }
+
+  /** A server's clock cannot be moved, so the stored times are. */
+  async function shiftTimes(ms: number, suffix: string) {
+    for (const [table, columns] of Object.entries({ ...timesSince[1], ...(format >= 2 && timesSince[2]) })) {
+      const shifts = columns.map((column) => `${column} = ${column} + ${ms}`);
+      await execute(`update ${prefix}${table}${suffix} set ${shifts}`, table);
+    }
+  }
+
+  function connect() {
+    const client = createClient({ backend: store.backend() });
+    onTestFinished(() => client.close());
+    return client;
+  }
+
+  const dump = read(dialect);
+  await execute(dump);
+  if (dialect === "sqlite") await execute(read("sqlite-leases"), "workers");
+  const age = Date.now() - Date.parse(dump.match(/^-- Written .* at (\S+),/)[1]);
+  // By whole seconds, so that a slot of the every-second schedule stays a slot.
+  await shiftTimes(Math.floor(age / 1000) * 1000, "");
+  const tables = [...dump.matchAll(/^CREATE TABLE `?strandwork[._](\w+)/gm)].map(([, name]) => name);
+  return { url: store.url, prefix, tables, connect, execute, rowsOf, letPass: (ms: number) => shiftTimes(-ms, "_v3") };
+}
+
+function withManyStatements(text: string) {
+  const url = new URL(text);
+  url.searchParams.set("multipleStatements", "true");
+  return url.href;
+}
