@@ -243,6 +243,9 @@ export const haltingCases: Case[] = [
         return waitingOn?.reason === "worker" && waitingOn;
       });
       assert.equal(reason.workers, 0);
+      const [problem] = await trial.client.diagnose();
+      assertFields(problem, { kind: "unserved", pipelineId: id });
+      assert.match(problem?.message ?? "", /none has "deploy" in the shape/);
       await trial.worker({ pipelines: [after] });
       assert.deepEqual(outputOf(await ended(trial, id)), [0, 1]);
     },

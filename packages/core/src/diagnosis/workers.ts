@@ -1,18 +1,13 @@
 // Work that has no worker, and workers that have gone.
-import type { JobState } from "../admin/filter.js";
+import { type JobState, stateOf } from "../admin/filter.js";
 import type { QueueStats } from "../admin/queues.js";
+import { liveWorkers, serves } from "../admin/workers.js";
+import type { WorkerRecord } from "../backend/backend.js";
+import type { Stage } from "../backend/job.js";
+import { type Cursor, handlerName } from "../policy/cursor.js";
+import { liveStages } from "../policy/stages.js";
 import { plural, quote, relative } from "../support/words.js";
-import {
-  type Check,
-  counted,
-  countLimit,
-  groupsOf,
-  longWait,
-  oneOf,
-  type Problem,
-  type Sources,
-  worst,
-} from "./problem.js";
+import { type Check, counted, countLimit, groupsOf, longWait, type Problem, type Sources, worst } from "./problem.js";
 
 const longRun = 600_000;
 /** A loss stays a problem for this long after the worker's jobs have been freed. */
@@ -20,18 +15,27 @@ const recently = 3_600_000;
 const runningLookedAt = 100;
 
 const state: JobState[] = ["ready", "blocked", "scheduled"];
+const waiting = liveStages.filter((stage) => state.includes(stateOf(stage)));
 
-/** A worker takes a step by its pipeline's name and not its own, so only the step's own reason tells. */
-async function isServedStep(client: Sources, queue: string, name: string): Promise<boolean> {
-  const job = (await oneOf(client, { queue, name, state: "ready" })) ?? (await oneOf(client, { queue, name, state }));
-  const lacksWorker = job?.waitingOn?.reason === "worker" && !job.waitingOn.workers;
-  return !job || (job.pipelineId !== null && !lacksWorker);
+/** Goes by the first of the jobs, since a worker takes a step by its pipeline's name and shape and not by its own name. */
+async function lackOfWorker({ backend }: Sources, workers: WorkerRecord[], queue: string, name: string) {
+  const first = async (stages: Stage[]) => (await backend.findJobs({ queue, name, stages }, { limit: 1 }))[0];
+  const job = (await first(["ready"])) ?? (await first(waiting));
+  if (!job || workers.some((worker) => serves(worker, queue, handlerName(job)))) return undefined;
+  const lack = `No live worker takes ${quote(name)} from queue ${quote(queue)}`;
+  if (!workers.some((worker) => serves(worker, queue, job.route ?? name))) return { message: lack };
+  const { pipeline }: Cursor = JSON.parse(job.settings.cursor as string);
+  const pipelineId = job.pipelineId as string;
+  return {
+    message: `${lack}, because none has ${quote(pipeline)} in the shape that pipeline ${pipelineId} began with`,
+    pipelineId,
+  };
 }
 
 export async function* unservedJobs(client: Sources, queues: QueueStats[]): AsyncGenerator<Problem> {
-  const workers = (await client.workers.list()).filter((worker) => worker.alive);
+  const workers = await liveWorkers(client.backend, await client.backend.now());
   for (const { name: queue, ready, blocked, scheduled } of queues) {
-    const serving = workers.filter((worker) => worker.queues.includes(queue));
+    const serving = workers.map(({ details }) => details).filter((worker) => worker.queues.includes(queue));
     const served = new Set(serving.flatMap((worker) => worker.names));
     const runsPipelines = serving.some((worker) => worker.pipelines.length);
     const groups = [
@@ -40,9 +44,17 @@ export async function* unservedJobs(client: Sources, queues: QueueStats[]): Asyn
       ...(blocked + scheduled ? await groupsOf(client, "name", { queue, state }, 100) : []),
     ];
     for (const [name, some] of new Map(groups.map(({ value, some }) => [value, some]))) {
-      if (served.has(name) || (runsPipelines && (await isServedStep(client, queue, name)))) continue;
-      const message = `No live worker takes ${quote(name)} from queue ${quote(queue)}: ${some()} waiting.`;
-      yield { kind: "unserved", level: "error", message, queue, name };
+      if (served.has(name) && !runsPipelines) continue;
+      const lack = await lackOfWorker(client, workers, queue, name);
+      if (lack)
+        yield {
+          kind: "unserved",
+          level: "error",
+          queue,
+          name,
+          ...lack,
+          message: `${lack.message}: ${some()} waiting.`,
+        };
     }
   }
 }
