@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { defineJob } from "@strandwork/core";
 import { inboxExcerpt } from "@strandwork/core/backend";
 import type { Case } from "../../case.js";
-import { assertFields, eventsOf, idsOf, newJob, range } from "../tools.js";
-import { inboxOf, limits, parked, payloads, read, row } from "./support.js";
+import { assertFields, eventsOf, hour, idsOf, newJob, range, workerDetails } from "../tools.js";
+import { inboxOf, limits, parked, payloads, read, row, untilMoved } from "./support.js";
 
 /** An asynchronous schema that takes only numbers. */
 const numbers = {
@@ -76,6 +76,23 @@ export const rowCases: Case[] = [
       assert.deepEqual(more, []);
       assert.deepEqual(await t.client.inbox.stats(), [{ name: "unknown", count: 1, served: false }]);
       assert.deepEqual(t.errors, []);
+    },
+  },
+  {
+    promise: "lost",
+    name: "an inbox row that a worker's schema refuses is left to a newer worker, and keeps its place in its strand",
+    needs: ["inbox"],
+    async run(t) {
+      const definition = { name: "job", strand: "account", delay: "1h", run() {} } as const;
+      const old = await t.worker({ jobs: [defineJob({ ...definition, schema: numbers })] });
+      await t.advance(5);
+      await t.backend.heartbeat("newer", hour, workerDetails);
+      await inboxOf(t).add([row("job", "two"), row("job", 3), row("job", 1, { strand: "other" })]);
+      await old.idle();
+      assert.deepEqual(await payloads(t), [1]);
+      await t.worker({ jobs: [defineJob(definition)] });
+      await untilMoved(t);
+      assert.deepEqual([await payloads(t), await t.client.jobs.count({ state: "failed" })], [[1, "two", 3], 0]);
     },
   },
   {

@@ -43,6 +43,8 @@ export interface InboxEntry {
   row: InboxRow;
   job: NewJob;
   problem?: string;
+  /** It was the job's definition that refused the row, so a worker with newer code may accept it. */
+  misfit?: boolean;
 }
 
 /**

@@ -78,14 +78,17 @@ function salvage(spec: ParsedJob, row: InboxRow, limits: InboxLimits): NewJob {
 
 /** Does for a row what `enqueue` does for its arguments. It never rejects: a bad row gives an entry with a `problem`. */
 export async function entryFor(spec: ParsedJob, row: InboxRow, limits: InboxLimits): Promise<InboxEntry> {
+  let wellFormed = false;
   try {
-    const job = prepareJob(spec, jsonOf(row, "payload", limits), optionsOf(row, limits), limits.payload);
+    const [payload, options] = [jsonOf(row, "payload", limits), optionsOf(row, limits)];
+    wellFormed = true;
+    const job = prepareJob(spec, payload, options, limits.payload);
     if (isThenable(job) && !(await within(schemaPatience, Promise.resolve(job))))
       throw new ValidationError("payload", `its schema did not answer within ${schemaPatience} ms`);
     return { row, job: await job };
   } catch (error) {
     const { name, message } = describeFailure(error);
     const problem = name === "ValidationError" ? message : `Its schema or a key function threw ${name}: ${message}`;
-    return { row, job: salvage(spec, row, limits), problem };
+    return { row, job: salvage(spec, row, limits), problem, misfit: wellFormed };
   }
 }

@@ -1,4 +1,5 @@
 import { servedNames } from "../../admin/inbox.js";
+import { liveWorkers } from "../../admin/workers.js";
 import type { InboxEntry, InboxLimits, InboxMove, InboxStore } from "../../backend/inbox.js";
 import { UnsupportedError } from "../../errors.js";
 import type { ParsedJob } from "../../job/define.js";
@@ -99,7 +100,7 @@ export class InboxMover {
     }
     const before = { moved: this.#moved, setAside: setAside.ids.length };
     try {
-      await this.#move(await this.#inTurn(entries));
+      await this.#move(await this.#inTurn(await this.#withoutMisfits(entries)));
     } finally {
       if (this.#moved > before.moved) this.onMoved();
     }
@@ -127,6 +128,16 @@ export class InboxMover {
       if (performance.now() > deadline) break;
     }
     return entries;
+  }
+
+  /** In a rolling deploy a newer worker's schema may accept a row, so only the newest that has its name refuses it. */
+  async #withoutMisfits(entries: InboxEntry[]): Promise<InboxEntry[]> {
+    if (!entries.some(({ misfit }) => misfit)) return entries;
+    const { backend, id } = this.worker;
+    const workers = (await liveWorkers(backend, await backend.now())).sort((a, b) => a.startedAt - b.startedAt);
+    const newer = workers.slice(workers.findIndex((worker) => worker.id === id) + 1);
+    const names = new Set(newer.flatMap(({ details }) => details.names));
+    return this.#setAside.sift(entries, ({ misfit = false, row }) => misfit && names.has(row.name));
   }
 
   /** Only a row's own definition tells its strand. So a row with a strand lets other workers' earlier rows go first. */

@@ -5,8 +5,8 @@ import { guardsOf } from "../../policy/enqueue.js";
 const mostRows = 10_000;
 
 /** The keys for which the order of enqueues makes a difference. */
-function keysOf({ job, problem }: InboxEntry): string[] {
-  if (problem !== undefined) return [];
+function keysOf({ job, problem, misfit }: InboxEntry): string[] {
+  if (problem !== undefined && !misfit) return [];
   const { singletons, limited, idempotent = [] } = guardsOf([job]);
   return [
     ...(job.strand === null ? [] : [`strand ${job.strand}`]),
