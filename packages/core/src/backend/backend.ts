@@ -188,6 +188,8 @@ export interface WorkerDetails {
   pipelines: string[];
   concurrency: number;
   running: number;
+  /** For the names that it has run often enough to say: about the longest of their recent runs, in milliseconds. */
+  usualRuns?: { name: string; duration: number }[];
   /** In milliseconds. */
   lease?: number;
   /** The format of stored data that it needs. Workers did not record it before format 3. */

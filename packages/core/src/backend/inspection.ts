@@ -16,6 +16,10 @@ export interface JobQuery {
   /** It has a strand, a singleton or a concurrency key. */
   keyed?: true;
   pipelineId?: string;
+  /** It has used an attempt, and has no `suspension`. */
+  retried?: true;
+  /** Its `startedAt` is earlier than this. */
+  startedBefore?: number;
 }
 
 /** What a backend that has `lines` may be given wherever it takes a `JobQuery`. */

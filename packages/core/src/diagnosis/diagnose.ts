@@ -1,4 +1,5 @@
 import type { QueueStats } from "../admin/queues.js";
+import type { JobQuery } from "../backend/inspection.js";
 import { clip, quote, relative, span } from "../support/words.js";
 import { lastError } from "./explain.js";
 import { stalledInbox } from "./inbox.js";
@@ -14,7 +15,8 @@ import {
   type Sources,
   worst,
 } from "./problem.js";
-import { idleSchedules, lostWorkers, slowJobs, unservedInboxRows, unservedJobs } from "./workers.js";
+import { slowJobs } from "./slow-jobs.js";
+import { idleSchedules, lostWorkers, unservedInboxRows, unservedJobs } from "./workers.js";
 
 function* queueProblems(queues: QueueStats[]): Generator<Problem> {
   for (const { name, paused, ready, blocked, held, runnable, oldestWait, capped } of queues) {
@@ -36,9 +38,9 @@ function* queueProblems(queues: QueueStats[]): Generator<Problem> {
 }
 
 const failures: Check = async function* (client, now) {
-  for (const { value: name } of await client.jobs.countBy("name", { state: "scheduled" }, worst)) {
-    const some = await client.jobs.list({ name, state: "scheduled" }, { limit: 20 });
-    const job = some.find(({ errors, suspendedOn }) => errors.length && !suspendedOn);
+  const retrying: JobQuery = { stages: ["time"], retried: true };
+  for (const { value: name } of await client.backend.groupJobs(retrying, "name", { limit: worst.limit })) {
+    const [job] = await client.jobs.list({ ids: await client.backend.findIds({ ...retrying, name }, { limit: 1 }) });
     if (!job) continue;
     const message = `${quote(name)} is being retried. Job ${job.id} has used ${job.attempts} of ${job.maxAttempts} attempts and runs again ${relative(job.runAt, now)}: ${lastError(job)}`;
     yield { kind: "retrying", level: "warning", message, name };

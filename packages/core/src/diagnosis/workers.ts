@@ -9,10 +9,8 @@ import { liveStages } from "../policy/stages.js";
 import { plural, quote, relative } from "../support/words.js";
 import { type Check, counted, countLimit, groupsOf, longWait, type Problem, type Sources, worst } from "./problem.js";
 
-const longRun = 600_000;
 /** A loss stays a problem for this long after the worker's jobs have been freed. */
 const recently = 3_600_000;
-const runningLookedAt = 100;
 
 const state: JobState[] = ["ready", "blocked", "scheduled"];
 const waiting = liveStages.filter((stage) => state.includes(stateOf(stage)));
@@ -84,18 +82,6 @@ export const lostWorkers: Check = async function* ({ backend, workers }, now) {
       : "";
   const message = `Worker ${latest.id} was lost ${relative(latest.seenAt, now)}, holding ${plural(latest.held, "job")}.${others}`;
   yield { kind: "lost", level: "warning", message, workerId: latest.id };
-};
-
-export const slowJobs: Check = async function* ({ jobs }, now) {
-  const ids = await jobs.ids({ state: "running" }, { limit: runningLookedAt });
-  for (let found = 0; ids.length && found < worst.limit; ) {
-    // A few at a time, since each may have a payload of a megabyte.
-    for (const { id, name, startedAt } of await jobs.list({ ids: ids.splice(0, 10), state: "running" })) {
-      if (now - Number(startedAt) <= longRun || found++ >= worst.limit) continue;
-      const message = `Job ${id} (${name}) was started ${relative(startedAt, now)} and has not ended.`;
-      yield { kind: "slow", level: "warning", message, jobId: id };
-    }
-  }
 };
 
 export const idleSchedules: Check = async function* ({ backend, schedules }, now) {

@@ -2,6 +2,7 @@ import type { AsyncResource } from "node:async_hooks";
 import type { StepStore } from "../backend/steps.js";
 import type { Client } from "../client/client.js";
 import type { Middleware } from "../job/context.js";
+import type { UsualRuns } from "../policy/usual-runs.js";
 import type { Runtime } from "../runtime/runtime.js";
 import type { Indexed, IndexedSet } from "../support/indexed-set.js";
 import type { Events } from "./events.js";
@@ -46,6 +47,7 @@ export interface WorkerContext extends Runtime {
   transactions: number;
   /** Attempts that have ended since the counts were last stored. */
   activity: { completed: number; failed: number };
+  usualRuns: UsualRuns;
   /** How many jobs it has ever claimed. */
   claimed: number;
   /** Claim calls whose jobs are not yet among `heldClaims`. */

@@ -7,6 +7,7 @@ import type { Hint } from "../backend/backend.js";
 import type { Client } from "../client/client.js";
 import { UnknownShapes } from "../pipelines/unknown-shapes.js";
 import { admit } from "../policy/admission/admit.js";
+import { UsualRuns } from "../policy/usual-runs.js";
 import type { Runtime } from "../runtime/runtime.js";
 import { IndexedSet } from "../support/indexed-set.js";
 import { type Duration, parse, timerFrom } from "../support/input.js";
@@ -112,6 +113,7 @@ export class Worker {
       transactions: 0,
       claiming: new IndexedSet(),
       activity: { completed: 0, failed: 0 },
+      usualRuns: new UsualRuns(),
       claimed: 0,
       onClaimed: (claimed, full) => this.#admitter.onClaimed(claimed, full),
       onDoubt: () => this.#auditor.doubt(),

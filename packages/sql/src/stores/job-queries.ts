@@ -41,6 +41,9 @@ const inLineWith = (db: Session, key: string) =>
 const isDue = (db: Session) =>
   sql`(t.run_at <= ${db.dialect.now} or t.run_at = t.created_at or t.stage in (${codes("ready", "prefetched", "running")}))`;
 
+const isRetried = (db: Session) =>
+  sql`(t.attempts > 0 and (t.settings is null or not ${db.dialect.contains("t.settings", '"suspension":{')}))`;
+
 /** `byId`: the jobs are to be found by walking the ids, whatever other index might serve. `where`: a further condition. */
 export type Selection = SearchQuery & { byId?: boolean; where?: Sql };
 
@@ -54,6 +57,8 @@ function matching(db: Session, table: JobTable, query: Selection): Knex.QueryBui
     byId,
     where,
     due,
+    retried,
+    startedBefore,
     concurrencyKey,
     linePrefix: prefix,
     ...fields
@@ -81,6 +86,8 @@ function matching(db: Session, table: JobTable, query: Selection): Knex.QueryBui
       );
   }
   if (due !== undefined) builder.where(toKnex(due ? isDue(db) : sql`not ${isDue(db)}`));
+  if (retried) builder.where(toKnex(isRetried(db)));
+  if (startedBefore !== undefined) builder.where("t.started_at", "<", startedBefore);
   if (where) builder.where(toKnex(where));
   if (keyed) builder.where((any) => keyColumns.reduce((or, column) => or.orWhereNotNull(column), any));
   return builder;

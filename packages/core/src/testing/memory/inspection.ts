@@ -16,7 +16,7 @@ import { hasKey, type Tables } from "./tables.js";
 
 function matches(
   job: StoredJob,
-  { stages, key, keyed, concurrencyKey, linePrefix, due, ...fields }: Omit<SearchQuery, "ids">,
+  { stages, key, keyed, concurrencyKey, linePrefix, due, retried, startedBefore, ...fields }: Omit<SearchQuery, "ids">,
   now: number,
 ): boolean {
   const keys = [job.strand, job.singleton, job.concurrencyKey];
@@ -26,6 +26,8 @@ function matches(
     (concurrencyKey === undefined || hasKey(job, concurrencyKey)) &&
     (linePrefix === undefined || String(job.concurrencyKey).startsWith(linePrefix)) &&
     (due === undefined || (!isFinal(job.stage) && isDue(job, now) === due)) &&
+    (!retried || (job.attempts > 0 && !job.settings.suspension)) &&
+    (startedBefore === undefined || (job.startedAt ?? Infinity) < startedBefore) &&
     (!keyed || keys.some((one) => one !== null)) &&
     Object.entries(fields).every(([field, value]) => value === undefined || job[field as keyof typeof fields] === value)
   );

@@ -39,6 +39,7 @@ export function announce(worker: WorkerContext, ending: Ending, claim: Claim, ve
   if (verdict?.kind === "complete") {
     if (task.hidden) return;
     activity.completed++;
+    worker.usualRuns.note(claim.name, duration);
     if (logger.verbose) logger.debug({ job: summaryOf(claim), duration }, "Job completed");
     if (events.has("completed")) events.emit("completed", { job: summaryOf(claim), result, duration });
     return;
@@ -54,9 +55,9 @@ export function announce(worker: WorkerContext, ending: Ending, claim: Claim, ve
       ending.error ??= verdict.error;
       return void announceFailure(worker, ending, claim);
     case "snooze":
-      if (verdict.suspension)
-        return events.emit("suspended", { job, step: verdict.suspension.step, until: dateOf(verdict.until ?? null) });
-      return events.emit("snoozed", { job, delay: verdict.delay });
+      if (!verdict.suspension) return events.emit("snoozed", { job, delay: verdict.delay });
+      worker.usualRuns.note(claim.name, duration);
+      return events.emit("suspended", { job, step: verdict.suspension.step, until: dateOf(verdict.until ?? null) });
     case "cancel":
       return events.emit("cancelled", { job });
     case "crash":
