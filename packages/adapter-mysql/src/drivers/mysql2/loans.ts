@@ -71,9 +71,12 @@ async function committing(loan: Loan): Promise<Loan> {
 /** Borrows from an application's pool, passing over connections that have died in it. */
 export async function borrowFrom(size: number, take: () => Promise<Loan>): Promise<Loan> {
   for (let tries = 0; ; tries++) {
+    const asked = performance.now();
     const loan = await take();
+    // A pool may be full of connections that have gone silent. A server that was slow to connect is given longer.
+    const limit = (tries ? 500 : 2000) + 2 * (performance.now() - asked);
     try {
-      return await answered(committing(loan), checkLimit);
+      return await answered(committing(loan), limit);
     } catch (error) {
       loan.release(true);
       if (tries >= size) throw error;

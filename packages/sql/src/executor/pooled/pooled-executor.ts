@@ -9,10 +9,11 @@ import type { Executor } from "../executor.js";
 import { type Mode, modes } from "../modes.js";
 import { Semaphore } from "../semaphore.js";
 import { CallerTransactions } from "./caller-transactions.js";
-import { type Borrowed, borrowWithin, Connections } from "./connections.js";
+import { type Borrowed, Connections } from "./connections.js";
 import { DedicatedConnection } from "./dedicated-connection.js";
 import { type Ending, HandlerTransaction } from "./handler-transaction.js";
 import { KeyWaits } from "./key-waits.js";
+import { PooledConnections } from "./pooled-connections.js";
 import { answered, SilenceError } from "./time-limits.js";
 
 const longestLockWait = 30_000;
@@ -32,9 +33,7 @@ export class PooledExecutor implements Executor {
   readonly #guarded: KeyWaits;
   readonly #users: Semaphore;
   readonly #callers: CallerTransactions;
-  /** When each pooled connection last answered, and when one was last found to be silent. */
-  readonly #answeredAt = new WeakMap<object, number>();
-  #silentSince = 0;
+  readonly #pool: PooledConnections;
   #lease = 30_000;
   #closed = false;
 
@@ -49,6 +48,7 @@ export class PooledExecutor implements Executor {
     this.store = typeof database === "string" ? `${database} ${dialect.table("jobs").text}` : database;
     this.#size = size;
     this.#connections = connections;
+    this.#pool = new PooledConnections(connections, size);
     this.#listener = listenerOn?.(connections);
     this.#leases = driver.embedded ? undefined : new DedicatedConnection(connections);
     this.#fresh = driver.embedded ? undefined : new DedicatedConnection(connections);
@@ -149,16 +149,6 @@ export class PooledExecutor implements Executor {
     return value as T;
   }
 
-  /** Whatever silenced one connection has probably silenced those that were idle, and each would cost a timeout. */
-  async #borrow(): Promise<Borrowed> {
-    for (;;) {
-      const connection = await borrowWithin(this.#connections.borrow(false), 10_000);
-      if (!this.#silentSince || (this.#answeredAt.get(connection.handle) ?? Infinity) > this.#silentSince)
-        return connection;
-      connection.release(true);
-    }
-  }
-
   /** Gives how the transaction did end. */
   async #onConnection(
     purpose: Purpose,
@@ -169,7 +159,9 @@ export class PooledExecutor implements Executor {
     if (this.#closed) throw new StrandworkError("closed", "The client is closed");
     const { rules } = this;
     const patience = modes[purpose].patience(this.#lease);
-    const connection = await (dedicated ? dedicated.borrow(patience) : this.#borrow());
+    const connection = await (dedicated
+      ? dedicated.borrow(patience)
+      : this.#pool.borrow(purpose === "statement" ? "write" : "other"));
     const query: Borrowed["query"] = (text, values) => answered(connection.query(text, values), patience);
     const succeed = async (statements: string[]) => {
       try {
@@ -199,7 +191,7 @@ export class PooledExecutor implements Executor {
       else if (around) await query(around.commit(db), []);
       return broken ? "destroy" : ending;
     } catch (cause) {
-      if (cause instanceof SilenceError) this.#silentSince = performance.now() - patience;
+      if (cause instanceof SilenceError) this.#pool.noteSilence(patience);
       broken = cause instanceof SilenceError || this.#connections.classify(cause) === "connection";
       if (broken && inDoubt) throw new UnknownOutcomeError({ cause });
       if (broken)
@@ -210,7 +202,7 @@ export class PooledExecutor implements Executor {
         (around !== undefined && !(await succeed([rules.rollback])));
       throw cause;
     } finally {
-      if (!broken) this.#answeredAt.set(connection.handle, performance.now());
+      if (!broken) this.#pool.noteAnswer(connection);
       if (broken || !around?.restore.length) connection.release(broken);
       else void succeed(around.restore).then((restored) => connection.release(!restored));
     }
