@@ -7,43 +7,32 @@ import {
   type QueryResult,
 } from "@strandwork/sql";
 import type pg from "pg";
+import { queryClassOf, type Reply, sendChecked } from "./checked-query.js";
 
 /** pg's client, with the parts that its types leave out. */
 type Client = pg.ClientBase & { binary?: boolean };
-type Reply = (error: Error | undefined, answer: pg.QueryResult) => void;
 type Send = (client: Client, text: string, values: unknown[], reply: Reply) => void;
 
 // With a callback: V8 puts the one that pg would make in the old generation, from where it keeps every row alive.
-const sendPlainly: Send = (client, text, values, reply) => client.query(text, values, reply);
+const sendPlainly: Send = (client, text, values, reply) =>
+  client.binary ? sendChecked(client, text, values, reply) : client.query(text, values, reply);
 
 export async function query(client: Client, text: string, values: unknown[], send = sendPlainly): Promise<QueryResult> {
   const result = await new Promise<pg.QueryResult | pg.QueryResult[]>((resolve, reject) => {
-    // pg garbles binary results, and a statement cannot opt out of its client's `binary`.
-    const { binary } = client;
-    client.binary = false;
-    try {
-      send(client, text, values, (error, answer) => (error ? reject(error) : resolve(answer)));
-    } finally {
-      client.binary = binary;
-    }
+    send(client, text, values, (error, answer) => (error ? reject(error) : resolve(answer)));
   });
   const last = Array.isArray(result) ? (result.at(-1) as pg.QueryResult) : result;
   const { rows } = (Array.isArray(result) && result.findLast((part) => part.rows.length)) || last;
   return { rows, changes: last.rowCount ?? 0 };
 }
 
-const queryClassOf = (client: Client) => (client.constructor as unknown as { Query: typeof pg.Query }).Query;
-
 const isIdle = (client: Client) => client.getTransactionStatus() === "I";
 
 /** Decides when the statement's turn comes, since the caller's `rollback` may be queued ahead of it. */
-const sendInTransaction: Send = (client, text, values, reply) => {
-  const statement = new (queryClassOf(client))(text, values, reply);
-  const submit = statement.submit.bind(statement);
-  statement.submit = (connection) =>
-    isIdle(client) ? notATransaction("this connection is in no transaction") : submit(connection);
-  client.query(statement);
-};
+const sendInTransaction: Send = (client, text, values, reply) =>
+  sendChecked(client, text, values, reply, () =>
+    isIdle(client) ? notATransaction("this connection is in no transaction") : undefined,
+  );
 
 /** A recent pg can tell if a connection is in no transaction, where each statement would commit at once. */
 function adoptClient(client: Client): AdoptedTransaction {
