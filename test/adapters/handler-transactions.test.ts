@@ -46,15 +46,8 @@ describe.for(servers)("ctx.transaction on $name", (database) => {
       ({ name }) => name,
     );
 
-  const endings = [
-    ["commit"],
-    ["rollback"],
-    ["commit", "begin"],
-    ["rollback", "begin"],
-    ["rollback and chain"],
-    ["commit and chain"],
-  ];
-  if (!onPostgres) endings.push(["begin"], ["create table made (id int)"]);
+  const endings = [["commit"], ["commit", "begin"], ["rollback and chain"], ["commit and chain"]];
+  if (!onPostgres) endings.push(["create table made (id int)"]);
 
   test.for(endings.map((statements) => statements.join("; ")))(
     "a handler's own `%s` fails the attempt",
@@ -70,7 +63,7 @@ describe.for(servers)("ctx.transaction on $name", (database) => {
       expect(await credits()).toEqual(ending.startsWith("rollback") ? [] : [1]);
       expect(await clientOn(store.backend()).jobs.count({ name: "note" })).toBe(0);
       // On MySQL a transaction that follows without a pause can write, so there the jobs go with the rollback that follows.
-      if (onPostgres || !/chain|^begin/.test(ending)) expect(outcomes).toEqual(["ValidationError", "ValidationError"]);
+      if (onPostgres || !ending.includes("chain")) expect(outcomes).toEqual(["ValidationError", "ValidationError"]);
     },
   );
 

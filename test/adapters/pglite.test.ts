@@ -69,7 +69,7 @@ test("what is no open transaction of PGlite is refused", async () => {
 
 test("an enqueue that forgets tx says so, and stores nothing", async () => {
   const client = await open();
-  await expect(pglite.transaction(() => client.enqueue(note, 1))).rejects.toThrow("inside a PGlite transaction");
+  await expect(pglite.transaction(() => client.enqueue(note, 1))).rejects.toThrow("pass that as { tx }");
   expect(await client.jobs.count()).toBe(0);
 });
 
@@ -84,6 +84,30 @@ test("the queue waits for a transaction that was begun by hand, and neither join
   await enqueued;
   expect(await client.jobs.count()).toBe(1);
   expect(await orders()).toEqual([]);
+});
+
+test("nor does it commit one whose `begin` was waiting for the connection just ahead of it", async () => {
+  const client = await open();
+  let begun: Promise<unknown>;
+  let enqueued: Promise<unknown>;
+  const lock = vi.spyOn(pglite, "transaction");
+  await pglite.transaction(async () => {
+    begun = pglite.exec("begin; insert into orders values (1)");
+    enqueued = client.enqueue(note, 1);
+    await until(() => expect(lock).toHaveBeenCalledTimes(2));
+  });
+  lock.mockRestore();
+  await begun;
+  await pglite.exec("insert into orders values (2)");
+  expect(await orders()).toEqual([1, 2]);
+  await pglite.exec("rollback");
+  await enqueued;
+  expect([await orders(), await client.jobs.count()]).toEqual([[], 1]);
+});
+
+test("the database is left as it was given", async () => {
+  await (await open()).enqueue(note, 1);
+  expect(Object.keys(pglite).filter((key) => key in PGlite.prototype)).toEqual([]);
 });
 
 test("a handler's transaction holds none of the application's statements, and a commit wakes the worker", async () => {

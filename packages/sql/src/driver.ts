@@ -37,6 +37,29 @@ export interface ListenEvents {
   onClose(): void;
 }
 
+export interface Rewritten {
+  /** What to send in place of the handler's text. */
+  text: string;
+  /** Call it as you send, if you will learn the outcome. Then call what it gives, with the error if there was one. */
+  sent(): (error?: unknown) => void;
+}
+
+/** What a handler's `tx` is built from, so that a transaction that is opened on it becomes a savepoint. */
+export interface Nesting {
+  /** Gives an object that works as `target` does but for these `members`, and that an enqueue takes as `tx`. */
+  standIn<T extends object>(target: T, members: object): T;
+  /** For each text that the handler sends. It throws once the transaction is over. */
+  rewrite(text: string): Rewritten;
+  /** In place of `rewrite`, for a statement that must go as it is, or whose text is not known. */
+  notice(text?: string): void;
+  /** Puts `rewrite` before a method that takes a text, or an object that has it under `key`, and perhaps a callback. */
+  queryMethod(send: (...args: never[]) => unknown, key: string): (...args: unknown[]) => unknown;
+  /** Runs `work` as a nested transaction. `send` must go through `rewrite`. */
+  transaction<T>(send: (text: string) => PromiseLike<unknown>, begin: string, work: () => T): Promise<Awaited<T>>;
+  /** Has the caller's nested `transaction`, or else the whole transaction, rolled back when its work is done. */
+  rollBack(): void;
+}
+
 /** What one database library needs: how it lends connections, sends statements and reports errors. */
 export interface Driver<Connection extends object = object> {
   /** Lends a connection that is in no transaction. `ctx.transaction` hands it to the handler. */
@@ -62,6 +85,8 @@ export interface Driver<Connection extends object = object> {
   listen?(events: ListenEvents): Promise<{ connection: Connection; processId?: number }>;
   /** Required on SQLite. It is asked of connections and of whatever `adopt` takes, and is false for one that is closed. */
   inTransaction?(connection: Connection): boolean;
+  /** On a server, makes the `tx` of a `ctx.transaction`. Without it, a helper's `commit` fails the job for good. */
+  lend?(connection: Connection, nesting: Nesting): object;
   close?(): Awaitable<void>;
   /** The library's name, for errors. */
   readonly name?: string;

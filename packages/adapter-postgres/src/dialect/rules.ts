@@ -46,10 +46,14 @@ const commit = (dialect: PostgresSyntax, db: Queries) => `select ${dialect.notif
 
 const microseconds = (time: string) => `(extract(epoch from ${time}) * 1000000)::bigint::text`;
 
-/** A transaction is known by its server process and the moment at which it began. */
+/**
+ * From outside, a transaction is known by its server process and the moment at which it began. Inside, it is known by a
+ * setting that ends with it, since on PGlite's coarse clock the next may begin at the same moment.
+ */
 function handlerStatements(dialect: PostgresSyntax, limits: string[]): HandlerStatements {
   let mark: Row | undefined;
   return {
+    nesting: { setsModes: true, outlivesDeadlocks: true },
     begin: [],
     commit: (db) => commit(dialect, db),
     restore: [],
@@ -57,12 +61,11 @@ function handlerStatements(dialect: PostgresSyntax, limits: string[]): HandlerSt
       // Read in a transaction of its own, since after a read or a savepoint the handler could not set an isolation
       // level. Transactions that begin in one message begin at the same moment, and a pooler keeps them on one process.
       const read = `select pg_backend_pid()::text as pid, ${microseconds("now()")} as began`;
-      mark = yield* db.first(
-        raw(["begin isolation level read committed", read, "commit", "begin", ...limits].join("; ")),
-      );
+      const begin = ["begin", "set local strandwork.handler = 'open'", ...limits];
+      mark = yield* db.first(raw(["begin isolation level read committed", read, "commit", ...begin].join("; ")));
     },
     *isOpen(db) {
-      return (yield* db.first(raw(`select ${microseconds("now()")} as began`)))?.began === mark?.began;
+      return (yield* db.first(raw("select current_setting('strandwork.handler', true) as state")))?.state === "open";
     },
     *terminate(db) {
       // A role that a pool's hook has set may have no right to end a process of the user who logged in.

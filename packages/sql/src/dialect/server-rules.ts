@@ -1,6 +1,7 @@
 import type { Flow, Hint } from "@strandwork/core/backend";
 import type { QueryResult } from "../driver.js";
 import type { Mode } from "../executor/modes.js";
+import type { NestingRules } from "../executor/nesting/nested-transactions.js";
 import type { Queries } from "../statements/queries.js";
 import type { Value } from "../statements/sql.js";
 
@@ -25,6 +26,7 @@ export interface TransactionStatements {
 
 /** One `ctx.transaction`. It keeps the session's own isolation level and planner. */
 export interface HandlerStatements extends TransactionStatements {
+  readonly nesting?: NestingRules;
   /** Begins the transaction, and marks it so that it can be told from any later one on the connection. */
   open(db: Queries): Flow<void>;
   /** Whether the marked transaction is still open. Only the `last` check may use the mark up. */

@@ -2,6 +2,7 @@ import type { Driver, Socket } from "@strandwork/sql";
 import { errorNumberOf } from "../../dialect/rules.js";
 import type { Loan } from "./loans.js";
 import type { ConnectionSource } from "./pools.js";
+import { standInFor } from "./stand-in.js";
 import { adoptLent, adoptMysql2, type Core, query } from "./statements.js";
 
 /** A connection with promises, as a handler gets it. */
@@ -26,6 +27,7 @@ export const mysql2Driver = (source: ConnectionSource, database: unknown): Drive
   query: ({ connection }, text) => query(connection, text),
   release: (handle, broken) => loans.get(handle)?.release(broken),
   adopt: (tx) => (loans.has(tx as Handle) ? adoptLent((tx as Handle).connection) : adoptMysql2(tx)),
+  lend: ({ connection }, nesting) => standInFor(connection, nesting),
   errorCode: errorNumberOf,
   socketOf: ({ connection }) => connection.stream as Socket,
   close: () => source.close(),

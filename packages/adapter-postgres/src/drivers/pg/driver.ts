@@ -4,6 +4,7 @@ import { sqlStateOf } from "../../dialect/rules.js";
 import { adoptAny } from "../adopt.js";
 import { release } from "./clients.js";
 import { type ClientSource, connectTo } from "./pools.js";
+import { standInFor } from "./stand-in.js";
 import { query } from "./statements.js";
 
 /** In a transaction that the application left open, a write would be acknowledged and might never be committed. */
@@ -29,6 +30,7 @@ export const pgDriver = (source: ClientSource, database: unknown, direct?: pg.Cl
   query: (client, text, values) => query(client, text, values),
   release,
   adopt: adoptAny,
+  lend: standInFor,
   errorCode: sqlStateOf,
   async listen({ onNotification, onClose }) {
     const connection = await (direct ? connectTo(direct) : source.dedicated());

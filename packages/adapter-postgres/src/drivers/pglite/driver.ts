@@ -2,11 +2,11 @@ import { ValidationError } from "@strandwork/core";
 import type { Driver } from "@strandwork/sql";
 import { sqlStateOf } from "../../dialect/rules.js";
 import { isPostgresJs } from "../postgres-js/statements.js";
+import { standInFor } from "./stand-in.js";
 import { adoptPglite, query, type Transaction } from "./statements.js";
-import { type Pglite, takeTurn, watchLock } from "./turns.js";
+import { type Pglite, takeTurn } from "./turns.js";
 
 export function pgliteDriver(pglite: Pglite): Driver {
-  watchLock(pglite);
   const releases = new WeakMap<object, () => void>();
   /** These stand for the listening connection, which may not keep the only real one. */
   const listeners = new WeakSet<object>();
@@ -34,6 +34,7 @@ export function pgliteDriver(pglite: Pglite): Driver {
         throw new ValidationError("tx", "this belongs to postgres.js, and the adapter needs PGlite");
       return adoptPglite(tx);
     },
+    lend: (tx, nesting) => standInFor(tx as Transaction, nesting),
     errorCode: sqlStateOf,
     async listen({ onNotification }) {
       const { rows } = await queryInTurn("select pg_backend_pid() as pid", []);

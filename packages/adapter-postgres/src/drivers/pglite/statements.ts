@@ -10,6 +10,7 @@ export interface Transaction {
   readonly closed: boolean;
   query(text: string, values: unknown[], options: object): Promise<Results>;
   exec(text: string, options?: object): Promise<Results[]>;
+  sql(strings: TemplateStringsArray, ...values: unknown[]): Promise<Results>;
   rollback(): Promise<void>;
 }
 

@@ -16,7 +16,10 @@ export interface Options {
 }
 
 export interface Instance extends Sql {
+  (first: unknown, ...rest: unknown[]): unknown;
   options: Options;
+  array(values: unknown, type?: number): unknown;
+  file(...args: unknown[]): unknown;
   end(options: { timeout: number }): Promise<void>;
 }
 

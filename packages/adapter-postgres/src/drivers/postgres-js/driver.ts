@@ -2,6 +2,8 @@ import { type Driver, type ListenEvents, Semaphore } from "@strandwork/sql";
 import { sqlStateOf } from "../../dialect/rules.js";
 import { adoptAny } from "../adopt.js";
 import { Connection, type Instance, optionsOf } from "./connection.js";
+import { Fragments } from "./fragments.js";
+import { standInFor } from "./stand-in.js";
 import { query } from "./statements.js";
 
 const longestIdle = 10_000;
@@ -66,6 +68,7 @@ export function postgresJsDriver(application: Instance, listenUrl?: string): Dri
       done?.();
     },
     adopt: adoptAny,
+    lend: (sql, nesting) => standInFor(sql, new Fragments(application, sql), nesting),
     errorCode: sqlStateOf,
     async listen(events) {
       const { sql, processId } = await connect(events, listenUrl ? await optionsOf(listenUrl) : options);
