@@ -4,6 +4,7 @@
 /** Widest first, so that PostgreSQL pads nothing. */
 function jobColumns(table) {
   for (const name of ["created_at", "run_at"]) table.long(name).notNullable();
+  table.long("salt").notNullable().defaultTo(0);
   for (const name of ["token", "started_at", "expires_at", "wake_at"]) table.long(name);
   for (const name of ["place", "pipeline_id"]) table.ref(name);
   for (const name of ["priority", "attempts", "crashes"]) table.int32(name).notNullable().defaultTo(0);

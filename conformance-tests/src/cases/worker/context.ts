@@ -22,6 +22,32 @@ const effects = { queue: "effects" };
 export const contextCases: Case[] = [
   {
     promise: "same",
+    name: "ctx.idempotencyKey is the same in every attempt and after a retry by hand, and no other job has it",
+    async run(t) {
+      const seen: { id: string; key: string }[] = [];
+      const failing = job.withHandler((_, { id, idempotencyKey: key }) => {
+        seen.push({ id, key });
+        throw new Error("Declined");
+      });
+      const options = { maxAttempts: 2, backoff: 1 };
+      const many = await t.client.enqueueMany(range(2).map(() => ({ job, options })));
+      const ids = [...many.map(({ id }) => id as string), await add(t, options)];
+      for (const _ of range(2)) ids.push(await add(t, { ...options, strand: "one" }));
+      await t.worker({ jobs: [failing] });
+      for (const id of ids) await untilState(t, id, "failed");
+      await t.client.jobs.retry({ ids });
+      await t.until("each has run four times", () => seen.length === 4 * ids.length);
+      const keys = ids.map((id) => [...new Set(seen.filter((one) => one.id === id).map(({ key }) => key))]);
+      assert.deepEqual(
+        keys.map(({ length }) => length),
+        ids.map(() => 1),
+      );
+      // What is left without the id must differ too, or two stores would give their first jobs one key.
+      assert.equal(new Set(keys.slice(1).map(([key]) => key?.split("-")[0])).size, ids.length - 1);
+    },
+  },
+  {
+    promise: "same",
     name: "a snoozed job waits for its delay and uses no attempt, even if the handler catches the throw",
     async run(t) {
       const id = await add(t, { maxAttempts: 1 });

@@ -39,8 +39,8 @@ type Extras = [
 ];
 
 export function* enqueue(schema: Sql, db: Queries, row: JobRow, also: Sql): Flow<string> {
-  const { queue, name, tag, priority, settings, payload } = row;
-  const call = sql`${schema}.enqueue_v3(${queue}, ${name}, ${tag}, ${priority}, ${settingsText(settings)}, ${payload})`;
+  const { queue, name, tag, priority, settings, payload, salt } = row;
+  const call = sql`${schema}.enqueue_v3(${queue}, ${name}, ${tag}, ${priority}, ${settingsText(settings)}, ${payload}, ${salt})`;
   return (yield* db.first(sql`select ${call} as id ${also}`))?.id as string;
 }
 
@@ -55,7 +55,7 @@ function requestValues(request: ClaimRequest, token: string): Sql {
 function claimsOf(rows: Row[], request: ClaimRequest, token: string, queueOf?: Map<string, string>): ClaimRow[] {
   const claims = rows.map(({ head, body }) => {
     const bracket = (head as string).indexOf("[");
-    const [id, priority, runAt, queue, name, strands] = (head as string).split(",", 6);
+    const [id, priority, runAt, queue, name, strands, salt] = (head as string).split(",", 7);
     const extras: Extras | undefined = bracket < 0 ? undefined : JSON.parse((head as string).slice(bracket));
     const claim = new ClaimRow(
       id as string,
@@ -65,6 +65,7 @@ function claimsOf(rows: Row[], request: ClaimRequest, token: string, queueOf?: M
       body as string,
       Number(priority),
       Number(runAt),
+      Number(salt),
     );
     claim.stranded = strands === "1";
     if (!extras) return claim;

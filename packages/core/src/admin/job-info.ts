@@ -2,6 +2,7 @@ import type { StoredJob } from "../backend/job.js";
 import { readFailure } from "../job/failure.js";
 import { maxAttemptsOf } from "../policy/defaults.js";
 import { dueAtOf, keysOf } from "../policy/lines.js";
+import { idempotencyKeyOf } from "../policy/new-row.js";
 import { isClaimed } from "../policy/stages.js";
 import { decode } from "../support/json.js";
 import { dateOf } from "../support/time.js";
@@ -42,6 +43,8 @@ export interface JobInfo {
   concurrencyKey: string | null;
   concurrencyKeys: string[];
   fairnessKey: string | null;
+  /** What its handler gets as `ctx.idempotencyKey`. */
+  idempotencyKey: string;
   pipelineId: string | null;
   /** The job whose `ctx.call` enqueued it. */
   parentId: string | null;
@@ -93,6 +96,7 @@ export function jobInfo(job: StoredJob): JobInfo {
     concurrencyKey: concurrencyKeys[0] ?? null,
     concurrencyKeys,
     fairnessKey: job.settings.fairness?.tenant ?? null,
+    idempotencyKey: idempotencyKeyOf(job),
     pipelineId: job.pipelineId,
     parentId: job.settings.caller?.id ?? null,
     schedule: job.settings.run?.schedule ?? null,

@@ -16,7 +16,7 @@ export { awaitedEventKept, emitted } from "../policy/events.js";
 export { acceptedOf, inboxExcerpt, isSameInboxRow, type Refusal, refusalsOf } from "../policy/inbox.js";
 export { dueAtOf, keysOf, linePrefix, windowPrefix } from "../policy/lines.js";
 export { appendedLog } from "../policy/logs.js";
-export { claimedRow, newRow } from "../policy/new-row.js";
+export { claimedRow, newRow, newSalt } from "../policy/new-row.js";
 export { nudgesFor, nudgesOnEnding, nudgesOnInsert } from "../policy/nudges.js";
 export {
   cancelPipeline,

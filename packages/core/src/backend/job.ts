@@ -152,6 +152,8 @@ export interface NewJob extends JobIdentity {
   /** `null` means `delay` milliseconds from now, by the store's clock. */
   runAt: number | null;
   delay: number;
+  /** That of the job which this one runs again, if it is a retry by hand. */
+  salt?: number;
   /** Only for a backend that has `idempotency`. It is no part of the stored job. */
   idempotency?: Idempotency;
 }
@@ -181,6 +183,8 @@ export interface Job extends JobIdentity {
   id: string;
   /** Its place in its strand: its id, or a newly drawn one after a retry by hand. */
   position: string;
+  /** A random number of 48 bits. With the id, it tells this job from those of every other store, and of any copy of this one. */
+  salt: number;
   stage: Stage;
   /** It has a strand and has not reached the head of it. */
   behind: boolean;
@@ -224,7 +228,7 @@ export interface ClaimRef {
 export type Claim = ClaimRef &
   Pick<
     StoredJob,
-    "name" | "queue" | "payload" | "attempts" | "crashes" | "careful" | "settings" | "pipelineId" | "step"
+    "name" | "queue" | "salt" | "payload" | "attempts" | "crashes" | "careful" | "settings" | "pipelineId" | "step"
   > & {
     /** A backend with `settleAndClaim` sets it for a job that has a strand. */
     stranded?: boolean;

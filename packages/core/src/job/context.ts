@@ -12,6 +12,8 @@ export interface RunContext {
 
 /** What a single job's `ctx` and an item of a batch both have. */
 interface JobAids {
+  /** For a payment provider or the like. It is the same in every attempt, and no other job has it, in any store. */
+  readonly idempotencyKey: string;
   /** The time for which a schedule enqueued it, which stays the same through retries. `null` for any other job. */
   readonly scheduledFor: Date | null;
   /** Adds a line to the job's stored log, and sends it to the client's logger. It never throws, and cuts what is too long. */

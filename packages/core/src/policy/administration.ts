@@ -89,5 +89,14 @@ export function retryOf(job: StoredJob, now: number, afresh = false): NewJob {
   if (job.singleton !== null) Object.assign(settings, { onConflict: "patient" });
   if (journal && !afresh) Object.assign(settings, { journal: { ...journal, round: journal.round + 1 } });
   const noted = withNote(settings, { kind: "retried", at: now });
-  return { ...job, settings: noted, runAt: null, delay: 0, expiresAt: hasExpired(job, now) ? null : job.expiresAt };
+  // A provider would answer the old idempotency key with the old charge, which may have been refunded.
+  const salt = afresh ? undefined : job.salt;
+  return {
+    ...job,
+    salt,
+    settings: noted,
+    runAt: null,
+    delay: 0,
+    expiresAt: hasExpired(job, now) ? null : job.expiresAt,
+  };
 }

@@ -1,3 +1,4 @@
+import { randomInt } from "node:crypto";
 import type { Job, JobRow, NewJob } from "../backend/job.js";
 import { ValidationError } from "../errors.js";
 import { maxCrashesOf } from "./defaults.js";
@@ -12,7 +13,14 @@ export const needsCare = ({ expiresAt, settings }: Pick<Job, "expiresAt" | "sett
   settings.keys?.some((key) => key.performThrottle) ||
   maxCrashesOf(settings) === 1;
 
-export function newRow(job: NewJob, now: number): JobRow {
+export const newSalt = () => randomInt(2 ** 48 - 1);
+
+/** At most 32 characters, which every payment provider takes. */
+export const idempotencyKeyOf = ({ salt, id }: Pick<Job, "salt" | "id">) =>
+  `${salt.toString(16).padStart(12, "0")}-${id}`;
+
+/** The rows of one write may share a `salt`, since their ids differ. A column with one value is cheaper to send. */
+export function newRow(job: NewJob, now: number, salt = newSalt()): JobRow {
   const { settings } = job;
   const row: JobRow = {
     name: job.name,
@@ -27,6 +35,7 @@ export function newRow(job: NewJob, now: number): JobRow {
     pipelineId: job.pipelineId,
     step: job.step,
     settings,
+    salt: job.salt ?? salt,
     stage: "ready",
     behind: job.strand !== null,
     careful: needsCare(job),

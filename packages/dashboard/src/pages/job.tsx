@@ -37,6 +37,7 @@ const factsOf = (job: JobInfo) => ({
   Queue: <FilterLink field="queue" value={job.queue} />,
   Tag: <FilterLink field="tag" value={job.tag} />,
   Priority: String(job.priority),
+  "ctx.idempotencyKey": job.idempotencyKey,
   Strand: keyLink(job.strand),
   Singleton: keyLink(job.singleton),
   [job.concurrencyKeys.length > 1 ? "Concurrency keys" : "Concurrency key"]:

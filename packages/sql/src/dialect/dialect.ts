@@ -42,6 +42,8 @@ export interface SchemaStatements {
   /** These statements, and those of the functions, can be run twice. */
   readonly tables: Record<TableName, string[]>;
   readonly functions: string[];
+  /** An expression for a random integer of up to 48 bits. */
+  readonly random: string;
   rename(tables: [from: string, to: string][]): string[];
   /** Gives the new tables what the old ones, which are set aside, had beside their rows. */
   readonly takeOver: string[];

@@ -20,5 +20,6 @@ export class ClaimRow implements Claim, Bookmark {
     readonly payload: string,
     readonly priority: number,
     readonly runAt: number,
+    readonly salt: number,
   ) {}
 }

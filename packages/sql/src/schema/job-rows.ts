@@ -60,6 +60,7 @@ type Cells = Record<string, (job: Omit<Job, "id" | "position">) => Cell>;
 export const jobCells = {
   created_at: (job) => job.createdAt,
   run_at: (job) => job.runAt,
+  salt: (job) => job.salt,
   token: (job) => (job.token === null ? null : Number(job.token)),
   started_at: (job) => job.startedAt,
   expires_at: (job) => job.expiresAt,
@@ -145,6 +146,7 @@ export function toJob(row: Row): Job {
     settings: settingsOf(row.settings),
     createdAt: Number(row.created_at),
     runAt: Number(row.run_at),
+    salt: Number(row.salt),
     expiresAt: numberOrNull(row.expires_at),
     wakeAt: numberOrNull(row.wake_at),
     startedAt: numberOrNull(row.started_at),

@@ -19,6 +19,8 @@ const job = `id, created_at, run_at, place, token, started_at, expires_at, wake_
   step, stage, behind, careful, cancelling, queue, name, tag, route, owner, strand, singleton, concurrency_key, settings,
   errors, progress, payload`;
 
+const salted = ({ schema }: Dialect) => ({ salt: schema.random });
+
 /** The workers come first, so that none can start while the other tables are being set aside. */
 // biome-ignore format: a line for each table
 const oldTables: OldTable[] = [
@@ -26,8 +28,8 @@ const oldTables: OldTable[] = [
   { name: "admission", since: 1, columns: "id" },
   { name: "singletons", since: 1, columns: "name, job_id" },
   { name: "guards", since: 1, columns: "name, inserted" },
-  { name: "jobs", since: 1, columns: job, draws: true },
-  { name: "finished_jobs", since: 1, columns: `${job}, finished_at, remove_at, superseded_by, result` },
+  { name: "jobs", since: 1, columns: job, computed: salted, draws: true },
+  { name: "finished_jobs", since: 1, columns: `${job}, finished_at, remove_at, superseded_by, result`, computed: salted },
   { name: "nudges", since: 1, columns: "id, kind, name", draws: true },
   { name: "marks", since: 1, columns: "id, expires_at, kind, name", draws: true },
   { name: "paused_queues", since: 1, columns: "name" },

@@ -34,11 +34,15 @@ export const retiring = (dialect: Dialect, table: OldTable) => [
   `drop table ${dialect.qualified(asideName(table))}`,
 ];
 
+/** Admission then looks at each line again, and brings what it keeps of it up to date. */
+const nudgingLines = ({ table }: Dialect) =>
+  `insert into ${table("nudges").text} (kind, name) select 'concurrency', name from ${table("job_lines").text}`;
+
 /** The last entry makes the store usable. */
 export const closing = (dialect: Dialect, from: number) => [
   ensureRow(dialect, "admission", 1),
   ensureRow(dialect, "admission", 2),
-  ...(from === 2 ? [`drop table if exists ${dialect.qualified("additions")}`] : []),
+  ...(from === 2 ? [nudgingLines(dialect), `drop table if exists ${dialect.qualified("additions")}`] : []),
   ensureRow(dialect, "migrations", entries.current),
 ];
 

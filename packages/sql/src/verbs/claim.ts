@@ -125,7 +125,7 @@ function* lockCandidates(
   const { dialect } = db;
   const { queues, limit, maxBytes = Infinity } = request;
   const payload = payloadIfSmall(maxBytes / (ids ? ids.size : limit * queues.length));
-  const columns = sql`${db.id}, t.priority, t.run_at, t.name, ${payload} as payload, ${unusual} + 2 * (t.strand is not null) as traits`;
+  const columns = sql`${db.id}, t.priority, t.run_at, t.name, ${payload} as payload, ${unusual} + 2 * (t.strand is not null) + 4 * t.salt as traits`;
   if (ids) {
     const lock = sql`and ${raw(dialect.unindexed("t.stage"))} = ${codes("ready")} ${suits(db, request)} ${hasWaited(db, request, raw("t"))}
       ${isOpen(db, raw("t.queue"))} ${dialect.skipLocked}`;
@@ -168,6 +168,7 @@ export function* readThenClaim(db: Session, request: ClaimRequest, token: string
   for (const [rows, queueOf] of yield* lockCandidates(db, request, among)) {
     for (const row of rows) {
       const { id, name, payload, priority, run_at } = row;
+      const traits = Number(row.traits);
       const job = new Candidate(
         String(id),
         token,
@@ -176,10 +177,11 @@ export function* readThenClaim(db: Session, request: ClaimRequest, token: string
         payload as string,
         Number(priority),
         Number(run_at),
+        Math.floor(traits / 4),
       );
       found.push(job);
-      job.stranded = Number(row.traits) >= 2;
-      if (Number(row.traits) % 2 === 1) incomplete.set(job.id, job);
+      job.stranded = traits % 4 >= 2;
+      if (traits % 2 === 1) incomplete.set(job.id, job);
     }
   }
   yield* readRest(db, incomplete);

@@ -49,7 +49,7 @@ function* lockClaimable(
     const first = inStage(db, "ready", sql`${queue}`, sql`${wanted(db, request, t)} ${isOpen(db, sql`${queue}`)}`);
     return sql`(select concat_ws(',', t.id, t.priority, t.run_at) ${first} limit 1) as ${raw(`next_${i}`)}`;
   });
-  const columns = sql`${db.id}, t.priority, t.run_at, t.name, t.queue, t.attempts, t.crashes, t.careful, t.settings, t.strand,
+  const columns = sql`${db.id}, t.priority, t.run_at, t.salt, t.name, t.queue, t.attempts, t.crashes, t.careful, t.settings, t.strand,
     ${raw(dialect.asText(dialect.place.text))} as place, ${payloadIfSmall(maxBytes / limit)} as payload, ${join(nextReady)}`;
   const lock = sql`and ${raw(dialect.unindexed("t.stage"))} = ${codes(stage)} and t.singleton is null and t.pipeline_id is null
     ${stage === "strand" ? sql`and t.concurrency_key is null and t.run_at <= ${dialect.now}` : raw("and t.careful = 0")}
@@ -77,6 +77,7 @@ function* claimRows(db: Session, rows: Row[], request: ClaimRequest): Flow<Claim
       row.payload as string,
       priority,
       runAt,
+      Number(row.salt),
     );
     claim.attempts = Number(row.attempts);
     claim.crashes = Number(row.crashes);

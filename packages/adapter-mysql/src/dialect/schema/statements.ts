@@ -7,6 +7,7 @@ export const mysqlSchema = (prefix: string, qualified: (name: string) => string)
   isSetUp: () => wait(true),
   tables: tables(prefix),
   functions: [],
+  random: "floor(rand() * pow(2, 48))",
   // In one statement, so that an older process never finds some of its tables and not the others.
   rename: (pairs) => [`rename table ${pairs.map(([from, to]) => `${qualified(from)} to ${qualified(to)}`).join(", ")}`],
   takeOver: [],

@@ -51,7 +51,7 @@ const asClaimed = `stage = case when p_prefetch or t.careful = 1 then 6 else 7 e
 
 /** All but the payload in one column, which costs the driver far less than a column each. */
 const claimColumns = `concat_ws(',', t.id, t.priority, t.run_at, coalesce(array_position(p_queues, t.queue), 0),
-    array_position(p_names, coalesce(t.route, t.name)), num_nonnulls(t.strand),
+    array_position(p_names, coalesce(t.route, t.name)), num_nonnulls(t.strand), t.salt,
     case when t.attempts > 0 or t.crashes > 0 or t.careful > 0 or t.settings is not null or t.route is not null or t.pipeline_id is not null
       then json_build_array(t.name, t.attempts, t.crashes, t.careful, t.settings, t.pipeline_id::text, t.step) end),
   t.payload`;
@@ -66,13 +66,13 @@ const boundSending = "perform set_config('tcp_user_timeout', '10000', true) wher
 const sameId = "t.id between c.id and c.id";
 
 const enqueue = (schema: string) => `create or replace function ${schema}.enqueue_v3(
-  p_queue text, p_name text, p_tag text, p_priority int, p_settings text, p_payload text, out drawn text
+  p_queue text, p_name text, p_tag text, p_priority int, p_settings text, p_payload text, p_salt bigint, out drawn text
 ) language plpgsql as $$
 declare
   v_now bigint := ${now};
 begin
-  insert into ${schema}.jobs_v3 (created_at, run_at, stage, queue, name, tag, priority, settings, payload)
-  values (v_now, v_now, 5, p_queue, p_name, p_tag, p_priority, p_settings, p_payload) returning id::text into drawn;
+  insert into ${schema}.jobs_v3 (created_at, run_at, stage, queue, name, tag, priority, settings, payload, salt)
+  values (v_now, v_now, 5, p_queue, p_name, p_tag, p_priority, p_settings, p_payload, p_salt) returning id::text into drawn;
 end $$`;
 
 const claim = (schema: string) => `create or replace function ${schema}.claim_v3(

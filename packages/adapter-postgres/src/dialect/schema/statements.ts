@@ -59,6 +59,7 @@ export function postgresSchema(name: string): SchemaStatements {
     },
     tables: { ...statements, inbox: [...statements.inbox, ...announcing(schema)] },
     functions: functions(schema),
+    random: "floor(random() * 2 ^ 48)::bigint",
     rename: (pairs) => pairs.map(([from, to]) => `alter table ${schema}.${from} rename to ${to}`),
     takeOver: [inheritGrants(schema), ...oldFunctions.map((old) => `drop function if exists ${schema}.${old}`)],
     carryCounter: (old, table) => [

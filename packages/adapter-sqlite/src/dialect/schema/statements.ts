@@ -9,6 +9,7 @@ export const sqliteSchema = (prefix: string): SchemaStatements => ({
   isSetUp: () => wait(true),
   tables: tables(prefix),
   functions: [],
+  random: "abs(random() >> 16)",
   rename: (pairs) => pairs.map(([from, to]) => `alter table ${prefix}${from} rename to ${prefix}${to}`),
   takeOver: [],
   carryCounter: (old, table) => [

@@ -50,12 +50,12 @@ export class IsolatedExecution extends JobExecution {
       this.heedAbort();
       throw new AbortedError(this.abortCode ?? "claim_lost");
     }
-    const { id, name, queue, attempt, maxAttempts } = context;
+    const { id, name, queue, attempt, maxAttempts, idempotencyKey } = context;
     const { pools, telemetry, maxPayloadBytes } = this.worker;
     const isolate = this.task.spec.isolate as Isolate;
     const request: RunRequest = {
       ...isolate,
-      job: { id, name, queue, attempt, maxAttempts },
+      job: { id, name, queue, attempt, maxAttempts, idempotencyKey },
       scheduledFor: this.held.claim.settings.run?.slot,
       payload: payloadFor(isolate, payload, this.held.claim),
       expands,

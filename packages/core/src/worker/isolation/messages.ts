@@ -14,7 +14,7 @@ export interface HandlerAddress {
 }
 
 export interface RunRequest extends HandlerAddress {
-  job: Pick<JobContext, "id" | "name" | "queue" | "attempt" | "maxAttempts">;
+  job: Pick<JobContext, "id" | "name" | "queue" | "attempt" | "maxAttempts" | "idempotencyKey">;
   scheduledFor: number | undefined;
   /** `stored` is for the module's own schema, and a stream is read from the worker item by item. */
   payload: { copy: Copy } | { stored: string } | { stream: true };

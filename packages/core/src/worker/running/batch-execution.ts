@@ -1,5 +1,6 @@
 import type { AbortCode } from "../../errors.js";
 import type { BatchItem } from "../../job/context.js";
+import { idempotencyKeyOf } from "../../policy/new-row.js";
 import { dateOf } from "../../support/time.js";
 import type { HeldClaim } from "../held-claim.js";
 import { logEntry } from "../logging/entry.js";
@@ -64,6 +65,7 @@ export class BatchExecution extends Execution {
         id: entry.held.claim.id,
         attempt: entry.held.claim.attempts + 1,
         payload: entry.payload,
+        idempotencyKey: idempotencyKeyOf(entry.held.claim),
         scheduledFor: dateOf(entry.held.claim.settings.run?.slot ?? null),
         log: (message, fields) =>
           logFor(this.worker, entry.held, logEntry(message, fields), entry.held.claim.attempts + 1),

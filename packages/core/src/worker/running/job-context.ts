@@ -1,6 +1,7 @@
 import type { JobContext } from "../../job/context.js";
 import type { StepContext } from "../../job/steps.js";
 import { callIsolated, type TaskContext } from "../../job/task.js";
+import { idempotencyKeyOf } from "../../policy/new-row.js";
 import type { Duration } from "../../support/input.js";
 import { dateOf } from "../../support/time.js";
 import { logEntry } from "../logging/entry.js";
@@ -43,6 +44,10 @@ export class Context implements TaskContext {
   get maxAttempts() {
     return maxAttemptsFor(this.#execution.held.claim, this.#execution.task.spec);
   }
+  get idempotencyKey() {
+    return idempotencyKeyOf(this.#execution.held.claim);
+  }
+
   get scheduledFor() {
     return dateOf(this.#execution.held.claim.settings.run?.slot ?? null);
   }
