@@ -10,7 +10,7 @@ import type {
   Nudge,
 } from "../backend/job.js";
 import { dueAtOf, isLined, keysOf, lineOf } from "./lines.js";
-import { needsCare, newRow } from "./new-row.js";
+import { needsCare, newRow, newSalt } from "./new-row.js";
 import { nudgesFor, nudgesOnInsert } from "./nudges.js";
 import { compareBytes, moved, rescheduled } from "./stages.js";
 import { expireJob, hasExpired } from "./transitions.js";
@@ -118,6 +118,7 @@ type Verdict =
 /** Decides each job in turn, as if those before it had been stored. */
 export function planEnqueue(jobs: NewJob[], { now, twins, loads, used = [] }: EnqueueFacts): EnqueuePlan {
   const rows: JobRow[] = [];
+  const salt = newSalt();
   const marks: Mark[] = [];
   const changes = new Map<string, Change>();
   const loadOf = new Map(loads.map((load) => [load.key, { ...load }]));
@@ -184,7 +185,7 @@ export function planEnqueue(jobs: NewJob[], { now, twins, loads, used = [] }: En
       }
     }
     if (job.singleton !== null) queued.set(job.singleton, rows.length);
-    return { id: rows.push(newRow(job, now)) - 1, outcome: "inserted" };
+    return { id: rows.push(newRow(job, now, salt)) - 1, outcome: "inserted" };
   }
 
   function decideOnce(job: NewJob): Verdict {

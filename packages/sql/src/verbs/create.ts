@@ -7,6 +7,7 @@ import {
   keysOf,
   type NewJob,
   newRow,
+  newSalt,
   nudgesOnInsert,
   planEnqueue,
 } from "@strandwork/core/backend";
@@ -90,7 +91,8 @@ export function creationOf(dialect: Dialect, jobs: NewJob[], count: Count): Crea
   if (guarded || jobs.some((job) => job.runAt !== null || job.delay > 0 || job.settings.general)) {
     return { kind: guarded ? "guarded" : "transaction", script: (db) => createJobs(db, jobs, count) };
   }
-  const rows = jobs.map((job) => newRow(job, 0));
+  const salt = newSalt();
+  const rows = jobs.map((job) => newRow(job, 0, salt));
   const row = rows[0] as JobRow;
   const { insertReady } = dialect;
   if (insertReady && rows.length === 1 && isBare(row)) {
