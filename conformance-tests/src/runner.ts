@@ -10,7 +10,7 @@ type RequiredKeys<T> = { [K in keyof T]-?: undefined extends T[K] ? never : K }[
 
 // biome-ignore format: a line for each part of the contract
 const required = {
-  name: 1, migrate: 1, close: 1, now: 1, create: 1,
+  name: 1, migrate: 1, close: 1, apart: 1, now: 1, create: 1,
   getAndLockNextAvailable: 1, transferLock: 1, settle: 1, unlock: 1, clearLocks: 1, setProgress: 1, claimsOf: 1,
   peek: 1, admit: 1,
   heartbeat: 1, removeWorker: 1, listWorkers: 1, recover: 1,

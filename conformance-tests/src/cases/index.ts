@@ -20,6 +20,7 @@ import { settlingCases } from "./store/settling.js";
 import { succeedingCases } from "./store/succeeding.js";
 import { timingCases } from "./store/timing.js";
 import { tenantCases } from "./tenants/index.js";
+import { abandoningCases } from "./worker/abandoning.js";
 import { completingInCases } from "./worker/completing-in.js";
 import { contextCases } from "./worker/context.js";
 import { failureCases } from "./worker/failures.js";
@@ -57,7 +58,7 @@ export const areas: Record<string, Case[]> = {
     ...stoppingCases,
     ...outageCases,
   ],
-  keys: keyCases,
+  keys: [...keyCases, ...abandoningCases],
   pipelines: pipelineCases,
   inbox: [...rowCases, ...contentionCases],
   tenants: tenantCases,

@@ -13,7 +13,9 @@ import {
   type WriteOptions,
 } from "@strandwork/core/backend";
 import type { Completed, Successors } from "./dialect/dialect.js";
-import type { Executor } from "./executor/executor.js";
+import type { WholeDialect } from "./dialect/sql-dialect.js";
+import type { Driver } from "./driver.js";
+import { driverApart } from "./driver-apart.js";
 import { Lookout } from "./executor/lookout.js";
 import { ScriptRunner } from "./executor/script-runner.js";
 import { formatOf } from "./schema/format.js";
@@ -47,7 +49,9 @@ import { nudge } from "./verbs/signals.js";
 const withDistinctQueues = (request: ClaimRequest) => ({ ...request, queues: [...new Set(request.queues)] });
 
 /** The backend that every SQL adapter is. */
-export function backendOver(executor: Executor): Backend {
+export function backendOver(whole: WholeDialect, driver: Driver): Backend {
+  const executor = whole.executor(driver);
+  let closed = false;
   const { dialect } = executor;
   const runner = new ScriptRunner(executor);
   const { run, hints } = runner;
@@ -85,7 +89,16 @@ export function backendOver(executor: Executor): Backend {
     migrationStatus: async () => ({ current: await executor.run("read", formatOf), latest: storeFormat }),
     migrationSql: (from) => migrationSql(dialect, from),
     diagnose: () => diagnose(executor),
-    close: () => executor.close(),
+    close() {
+      closed = true;
+      return executor.close();
+    },
+    async apart(work) {
+      // SQLite's connections keep no process alive, and a database in memory can have no other.
+      if (executor.singleWriter && !closed) return work(this);
+      const own = backendOver(whole, driverApart(driver));
+      return work(own).finally(own.close);
+    },
     now: () => run("read", (db) => db.now()),
     subscribe(listener) {
       const endings = [hints.subscribe(listener), executor.listen?.(listener), Lookout.keep(executor)];

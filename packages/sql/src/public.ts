@@ -23,7 +23,7 @@ export function sqlBackend<Connection extends object>(options: {
   driver: Driver<Connection>;
 }): Backend {
   const parsed = parseOptions(z.strictObject({ dialect, driver }), options);
-  return backendOver(parsed.dialect.executor(options.driver));
+  return backendOver(parsed.dialect, options.driver);
 }
 
 /** Temporary tables for the conformance suite. `driver` makes a new driver, with connections of its own, at each call. */
@@ -36,6 +36,7 @@ export async function sqlSubject<Connection extends object>(options: {
   let embedded: boolean | undefined;
   const subject = await subjectOver({
     ...testing,
+    connect: () => backendOver(temporary, options.driver()),
     open() {
       const driver = options.driver();
       embedded = driver.embedded;

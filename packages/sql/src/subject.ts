@@ -1,7 +1,6 @@
 import { randomBytes } from "node:crypto";
 import type { Flow } from "@strandwork/core/backend";
 import type { Subject } from "@strandwork/core/testing";
-import { backendOver } from "./backend.js";
 import type { Executor } from "./executor/executor.js";
 import { migrate } from "./schema/migrate.js";
 import { type TableName, tableNames } from "./schema/tables.js";
@@ -49,7 +48,7 @@ const keyTables: TableName[] = [
 ];
 const dataTables = tableNames.filter((name) => !["migrations", "admission", "workers"].includes(name));
 
-export interface SubjectParts extends Pick<Subject, "begin" | "isolationLevels" | "singleWriter"> {
+export interface SubjectParts extends Pick<Subject, "connect" | "begin" | "isolationLevels" | "singleWriter"> {
   /** A new executor for the same temporary tables. */
   open(): Executor;
   raiseIds(db: Session, id: bigint): Flow<void>;
@@ -67,7 +66,6 @@ export async function subjectOver({ open, raiseIds, countLockWaits, drop, ...res
   });
   return {
     ...rest,
-    connect: () => backendOver(open()),
     async clear() {
       await executor.run("transaction", function* (db) {
         for (const table of dataTables) yield* db.query(sql`delete from ${db.t[table]}`);

@@ -1,3 +1,4 @@
+import type { Worker } from "@strandwork/core";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { addressOf, count, duration, integerFrom, priority, repeated, size, withAddress } from "../arguments.js";
 import { type GlobalOptions, withContext } from "../context.js";
@@ -13,6 +14,16 @@ function grace(text: string): number {
   const ms = duration(text);
   if (ms > longestGrace) throw new InvalidArgumentError("It must be at most 20d.");
   return ms;
+}
+
+/** Nothing else can end that handler, and so free its job's keys. With no supervisor, the host must start another process. */
+function endOnceAbandoned(worker: Worker, options: WorkOptions, stops: StopRequests) {
+  worker.on("abandoned", () => {
+    if (stops.grace !== undefined) return;
+    createLog(options)("error", "Ending this process. With --processes 1, the command would replace it by itself");
+    process.exitCode = 1;
+    stops.request(longestGrace);
+  });
 }
 
 function work(config: string, _: unknown, command: Command): Promise<void> {
@@ -47,6 +58,7 @@ function work(config: string, _: unknown, command: Command): Promise<void> {
     await serve(() => ({ workers: [status()], earlierRuns: [] }));
     await runWorker(context, { ...options, drain: options.once ? drain : undefined }, stops, (worker) => {
       if (address) status = watchStatus(worker);
+      if (!options.once) endOnceAbandoned(worker, options, stops);
     });
   });
 }

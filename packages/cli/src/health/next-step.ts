@@ -16,6 +16,7 @@ export function nextStep({ kind, level, queue = "", name = "", key, jobId, pipel
     backlog: `${inQueue} --state ready --why`,
     held: `${inQueue} --state held`,
     slow: `jobs show ${jobId}`,
+    abandoned: `jobs show ${jobId}`,
     blocked: jobId ? `jobs show ${jobId}` : clear,
     stopped: clear,
     unusedLimit: clear,

@@ -12,7 +12,12 @@ import { longestGrace, runWorker, StopRequests, type WorkOptions } from "./run.j
 
 /** The options come as a message, since arguments would show a password in the list of processes. */
 export type Order = { options?: WorkOptions; stop?: number };
-export type Report = { listening?: true; workerId?: string; health?: { status: WorkerStatus; lease: number } };
+export type Report = {
+  listening?: true;
+  workerId?: string;
+  stopped?: true;
+  health?: { status: WorkerStatus; lease: number };
+};
 
 // The callback takes the error of a supervisor that is gone, which "disconnect" deals with.
 const tell = (report: Report) => process.send?.(report, () => {});
@@ -29,12 +34,14 @@ function reportStatus(worker: Worker, { lease = "30s" }: WorkerOptions) {
 function recycleWhenDue(worker: Worker, options: WorkOptions, stops: StopRequests) {
   const { maxJobs = Infinity, maxMemory } = options;
   let started = 0;
-  const recycle = (details: Record<string, number>) => {
+  const recycle = (details: Record<string, number | string>) => {
     if (stops.grace !== undefined) return;
     createLog(options)("info", "Recycling this process", details);
     // With the usual grace, a job that takes longer than it could be aborted on every run.
     stops.request(longestGrace);
   };
+  // Nothing else can end that handler, and so free its job's keys.
+  worker.on("abandoned", ({ job }) => recycle({ abandoned: job.id }));
   worker.on("started", () => ++started >= maxJobs && recycle({ jobs: started }));
   if (maxMemory === undefined) return;
   setInterval(() => {
@@ -59,6 +66,7 @@ await runToExit(async () => {
   await withContext(options, (context) =>
     runWorker(context, options, stops, (worker, settings) => {
       tell({ workerId: worker.id });
+      worker.on("stopped", () => tell({ stopped: true }));
       if (options.port !== undefined) reportStatus(worker, settings);
       recycleWhenDue(worker, options, stops);
     }),

@@ -46,6 +46,7 @@ export function logEvents(worker: Worker, log: Log, { logLevel }: LogOptions) {
     .on("failed", ({ job, error }) => log("error", "Job failed", { ...about(job), error: errorText(error) }))
     .on("cancelled", ({ job }) => log("info", "Job cancelled", about(job)))
     .on("released", ({ job, reason }) => log("warn", "Job given back", { ...about(job), reason }))
+    .on("abandoned", ({ job }) => log("error", "A handler ignored its abort, so its job keeps its keys", about(job)))
     .on("crashed", ({ job, error }) => log("warn", "Job crashed", { ...about(job), error: errorText(error) }))
     .on("blocked", ({ message }) => log("warn", message))
     .on("lost", ({ job }) => log("warn", "Job was taken from this worker", about(job)))

@@ -21,6 +21,8 @@ interface Ending {
   /** The exit status, or the signal that ended it. */
   status: number | string | null;
   workerId: string | undefined;
+  /** Its worker stopped in good order. */
+  stopped: boolean;
 }
 
 // The callback takes the error of a child that is already gone, which "close" deals with.
@@ -60,7 +62,7 @@ export class Supervisor {
     const { signal } = this.#stopping;
     for (let backoff = 0; !signal.aborted; ) {
       const startedAt = performance.now();
-      const { pid, status, workerId } = await this.#runChild(onStart);
+      const { pid, status, workerId, stopped } = await this.#runChild(onStart);
       if (status !== 0) await sleep(orphanLife);
       const freed = workerId === undefined ? 0 : await this.#free(workerId);
       if (signal.aborted) {
@@ -71,7 +73,7 @@ export class Supervisor {
       }
       if (!this.#everStarted) throw new Failure("The first worker process could not start");
       // A handler that calls process.exit(0) leaves its job behind, and that is no clean end.
-      const clean = status === 0 && workerId !== undefined && !freed;
+      const clean = status === 0 && workerId !== undefined && (stopped || !freed);
       if (clean || performance.now() - startedAt > longestBackoff) backoff = 0;
       if (clean) continue;
       backoff = Math.min(backoff * 2 || firstBackoff, longestBackoff);
@@ -85,6 +87,7 @@ export class Supervisor {
     this.#children.add(child);
     this.status.add(child);
     let workerId: string | undefined;
+    let stopped = false;
     // The application's own code may send anything on this channel.
     child.on("message", (report: Report | null) => {
       if (report?.listening && !workerId) {
@@ -92,6 +95,8 @@ export class Supervisor {
       } else if (typeof report?.workerId === "string" && !workerId) {
         workerId = report.workerId;
         onStart?.();
+      } else if (report?.stopped === true) {
+        stopped = true;
       } else if (Array.isArray(report?.health?.status?.runs)) {
         this.status.hear(child, report.health.status, report.health.lease);
       }
@@ -100,7 +105,7 @@ export class Supervisor {
     return new Promise((resolve) => {
       child.on("close", (code, signal) => {
         this.#children.delete(child);
-        resolve({ pid: child.pid, status: signal ?? code, workerId });
+        resolve({ pid: child.pid, status: signal ?? code, workerId, stopped });
       });
     });
   }

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import type { Backend, WorkerRecord } from "../backend/backend.js";
+import type { Backend, Verdict, WorkerRecord } from "../backend/backend.js";
 
 const topic = "lost workers";
 const lossKept = 86_400_000;
@@ -31,3 +31,23 @@ export async function recordLosses(backend: Backend, workers: WorkerRecord[]): P
 
 export const recordedLosses = async (backend: Backend): Promise<Loss[]> =>
   ((await backend.history?.list(topic, mostListed)) ?? []).map(({ body }) => JSON.parse(body));
+
+/** Gives those that were stored. */
+export async function storeVerdicts(backend: Backend, verdicts: Verdict[]): Promise<Set<Verdict>> {
+  const outcomes = verdicts.filter((verdict) => verdict.kind !== "release");
+  const releases = verdicts.filter((verdict) => verdict.kind === "release");
+  const stored = [
+    ...(outcomes.length ? await backend.settle(outcomes) : []),
+    ...(releases.length ? await backend.unlock(releases) : []),
+  ];
+  return new Set([...outcomes, ...releases].filter((_, i) => stored[i]));
+}
+
+/**
+ * Ends the jobs that these lost workers had abandoned as their aborts would have, and says how many. As a crash, a
+ * timeout would use no attempt, and a stop would count against its job.
+ */
+export async function settleAbandoned(backend: Backend, lost: WorkerRecord[]): Promise<number> {
+  const verdicts = lost.flatMap(({ details }) => details.abandoned ?? []).flatMap(({ verdict }) => verdict ?? []);
+  return (await storeVerdicts(backend, verdicts)).size;
+}

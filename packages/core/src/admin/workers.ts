@@ -3,10 +3,12 @@ import type { Backend, WorkerDetails, WorkerRecord } from "../backend/backend.js
 import { heartbeatInterval, reservedPrefix, storeFormat } from "../policy/defaults.js";
 import { requireFeature } from "../runtime/features.js";
 import { checkKey, parse } from "../support/input.js";
-import { lossOf, recordedLosses, recordLosses } from "./losses.js";
+import { lossOf, recordedLosses, recordLosses, settleAbandoned } from "./losses.js";
 
 export interface WorkerInfo extends WorkerDetails {
   id: string;
+  /** Up to 100 jobs whose handlers ignored an abort and still run, and which keep their keys. */
+  abandoned?: { id: string; name: string }[];
   /** Whether its lease has yet to run out. */
   alive: boolean;
   /** It is alive, but has missed two heartbeats. It may have been killed, or be blocked. */
@@ -29,6 +31,7 @@ const listOptions = z.strictObject({ lost: z.boolean().optional() });
 const workerInfo = ({ id, details, startedAt, seenAt, expiresAt }: WorkerRecord, now: number): WorkerInfo => ({
   id,
   ...details,
+  ...(details.abandoned && { abandoned: details.abandoned.map(({ id, name }) => ({ id, name })) }),
   names: details.names.filter((name) => !name.startsWith(reservedPrefix)),
   alive: expiresAt > now,
   late: expiresAt > now && now - seenAt > 2.5 * heartbeatInterval(details.lease ?? expiresAt - seenAt),
@@ -79,15 +82,14 @@ export class Workers {
 
   /**
    * Frees the jobs of a worker whose process is known to be dead, without waiting for its lease, and says how many.
-   * Each counts a crash. Never call it for a worker that may still be running.
+   * Each counts a crash, unless it had been aborted. Never call it for a worker that may still be running.
    */
   async declareDead(id: string): Promise<number> {
     checkKey("id", id);
-    await recordLosses(
-      this.#backend,
-      (await this.#backend.listWorkers()).filter((worker) => worker.id === id),
-    );
+    const dead = (await this.#backend.listWorkers()).filter((worker) => worker.id === id);
+    await recordLosses(this.#backend, dead);
+    const abandoned = await settleAbandoned(this.#backend, dead);
     await this.#backend.removeWorker(id);
-    return this.#backend.recover(id);
+    return abandoned + (await this.#backend.recover(id));
   }
 }

@@ -29,6 +29,11 @@ export interface Backend extends Producing, Claiming, Admitting, Leasing, Admini
   /** Brings the store's format up to date. Safe to repeat, and to run from many processes at once. */
   migrate(options?: MigrateOptions): Promise<void>;
   close(): Promise<void>;
+  /**
+   * Calls `work` with a backend on the same store, whose connections are closed once that has ended. It must work after
+   * `close` too: a stopped worker keeps its lease through it for as long as an abandoned handler runs.
+   */
+  apart<T>(work: (backend: Backend) => Promise<T>): Promise<T>;
   now(): Promise<number>;
   /** Hints that there may be work. Hints may be lost or spurious. Returns a function that unsubscribes. */
   subscribe?(listener: (hint: Hint) => void): () => void;
@@ -180,6 +185,17 @@ export interface Admitting {
   readGates?<T>(routine: (store: GateReader) => Awaitable<T>): Promise<T>;
 }
 
+/** How a worker ends a claim: with an outcome, or by giving the job back. */
+export type Verdict = Outcome | (ClaimRef & { kind: "release" });
+
+/** A job that keeps its keys because its aborted handler still runs. */
+export interface AbandonedJob {
+  id: string;
+  name: string;
+  /** What to store if its worker is lost. Without it, the job counts a crash. */
+  verdict?: Verdict;
+}
+
 export interface WorkerDetails {
   host: string;
   pid: number;
@@ -188,6 +204,7 @@ export interface WorkerDetails {
   pipelines: string[];
   concurrency: number;
   running: number;
+  abandoned?: AbandonedJob[];
   /** For the names that it has run often enough to say: about the longest of their recent runs, in milliseconds. */
   usualRuns?: { name: string; duration: number }[];
   /** In milliseconds. */

@@ -1,6 +1,7 @@
 import type { QueueStats } from "../admin/queues.js";
 import type { JobQuery } from "../backend/inspection.js";
 import { clip, quote, relative, span } from "../support/words.js";
+import { abandonedJobs } from "./endless.js";
 import { lastError } from "./explain.js";
 import { stalledInbox } from "./inbox.js";
 import { blockedKeys, stoppedKeys } from "./keys.js";
@@ -67,7 +68,9 @@ export async function findProblems(client: Sources): Promise<Problem[]> {
     unservedInboxRows(client, now),
     stalledInbox(client, now),
     queueProblems(queues),
-    ...[lostWorkers, slowJobs, stoppedKeys, blockedKeys, failures, idleSchedules].map((check) => check(client, now)),
+    ...[lostWorkers, abandonedJobs, slowJobs, stoppedKeys, blockedKeys, failures, idleSchedules].map((check) =>
+      check(client, now),
+    ),
   ];
   const problems: Problem[] = [];
   for (const some of found) for await (const problem of some) problems.push(problem);

@@ -19,6 +19,7 @@ export interface Problem {
     | "backlog"
     | "lost"
     | "slow"
+    | "abandoned"
     | "blocked"
     | "stopped"
     | "unusedLimit"

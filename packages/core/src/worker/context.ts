@@ -11,6 +11,7 @@ import type { StallWatch } from "./inbox/stall.js";
 import type { Pools } from "./isolation/pools.js";
 import type { LogWriter } from "./logging/log-writer.js";
 import type { WorkerConfig } from "./options.js";
+import type { Abandoned } from "./running/abandoned.js";
 import type { Settler } from "./settling/settler.js";
 import type { StepWriter } from "./steps/step-writer.js";
 import type { StrayWork } from "./steps/stray-work.js";
@@ -34,6 +35,7 @@ export interface WorkerContext extends Runtime {
   /** `undefined` if the backend stores no logs. */
   logWriter: LogWriter | undefined;
   strayWork: StrayWork;
+  abandoned: Abandoned;
   pools: Pools;
   blocks: BlockWatch;
   inboxWatch: StallWatch;

@@ -20,6 +20,8 @@ export interface WorkerEvents {
   cancelled: { job: JobSummary };
   /** A running job was given back, because the worker is stopping or could not renew its lease. */
   released: { job: JobSummary; reason: AbortCode };
+  /** A handler has run on for `abortGrace` after an abort. Its job keeps its keys until it returns or the process ends. */
+  abandoned: { job: JobSummary };
   /** An isolated handler's thread or process died. The job runs again, unless it has used up its `maxCrashes`. */
   crashed: { job: JobSummary; error: unknown; duration: number };
   /** The event loop was blocked for a quarter of the lease or more. `job` is the likely cause. */

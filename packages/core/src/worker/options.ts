@@ -32,8 +32,10 @@ export interface WorkerOptions {
   lease?: Duration;
   /** How often to look for work that no hint announced. Default 500 ms. */
   pollInterval?: Duration;
-  /** How long an aborted handler keeps its job and keys before it is abandoned. Default 5 s. */
+  /** How long an aborted handler keeps its slot and its transaction before it is abandoned. Default 5 s. */
   abortGrace?: Duration;
+  /** How long after its abort an abandoned handler's job gives up its keys. Default: not while the handler runs. */
+  releaseKeysAfter?: Duration;
   /** The first is outermost. */
   middleware?: readonly Middleware[];
 }
@@ -56,6 +58,7 @@ const workerOptions = z.strictObject({
   lease: timerFrom(100).default(30_000),
   pollInterval: timerFrom(1).default(500),
   abortGrace: timerFrom(0).default(5000),
+  releaseKeysAfter: timerFrom(0).optional(),
   middleware: z.array(callback<Middleware>()).default([]),
 });
 

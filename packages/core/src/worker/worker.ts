@@ -25,6 +25,7 @@ import { StallWatch } from "./inbox/stall.js";
 import { Pools } from "./isolation/pools.js";
 import { LogWriter } from "./logging/log-writer.js";
 import { type WorkerOptions, workerConfig } from "./options.js";
+import { Abandoned } from "./running/abandoned.js";
 import { announce } from "./settling/announce.js";
 import { Settler } from "./settling/settler.js";
 import { StepWriter } from "./steps/step-writer.js";
@@ -36,6 +37,7 @@ import { sendHeartbeat } from "./upkeep/heartbeat.js";
 import { Housekeeper } from "./upkeep/housekeeper.js";
 import { Lapses } from "./upkeep/lapses.js";
 import { Lease } from "./upkeep/lease.js";
+import { Parting } from "./upkeep/parting.js";
 import { PeerWatch } from "./upkeep/peer-watch.js";
 import { UnseenFailures } from "./upkeep/unseen-failures.js";
 
@@ -103,6 +105,7 @@ export class Worker {
         backend.history &&
         new LogWriter(backend.history, this.id, (error) => events.report(error, "Could not store the logs of jobs")),
       strayWork: new StrayWork(),
+      abandoned: new Abandoned(() => this.#worker),
       heldClaims: new IndexedSet(),
       executions,
       pools: new Pools((error) => events.report(error, "An idle thread or process died")),
@@ -201,7 +204,8 @@ export class Worker {
 
   /**
    * Claims no more, and waits up to `grace` (default 30 s) for running jobs. Those still running are then aborted,
-   * and go back to their queues without having used an attempt. A second call can shorten the grace.
+   * and go back to their queues without having used an attempt. One with keys does so only once its handler has
+   * returned or the process has ended, which this does not wait for. A second call can shorten the grace.
    */
   async stop(options: { grace?: Duration } = {}): Promise<void> {
     const { grace } = parse(stopOptions, options);
@@ -300,20 +304,22 @@ export class Worker {
     await this.#worker.pools.close();
 
     let gaveUp = false;
+    let parting: Parting | undefined;
+    const part = () => (parting ??= new Parting(this.#worker));
     const handOver = async () => {
       await claimsEnded;
-      await poll(async () => (heldClaims.size && !gaveUp ? null : true));
+      const left = (await poll(async () => (heldClaims.size && !gaveUp ? null : part()))) as Parting;
       await this.#inbox?.stop();
       await this.#unseenFailures.stop();
       await Promise.all([...chores, this.#admitter.stop(), this.#auditor.stop(), this.#housekeeper.stop()]);
       if (gaveUp) return;
-      await backend.clearLocks(this.id);
+      await left.clearOtherLocks();
       // The jobs behind those that just ended should not have to wait for another worker's poll.
       const { admitAt, now } = await backend.peek();
       if (admitAt !== null && admitAt <= now) await admit(backend);
       await this.#housekeeper.storeActivity();
       await lease.stop();
-      await backend.removeWorker(this.id);
+      if (!left.kept.length) await backend.removeWorker(this.id);
     };
     // With the database away for this long, other workers are about to recover whatever is left.
     const handedOver = handOver().catch((error) => events.report(error, "Could not sign the worker off"));
@@ -326,6 +332,7 @@ export class Worker {
     }
     const upkeep = [this.#admitter, this.#auditor, this.#housekeeper, this.#unseenFailures, this.#lapses];
     for (const part of [settler, lease, this.#inbox, ...upkeep]) void part?.stop();
+    await part().start();
     quarantine.leave(this.#worker);
     this.#stopped = true;
     this.#onStopped();

@@ -102,6 +102,9 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
     name: "memory",
     migrate: async () => {},
     close: async () => {},
+    apart(work) {
+      return work(this);
+    },
     now: async () => now(),
     subscribe(listener) {
       tables.listeners.add(listener);

@@ -44,6 +44,7 @@ export class BatchExecution extends Execution {
     } catch (error) {
       thrown = { error };
     }
+    this.handlerEnded();
     await this.#conclude(thrown ?? (this.cutShort ? { error: undefined } : undefined));
   }
 
@@ -101,7 +102,8 @@ export class BatchExecution extends Execution {
   async #conclude(failure: { error: unknown } | undefined) {
     for (const entry of this.#entries) this.settle(entry.held, await this.#verdict(entry, failure), entry);
     // Abandoned while their payloads were being checked.
-    for (const held of this.#unsettled()) {
+    const begun = new Set(this.#entries.map(({ held }) => held));
+    for (const held of this.#unsettled().filter((one) => !begun.has(one))) {
       const report = {};
       this.settle(held, this.abortCode ? this.unsuccessful(held.claim, report) : release(held.claim), report);
     }

@@ -37,6 +37,11 @@ export abstract class Execution implements RunningHandler {
   #controller: AbortController | undefined;
   #abandonAt: number | undefined;
   #timer: NodeJS.Timeout | undefined;
+  #abortedAt: number | undefined;
+  #cancelled = false;
+  /** The handler, and calls of the user's that may outlast it, while they have not returned. */
+  #atWork = 0;
+  #abandoned = false;
 
   constructor(
     readonly worker: WorkerContext,
@@ -78,6 +83,8 @@ export abstract class Execution implements RunningHandler {
   }
 
   abort(code: AbortCode, grace = this.worker.config.abortGrace): void {
+    this.#abortedAt ??= performance.now();
+    this.#cancelled ||= code === "cancelled";
     // A later abort can shorten the grace, and never lengthen it.
     const abandonAt = performance.now() + grace;
     if (this.ended || abandonAt >= (this.#abandonAt ?? Infinity)) return;
@@ -98,8 +105,7 @@ export abstract class Execution implements RunningHandler {
    * have, and so finished work does not run again. A cancel stands all the same, so that nothing follows from the job.
    */
   get cutShort(): boolean {
-    const code = this.abortCode;
-    return code !== undefined && (code === "cancelled" || this.#controller !== undefined);
+    return this.abortCode !== undefined && (this.#cancelled || this.#controller !== undefined);
   }
 
   /** Whether the handler has refused the job for good, and not because of an abort. */
@@ -116,9 +122,24 @@ export abstract class Execution implements RunningHandler {
   protected begin(jobs: HeldClaim[]): void {
     const { events } = this.worker;
     this.began = true;
+    this.#atWork++;
     this.startTimeout(jobs);
     if (this.task.hidden || !events.has("started")) return;
     for (const { claim } of jobs) events.emit("started", { job: summaryOf(claim) });
+  }
+
+  /** To be called just before the verdict on what the handler returned or threw. */
+  protected handlerEnded(): void {
+    this.#atWork--;
+  }
+
+  /** The job keeps its keys until this has ended too. */
+  protected outlasts<T>(work: T): T {
+    if (!isThenable(work)) return work;
+    this.#atWork++;
+    return Promise.resolve(work).finally(() => {
+      if (!--this.#atWork && this.#abandoned) for (const held of this.heldClaims) this.worker.abandoned.release(held);
+    }) as T;
   }
 
   protected throughMiddleware(jobs: { claim: Claim; payload: unknown }[], handler: () => unknown): Promise<unknown> {
@@ -139,7 +160,8 @@ export abstract class Execution implements RunningHandler {
     };
     const call = async (i: number): Promise<unknown> => {
       const layer = middleware[i];
-      return layer ? layer(context, () => defuse(call(i + 1))) : handler();
+      // A middleware may stop waiting for the handler.
+      return layer ? layer(context, () => defuse(call(i + 1))) : this.outlasts(handler());
     };
     return call(0);
   }
@@ -168,7 +190,15 @@ export abstract class Execution implements RunningHandler {
   protected settle(held: HeldClaim, verdict: Verdict, report: Report): void {
     if (held.execution !== this) return;
     if (verdict.kind === "fail") verdict.deadLetter = this.task.spec.deadLetter;
-    this.worker.settler.add(held, verdict, this.endingOf(report), held.log && endLog(this.worker, held, verdict));
+    const { abandoned, config, settler } = this.worker;
+    // An isolated handler is dead by the time that it has a verdict.
+    const runsOn = this.#atWork > 0 && !this.task.spec.isolate;
+    const ending = this.endingOf(report);
+    this.#abandoned ||= runsOn;
+    if (this.#abandoned) {
+      const waited = this.#abortedAt === undefined ? 0 : performance.now() - this.#abortedAt;
+      abandoned.add(held, verdict, ending, runsOn ? (config.releaseKeysAfter ?? Infinity) - waited : 0);
+    } else settler.add(held, verdict, ending, held.log && endLog(this.worker, held, verdict));
   }
 
   endingOf(report: Report): Ending {

@@ -110,6 +110,7 @@ export class JobExecution extends JobStart {
 
   #conclude(threw: boolean) {
     const { claim, execution } = this.held;
+    this.handlerEnded();
     if (execution !== this) return this.end();
     if (this.#snoozed !== undefined && this.abortCode !== "cancelled") {
       return this.finish({ id: claim.id, token: claim.token, kind: "snooze", ...this.#snoozed });
@@ -141,7 +142,7 @@ export class JobExecution extends JobStart {
     const waiting = this.#onAbandon;
     return new Promise((resolve, reject) => {
       waiting.add(reject);
-      void Promise.resolve(work)
+      void Promise.resolve(this.outlasts(work))
         .then(resolve, reject)
         .then(() => waiting.delete(reject));
     });

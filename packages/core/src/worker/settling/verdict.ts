@@ -1,4 +1,4 @@
-import type { Outcome } from "../../backend/backend.js";
+import type { Outcome, Verdict } from "../../backend/backend.js";
 import type { Claim, ClaimRef } from "../../backend/job.js";
 import { type AbortCode, AbortedError } from "../../errors.js";
 import type { ParsedJob } from "../../job/define.js";
@@ -8,8 +8,7 @@ import { backoffDelay, maxAttemptsOf } from "../../policy/defaults.js";
 import { synchronous } from "../../support/callbacks.js";
 import { duration, parse } from "../../support/input.js";
 
-/** How a worker ends a claim: with an outcome, or by giving the job back. */
-export type Verdict = Outcome | (ClaimRef & { kind: "release" });
+export type { Verdict };
 
 export const release = ({ id, token }: ClaimRef): Verdict => ({ id, token, kind: "release" });
 

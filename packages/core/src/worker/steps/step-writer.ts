@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { StepStore, StepStored, StepWrite } from "../../backend/steps.js";
-import { RefusedError } from "../../errors.js";
+import { RefusedError, type StrandworkError } from "../../errors.js";
 import { EnqueueBatcher } from "../../producer/enqueue-batcher.js";
 import { isRefusal } from "../../support/refusal.js";
 
@@ -21,6 +21,8 @@ export async function persist<T>(
       return await call();
     } catch (error) {
       if (isRefusal(error)) throw error instanceof RefusedError ? error : new RefusedError(error);
+      // A step of an abandoned handler can end after its client has closed.
+      if ((error as StrandworkError).code === "closed") throw error;
       onError(error);
       await sleep(pause);
     }

@@ -81,9 +81,10 @@ export class ClaimAuditor {
   }
 
   async #audit() {
-    const { backend, heldClaims, id } = this.worker;
+    const { abandoned, backend, heldClaims, id } = this.worker;
     this.#doubt = false;
-    const before = [...heldClaims];
+    const holding = () => [...heldClaims, ...abandoned.kept.map(({ held }) => held)];
+    const before = holding();
     const stored = new Map((await backend.claimsOf(id)).map((claim) => [keyOf(claim), claim]));
     for (const held of before) {
       const claim = stored.get(keyOf(held.claim));
@@ -95,7 +96,7 @@ export class ClaimAuditor {
     if (!stored.size) return;
     // The list may have claims whose reply is still on its way.
     await claimsInFlight(this.worker);
-    for (const held of heldClaims) stored.delete(keyOf(held.claim));
+    for (const held of holding()) stored.delete(keyOf(held.claim));
     if (stored.size) await backend.unlock([...stored.values()]);
   }
 }

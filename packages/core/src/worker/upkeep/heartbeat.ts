@@ -1,20 +1,15 @@
 import { hostname } from "node:os";
+import type { WorkerDetails } from "../../backend/backend.js";
 import { storeFormat } from "../../policy/defaults.js";
 import type { WorkerContext } from "../context.js";
 
-/** Renews the worker's lease, and tells other processes what it takes and runs. */
-export function sendHeartbeat({
-  backend,
-  config,
-  executions,
-  id,
-  inboxWatch,
-  usualRuns,
-}: WorkerContext): Promise<void> {
+/** What a worker tells other processes that it takes and runs. */
+export function detailsOf({ abandoned, config, executions, inboxWatch, usualRuns }: WorkerContext): WorkerDetails {
   const { queues, names, concurrency, plans, lease } = config;
   const inboxStall = inboxWatch.stall;
   const usual = usualRuns.list();
-  return backend.heartbeat(id, lease, {
+  const { records } = abandoned;
+  return {
     host: hostname(),
     pid: process.pid,
     queues,
@@ -25,6 +20,10 @@ export function sendHeartbeat({
     lease,
     ...(usual.length > 0 && { usualRuns: usual }),
     ...(inboxStall && { inboxStall }),
+    ...(records.length > 0 && { abandoned: records }),
     format: storeFormat,
-  });
+  };
 }
+
+export const sendHeartbeat = (worker: WorkerContext) =>
+  worker.backend.heartbeat(worker.id, worker.config.lease, detailsOf(worker));

@@ -1,4 +1,4 @@
-import { recordLosses } from "../../admin/losses.js";
+import { recordLosses, settleAbandoned } from "../../admin/losses.js";
 import type { WorkerRecord } from "../../backend/backend.js";
 import { Loop } from "../../support/loop.js";
 import type { WorkerContext } from "../context.js";
@@ -7,7 +7,7 @@ import type { WorkerContext } from "../context.js";
 export async function recoverLost(worker: WorkerContext, silent: WorkerRecord[], only?: string): Promise<void> {
   // Their jobs matter more than the record of their loss.
   await worker.events.guard(() => recordLosses(worker.backend, silent), "Could not record the loss of a worker");
-  const count = await worker.backend.recover(only, silent);
+  const count = (await settleAbandoned(worker.backend, silent)) + (await worker.backend.recover(only, silent));
   if (!count) return;
   worker.onUnseenFailure();
   worker.logger.warn({ count }, "Recovered the jobs of a lost worker");

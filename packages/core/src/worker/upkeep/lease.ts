@@ -45,6 +45,11 @@ export class Lease {
     }, this.length / 10);
   }
 
+  /** For when the heartbeat has something new to say. */
+  renewNow(): void {
+    this.#loop.wake();
+  }
+
   stop(): Promise<void> {
     this.#stopped = true;
     this.#heldUntil = 0;
