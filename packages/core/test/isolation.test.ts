@@ -243,7 +243,7 @@ describe.each(["thread", "process"])("in a %s", (kind) => {
 });
 
 const inThread = (name, options) =>
-  defineJob({ name, isolate: { module: fixture("handlers.js"), export: name }, ...options });
+  defineJob({ name, isolate: { module: fixture("handlers.js"), export: name, kind: "thread" }, ...options });
 
 test("a thread that cannot be ended at once keeps its job until it is dead", async () => {
   const [file, seen] = [counterFile(), []];

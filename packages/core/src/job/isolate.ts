@@ -13,7 +13,7 @@ export interface IsolateOptions {
    * so may hold instances of your own classes.
    */
   schema?: string;
-  /** Default `"thread"`, or `"process"` with `maxMemory`, since only a process is sure to run out of memory alone. */
+  /** Default `"process"`. A thread is cheaper, but can take its worker with it if it runs out of memory or native code crashes. */
   kind?: "thread" | "process";
   /** In bytes, or as text such as `"512MB"`. A handler that needs more is ended, and its job counts a crash. */
   maxMemory?: number | string;
@@ -57,13 +57,9 @@ export const isolateOptions = z
     module: fileUrl,
     export: z.string().min(1).default("default"),
     schema: z.string("expected the name under which the module exports the schema").min(1).optional(),
-    kind: z.enum(["thread", "process"]).optional(),
+    kind: z.enum(["thread", "process"]).default("process"),
     maxMemory: megabytes.optional(),
   })
-  .transform(({ maxMemory, kind, ...rest }) => ({
-    ...rest,
-    kind: kind ?? (maxMemory ? "process" : "thread"),
-    megabytes: maxMemory,
-  }));
+  .transform(({ maxMemory, ...rest }) => ({ ...rest, megabytes: maxMemory }));
 
 export type Isolate = z.output<typeof isolateOptions>;

@@ -15,6 +15,12 @@ function inheritedOptions(): string[] {
   });
 }
 
+function describeExit(code: number | null, signal: string | null): string {
+  if (!signal) return `It exited with code ${code}`;
+  // V8 aborts when its heap is full, and the kernel kills.
+  return `It was ended by ${signal}${/ABRT|KILL/.test(signal) ? ", and probably ran out of memory" : ""}`;
+}
+
 /** How long a dead process's last messages are waited for, in case a program that it started holds the pipe open. */
 const lastWords = 1000;
 
@@ -44,8 +50,6 @@ export const launchProcess: Launch = (entry, megabytes, { onMessage, onExit }) =
     input.destroy();
     setTimeout(() => output.destroy(), lastWords).unref();
   });
-  child.once("close", (code, signal) =>
-    onExit(new Error(signal ? `It was ended by ${signal}` : `It exited with code ${code}`)),
-  );
+  child.once("close", (code, signal) => onExit(new Error(describeExit(code, signal))));
   return { send: (text) => void input.write(`${text}\n`), kill: () => void child.kill("SIGKILL") };
 };

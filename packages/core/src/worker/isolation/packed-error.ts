@@ -2,6 +2,7 @@
 import { isNativeError } from "node:util/types";
 import * as ours from "../../errors.js";
 import { describeFailure, isPermanent } from "../../job/failure.js";
+import { readable } from "../../support/vast-text.js";
 import { type Copy, copyOf, define, isPlain, restore } from "./crossing.js";
 
 const [mostErrors, mostMembers, deepest] = [32, 100, 5];
@@ -70,7 +71,7 @@ function partOf(value: unknown, walk: { left: number }, depth = 0): unknown {
   } catch {
     if (walk.left < 0) return undefined;
     if (typeof value === "string") {
-      const start = value.slice(0, walk.left / 2);
+      const start = readable(value).slice(0, walk.left / 2);
       walk.left -= start.length;
       return `${start}…`;
     }
@@ -90,6 +91,7 @@ export function pack(thrown: unknown, seen = new Set<unknown>()): PackedError {
       try {
         return { value: copyOf(thrown, "error", limits.member) };
       } catch {
+        if (typeof thrown === "string") return { value: readable(thrown).slice(0, limits.text) };
         if (typeof message !== "string") return { value: describeFailure(thrown).message };
       }
     }
@@ -108,8 +110,8 @@ export function pack(thrown: unknown, seen = new Set<unknown>()): PackedError {
     return {
       base: baseOf(thrown as object),
       name: String(name).slice(0, limits.text),
-      message: String(message).slice(0, limits.text),
-      stack: typeof stack === "string" ? stack.slice(0, limits.text) : undefined,
+      message: readable(String(message)).slice(0, limits.text),
+      stack: typeof stack === "string" ? readable(stack).slice(0, limits.text) : undefined,
       cause: packNew(cause)[0],
       errors: listed ? errors?.slice(0, mostErrors).flatMap(packNew) : undefined,
       members: membersOf(thrown as object).flatMap(packMember),

@@ -1,3 +1,4 @@
+import { pathToFileURL } from "node:url";
 import { MessageChannel, receiveMessageOnPort, Worker } from "node:worker_threads";
 import { type ThreadSetup, weightOf } from "./messages.js";
 import type { Launch } from "./runner.js";
@@ -5,7 +6,9 @@ import type { Launch } from "./runner.js";
 export const launchThread: Launch = (entry, megabytes, { onMessage, onExit }) => {
   const { port1: port, port2 } = new MessageChannel();
   const unread = new Int32Array(new SharedArrayBuffer(4));
-  const thread = new Worker(entry, {
+  // Not the file itself, which Node refuses if the worker was started with --input-type.
+  const source = `import ${JSON.stringify(pathToFileURL(entry))}`;
+  const thread = new Worker(new URL(`data:text/javascript,${encodeURIComponent(source)}`), {
     workerData: { port: port2, unread } satisfies ThreadSetup,
     transferList: [port2],
     resourceLimits: { maxOldGenerationSizeMb: megabytes },

@@ -1,6 +1,7 @@
 import { inspect } from "node:util";
 import { isNativeError } from "node:util/types";
 import { describeFailure } from "../../job/failure.js";
+import { readable } from "../../support/vast-text.js";
 
 /** The arguments of `ctx.log`, as text. */
 export interface LogEntry {
@@ -14,6 +15,7 @@ const longest = { message: 2000, fields: 4000 };
 const clipped = (text: string, length: number) => (text.length > length ? `${text.slice(0, length)}…` : text);
 
 function plain(_: string, value: unknown) {
+  if (typeof value === "string") return readable(value);
   if (typeof value === "bigint") return String(value);
   if (!isNativeError(value)) return value;
   const { name, message, code } = describeFailure(value);
@@ -35,6 +37,6 @@ function fieldsText(fields: unknown): string {
 
 /** It takes whatever it is given, because a line of the log must never be why a job fails. */
 export const logEntry = (message: unknown, fields: unknown): LogEntry => ({
-  message: clipped(typeof message === "string" ? message : inspect(message), longest.message),
+  message: clipped(typeof message === "string" ? readable(message) : inspect(message), longest.message),
   ...(fields !== undefined && fields !== null && { fields: fieldsText(fields) }),
 });

@@ -1,4 +1,5 @@
 import { writeSync } from "node:fs";
+import { readable } from "../../../support/vast-text.js";
 
 const sleeper = new Int32Array(new SharedArrayBuffer(4));
 
@@ -26,7 +27,7 @@ export function printDirectly(): void {
     if (stream.isTTY) continue;
     stream._write = (chunk: string | Uint8Array, encoding, done) => {
       try {
-        writeAll(descriptor, typeof chunk === "string" ? Buffer.from(chunk, encoding) : chunk);
+        writeAll(descriptor, typeof chunk === "string" ? Buffer.from(readable(chunk), encoding) : chunk);
       } catch {
         // No one is reading, which is no fault of the job's.
       }
