@@ -181,7 +181,10 @@ describe.for(databases)("$name", (database) => {
         : drizzleMysql(mysql.createPool({ uri: store.url, connectionLimit: 1 }).promise());
     onTestFinished(() => db.$client.end());
     const wrapped = await db.transaction(async (tx) => fromDrizzle(tx));
-    const [outer, nested] = await db.transaction(async (tx) => [tx, await tx.transaction(async (inner) => inner)]);
+    const [outer, nested] = await db.transaction(async (tx) => {
+      fromDrizzle(tx);
+      return [tx, await tx.transaction(async (inner) => inner)];
+    });
     await db.transaction(async (tx) => {
       for (const ended of [wrapped, fromDrizzle(outer), fromDrizzle(nested)])
         await expectRefused(ended, /already ended/);
@@ -204,7 +207,9 @@ describe.for(databases)("$name", (database) => {
     await execute("begin");
     expect((await Promise.all([execute("rollback"), enqueue()]))[1]).toBe("invalid");
     await execute("begin");
-    expect((await Promise.all([enqueue({ singleton: "a" }), execute("rollback")]))[0]).toBe("unknown_outcome");
+    // Which of the two depends on whether its first write came before the rollback.
+    const [overtaken] = await Promise.all([enqueue({ singleton: "a" }), execute("rollback")]);
+    expect(["unknown_outcome", "invalid"]).toContain(overtaken);
     expect(await client.jobs.count({ name: "note" })).toBe(0);
     await execute("begin");
     expect((await Promise.all([enqueue(), execute("commit")]))[0]).toBe("inserted");

@@ -101,6 +101,7 @@ export const postgresRules = (dialect: PostgresSyntax, embedded: boolean): Serve
   rollback: "rollback",
   chains: true,
   insertsWait: false,
+  abortedCode: "25P02",
   usualCode: sqlStateOf,
   troubleOf: (code) => troubles[code] ?? (/^(08|57P|25P03)/.test(String(code)) ? "connection" : undefined),
   *readsLatest(db) {

@@ -57,6 +57,8 @@ export interface ServerRules {
   readonly chains: boolean;
   /** Whether an insert waits for a lock even in an `impatient` transaction. */
   readonly insertsWait: boolean;
+  /** Set if a statement that fails aborts its transaction: the code with which later statements are then refused. */
+  readonly abortedCode?: string;
   /** For a server that has no notifications. See `Executor`. */
   readonly probeInterval?: number;
   /** The server's code, where most libraries put it. For a caller's transaction that no driver of ours knows. */

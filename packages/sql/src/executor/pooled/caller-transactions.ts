@@ -1,16 +1,13 @@
 import { UnknownOutcomeError, ValidationError } from "@strandwork/core";
-import { drive, type Flow } from "@strandwork/core/backend";
+import { drive } from "@strandwork/core/backend";
 import type { Dialect } from "../../dialect/dialect.js";
 import type { ServerRules } from "../../dialect/server-rules.js";
+import type { Connection } from "../../statements/queries.js";
 import { type Script, Session } from "../../statements/session.js";
-import { raw } from "../../statements/sql.js";
 import { loanOf } from "../../wrappers/loans.js";
 import { notATransaction } from "../../wrappers/query-transaction.js";
+import { confirmOpen, Savepoint } from "../savepoint.js";
 import type { Connections } from "./connections.js";
-
-const savepoint = raw("savepoint strandwork_enqueue");
-const release = raw(`release ${savepoint.text}`);
-const undo = raw(`rollback to ${savepoint.text}`);
 
 const alreadyEnded = () => notATransaction("this transaction has already ended");
 
@@ -32,26 +29,24 @@ export class CallerTransactions {
   ) {}
 
   join<T>(tx: unknown, script: Script<T>, several: boolean): Promise<T> {
-    const { rules, connections, elsewhere } = this;
+    const { connections } = this;
     const loan = loanOf(tx);
-    const connection = connections.join(loan?.handle ?? (tx as object));
-    const { identity, guarded } = connection;
-    const db = new Session(this.dialect, {
+    // A proxy that stands for whichever transaction is current binds its methods to that one, and so gives it here.
+    const adopted = connections.join(loan?.handle ?? (tx as object).valueOf?.() ?? tx);
+    const { identity, guarded } = adopted;
+    const connection: Connection = {
       query(text, values) {
         loan?.onUse?.();
-        return loan?.hasEnded() ? Promise.reject(alreadyEnded()) : connection.query(text, values);
+        return loan?.hasEnded() ? Promise.reject(alreadyEnded()) : adopted.query(text, values);
       },
-    });
-    db.committed = function* () {
-      // With one connection, nothing can have been committed since the transaction began.
-      return connections.driver.embedded || (yield* rules.readsLatest(db)) ? undefined : elsewhere;
     };
     // One at a time, or the savepoints of two enqueues in one transaction would interleave.
     const start = async () => {
       try {
-        if (loan?.isOpen && !(await drive(loan.isOpen(db)))) throw alreadyEnded();
-        if (!guarded && !several) await drive(this.#confirmOpen(db));
-        return await drive(several ? this.#atomically(db, script, guarded) : script(db));
+        if (loan?.isOpen && !(await drive(loan.isOpen(this.#session(connection))))) throw alreadyEnded();
+        if (several) return await this.#atomically(connection, script, guarded);
+        if (!guarded) await this.#confirmOpen(connection);
+        return await drive(script(this.#session(connection)));
       } catch (error) {
         if (connections.classify(error) !== "ended") throw connections.explain(error);
         throw notATransaction("this connection is in no transaction that can write");
@@ -69,30 +64,39 @@ export class CallerTransactions {
     await joined.get(this.connections.join(handle).identity);
   }
 
-  /** Outside a transaction PostgreSQL refuses a savepoint, and MySQL forgets it at once. */
-  *#confirmOpen(db: Session): Flow<void> {
+  #session(connection: Connection): Session {
+    const { rules, connections, elsewhere } = this;
+    const db = new Session(this.dialect, connection);
+    db.committed = function* () {
+      // With one connection, nothing can have been committed since the transaction began.
+      return connections.driver.embedded || (yield* rules.readsLatest(db)) ? undefined : elsewhere;
+    };
+    return db;
+  }
+
+  async #confirmOpen(connection: Connection): Promise<void> {
     try {
-      yield* db.query(savepoint);
-      yield* db.query(release);
+      await confirmOpen(connection);
     } catch (error) {
-      // A library that prepares every statement may be unable to send these, and can still insert a job.
+      // A library that prepares every statement may be unable to send a savepoint, and can still insert a job.
       if (error instanceof ValidationError || this.connections.classify(error)) throw error;
     }
   }
 
-  *#atomically<T>(db: Session, script: Script<T>, guarded: boolean): Flow<T> {
-    yield* db.query(savepoint);
-    if (!guarded) yield* db.query(undo);
+  async #atomically<T>(connection: Connection, script: Script<T>, guarded: boolean): Promise<T> {
+    const savepoint = new Savepoint(connection, this.rules.abortedCode);
+    const db = this.#session(savepoint);
+    await savepoint.begin(guarded);
     try {
-      const result = yield* script(db);
-      if (this.rules.announce) yield* this.rules.announce(db);
-      yield* db.query(release);
+      const result = await drive(script(db));
+      if (this.rules.announce) await drive(this.rules.announce(db));
+      await savepoint.release();
       return result;
     } catch (error) {
       // After a conflict the caller's transaction is over, or must be. It is not made to look usable.
       if (this.connections.classify(error) === "conflict") throw error;
       try {
-        yield* db.query(undo);
+        await savepoint.undo(error);
       } catch {
         // What was written may have been committed, so the error must not say that nothing was stored.
         if (error instanceof ValidationError || this.connections.classify(error) === "ended") throw cutOff(error);
