@@ -15,7 +15,7 @@ import { z } from "zod";
 import { wholeDialect } from "./dialect/whole.js";
 import { mysql2Driver } from "./drivers/mysql2/driver.js";
 import { knexSource, poolSource, urlSource } from "./drivers/mysql2/pools.js";
-import { configFor } from "./drivers/mysql2/url.js";
+import { configsFor } from "./drivers/mysql2/url.js";
 
 const options = z.strictObject({
   url: serverUrl("mysql", "mariadb").optional(),
@@ -28,6 +28,6 @@ const options = z.strictObject({
 export function openBackend(given: unknown): Backend {
   const { url, pool, knex, tablePrefix, poolSize = 10 } = parseOptions(options, given, ["url", "pool", "knex"]);
   if (knex) checkKnex(knex, "knex", "mysql2");
-  const source = pool ? poolSource(pool) : knex ? knexSource(knex) : urlSource(configFor(url as string), poolSize);
+  const source = pool ? poolSource(pool) : knex ? knexSource(knex) : urlSource(configsFor(url as string), poolSize);
   return sqlBackend({ dialect: wholeDialect(tablePrefix), driver: mysql2Driver(source, pool ?? knex ?? url) });
 }

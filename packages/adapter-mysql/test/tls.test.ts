@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
 import { mysql } from "@strandwork/adapter-mysql";
-import { describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { startServer } from "../../../scripts/servers/index.js";
 import { clientOn, on, run } from "../../../test/adapters/support.js";
+import { makeCertificates } from "../../../test/support/certificates.js";
 
 /** Whether the pool's connections are encrypted. */
 async function encrypts(url) {
@@ -29,7 +31,6 @@ const verifying = [
   "ssl",
   "tls=true",
   "sslaccept=strict",
-  "ssl-mode=VERIFY_CA",
   "sslmode=verify-full",
   "ssl={}",
   "ssl=Amazon RDS",
@@ -37,7 +38,7 @@ const verifying = [
 
 // MySQL makes itself a certificate when it first starts, signed by an authority of its own.
 describe.for(on("mysql"))("a URL for MySQL", ({ url }) => {
-  test.for(encrypting)("with %s is encrypted", async (query) => {
+  test.for([...encrypting, "ssl-mode=PREFERRED"])("with %s is encrypted", async (query) => {
     expect(await encrypts(`${url}?${query}`)).toBe(true);
   });
 
@@ -65,6 +66,41 @@ test.for(on("mariadb"))("a server without TLS is refused when the URL demands it
   skip((await run(url, "select @@have_ssl as tls"))[0].tls === "YES");
   for (const query of [...encrypting, ...verifying])
     await expect(encrypts(`${url}?${query}`)).rejects.toThrow("does not support secure conn");
+  expect(await encrypts(`${url}?ssl-mode=PREFERRED`)).toBe(false);
+});
+
+describe.skipIf(!on("mariadb").length)("a server whose certificate names only localhost, or only its address", () => {
+  let files: ReturnType<typeof makeCertificates>;
+  const urls: Record<string, string> = {};
+  const stops = [];
+  beforeAll(async () => {
+    files = makeCertificates();
+    for (const name of ["localhost", "address"]) {
+      const flags = [`--ssl-ca=${files.ca}`, `--ssl-cert=${files[name]}`, `--ssl-key=${files.key}`];
+      const { url, stop } = await startServer("mariadb", { flags });
+      stops.push(stop);
+      urls[name] = url;
+    }
+  }, 240_000);
+  afterAll(() => Promise.all([...stops.map((stop) => stop()), files?.remove()]));
+
+  test("VERIFY_IDENTITY checks the address that the URL has", async () => {
+    const query = `ssl-mode=VERIFY_IDENTITY&ssl-ca=${files.ca}`;
+    expect(await encrypts(`${urls.address}?${query}`)).toBe(true);
+    await expect(encrypts(`${urls.localhost}?${query}`)).rejects.toThrow(/does not match.*127\.0\.0\.1/);
+    expect(await encrypts(`${urls.localhost.replace("127.0.0.1", "localhost")}?${query}`)).toBe(true);
+  });
+
+  test("tls-version and ssl-cipher are obeyed, and the client's certificate is shown", async () => {
+    const cipher = "ECDHE-ECDSA-AES128-GCM-SHA256";
+    for (const host of ["localhost", "127.0.0.1"]) {
+      await run(urls.address, `create user app@'${host}' require cipher '${cipher}' and subject '/CN=app'`);
+      await run(urls.address, `grant all on strandwork.* to app@'${host}'`);
+    }
+    const url = `${urls.address.replace("root@", "app@")}?ssl-cert=${files.client}&ssl-key=${files.key}`;
+    expect(await encrypts(`${url}&tls-version=TLSv1.2&ssl-cipher=${cipher}`)).toBe(true);
+    await expect(encrypts(`${url}&ssl-cipher=${cipher}`)).rejects.toThrow("Access denied");
+  });
 });
 
 test.for([
@@ -72,6 +108,12 @@ test.for([
   ["tls=custom", "its tls has a value that is not known"],
   ["ssl={broken", "its ssl has a value that is not known"],
   ["sslidentity=client.p12", "its sslidentity is not known"],
+  ["ssl-mode=REQUIRED&sslidentity=client.p12", "its sslidentity is not known"],
+  ["ssl-mode=REQUIRED&ssl-crl=revoked.pem", "its ssl-crl is not known or not supported"],
+  ["useSSL=true&trustCertificateKeyStoreUrl=file:store", "its trustCertificateKeyStoreUrl is not known"],
+  ["ssl-mode=VERIFY_CA", "its ssl-mode needs an authority"],
+  ["useSSL=true&verifyServerCertificate=true", "its verifyServerCertificate needs an authority"],
+  ["tls-version=TLSv2", "its tls-version has a value that is not known"],
   ["ssl-ca=/no/such.pem", "/no/such.pem"],
 ])("%s is refused by name", ([query, message]) => {
   expect(() => mysql({ url: `mysql://app:secret@127.0.0.1/shop?${query}` })).toThrow(message);

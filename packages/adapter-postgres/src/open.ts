@@ -16,7 +16,7 @@ import { z } from "zod";
 import { wholeDialect } from "./dialect/whole.js";
 import { pgDriver } from "./drivers/pg/driver.js";
 import { knexSource, poolSource, urlSource } from "./drivers/pg/pools.js";
-import { configFor } from "./drivers/pg/url.js";
+import { waysTo } from "./drivers/pg/url.js";
 import { pgliteDriver } from "./drivers/pglite/driver.js";
 import type { Pglite } from "./drivers/pglite/turns.js";
 import type { Instance } from "./drivers/postgres-js/connection.js";
@@ -46,10 +46,10 @@ function driverFor({ url, pool, knex, sql, pglite, poolSize = 10, listen }: z.ou
   const listenUrl = typeof listen === "string" ? listen : undefined;
   if (pglite && listenUrl) throw new ValidationError("listen", "PGlite has no server for a URL to name");
   if (pglite) return pgliteDriver(pglite);
+  const direct = listenUrl ? waysTo(listenUrl, "listen") : undefined;
   if (sql) return postgresJsDriver(sql, listenUrl);
   if (knex) checkKnex(knex, "knex", "pg");
-  const direct = listenUrl ? configFor(listenUrl, "listen") : undefined;
-  const source = pool ? poolSource(pool) : knex ? knexSource(knex) : urlSource(configFor(url as string), poolSize);
+  const source = pool ? poolSource(pool) : knex ? knexSource(knex) : urlSource(waysTo(url as string), poolSize);
   return pgDriver(source, pool ?? knex ?? url, direct);
 }
 

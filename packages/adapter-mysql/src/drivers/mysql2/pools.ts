@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ValidationError } from "@strandwork/core";
-import { createdByKnex, driverPoolOf, type KnexLike } from "@strandwork/sql";
+import { createdByKnex, driverPoolOf, eitherWay, type KnexLike } from "@strandwork/sql";
 import mysql from "mysql2";
 import { borrowFrom, dedicatedLoan, ignore, type Loan, loanOf, sever } from "./loans.js";
 import type { Core } from "./statements.js";
+import { declinesWay } from "./url.js";
 
 /** Where mysql2's connections come from. */
 export interface ConnectionSource {
@@ -62,7 +63,7 @@ export function poolSource(given: mysql.Pool & { pool?: mysql.Pool }, field = "p
   };
 }
 
-export function urlSource(config: mysql.ConnectionOptions, connectionLimit: number): ConnectionSource {
+function ownPoolSource(config: mysql.ConnectionOptions, connectionLimit: number): ConnectionSource {
   const pool = mysql.createPool({ ...config, connectionLimit, enableKeepAlive: true, trace: false });
   const connections = new Set<Core>();
   pool.on("connection", (connection: Core) => {
@@ -80,6 +81,17 @@ export function urlSource(config: mysql.ConnectionOptions, connectionLimit: numb
       ending ??= Promise.race([new Promise((resolve) => pool.end(resolve)), sleep(1000, undefined, { ref: false })]);
       await ending;
     },
+  };
+}
+
+export function urlSource(configs: mysql.ConnectionOptions[], size: number): ConnectionSource {
+  const sources = configs.map((config) => ownPoolSource(config, size));
+  const connect = eitherWay(sources, declinesWay);
+  return {
+    size,
+    pooled: () => connect((source) => source.pooled()),
+    dedicated: () => connect((source) => source.dedicated()),
+    close: async () => void (await Promise.all(sources.map((source) => source.close()))),
   };
 }
 

@@ -6,6 +6,7 @@ import { release } from "./clients.js";
 import { type ClientSource, connectTo } from "./pools.js";
 import { standInFor } from "./stand-in.js";
 import { query } from "./statements.js";
+import type { Way } from "./url.js";
 
 /** In a transaction that the application left open, a write would be acknowledged and might never be committed. */
 async function outsideTransaction(source: ClientSource): Promise<pg.Client> {
@@ -22,7 +23,7 @@ async function outsideTransaction(source: ClientSource): Promise<pg.Client> {
 }
 
 /** `direct` is where to listen, if the source's own connections go through a pooler. */
-export const pgDriver = (source: ClientSource, database: unknown, direct?: pg.ClientConfig): Driver<pg.Client> => ({
+export const pgDriver = (source: ClientSource, database: unknown, direct?: Way[]): Driver<pg.Client> => ({
   name: "pg",
   size: source.size,
   database,

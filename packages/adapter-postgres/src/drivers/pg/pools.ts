@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { createdByKnex, driverPoolOf, type KnexLike } from "@strandwork/sql";
+import { createdByKnex, driverPoolOf, eitherWay, type KnexLike } from "@strandwork/sql";
 import type pg from "pg";
+import { clientFor } from "./checked-client.js";
 import { connect, ignore, lent, lentOnce, release, sever } from "./clients.js";
 import { loadPg } from "./load.js";
+import { declinesWay, type Way } from "./url.js";
 
 /** Where pg's clients come from. */
 export interface ClientSource {
@@ -12,7 +14,10 @@ export interface ClientSource {
   close(): Promise<void>;
 }
 
-export const connectTo = async (config: pg.ClientConfig) => connect((await loadPg()).Client, config);
+export async function connectTo(ways: Way[]): Promise<pg.Client> {
+  const { Client } = await loadPg();
+  return eitherWay(ways, declinesWay)(({ config, demands }) => connect(clientFor(Client, demands), config));
+}
 
 /** How many open clients share each pool. They share one listener too, since Node warns of more than ten. */
 const sharers = new WeakMap<pg.Pool, number>();
@@ -68,7 +73,7 @@ export function poolSource(pool: pg.Pool, end: () => Promise<void> = async () =>
   };
 }
 
-function ownPoolSource(Pool: typeof pg.Pool, config: pg.ClientConfig, max: number): ClientSource {
+function ownPoolSource(Pool: typeof pg.Pool, config: pg.PoolConfig, max: number): ClientSource {
   // A listener of its own, since a connection can still break after the client has closed.
   const pool = new Pool({ ...config, max }).on("error", () => {});
   const clients = new Set<pg.Client>();
@@ -85,10 +90,12 @@ function ownPoolSource(Pool: typeof pg.Pool, config: pg.ClientConfig, max: numbe
   });
 }
 
-export function urlSource(config: pg.ClientConfig, max: number): ClientSource {
+function lazySource({ config, demands }: Way, max: number): ClientSource {
   let opening: Promise<ClientSource> | undefined;
   const source = () => {
-    opening ??= loadPg().then(({ Pool }) => ownPoolSource(Pool, config, max));
+    opening ??= loadPg().then(({ Pool, Client }) =>
+      ownPoolSource(Pool, { ...config, Client: clientFor(Client, demands) }, max),
+    );
     return opening;
   };
   return {
@@ -96,6 +103,17 @@ export function urlSource(config: pg.ClientConfig, max: number): ClientSource {
     pooled: async () => (await source()).pooled(),
     dedicated: async () => (await source()).dedicated(),
     close: async () => opening?.then((opened) => opened.close(), ignore),
+  };
+}
+
+export function urlSource(ways: Way[], size: number): ClientSource {
+  const sources = ways.map((way) => lazySource(way, size));
+  const connect = eitherWay(sources, declinesWay);
+  return {
+    size,
+    pooled: () => connect((source) => source.pooled()),
+    dedicated: () => connect((source) => source.dedicated()),
+    close: async () => void (await Promise.all(sources.map((source) => source.close()))),
   };
 }
 

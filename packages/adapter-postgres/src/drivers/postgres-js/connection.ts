@@ -2,6 +2,7 @@ import { once } from "node:events";
 import net from "node:net";
 import { UnsupportedError } from "@strandwork/core";
 import type { ListenEvents } from "@strandwork/sql";
+import { parseUrl } from "../../url.js";
 import { ownConnections, type Sql } from "./statements.js";
 
 /** The options of an instance, as postgres.js has parsed them. */
@@ -29,7 +30,7 @@ const twoVersions = `Your sql is from one major version of postgres.js, and Stra
 Install a single version: "npm ls postgres" shows where each comes from`;
 
 /** An instance has no way to make another. Inside `try`, a bundler lets the package be missing. */
-async function loadPostgresJs(): Promise<(options: object | string) => Instance> {
+async function loadPostgresJs(): Promise<(options: object | string, more?: object) => Instance> {
   try {
     return (await import("postgres")).default as never;
   } catch (error) {
@@ -38,7 +39,23 @@ async function loadPostgresJs(): Promise<(options: object | string) => Instance>
   }
 }
 
-export const optionsOf = async (url: string) => (await loadPostgresJs())(url).options;
+export async function optionsOf(given: string): Promise<Options> {
+  const { url, tls, ssl, negotiation, demands } = parseUrl("listen", given);
+  const optional = tls?.mode === "allow" || tls?.mode === "prefer";
+  const safety = {
+    channel_binding: demands.channelBinding,
+    require_auth: demands.methods?.join(),
+    target_session_attrs: demands.target === "any" ? undefined : demands.target,
+    sslnegotiation: negotiation,
+  };
+  const asked = Object.entries(safety).filter(([, value]) => value);
+  const more = { ...Object.fromEntries(asked), ssl: optional ? "prefer" : tls && tls.mode !== "off" ? ssl : false };
+  const { options } = (await loadPostgresJs())(url, more);
+  const [ignored] =
+    asked.find(([name, value]) => !(name in options) && !/^(prefer|disable|postgres)$/.test(`${value}`)) ?? [];
+  if (ignored) throw new UnsupportedError(ignored, `This version of postgres.js ignores the ${ignored} of listen`);
+  return options;
+}
 
 /** An instance of postgres.js with one connection, which is never reopened. */
 export class Connection {
