@@ -12,8 +12,10 @@ export interface QueryResult {
 export interface AcquireRequest {
   /** The queue will keep it for long, as for its heartbeat. If you can, open it outside the application's pool. */
   dedicated: boolean;
-  /** On SQLite, a file to open in place of the database: the one beside it that holds the workers' leases. */
+  /** On SQLite, the file to open in place of the database, such as the one that holds the workers' leases. */
   filename?: string;
+  /** On SQLite, open it read-only. */
+  readOnly?: boolean;
 }
 
 /** An application's open transaction. */

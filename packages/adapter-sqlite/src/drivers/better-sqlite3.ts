@@ -22,15 +22,16 @@ function bindingOf(database: object): object | undefined {
 }
 
 /** Opens files with the application's own copy of SQLite, since two in one process undo each other's file locks. */
-function opener(Database: typeof Sqlite, { database, knex }: Source): (path: string) => Sqlite.Database {
+function opener(Database: typeof Sqlite, { database, knex }: Source): Library<Sqlite.Database>["open"] {
   const nativeBinding = database ? bindingOf(database) : knex?.client.config.connection.options?.nativeBinding;
-  return (path) => {
+  return (path, readonly) => {
     try {
-      return new Database(path, { timeout: 0, ...(nativeBinding && { nativeBinding }) });
+      return new Database(path, { timeout: 0, readonly, ...(nativeBinding && { nativeBinding }) });
     } catch (cause) {
       const { message } = cause as Error;
       // better-sqlite3 13 also has an entry for each platform, which has one binding and refuses the option.
-      if (message.includes('"nativeBinding" option is only supported')) return new Database(path, { timeout: 0 });
+      if (message.includes('"nativeBinding" option is only supported'))
+        return new Database(path, { timeout: 0, readonly });
       // A binding that is missing comes with a long list of the places where it is not.
       const [reason, places] = message.split(" Tried:\n");
       throw places ? new Error(reason, { cause }) : cause;

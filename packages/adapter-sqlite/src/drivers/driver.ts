@@ -34,7 +34,8 @@ export function libraryDriver(library: Library, target: string | Handle): Driver
   return {
     name: library.name,
     database: target === ":memory:" ? undefined : target,
-    acquire: ({ filename }) => (typeof target === "string" ? openFile(library, filename ?? target) : target),
+    acquire: ({ filename, readOnly = false }) =>
+      typeof target === "string" ? openFile(library, filename ?? target, readOnly) : target,
     query,
     release(database) {
       if (database !== target) closeFile(library, database);

@@ -10,7 +10,7 @@ export type Prepared = (values: unknown[]) => QueryResult;
 export interface Library<Database extends Handle = Handle> {
   readonly name: string;
   owns(value: object): value is Database;
-  open(path: string): Database;
+  open(path: string, readOnly: boolean): Database;
   isOpen(database: Database): boolean;
   isMemory(database: Database): boolean;
   isReadOnly(database: Database): boolean;

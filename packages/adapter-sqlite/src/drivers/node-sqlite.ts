@@ -74,13 +74,15 @@ function isReadOnly(library: Library, database: DatabaseSync): boolean {
 export function nodeSqlite(alternative: string): Library<DatabaseSync> {
   const remedy = `use Node 22.22.3, Node 24.15 or later, or ${alternative}`;
   // Not by an import, which a Node without it could not load, and which a bundler might not know.
-  const builtIn = process.getBuiltinModule("node:sqlite") as { DatabaseSync: new (path: string) => DatabaseSync };
+  const builtIn = process.getBuiltinModule("node:sqlite") as {
+    DatabaseSync: new (path: string, options: object) => DatabaseSync;
+  };
   if (!builtIn) throw new UnsupportedError("node:sqlite", `Node ${process.version} has no node:sqlite: ${remedy}`);
   checkVersion(String(process.versions.sqlite), remedy);
   const library: Library<DatabaseSync> = {
     name: "node:sqlite",
     owns: isDatabaseSync,
-    open: (path) => new builtIn.DatabaseSync(path),
+    open: (path, readOnly) => new builtIn.DatabaseSync(path, { readOnly }),
     isOpen: (database) => database.isOpen,
     isMemory: (database) => !database.location(),
     isReadOnly: (database) => isReadOnly(library, database),

@@ -11,7 +11,7 @@ const realPathOf = (path: string) => (path !== ":memory:" && existsSync(path) ? 
  * File locks belong to a whole process, so two copies of SQLite in it do not see each other's, and either drops both
  * when it closes the file. The refusal must therefore come before the file is opened.
  */
-export function openFile(library: Library, path: string): Handle {
+export function openFile(library: Library, path: string, readOnly: boolean): Handle {
   const rival = files.get(realPathOf(path) ?? "")?.library;
   if (rival && rival !== library.name) {
     throw new ValidationError(
@@ -19,7 +19,7 @@ export function openFile(library: Library, path: string): Handle {
       `this process has ${JSON.stringify(path)} open with ${rival}, and ${library.name} beside it could corrupt the file`,
     );
   }
-  const database = library.open(path);
+  const database = library.open(path, readOnly);
   const real = realPathOf(path);
   if (real) {
     files.set(real, { library: library.name, connections: (files.get(real)?.connections ?? 0) + 1 });

@@ -30,6 +30,8 @@ import { StatisticsGuard } from "./statistics.js";
 import { UserTransactions } from "./user-transaction.js";
 import { watchWrites } from "./watch-writes.js";
 
+type Commits = (typeof modes)[Mode]["commits"];
+
 const busy = () => Object.assign(new Error("The database is in a transaction"), { code: "SQLITE_BUSY" });
 
 /** How many milliseconds an enqueue waits for a transaction of this same process, which may be waiting for it. */
@@ -84,10 +86,10 @@ export class SingleWriterExecutor implements Executor {
 
   run<T>(mode: Mode, script: Script<T>, producing = false): Promise<T> {
     const role = modes[mode].leases ? "leases" : "main";
-    const writes = modes[mode].commits === "together";
+    const { commits } = modes[mode];
     return this.#whenFree(
-      () => this.#runNow(this.#files.get(role), writes, script),
-      producing ? "enqueue" : writes ? "worker" : "urgent",
+      () => this.#runNow(this.#files.get(role), commits, script),
+      producing ? "enqueue" : commits === "together" ? "worker" : "urgent",
     );
   }
 
@@ -110,6 +112,7 @@ export class SingleWriterExecutor implements Executor {
     return turns.with(async () => {
       const { opened } = this.#files;
       if (opened && isOrmTransaction(caller)) await refuseOtherCopy(caller, opened);
+      if (opened) this.#files.of(opened)?.check();
       return this.#inCallers({ query: (text, values) => resultOf(caller.query(text, [...values])) }, script);
     });
   }
@@ -129,7 +132,7 @@ export class SingleWriterExecutor implements Executor {
     // The caller has asked for a call that blocks.
     if (!tx) connection.query(`pragma busy_timeout = ${Math.min(this.options.busyTimeout, ownTransactionWait)}`);
     try {
-      return this.#runNow(connection, true, script);
+      return this.#runNow(connection, "together", script, adopted !== undefined);
     } catch (error) {
       throw this.#explain(error);
     } finally {
@@ -177,13 +180,16 @@ export class SingleWriterExecutor implements Executor {
     }
   }
 
-  #runNow<T>(connection: SqliteConnection, inTransaction: boolean, script: Script<T>): T {
+  #runNow<T>(connection: SqliteConnection, commits: Commits, script: Script<T>, callers = false): T {
+    const inTransaction = commits === "together";
     if (inTransaction) this.#begin(connection);
     else if (connection.inTransaction) throw busy();
     try {
+      if (callers) this.#files.of(connection)?.checkOpen(connection);
       const step = script(new Session(this.dialect, connection)).next();
       if (!step.done) throw new TypeError("A transaction on SQLite cannot wait for a promise");
       if (inTransaction) connection.query("commit");
+      if (commits !== "nothing") this.#files.of(connection)?.confirm();
       return step.value;
     } finally {
       connection.rollBack();
@@ -193,11 +199,13 @@ export class SingleWriterExecutor implements Executor {
   #inCallers<T>(connection: Connection, script: Script<T>): Awaitable<T> {
     const db = new Session(this.dialect, connection);
     const explain = (error: unknown) => this.#explain(error);
+    const files = this.#files;
     function* atomically(): Flow<T> {
       yield* db.query(raw("savepoint strandwork_enqueue"));
       try {
         // A deferred transaction waits for the write lock only if it asks before its first read.
         yield* db.query(sql`delete from ${db.t.tickets} where 0`);
+        if (connection instanceof SqliteConnection) files.of(connection)?.checkOpen(connection);
         const result = yield* script(db);
         yield* db.query(raw("release strandwork_enqueue"));
         return result;

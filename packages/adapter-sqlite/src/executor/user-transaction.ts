@@ -63,7 +63,9 @@ export class UserTransactions {
       }
       checkUnbroken(connection);
       if (!drive(finish(result as T)(new Session(this.dialect, connection)))) return false;
+      this.files.of(connection)?.checkOpen(connection);
       connection.query("commit");
+      this.files.of(connection)?.confirm();
       committed = true;
       return true;
     } finally {
