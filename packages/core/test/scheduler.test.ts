@@ -9,7 +9,7 @@ const start = Date.parse("2026-01-01T08:30Z");
 const until = (probe) => vi.waitUntil(probe, { timeout: 30_000, interval: 5 });
 
 /** A client whose clock can be put back, and whose schedule store is counted and can be interfered with. */
-function setUp({ pages = true, beforeSave = async (_schedule, _jobs) => {} } = {}) {
+function setUp({ beforeSave = async (_schedule, _jobs) => {} } = {}) {
   const clock = { now: start };
   const counts = { rows: 0, saves: 0, mostAtOnce: 0 };
   const backend = memory({ now: () => clock.now });
@@ -18,7 +18,7 @@ function setUp({ pages = true, beforeSave = async (_schedule, _jobs) => {} } = {
   const schedules = {
     ...store,
     async list(filter) {
-      const rows = await store.list(pages ? filter : { name: filter.name, dueBy: filter.dueBy });
+      const rows = await store.list(filter);
       counts.rows += rows.length;
       return rows;
     },
@@ -43,13 +43,9 @@ function setUp({ pages = true, beforeSave = async (_schedule, _jobs) => {} } = {
 
 const hourly = (count) => Array.from({ length: count }, (_, i) => ({ name: `s${i}`, cron: "@hourly", job: tick }));
 
-describe.for([
-  { workers: 1, pages: true },
-  { workers: 4, pages: true },
-  { workers: 1, pages: false },
-])("800 schedules, $workers worker(s), a store that gives pages: $pages", ({ workers, pages }) => {
+describe.for([1, 4])("800 schedules and %i worker(s)", (workers) => {
   test("each is read and written a few times at most, and other jobs run meanwhile", async () => {
-    const { client, clock, counts, errors, startWorker, fired } = setUp({ pages });
+    const { client, clock, counts, errors, startWorker, fired } = setUp();
     let firedByThen: number;
     const run = async () => {
       firedByThen = await fired();

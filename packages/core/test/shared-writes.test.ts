@@ -22,14 +22,14 @@ function watched(around = (_payloads, _impatient, write) => write(), more = {}) 
     return around(payloads, Boolean(options?.impatient), write);
   };
   const create = async (jobs, _tx, options) => through(jobs, options, () => backend.create(jobs));
-  const startMany = async (starts, options) =>
+  const start = async (starts, _tx, options) =>
     through(
       starts.map(({ first }) => first),
       options,
-      () => backend.pipelines.startMany(starts),
+      () => backend.pipelines.start(starts),
     );
   const createSingleton = async (one) => (await create([one]))[0];
-  const pipelines = { ...backend.pipelines, startMany };
+  const pipelines = { ...backend.pipelines, start };
   const client = createClient({ backend: { ...backend, create, createSingleton, pipelines, ...more } });
   const put = (payload, options) =>
     client.enqueue(job, payload, options).then(
@@ -55,15 +55,10 @@ test("enqueues of different keys share a write, and so do the starts of pipeline
   ]);
 });
 
-test("on a backend that cannot be impatient, each key and each start has its own write", async () => {
-  const { client, writes, put } = watched(undefined, {
-    impatience: undefined,
-    pipelines: { ...memory().pipelines, startMany: undefined },
-  });
+test("on a backend that cannot be impatient, each key has its own write", async () => {
+  const { writes, put } = watched(undefined, { impatience: undefined });
   await ofEachKind(put);
   expect(writes).toEqual([[1], [2], [3]]);
-  const started = await Promise.all([4, 5].map((n) => client.pipelines.start(pipeline, n)));
-  expect(new Set(started.map(({ id }) => id)).size).toBe(2);
 });
 
 test("a job that is refused fails alone", async () => {

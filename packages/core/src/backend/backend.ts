@@ -48,7 +48,7 @@ export interface Backend extends Producing, Claiming, Admitting, Leasing, Admini
   history?: HistoryStore;
   search?: SearchStore;
   /**
-   * Says that `create` heeds a job's `idempotency`, and `pipelines.startOnce` is there if `pipelines` is. `prune`
+   * Says that `create` and `pipelines.start` heed `idempotency`. `prune`
    * deletes a key once its window is over.
    */
   readonly idempotency?: true;

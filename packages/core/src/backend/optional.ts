@@ -53,7 +53,6 @@ export interface ScheduleStore {
   /**
    * In name order. With `dueBy`, only those whose `nextAt` is no later, and with `after`, only later names.
    * `limit` keeps the first so many. With both `dueBy` and `limit`, the order is that of `nextAt` instead.
-   * A store may ignore `after` and `limit`, at the cost of being read whole.
    */
   list(filter: { name?: string; dueBy?: number; after?: string; limit?: number }): Promise<Schedule[]>;
   /**
@@ -145,24 +144,16 @@ export interface PipelineStarted {
 }
 
 export interface PipelineStore {
-  /** Stores `newPipeline`, and `first` with the new id as its `pipelineId`. */
-  start(pipeline: Pick<Pipeline, "name" | "plan" | "input">, first: NewJob, tx?: unknown): Promise<string>;
   /**
-   * `start`, which first locks the key. If that was stored within its window, it starts nothing and gives the id and
-   * token that were stored with it.
+   * For each in turn, stores `newPipeline`, and `first` with the new id as its `pipelineId`. It stores all or none.
+   * A start with an idempotency key first locks that. If it was stored within its window, it starts nothing, and
+   * gives the id and token that were stored with it.
    */
-  startOnce?(
-    pipeline: Pick<Pipeline, "name" | "plan" | "input">,
-    first: NewJob,
-    idempotency: Idempotency,
-    tx?: unknown,
-  ): Promise<{ id: string; token: string }>;
-  /** `start` or `startOnce` for each in turn, storing all or none. Without it, starts share no write. */
-  startMany?(starts: PipelineStart[], options?: WriteOptions): Promise<PipelineStarted[]>;
+  start(starts: PipelineStart[], tx?: unknown, options?: WriteOptions): Promise<PipelineStarted[]>;
   /** Newest first. */
   list(query: PipelineQuery): Promise<Pipeline[]>;
-  /** Those of the pipelines that are cancelled, read without a lock. Without it, `list` is asked about each. */
-  cancelledAmong?(ids: string[]): Promise<string[]>;
+  /** Those of the pipelines that are cancelled, read without a lock. */
+  cancelledAmong(ids: string[]): Promise<string[]>;
   /** Stores a record if the claim is still good. Storing the same one again changes nothing. */
   append(claim: ClaimRef, pipelineId: string, record: PipelineRecord): Promise<boolean>;
   /** Values of the topic's records from position `from`, in order. It may stop early, to bound their size. */

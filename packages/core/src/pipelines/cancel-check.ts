@@ -18,11 +18,8 @@ export class CancelCheck {
   }
 
   async #read(ids: Set<string>): Promise<Set<string>> {
-    const { store } = this;
     await new Promise(process.nextTick);
     this.#next = undefined;
-    if (store.cancelledAmong) return new Set(await store.cancelledAmong([...ids]));
-    const found = await Promise.all(Array.from(ids, (id) => store.list({ id, status: "cancelled", limit: 1 })));
-    return new Set(found.flat().map((pipeline) => pipeline.id));
+    return new Set(await this.store.cancelledAmong([...ids]));
   }
 }

@@ -44,7 +44,7 @@ export function cancelPipeline(pipeline: Pipeline, now: number): Pipeline | null
 }
 
 /** Opens the next run. Gives `null` unless the pipeline is halted, and within its retention at `now`. */
-export function revivePipeline(pipeline: Pipeline, now = -Infinity): Pipeline | null {
+export function revivePipeline(pipeline: Pipeline, now: number): Pipeline | null {
   const { number, status, startedAt, finishedAt, reason } = pipeline;
   if (status !== "halted" || !isKept(pipeline, now)) return null;
   const earlierRuns = [...pipeline.earlierRuns, { number, status, startedAt, finishedAt, reason }];

@@ -9,18 +9,11 @@ const atOnce = 3;
 
 /** Every schedule, in name order. The event loop gets a turn between pages. */
 export async function* pagesOf(store: ScheduleStore): AsyncGenerator<Schedule[]> {
-  let rows = await store.list({ limit: pageSize });
-  const seen = new Set<string>();
-  for (;;) {
-    // A store that does not know `after` gives the same ones again.
-    const fresh = rows.filter(({ name }) => !seen.has(name));
-    for (const { name } of fresh) seen.add(name);
-    for (let i = 0; i < fresh.length; i += pageSize) {
-      if (seen.size > pageSize) await nextTurn();
-      yield fresh.slice(i, i + pageSize);
-    }
-    if (fresh.length !== pageSize) return;
-    rows = await store.list({ after: fresh.at(-1)?.name, limit: pageSize });
+  for (let after: string | undefined; ; await nextTurn()) {
+    const page = await store.list({ after, limit: pageSize });
+    if (page.length) yield page;
+    if (page.length < pageSize) return;
+    after = page.at(-1)?.name;
   }
 }
 

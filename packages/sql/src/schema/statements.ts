@@ -34,15 +34,19 @@ export const retiring = (dialect: Dialect, table: OldTable) => [
   `drop table ${dialect.qualified(asideName(table))}`,
 ];
 
-/** Admission then looks at each line again, and brings what it keeps of it up to date. */
-const nudgingLines = ({ table }: Dialect) =>
-  `insert into ${table("nudges").text} (kind, name) select 'concurrency', name from ${table("job_lines").text}`;
+const leavingFormat2 = ({ table, qualified }: Dialect) => [
+  // Admission then looks at each line again, and brings what it keeps of it up to date.
+  `insert into ${table("nudges").text} (kind, name) select 'concurrency', name from ${table("job_lines").text}`,
+  // A worker of format 1 left these behind when it ended a job.
+  `delete from ${table("job_keys").text} where id not in (select id from ${table("jobs").text})`,
+  `drop table if exists ${qualified("additions")}`,
+];
 
 /** The last entry makes the store usable. */
 export const closing = (dialect: Dialect, from: number) => [
   ensureRow(dialect, "admission", 1),
   ensureRow(dialect, "admission", 2),
-  ...(from === 2 ? [nudgingLines(dialect), `drop table if exists ${dialect.qualified("additions")}`] : []),
+  ...(from === 2 ? leavingFormat2(dialect) : []),
   ensureRow(dialect, "migrations", entries.current),
 ];
 

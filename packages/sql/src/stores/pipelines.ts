@@ -2,7 +2,6 @@ import {
   cancelPipeline,
   type Flow,
   type Pipeline,
-  type PipelineStarted,
   type PipelineStore,
   pipelineNudge,
   revivePipeline,
@@ -29,17 +28,9 @@ function* change(db: Session, id: string, decide: (pipeline: Pipeline, now: numb
 }
 
 export const pipelineStore = (run: Run, produce: ScriptRunner["produce"]): PipelineStore => ({
-  start: (pipeline, first, tx) =>
-    produce(tx, "transaction", (db) => startPipelines(db, [{ pipeline, first }])).then(([one]) => one?.id as string),
-
-  startOnce: (pipeline, first, idempotency, tx) =>
-    produce(tx, "guarded", (db) => startPipelines(db, [{ pipeline, first, idempotency }])).then(
-      ([one]) => one as Required<PipelineStarted>,
-    ),
-
-  startMany(starts, options) {
+  start(starts, tx, options) {
     const kind = starts.some((start) => start.idempotency) ? "guarded" : "transaction";
-    return produce(undefined, kind, (db) => startPipelines(db, starts), options);
+    return produce(tx, kind, (db) => startPipelines(db, starts), options);
   },
 
   list: ({ id, name, status, before, limit }) =>

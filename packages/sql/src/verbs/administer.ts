@@ -94,12 +94,6 @@ function* enqueueAgain(db: Session, jobs: StoredJob[], again: Again): Flow<strin
     jobs.map((job) => again(job, now)),
   );
   const retried = jobs.flatMap((job, i) => (results[i]?.outcome === "inserted" ? [{ job, drawn: results[i].id }] : []));
-  // A worker of the first release leaves these behind.
-  yield* db.remove(
-    "job_keys",
-    "id",
-    retried.flatMap(({ job }) => (job.settings.keys ? job.id : [])),
-  );
   yield* db.update("jobs", retried, {
     id: ({ drawn }) => drawn,
     place: ({ drawn }) => drawn,

@@ -5,6 +5,8 @@ import {
   newPipeline,
   type PipelineGateStore,
   type PipelineRecord,
+  type PipelineStart,
+  type PipelineStarted,
   type PipelineStore,
   pipelineNudge,
   revivePipeline,
@@ -28,19 +30,20 @@ function recordsFrom(tables: Tables, pipelineId: string, topic: string, from: nu
     .slice(0, limit);
 }
 
-function start(tables: Tables, ...[pipeline, first]: Parameters<PipelineStore["start"]>): string {
+function start(tables: Tables, { pipeline, first }: PipelineStart): string {
   const id = tables.drawId();
   tables.pipelines.set(id, { ...newPipeline(pipeline, tables.now()), id });
   tables.create([{ ...first, pipelineId: id }]);
   return id;
 }
 
-function startOnce(tables: Tables, ...[pipeline, first, once]: Parameters<Required<PipelineStore>["startOnce"]>) {
-  const { key, window, token } = once;
+function startOnce(tables: Tables, one: PipelineStart): PipelineStarted {
+  if (!one.idempotency) return { id: start(tables, one) };
+  const { key, window, token } = one.idempotency;
   const now = tables.now();
   const used = tables.usedKeys.get(key);
   if (used && used.expiresAt > now) return used;
-  const id = start(tables, pipeline, first);
+  const id = start(tables, one);
   tables.usedKeys.set(key, { key, id, token, expiresAt: now + window });
   return { id, token };
 }
@@ -74,12 +77,8 @@ export function prunePipelines(tables: Tables) {
 }
 
 export const pipelineStore = (tables: Tables): PipelineStore => ({
-  start: async (pipeline, first) => start(tables, pipeline, first),
-  startOnce: async (pipeline, first, idempotency) => startOnce(tables, pipeline, first, idempotency),
-  startMany: async (starts) =>
-    starts.map(({ pipeline, first, idempotency }) =>
-      idempotency ? startOnce(tables, pipeline, first, idempotency) : { id: start(tables, pipeline, first) },
-    ),
+  start: async (starts) => starts.map((one) => startOnce(tables, one)),
+  cancelledAmong: async (ids) => ids.filter((id) => tables.pipelines.get(id)?.status === "cancelled"),
   list: async ({ id, name, status, before, limit }) =>
     [...tables.pipelines.values()]
       .filter(

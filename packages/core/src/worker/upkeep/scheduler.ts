@@ -94,7 +94,6 @@ export class Scheduler {
     // Twice, so that at least half of what is read is new, however many are stuck.
     const limit = pageSize + 2 * this.#stuck;
     const due = await store.list({ dueBy: round.now, limit });
-    // A store that ignores the limit has given them all.
     const more = due.length === limit;
     const ready = due.filter((schedule) => this.#mayFire(schedule, round));
     let losses = 0;
