@@ -21,7 +21,8 @@ const checkedOf = new WeakMap<object, QueryTransaction>();
 /** Outside a transaction, SQLite takes a savepoint for the start of one. But only there does it accept `begin`. */
 async function confirmOpenOnSqlite(caller: QueryTransaction) {
   try {
-    await caller.query("begin", []);
+    // With a name, so that the `tx` of `ctx.transaction` does not make a savepoint of it.
+    await caller.query("begin transaction strandwork_probe", []);
   } catch {
     return;
   }
@@ -56,7 +57,7 @@ export function trusted(wrapper: QueryTransaction): QueryTransaction {
   return wrapper;
 }
 
-/** Gives the same object each time for one `tx`. `library` is the one that the adapter runs on, and `database` its dialect's name. */
+/** `library` is the one that the adapter runs on, and `database` its dialect's name. */
 export function asQueryTransaction(tx: unknown, library: string, database: string): QueryTransaction {
   refuseUnwrappedOrm(tx as object);
   const candidate = tx as Partial<QueryTransaction> & { executeQuery?: unknown; session?: unknown };
