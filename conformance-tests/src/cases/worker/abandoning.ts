@@ -1,6 +1,13 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type AnyJob, defineJob, type JobContext, type JobOptions, type WorkerOptions } from "@strandwork/core";
+import {
+  type AnyJob,
+  defineJob,
+  type JobContext,
+  type JobOptions,
+  UnavailableError,
+  type WorkerOptions,
+} from "@strandwork/core";
 import type { Case, Need } from "../../case.js";
 import type { Trial } from "../../trial.js";
 import { add, assertFields, eventsOf, job, latch, untilState } from "../tools.js";
@@ -182,6 +189,43 @@ export const abandoningCases: Case[] = [
       assert.equal(await t.client.workers.declareDead(worker.id), 1);
       const { crashes, errors } = await untilState(t, first, "failed");
       assert.deepEqual([crashes, errors.map(({ code }) => code)], [0, ["timeout"]]);
+    },
+  },
+  {
+    promise: "keys",
+    name: "a job keeps its keys after its worker's lease has lapsed, if no other worker took it meanwhile",
+    async run(t) {
+      const ids = [await add(t, strand, 1), await add(t, { ...strand, keepCompleted: true }, 2)];
+      let cutOff = false;
+      const client = t.connect({}, (backend) => ({
+        ...backend,
+        heartbeat: (...args) => (cutOff ? Promise.reject(new UnavailableError("Cut off")) : backend.heartbeat(...args)),
+      }));
+      const goOn = latch(t);
+      const writes: unknown[] = [];
+      const deaf = single(async (payload) => {
+        cutOff = payload === 1;
+        if (cutOff) await goOn.opened;
+        writes.push(payload);
+      });
+      const worker = await t.worker({ jobs: [deaf], lease: 500, abortGrace: 0 }, client);
+      await t.until("the handler is abandoned", () => worker.health().abandoned);
+      cutOff = false;
+      await worker.idle();
+      goOn.open();
+      await untilState(t, ids[1] as string, "completed");
+      assert.deepEqual(writes, [1, 2]);
+    },
+  },
+  {
+    promise: "keys",
+    name: "a drain ends in time though a handler runs on, and the job keeps its keys until that returns",
+    async run(t) {
+      const { worker, writes, assertHeldBack, finish } = await stuck(t, strand, {});
+      assertFields(await worker.drain({ for: 50 }), { idle: false });
+      await assertHeldBack();
+      await finish();
+      assert.deepEqual(writes, [1, 2]);
     },
   },
 ];

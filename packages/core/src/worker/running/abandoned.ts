@@ -97,7 +97,8 @@ export class Abandoned {
       if (!isOpen()) return false;
       try {
         const [job] = await backend.findJobs({ ids: [held.claim.id] }, { limit: 1 });
-        return job?.token === held.claim.token && (hasKeys(job) || one.ending.task.spec.batch?.exclusive === true);
+        // Even if another worker has the job by now: this handler then runs beside that one, and its process should end.
+        return job !== undefined && (hasKeys(job) || one.ending.task.spec.batch?.exclusive === true);
       } catch (error) {
         events.report(error, "Could not learn whether an abandoned job has keys");
         return null;
