@@ -1,1 +1,1 @@
-export * from "@strandwork/core/backend";
+export * from "#core/backend";

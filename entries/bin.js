@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-import "@strandwork/cli";
+import "#cli";

@@ -1,1 +1,1 @@
-export * from "@strandwork/conformance-tests";
+export * from "#conformance-tests";

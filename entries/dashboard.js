@@ -1,1 +1,1 @@
-export * from "@strandwork/dashboard";
+export * from "#dashboard";

@@ -1,1 +1,1 @@
-export * from "@strandwork/core";
+export * from "#core";

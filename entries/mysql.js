@@ -1,1 +1,1 @@
-export * from "@strandwork/adapter-mysql";
+export * from "#adapter-mysql";

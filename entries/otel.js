@@ -1,1 +1,1 @@
-export * from "@strandwork/core/otel";
+export * from "#core/otel";

@@ -1,1 +1,1 @@
-export * from "@strandwork/adapter-postgres";
+export * from "#adapter-postgres";

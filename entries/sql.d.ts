@@ -1,4 +1,4 @@
-export { mysqlDialect } from "@strandwork/adapter-mysql/dialect";
-export { postgresDialect } from "@strandwork/adapter-postgres/dialect";
-export { sqliteDialect } from "@strandwork/adapter-sqlite/dialect";
-export * from "@strandwork/sql/public";
+export { mysqlDialect } from "#adapter-mysql/dialect";
+export { postgresDialect } from "#adapter-postgres/dialect";
+export { sqliteDialect } from "#adapter-sqlite/dialect";
+export * from "#sql/public";

@@ -1,1 +1,1 @@
-export * from "@strandwork/adapter-sqlite";
+export * from "#adapter-sqlite";

@@ -1,1 +1,1 @@
-export * from "@strandwork/core/testing";
+export * from "#core/testing";

@@ -7,7 +7,9 @@ import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { buildSync } from "esbuild";
 import { startServer } from "../../scripts/servers/index.js";
+import { managerPackages, managers } from "./managers.js";
 import { hostPackages, recipes, writeApplication } from "./recipes.js";
+import { deployTraced } from "./traced.js";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const readJson = (...path) => JSON.parse(readFileSync(join(...path), "utf8"));
@@ -109,6 +111,12 @@ assert(
   "The lock file names a host",
 );
 
+for (const { dependencies } of JSON.parse(run(root, "npm", "query", ".workspace"))) {
+  for (const [name, range] of Object.entries(dependencies).filter(([name]) => !name.startsWith("@strandwork/"))) {
+    assert.equal(manifest.dependencies[name], range, `The root must depend on ${name}@${range}, as a workspace does`);
+  }
+}
+
 const workspaces = step("pack the workspaces", () => pack("--workspaces"));
 const [whole] = step("pack the root", () => pack());
 for (const packed of [...workspaces, whole]) step(`publint and arethetypeswrong: ${packed.name}`, () => lint(packed));
@@ -138,6 +146,9 @@ step("  ESM, CommonJS, the commands and the types, with one driver", () => {
     assert(!existsSync(join(fromGit, "node_modules", driver)), `${driver} came too`);
   runJobs(fromGit);
 });
+const traced = join(scratch, "traced");
+await deployTraced(fromGit, "isolated.mjs", traced);
+step("  isolated handlers in a traced deployment", () => assert.equal(run(traced, "node", "isolated.mjs"), "ran\n"));
 step("  every entry loads", () => {
   install(fromGit, ...drivers);
   loadEveryEntry(fromGit);
@@ -147,9 +158,10 @@ step("  a minified bundle", () => runBundle(fromGit, servers));
 const hosts = join(scratch, "hosts");
 step("install the packed root beside other runtimes and frameworks", () => {
   writeApplication(hosts);
-  install(hosts, whole.tarball, ...drivers, ...hostPackages);
+  install(hosts, whole.tarball, ...drivers, ...hostPackages, ...managerPackages);
 });
-for (const [title, check] of Object.entries(recipes(hosts, servers))) {
+const installs = await managers({ tarball: whole.tarball, tools: hosts, scratch, databaseUrl: servers[0].url });
+for (const [title, check] of Object.entries({ ...recipes(hosts, servers), ...installs })) {
   await check();
   console.log(`ok    ${title}`);
 }

@@ -1,0 +1,4 @@
+export default async (link, ctx) => {
+  await ctx.progress("half");
+  return new URL(link).hostname;
+};
