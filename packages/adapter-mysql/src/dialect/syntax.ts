@@ -56,23 +56,32 @@ export function mysqlSyntax(prefix: string): Dialect {
     return `${list.from} straight_join ${table(name).text} t force index (primary) on t.${key} = ${list.key}`;
   }
 
+  /** In a caller's transaction, an insert of the application's could come before the question for the last id. */
+  const asksForId = (db: Queries, batch: Batch) => batch.size === 1 && !db.inCallersTransaction;
+
   function* insertOne(db: Queries, batch: Batch): Flow<string> {
     const { insertId } = yield* db.query(raw(insertion(batch)));
     return String(insertId ?? (yield* db.first(sql`select cast(last_insert_id() as char) as id`))?.id);
   }
 
   /** The ids of one insert need not be consecutive, so the rows are marked in the column `mark` and read back. */
-  function* insertMany(db: Queries, batch: Batch, mark: string): Flow<string[]> {
+  function* insertMarked(db: Queries, batch: Batch, mark: string): Flow<string[]> {
     // No claim's token and no time can be this, since it is negative.
     const marker = -Number(newToken());
     const others = batch.columns.filter((column) => column.name !== mark);
-    const first = yield* insertOne(db, {
-      ...batch,
-      columns: [...others, { name: mark, type: "long", constant: marker }],
-    });
-    const rest = yield* db.ids(sql`select ${db.id} from ${table(batch.table)} t force index (primary)
-      where t.id > ${BigInt(first)} and t.${raw(mark)} = ${marker} order by t.id limit ${batch.size - 1}`);
-    return [first, ...rest];
+    const columns: Column[] = [...others, { name: mark, type: "long", constant: marker }];
+    const { insertId } = yield* db.query(raw(insertion({ ...batch, columns })));
+    if (insertId !== undefined && batch.size === 1) return [String(insertId)];
+    const marked = (from: Sql, order: string) =>
+      db.ids(sql`select ${db.id} from ${table(batch.table)} t force index (primary)
+        where t.id >= ${from} and t.${raw(mark)} = ${marker} order by t.id ${raw(order)} limit ${batch.size}`);
+    const ids = yield* marked(insertId === undefined ? raw("last_insert_id()") : sql`${BigInt(insertId)}`, "asc");
+    // Some are missing if the last id was the application's.
+    return ids.length === batch.size ? ids : (yield* marked(raw("0"), "desc")).reverse();
+  }
+
+  function* insertJobs(db: Queries, jobs: Batch): Flow<string[]> {
+    return asksForId(db, jobs) ? [yield* insertOne(db, jobs)] : yield* insertMarked(db, jobs, "token");
   }
 
   const hasStrand = (jobs: Batch) => jobs.columns.some((column) => column.name === "strand");
@@ -124,9 +133,11 @@ export function mysqlSyntax(prefix: string): Dialect {
     *insert(db, batch) {
       yield* db.query(raw(insertion(batch)));
     },
-    insertOne,
+    *insertOne(db, batch) {
+      return batch.table === "jobs" ? ((yield* insertJobs(db, batch))[0] as string) : yield* insertOne(db, batch);
+    },
     *insertJobs(db, jobs, nudges) {
-      const ids = jobs.size === 1 ? [yield* insertOne(db, jobs)] : yield* insertMany(db, jobs, "token");
+      const ids = yield* insertJobs(db, jobs);
       // An index cannot have an expression on an auto-increment column, so the place is written out.
       if (hasStrand(jobs))
         yield* db.query(raw(`update ${byKeys("jobs", "id", ids)} set t.place = t.id where t.strand is not null`));
@@ -134,8 +145,8 @@ export function mysqlSyntax(prefix: string): Dialect {
       return ids;
     },
     *insertPipelines(db, pipelines) {
-      if (pipelines.size === 1) return [yield* insertOne(db, pipelines)];
-      const ids = yield* insertMany(db, pipelines, "finished_at");
+      if (asksForId(db, pipelines)) return [yield* insertOne(db, pipelines)];
+      const ids = yield* insertMarked(db, pipelines, "finished_at");
       yield* db.query(raw(`update ${byKeys("pipelines", "id", ids)} set t.finished_at = null`));
       return ids;
     },

@@ -19,6 +19,19 @@ const dialects: Record<string, string> = {
 /** From the name that an ORM gives it. */
 export const databaseNamed = (name: string) => dialects[name] ?? name;
 
+const identities = new WeakMap<object, object>();
+
+/**
+ * Says which transaction a wrapper is for, so that calls that share one take turns. A wrapper is never looked up by
+ * it: a proxy that stands for whichever transaction is current would get the wrapper of an earlier one.
+ */
+export function identified(transaction: object, wrapper: QueryTransaction): QueryTransaction {
+  identities.set(wrapper, transaction);
+  return wrapper;
+}
+
+export const identityOf = (tx: object): object => identities.get(tx) ?? tx;
+
 const byRoot = new WeakMap<object, OrmTransaction>();
 const wrappers = new WeakSet<object>();
 

@@ -5,7 +5,7 @@ import type { AdoptedTransaction, Driver, QueryResult } from "../../driver.js";
 import { schemaError } from "../../schema/format.js";
 import type { Connection } from "../../statements/queries.js";
 import type { Value } from "../../statements/sql.js";
-import { refuseUnwrappedOrm } from "../../wrappers/orm-transaction.js";
+import { identityOf, refuseUnwrappedOrm } from "../../wrappers/orm-transaction.js";
 import { asQueryTransaction, resultOf } from "../../wrappers/query-transaction.js";
 import { cameFromStatement, codeOf, noteCode } from "../error-codes.js";
 import { answered, SilenceError } from "./time-limits.js";
@@ -53,7 +53,7 @@ export class Connections {
     const adopted = driver.adopt(tx);
     const send = adopted ? this.#notingErrors((text, values) => adopted.query(text, values)) : this.#throughWrapper(tx);
     return {
-      identity: adopted?.identity ?? tx,
+      identity: adopted?.identity ?? identityOf(tx),
       guarded: adopted?.guarded === true,
       query: (text, values) => rules.send(send, text, values),
     };
