@@ -33,10 +33,7 @@ const options = z.strictObject({
     (sql: object) => isPostgresJs(sql) && "options" in sql,
     "the sql that postgres() of postgres.js gives",
   ),
-  pglite: shaped<Pglite>(
-    (db: object) => "_runExclusiveTransaction" in db && "isInTransaction" in db,
-    "a PGlite instance",
-  ),
+  pglite: shaped<Pglite>((db: object) => "onNotification" in db && "isInTransaction" in db, "a PGlite instance"),
   schema: identifier.default("strandwork"),
   poolSize,
   listen: z.union([z.boolean(), url], "expected true, false or a postgres:// URL").default(true),

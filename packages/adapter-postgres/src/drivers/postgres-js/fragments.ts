@@ -51,20 +51,22 @@ export class Fragments {
 
   /** For what is put into a template. */
   readonly value = (value: unknown): unknown => {
-    if (Array.isArray(value)) return value.some(isThenable) ? value.map(this.value) : value;
-    if (!isThenable(value) || this.#ours.some((kind) => value instanceof kind)) return value;
-    return this.#remake(value as Fragment);
+    if (Array.isArray(value)) return value.some(this.#isForeign) ? value.map(this.value) : value;
+    return this.#isForeign(value) ? this.#remake(value as Fragment) : value;
   };
 
   /** For the rows of `sql(rows)`, whose cells may be fragments. */
   readonly rows = (rows: unknown): unknown => {
-    if (isThenable(rows)) return this.value(rows);
+    if (isThenable(rows) || this.#isForeign(rows)) return this.value(rows);
     if (Array.isArray(rows)) return rows.map(this.rows);
     if (Object(rows) !== rows || ArrayBuffer.isView(rows)) return rows;
     const cells = Object.entries(rows as object);
     if (!cells.some(([, cell]) => this.value(cell) !== cell)) return rows;
     return Object.fromEntries(cells.map(([column, cell]) => [column, this.value(cell)]));
   };
+
+  readonly #isForeign = (value: unknown): boolean =>
+    (isThenable(value) || value instanceof this.#theirs.parameter) && !this.#ours.some((kind) => value instanceof kind);
 
   #remake(fragment: Fragment): unknown {
     const { own } = this;
