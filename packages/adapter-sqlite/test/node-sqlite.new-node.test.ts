@@ -143,6 +143,19 @@ describe.for(on("sqlite"))("node:sqlite", (database) => {
       expect([credits(), await notes()]).toEqual([[1, 2, 3, 4], 2]);
     });
 
+    test("makes a savepoint of a transaction that is begun on it", async () => {
+      const { attempt, credits } = await open(place);
+      const outcome = await attempt((tx) => {
+        tx.exec("begin; insert into credits values (1); commit");
+        const db = drizzle({ client: tx });
+        db.transaction((inner) => void inner.run("insert into credits values (2)"));
+        expect(() =>
+          db.transaction((inner) => inner.run("insert into credits values (3)") && inner.rollback()),
+        ).toThrow();
+      });
+      expect([outcome, credits()]).toEqual(["completed", [1, 2]]);
+    });
+
     test("fails if it is ended early, and what it kept can write no more", async () => {
       const { attempt, credits } = await open(place);
       let kept: Record<string, unknown>;
@@ -151,7 +164,7 @@ describe.for(on("sqlite"))("node:sqlite", (database) => {
         tx.exec("insert into credits values (1); rollback");
         kept.insert.run();
       });
-      expect(outcome).toBe("The transaction was ended inside ctx.transaction");
+      expect(outcome).toBe("The transaction was ended inside ctx.transaction, and was rolled back");
       expect(() => kept.insert.run()).toThrow("not open");
       expect(() => kept.tags.run`insert into credits values (3)`).toThrow("not open");
       expect([kept.tx.isOpen, kept.tx.isTransaction, credits()]).toEqual([false, false, []]);

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { sqlite } from "@strandwork/adapter-sqlite";
+import { fromKysely, sqlite } from "@strandwork/adapter-sqlite";
 import { AbortedError, defineJob } from "@strandwork/core";
 import Database from "better-sqlite3";
 import { drizzle } from "drizzle-orm/better-sqlite3";
@@ -36,7 +36,10 @@ describe.for(on("sqlite"))("ctx.transaction", (database) => {
     const enders = {
       "a conflict that rolls back": (tx) =>
         expect(() => tx.exec("insert or rollback into credits values (1)")).toThrow(),
-      rollback: (tx) => tx.exec("rollback"),
+      "a trigger that rolls back"(tx) {
+        tx.exec("create trigger refuse before delete on credits begin select raise(rollback, 'no'); end;");
+        expect(() => tx.exec("delete from credits")).toThrow("no");
+      },
     };
     const sequels = {
       nothing() {},
@@ -54,14 +57,17 @@ describe.for(on("sqlite"))("ctx.transaction", (database) => {
           await expect(client.enqueue(note, 1, { tx })).rejects.toThrow("in no transaction");
           sequels[sequel](tx);
         });
-        expect([outcome, credits()]).toEqual(["The transaction was ended inside ctx.transaction", []]);
+        expect([outcome, credits()]).toEqual([
+          "The transaction was ended inside ctx.transaction, and was rolled back",
+          [],
+        ]);
       },
     );
 
     test("fails when one call ends it and begins another", async () => {
       const { attempt, credits } = await open(place);
-      const outcome = await attempt((tx) => void tx.exec("rollback; begin; insert into credits values (1)"));
-      expect([outcome, credits()]).toEqual(["The transaction was ended inside ctx.transaction", []]);
+      const outcome = await attempt((tx) => void tx.exec("select 1; rollback; begin; insert into credits values (1)"));
+      expect([outcome, credits()]).toEqual([expect.stringContaining("ended inside ctx.transaction"), []]);
     });
 
     test("frees the write lock although its callback hangs with a query half read", async () => {
@@ -86,6 +92,15 @@ describe.for(on("sqlite"))("ctx.transaction", (database) => {
           .execute();
       });
       expect([outcome, credits()]).toEqual(["completed", [1, 2]]);
+    });
+
+    test("takes an enqueue in a transaction that Kysely opens on it", async () => {
+      const { client, attempt } = await open(place);
+      const outcome = await attempt(async (tx) => {
+        const db = new Kysely({ dialect: new SqliteDialect({ database: tx }) });
+        await db.transaction().execute((trx) => client.enqueue(note, 1, { tx: fromKysely(trx) }));
+      });
+      expect([outcome, await client.jobs.count({ name: "note" })]).toEqual(["completed", 1]);
     });
 
     test("commits with nested transactions, of which one is rolled back", async () => {

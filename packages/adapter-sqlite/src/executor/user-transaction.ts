@@ -1,10 +1,10 @@
 import { StrandworkError } from "@strandwork/core";
 import { type Awaitable, drive } from "@strandwork/core/backend";
-import { type Dialect, type Script, Session } from "@strandwork/sql";
+import { committedInside, type Dialect, type Script, Session } from "@strandwork/sql";
 import type { Application } from "./application.js";
 import type { SqliteConnection } from "./connection.js";
 import type { Files } from "./files.js";
-import { Loan, transactionEnded } from "./loan.js";
+import { Loan } from "./loan.js";
 
 /** It vanishes with the transaction, and so tells that one from any that the callback began in its place. */
 const marker = "strandwork_job";
@@ -44,6 +44,7 @@ export class UserTransactions {
   ): Promise<boolean> {
     const loan = this.#loan?.connection === connection ? this.#loan : new Loan(connection);
     const cleanUps: (() => void)[] = [];
+    let working = true;
     let committed = false;
     this.writing = true;
     loan.lend();
@@ -61,13 +62,17 @@ export class UserTransactions {
         });
         result = await Promise.race([result, overdue]);
       }
-      checkUnbroken(connection);
+      working = false;
+      if (!isUnbroken(connection)) throw loan.ending();
+      if (loan.problem) throw loan.problem;
       if (!drive(finish(result as T)(new Session(this.dialect, connection)))) return false;
       this.files.of(connection)?.checkOpen(connection);
       connection.query("commit");
       this.files.of(connection)?.confirm();
       committed = true;
       return true;
+    } catch (error) {
+      throw working ? failureAfter(error, loan) : error;
     } finally {
       this.writing = false;
       for (const cleanUp of cleanUps) cleanUp();
@@ -89,12 +94,23 @@ const heldTooLong = (limit: number) =>
     `ctx.transaction held SQLite's only write lock for ${Math.round(limit)} ms, and was rolled back`,
   );
 
-function checkUnbroken(connection: SqliteConnection) {
-  if (!connection.inTransaction) throw transactionEnded();
+function isUnbroken(connection: SqliteConnection): boolean {
+  if (!connection.inTransaction) return false;
   try {
     connection.query(`release ${marker}`);
-  } catch (cause) {
-    if (!(cause as Error).message.includes("no such savepoint")) throw cause;
-    throw transactionEnded({ cause });
+    return true;
+  } catch (error) {
+    if ((error as Error).message.includes("no such savepoint")) return false;
+    throw error;
+  }
+}
+
+/** The work has thrown. If it had committed before, another attempt would write everything a second time. */
+function failureAfter(cause: unknown, loan: Loan): unknown {
+  try {
+    return !isUnbroken(loan.connection) && loan.mayHaveCommitted ? committedInside({ cause }) : cause;
+  } catch {
+    // A query that is half read keeps the connection busy.
+    return cause;
   }
 }

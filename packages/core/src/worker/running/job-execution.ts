@@ -14,7 +14,7 @@ import { CallerCompletion } from "./caller-completion.js";
 import { Context } from "./job-context.js";
 import { JobStart } from "./job-start.js";
 import { JobTransaction } from "./job-transaction.js";
-import { abortedError } from "./own-commit.js";
+import { abortedError, committedEarly } from "./own-commit.js";
 import { ProgressWriter, progressBytes } from "./progress.js";
 
 const bothWays = () => new PermanentError("A run can use ctx.transaction or ctx.completeIn, but not both");
@@ -102,7 +102,7 @@ export class JobExecution extends JobStart {
       if (this.#completion && !(await this.#completion.committed())) throw this.#completion.error;
     } catch (error) {
       // Even if the handler caught the error or never waited: its writes were not made, so the job is not done.
-      if (!threw) this.report.error = error;
+      if (!threw || committedEarly(error)) this.report.error = error;
       return this.#conclude(true);
     }
     this.#conclude(threw);
@@ -123,7 +123,7 @@ export class JobExecution extends JobStart {
 
   /** A step that failed after an abort is not stored, so the handler's `catch` has yet to see its error. */
   protected override refusedForGood(thrown: unknown): boolean {
-    return !this.#steps && super.refusedForGood(thrown);
+    return committedEarly(thrown) || (!this.#steps && super.refusedForGood(thrown));
   }
 
   protected abandon(): void {

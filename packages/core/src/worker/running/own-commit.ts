@@ -1,6 +1,6 @@
 // For jobs whose completion commits with their handler's writes, and not through the settler.
 import type { Outcome } from "../../backend/backend.js";
-import { AbortedError } from "../../errors.js";
+import { AbortedError, PermanentError } from "../../errors.js";
 import type { Awaitable } from "../../support/flow.js";
 import { poll } from "../../support/time.js";
 import type { HeldClaim } from "../held-claim.js";
@@ -22,6 +22,9 @@ export interface SingleExecution extends Execution {
 }
 
 export const abortedError = ({ abortCode }: SingleExecution) => new AbortedError(abortCode ?? "claim_lost");
+
+/** Whether a backend has found that the handler's writes were committed without the job, so that a retry would repeat them. */
+export const committedEarly = (error: unknown) => error instanceof PermanentError && error.code === "committed_early";
 
 /** Throws if the job must no longer be completed. */
 export function checkWanted(execution: SingleExecution): void {

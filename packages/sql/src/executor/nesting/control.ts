@@ -55,3 +55,5 @@ export const cannotCommit = (text: string) => text.trim() === "" || plain.test(t
 
 /** Whether the text seems to hold a statement that ends a transaction. A quoted string can fool it. */
 export const seemsToEnd = (text: string) => ending.test(text);
+
+export const isControl = (text: string) => leading.test(text);

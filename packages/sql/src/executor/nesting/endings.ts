@@ -5,10 +5,13 @@ export const endedInside = (options?: ErrorOptions) =>
   new StrandworkError("invalid", "The transaction was ended inside ctx.transaction, and was rolled back", options);
 
 export const committedInside = (options?: ErrorOptions) =>
-  new PermanentError(
-    "The transaction was ended inside ctx.transaction, by a commit or a statement that commits by itself. " +
-      "Its writes may have been committed, so the job is not retried",
-    options,
+  Object.assign(
+    new PermanentError(
+      "The transaction was ended inside ctx.transaction, by a commit or a statement that commits by itself. " +
+        "Its writes may have been committed, so the job is not retried",
+      options,
+    ),
+    { code: "committed_early" },
   );
 
 export const leftOpen = () =>

@@ -5,7 +5,7 @@ import { type Control, cannotCommit, seemsToEnd, splitControls } from "./control
 import { endedInside, leftOpen, overlapped, usedLate } from "./endings.js";
 
 /** A text that does nothing, even after a statement has failed. */
-export const nothing = "/* nothing */";
+export const emptyText = "/* nothing */";
 
 /** What a database's savepoints can do beyond the usual. */
 export interface NestingRules {
@@ -88,8 +88,8 @@ export class NestedTransactions {
     const ifFailed = hasBody || first?.verb === "rollback" ? this.#savepoints : before;
     const tail = last && this.#translate(last, false);
     this.#justBegun = first?.verb === "begin" && !hasBody;
-    const parts = [head, hasBody && body, tail].filter((part) => part && part !== nothing);
-    return { text: parts.join("; ") || nothing, sent: () => this.#sent(ifFailed) };
+    const parts = [head, hasBody && body, tail].filter((part) => part && part !== emptyText);
+    return { text: parts.join("; ") || emptyText, sent: () => this.#sent(ifFailed) };
   }
 
   /** Something is using the connection. */
@@ -153,7 +153,7 @@ export class NestedTransactions {
       return `release savepoint ${innermost.name}; ${this.#open(innermost, control)}`;
     }
     this.#savepoints = this.#savepoints.slice(0, -1);
-    if (this.#undone) return nothing;
+    if (this.#undone) return emptyText;
     if (control.verb === "commit" && innermost) return `release savepoint ${innermost.name}`;
     if (control.verb === "commit" && !this.#problem) {
       this.couldCommit = this.sawEnding = true;
@@ -163,7 +163,7 @@ export class NestedTransactions {
     if (innermost) return `rollback to savepoint ${innermost.name}`;
     // The rollback is put off to the end, or each statement that follows would commit by itself.
     this.#problem ??= endedInside();
-    return nothing;
+    return emptyText;
   }
 
   #begin(control: Control): string {

@@ -51,9 +51,10 @@ export class HandlerTransaction {
       if (problem) throw problem;
       return (await drive(finish(result)(db))) ? "commit" : "rollback";
     } catch (error) {
-      this.failure = { error };
-      // An abandoned callback may have a statement in flight, and may send more at any time.
-      return error instanceof AbortedError ? "destroy" : "rollback";
+      // An abandoned callback may have a statement in flight, so the server cannot be asked, and may send more at any time.
+      const aborted = error instanceof AbortedError;
+      this.failure = { error: aborted && this.#nested.sawEnding ? committedInside({ cause: error }) : error };
+      return aborted ? "destroy" : "rollback";
     }
   }
 
