@@ -9,6 +9,7 @@ export {
   fromSequelize,
   fromTypeorm,
   type QueryTransaction,
+  queueTables,
 } from "@strandwork/sql";
 
 /** Give one of `url`, `pool` and `knex`. */

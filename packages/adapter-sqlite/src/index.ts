@@ -9,6 +9,7 @@ export {
   fromSequelize,
   fromTypeorm,
   type QueryTransaction,
+  queueTables,
 } from "@strandwork/sql";
 
 /** Give one of `filename`, `url`, `database` and `knex`. The file is put in WAL mode. */
