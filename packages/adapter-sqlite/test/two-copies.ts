@@ -1,6 +1,7 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { copyFileSync, existsSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { sqlite } from "@strandwork/adapter-sqlite";
 import { defineJob } from "@strandwork/core";
 import { expect, onTestFinished, test } from "vitest";
@@ -8,7 +9,8 @@ import { clientOn, migrated, note, storeFor, until } from "../../../test/adapter
 
 const driver = process.versions.sqlite ? "node:sqlite" : "better-sqlite3";
 const prelude = (filename) => `
-  import { sqlite } from "@strandwork/adapter-sqlite";
+  import { setTimeout as sleep } from "node:timers/promises";
+import { sqlite } from "@strandwork/adapter-sqlite";
   import { createClient, defineJob } from "@strandwork/core";
   const client = createClient({ backend: sqlite(${JSON.stringify({ filename, driver })}) });
   const note = defineJob({ name: "note" });`;
@@ -93,6 +95,17 @@ export function twoCopies(database, adapterOn, openSame, openOther) {
     expect(stored()).toBe(next === "closes" ? 1 : 2);
   });
 
+  test("a killed process's commits survive when a process ends with its adapter open", async () => {
+    const { filename, client, stored, beside } = await start();
+    await client.close();
+    const dropLocks = `await client.jobs.count(); (await import("node:fs")).readFileSync(${JSON.stringify(filename)})`;
+    const endIdle = await beside(dropLocks, "");
+    await (await beside("await client.jobs.count()", "await client.close()"))();
+    await (await beside("await client.enqueue(note, 1)", ""))("SIGKILL");
+    await endIdle();
+    expect(stored()).toBe(1);
+  });
+
   linux("takes its locks again, so that the next process to close does not delete the log", async () => {
     const { filename, client, stored, beside, peek } = await start();
     for (const dropLocks of [peek, () => readFileSync(filename)]) {
@@ -162,6 +175,9 @@ export function twoCopies(database, adapterOn, openSame, openOther) {
     const spare = await start();
     await spare.client.close();
     copyFileSync(spare.filename, `${filename}.new`);
+    // Until the folder has been still for a moment, the adapter looks at each file in it.
+    await sleep(100);
+    await client.enqueue(note, 0);
     if (how === "deleted") rmSync(filename);
     else renameSync(`${filename}.new`, filename);
     for (const n of [1, 2]) await expect(client.enqueue(note, n)).rejects.toThrow("was deleted or replaced");

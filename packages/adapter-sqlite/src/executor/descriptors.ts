@@ -8,6 +8,21 @@ const exactly = { bigint: true, throwIfNoEntry: false } as const;
 export const fileAt = (path: string): FileId => statSync(path, exactly);
 export const isSame = (a: FileId, b: FileId) => a?.ino === b?.ino && a?.dev === b?.dev;
 
+/** Undefined once it is closed. */
+export function fileOf(fd: number): FileId {
+  try {
+    return fstatSync(fd, exactly);
+  } catch {
+    return undefined;
+  }
+}
+
+export const isUntouched = (a: FileId, b: FileId) => isSame(a, b) && a?.ctimeNs === b?.ctimeNs && a?.nlink === b?.nlink;
+
+/** Whether its next change must give it another time. File systems count in ticks, and some in whole seconds. */
+export const hasSettled = (file: FileId) =>
+  file !== undefined && Date.now() - Number(file.ctimeMs) > (file.ctimeNs % 1_000_000_000n ? 50 : 3000);
+
 /** Empty on a system that does not list them. */
 export function openDescriptors(): { fd: number; file: BigIntStats }[] {
   let names: string[];
@@ -16,13 +31,9 @@ export function openDescriptors(): { fd: number; file: BigIntStats }[] {
   } catch {
     return [];
   }
-  return names.flatMap((name) => {
-    try {
-      return { fd: Number(name), file: fstatSync(Number(name), { bigint: true }) };
-    } catch {
-      // It was closed meanwhile, as the listing's own always is.
-      return [];
-    }
+  return names.map(Number).flatMap((fd) => {
+    const file = fileOf(fd);
+    return file ? { fd, file } : [];
   });
 }
 

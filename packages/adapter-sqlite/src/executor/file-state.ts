@@ -1,4 +1,14 @@
-import { type FileId, fileAt, isSame, LockWatch, openDescriptors } from "./descriptors.js";
+import { dirname } from "node:path";
+import {
+  type FileId,
+  fileAt,
+  fileOf,
+  hasSettled,
+  isSame,
+  isUntouched,
+  LockWatch,
+  openDescriptors,
+} from "./descriptors.js";
 
 /**
  * - `shared`: another copy of SQLite in this process has the database open.
@@ -8,6 +18,9 @@ import { type FileId, fileAt, isSame, LockWatch, openDescriptors } from "./descr
  */
 export type Condition = "sound" | "shared" | "unlocked" | "detached" | "replaced";
 
+/** In milliseconds. Between the writes of a tight loop there is too little time for anything to use the file. */
+const instant = 0.05;
+
 /** The three files of a database in WAL mode, as they were while a connection had them open. */
 export class FileState {
   readonly #logPath: string;
@@ -15,9 +28,13 @@ export class FileState {
   readonly #database: FileId;
   readonly #log: FileId;
   #index: FileId;
+  #indexDescriptor: number | undefined;
+  /** As it was when the names in it were last right. One look at it spares a look at each. */
+  #folder: FileId;
   #lock: LockWatch | undefined;
   #wasShared = false;
   #nextSurvey = 0;
+  #attachedAt = -Infinity;
   /** What this system has proved able to show, so that its absence means something. */
   readonly #shows: { descriptors: boolean; locks: boolean };
 
@@ -36,16 +53,24 @@ export class FileState {
 
   /** Cheap enough for every use. A copy of SQLite that believes itself alone resets the index when it opens. */
   glance(): Condition {
-    const index = fileAt(this.#indexPath);
-    const unchanged = isSame(index, this.#index) && index?.ctimeNs === this.#index?.ctimeNs;
-    return unchanged && performance.now() < this.#nextSurvey && this.#lock?.held !== false ? "sound" : this.survey();
+    const now = performance.now();
+    if (now >= this.#nextSurvey) return this.survey();
+    if (now - this.#attachedAt < instant) return "sound";
+    if (this.#lock?.held === false) return this.survey();
+    const index = this.#indexDescriptor === undefined ? fileAt(this.#indexPath) : fileOf(this.#indexDescriptor);
+    return isUntouched(index, this.#index) ? "sound" : this.survey();
   }
 
   /** Whether a commit that has just been made is where others will find it. */
   get attached(): boolean {
-    if (isSame(fileAt(this.#logPath), this.#log) && !this.replaced) return true;
-    this.#nextSurvey = 0;
-    return false;
+    const folder = fileAt(dirname(this.path));
+    this.#attachedAt = performance.now();
+    if (this.#folder && isUntouched(folder, this.#folder)) return true;
+    const settled = hasSettled(folder);
+    const attached = isSame(fileAt(this.#logPath), this.#log) && !this.replaced;
+    this.#folder = attached && settled ? folder : undefined;
+    if (!attached) this.#nextSurvey = 0;
+    return attached;
   }
 
   get replaced(): boolean {
@@ -77,7 +102,10 @@ export class FileState {
     this.#index = index;
     const open = openDescriptors();
     const on = (wanted: FileId) => open.filter(({ file }) => isSame(file, wanted)).map(({ fd }) => fd);
-    const [ofDatabase, copies] = [on(this.#database), on(index).length];
+    const [ofDatabase, ofIndex] = [on(this.#database), on(index)];
+    // Each copy of SQLite opens the index once, however many connections it has.
+    const copies = ofIndex.length;
+    this.#indexDescriptor = ofIndex[0];
     this.#shows.descriptors ||= ofDatabase.length > 0;
     if (this.#shows.descriptors && !(copies && ofDatabase.length)) return "detached";
     if (copies > 1) {

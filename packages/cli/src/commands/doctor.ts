@@ -17,6 +17,9 @@ async function attempt(check: string, run: () => Promise<Finding[]>): Promise<Fi
   }
 }
 
+/** How many of a queue's waiting jobs `client.diagnose` looks at. */
+const sample = 10_000;
+
 const lacksWorker = ({ kind }: Problem) => kind === "unserved" || kind === "inbox" || kind === "overdue";
 
 async function coverage(client: Client): Promise<Finding[]> {
@@ -28,7 +31,12 @@ async function coverage(client: Client): Promise<Finding[]> {
     }),
   );
   if (problems.some(lacksWorker)) return findings;
-  return [{ check: "workers", level: "ok", message: "No job or schedule lacks a worker" }, ...findings];
+  const waiting = await client.jobs.count({ state: ["ready", "blocked", "scheduled"] }, { max: sample + 1 });
+  const verdict: Omit<Finding, "check"> =
+    waiting > sample
+      ? { level: "note", message: "So many jobs are waiting that only some were checked. Those have a worker" }
+      : { level: "ok", message: "No waiting job or overdue schedule lacks a worker" };
+  return [{ check: "workers", ...verdict }, ...findings];
 }
 
 const isError = ({ level }: Finding) => level === "error";
