@@ -215,6 +215,19 @@ test("depth and oldest wait follow a queue, and fall to zero once it has drained
   expect(await points("strandwork.queue.oldest_wait")).toMatchObject([{ value: 0 }]);
 });
 
+test("database.up says when the other gauges could not be read", async () => {
+  const { telemetry, reader } = sdk();
+  const backend = { ...memory() };
+  createClient({ backend, telemetry });
+  async function up() {
+    const { metrics } = (await reader.collect()).resourceMetrics.scopeMetrics[0];
+    return metrics.find(({ descriptor }) => descriptor.name === "strandwork.database.up").dataPoints[0].value;
+  }
+  expect(await up()).toBe(1);
+  backend.listQueues = () => Promise.reject(new Error("Down"));
+  expect(await up()).toBe(0);
+});
+
 test("the database is not asked once the client is closed, or without queueMetrics", async () => {
   const backend = { ...memory(), listQueues: () => Promise.reject(new Error("Asked")) };
   const [on, off] = [sdk(), sdk({ queueMetrics: false })];
