@@ -25,10 +25,15 @@ export type PayloadAnd<Input, Options> = undefined extends Input
   ? [payload?: Input, options?: Options]
   : [payload: Input, options?: Options];
 
+const transactionOr = (other: (value: unknown) => boolean) =>
+  z
+    .custom<object>((value) => Object(value) === value || other(value), "expected a transaction")
+    .refine((value) => !isPromise(value), "is a promise of a transaction; await it first");
+
 // A null here is a transaction that was never opened, and the job would silently escape it.
-export const transaction = z
-  .custom<object>((value) => Object(value) === value, "expected a transaction")
-  .refine((value) => !isPromise(value), "is a promise of a transaction; await it first");
-const tx = z.preprocess((value) => (value === false ? undefined : value), transaction.optional()).optional();
+export const transaction = transactionOr(() => false);
+const tx = transactionOr((value) => value === false)
+  .transform((value): object | undefined => value || undefined)
+  .optional();
 export const txOptions = z.strictObject({ tx });
 export const enqueueOptions = jobOptions.extend({ tx });
