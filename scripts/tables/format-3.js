@@ -72,6 +72,8 @@ export const tables = {
     table.long("expires_at").notNullable();
     table.key("kind").notNullable();
     table.key("name").notNullable();
+    // For a pause, the fairness key, if `name` stands for one.
+    table.key("tenant");
     table.index(["name", "kind", "expires_at"], "by_key");
     table.index(["expires_at"], "by_time");
   },
@@ -92,6 +94,9 @@ export const tables = {
   // Rows to lock: 1 for admission, and 2 for moving the inbox's rows.
   admission(table) {
     table.int32("id").notNullable();
+    // On the row that admission locks, so that the lock gives the latest roster.
+    table.key("roster_digest");
+    table.document("roster");
     table.primary(["id"]);
   },
 
@@ -103,6 +108,8 @@ export const tables = {
   limits(table) {
     table.key("name").notNullable();
     table.int32("max_running").notNullable();
+    // The fairness key, if `name` stands for one.
+    table.key("tenant");
     table.primary(["name"]);
   },
 
@@ -225,6 +232,15 @@ export const tables = {
     table.long("credit").notNullable();
     table.primary(["name"]);
     table.index(["place", "priority", "turn"], "by_place");
+  },
+
+  // An index of the turns at windows, by the routes of their parties' lines. `name` is the party's.
+  turn_routes(table) {
+    for (const name of ["name", "route", "place"]) table.key(name).notNullable();
+    table.int32("priority").notNullable();
+    table.long("turn").notNullable();
+    table.primary(["name", "route"]);
+    table.index(["place", "route", "priority", "turn"], "by_route");
   },
 
   stakes(table) {

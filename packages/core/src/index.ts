@@ -6,6 +6,7 @@ export type { HistoryEntry } from "./admin/job-history.js";
 export type { JobDetails, JobInfo } from "./admin/job-info.js";
 export type { JobChanges, UpdateOptions } from "./admin/job-update.js";
 export type { GroupOptions } from "./admin/jobs.js";
+export type { ForceOption } from "./admin/key-controls.js";
 export { type Lock, LockHeldError, type LockInfo, type LockOptions } from "./admin/locks.js";
 export type { LogLine } from "./admin/log-line.js";
 export type { QueueStats } from "./admin/queues.js";

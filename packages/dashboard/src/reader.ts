@@ -60,6 +60,8 @@ export function createReader(source: Source) {
     limits: shared("limits", () => client.limits.list()),
     pauses: shared("pauses", async () => client.backend.pauses && client.limits.paused()),
     tenants: shared("tenants", (limit: number) => client.tenants.list({ limit })),
+    tenantLimits: shared("tenantLimits", () => client.tenants.limits()),
+    tenantPauses: shared("tenantPauses", async () => client.backend.pauses && client.tenants.paused()),
     locks: shared("locks", () => client.locks.list()),
     schedules: shared("schedules", async () => (await client.schedules.list()).map((one) => scheduleRow(redact, one))),
     schedule: shared("schedule", async (name: string, limit?: number) => {

@@ -178,11 +178,11 @@ export function backendOver(whole: WholeDialect, driver: Driver): Backend {
         yield* nudge(db, [{ kind: "queue", key: queue }]);
         db.hints.add("ready");
       }),
-    setLimit: (key, limit) =>
+    setLimit: (key, limit, tenant) =>
       run("transaction", function* (db) {
         yield* limit === null
           ? db.remove("limits", "name", [key])
-          : db.upsert("limits", [key], { name: () => key, max_running: () => limit });
+          : db.upsert("limits", [key], { name: () => key, max_running: () => limit, tenant: () => tenant ?? null });
         yield* nudge(db, [{ kind: "limit", key }]);
       }),
     async prune() {

@@ -33,6 +33,7 @@ const keyTables: TableName[] = [
   "guards",
   "job_lines",
   "turns",
+  "turn_routes",
   "stakes",
   "job_keys",
   "idempotency_keys",
@@ -69,6 +70,7 @@ export async function subjectOver({ open, raiseIds, countLockWaits, drop, ...res
     async clear() {
       await executor.run("transaction", function* (db) {
         for (const table of dataTables) yield* db.query(sql`delete from ${db.t[table]}`);
+        yield* db.query(sql`update ${db.t.admission} set roster_digest = null, roster = null`);
       });
       await executor.run("leases", (db) => db.query(sql`delete from ${db.t.workers}`));
     },

@@ -42,8 +42,6 @@ const manyKeysCase = (count: number) =>
       await trial.admit();
       await rig.putAll(labels("small", count), (i) => fair(`tenant ${i}`));
       await trial.admit();
-      await trial.backend.lines?.nudgeAll();
-      await trial.admit();
       assert.equal((await trial.backend.peek()).admitAt, null, "Admission has not come to rest");
       const starts = await play(rig, Infinity, { limit: 100 });
       assert.equal(new Set(starts).size, count + 100);

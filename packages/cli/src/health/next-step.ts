@@ -2,10 +2,21 @@ import type { Problem } from "@strandwork/core";
 import { shellWord } from "../terminal/text.js";
 
 /** The command that shows more about a problem, or mends it. */
-export function nextStep({ kind, level, queue = "", name = "", key, jobId, pipelineId, schedule }: Problem): string {
+export function nextStep({
+  kind,
+  level,
+  queue = "",
+  name = "",
+  key,
+  tenant,
+  jobId,
+  pipelineId,
+  schedule,
+}: Problem): string {
   const inQueue = `jobs list --queue ${shellWord(queue)}`;
-  const clear = `limits clear ${shellWord(key ?? "")}`;
-  const [noun, paused] = key ? ["limits", key] : schedule ? ["schedules", schedule] : ["queues", queue];
+  const [control, controlled] = tenant ? ["tenants", tenant] : ["limits", key];
+  const clear = `${control} clear ${shellWord(controlled ?? "")}`;
+  const [noun, paused] = controlled ? [control, controlled] : schedule ? ["schedules", schedule] : ["queues", queue];
   const commands: Record<Problem["kind"], string> = {
     unserved: "workers",
     inbox: "workers",
@@ -13,7 +24,7 @@ export function nextStep({ kind, level, queue = "", name = "", key, jobId, pipel
     overdue: "workers",
     lost: level === "error" ? "jobs list --state running" : "workers list --lost",
     paused: `${noun} resume ${shellWord(paused)}`,
-    backlog: `${inQueue} --state ready --why`,
+    backlog: `${inQueue} --due --why`,
     held: `${inQueue} --state held`,
     slow: `jobs show ${jobId}`,
     abandoned: `jobs show ${jobId}`,

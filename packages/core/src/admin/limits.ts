@@ -1,66 +1,53 @@
-import { z } from "zod";
-import type { Backend } from "../backend/backend.js";
-import type { PauseStore } from "../backend/lines.js";
-import { admit } from "../policy/admission/admit.js";
-import { requireFeature } from "../runtime/features.js";
-import { checkKey, type Duration, duration, parse } from "../support/input.js";
-import { poll } from "../support/time.js";
+import { ValidationError } from "../errors.js";
+import { linePrefix } from "../policy/lines.js";
+import { checkKey, type Duration } from "../support/input.js";
+import { checkLimit, checkPeriod, type ForceOption, isForced, type KeyControls } from "./key-controls.js";
+import { refuseWrongKind } from "./key-kinds.js";
 
 /** Overrides `performLimit` for every job of a concurrency key, or pauses the key. */
 export class Limits {
-  readonly #backend: Backend;
-  readonly #onPause: () => void;
+  readonly #controls: KeyControls;
 
   /** @internal */
-  constructor(backend: Backend, onPause: () => void) {
-    this.#backend = backend;
-    this.#onPause = onPause;
+  constructor(controls: KeyControls) {
+    this.#controls = controls;
   }
 
   /** 0 stops the key. Jobs that are already running go on. */
-  async set(key: string, limit: number): Promise<void> {
-    await this.#change(key, parse(z.int32().min(0), limit, "limit"));
+  async set(key: string, limit: number, options: ForceOption = {}): Promise<void> {
+    const checked = checkLimit(limit);
+    await this.#controls.setLimit(await this.#meant(key, options), checked);
   }
 
   async clear(key: string): Promise<void> {
-    await this.#change(key, null);
+    await this.#controls.setLimit(checkKey("key", key), null);
   }
 
-  list(): Promise<{ key: string; limit: number }[]> {
-    return this.#backend.listLimits();
+  async list(): Promise<{ key: string; limit: number }[]> {
+    return (await this.#controls.backend.listLimits()).filter(({ tenant }) => tenant === undefined);
   }
 
   /** No job of the key starts until `period` has passed. It never shortens a pause. Jobs that are running go on. */
-  async pause(key: string, period: Duration): Promise<void> {
-    await this.#pauses.add(checkKey("key", key), parse(duration, period, "duration"));
-    this.#onPause();
-    await this.#recall();
-    this.#onPause();
+  async pause(key: string, period: Duration, options: ForceOption = {}): Promise<void> {
+    const checked = checkPeriod(period);
+    await this.#controls.pause(await this.#meant(key, options), checked);
   }
 
   /** Ends a pause early. */
   async resume(key: string): Promise<void> {
-    await this.#pauses.remove(checkKey("key", key));
+    await this.#controls.pauses.remove(checkKey("key", key));
   }
 
   /** The keys that are paused now. */
   async paused(): Promise<{ key: string; until: Date }[]> {
-    return (await this.#pauses.list()).map(({ key, until }) => ({ key, until: new Date(until) }));
+    const pauses = await this.#controls.pauses.list();
+    return pauses.flatMap(({ key, until, tenant }) => (tenant === undefined ? { key, until: new Date(until) } : []));
   }
 
-  get #pauses(): PauseStore {
-    const backend = this.#backend;
-    requireFeature(backend, "pauses");
-    return backend.pauses;
-  }
-
-  async #change(key: string, limit: number | null) {
-    await this.#backend.setLimit(checkKey("key", key), limit);
-    await this.#recall();
-  }
-
-  /** Jobs that were admitted before the change could still be claimed, so they are taken back before it returns. */
-  async #recall() {
-    await poll(async () => ((await admit(this.#backend))?.more === false ? true : null), 5000);
+  async #meant(key: string, options: ForceOption): Promise<string> {
+    if (checkKey("key", key).startsWith(linePrefix))
+      throw new ValidationError("key", `must not start with "${linePrefix}"`);
+    if (!isForced(options)) await refuseWrongKind(this.#controls.backend, key, "concurrency");
+    return key;
   }
 }

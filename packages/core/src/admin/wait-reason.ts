@@ -1,7 +1,8 @@
-import type { Backend } from "../backend/backend.js";
-import type { StoredJob, Suspension } from "../backend/job.js";
+import type { Backend, WorkerRecord } from "../backend/backend.js";
+import type { LineQuery } from "../backend/inspection.js";
+import type { Stage, StoredJob, Suspension } from "../backend/job.js";
 import { handlerName } from "../policy/cursor.js";
-import { isLined, keysOf } from "../policy/lines.js";
+import { isLined, keysOf, tenantPrefix } from "../policy/lines.js";
 import { isClaimed, isEarly, liveStages } from "../policy/stages.js";
 import { liveWorkers, serves } from "./workers.js";
 
@@ -15,6 +16,9 @@ export type WaitReason =
   | { reason: "keyPaused"; key: string; until: Date }
   /** It waits for its fairness key's turn, or behind that key's earlier jobs. */
   | { reason: "fairness"; key: string }
+  /** `tenants.limit` or `tenants.pause` was called for its fairness key. */
+  | { reason: "tenantLimit"; key: string; limit: number }
+  | { reason: "tenantPaused"; key: string; until: Date }
   | { reason: "time"; until: Date }
   /** A durable step is waiting. `until` is when the job wakes at the latest, and `steps` is how many wait in all. */
   | { reason: "sleep"; step: string; steps: number; until: Date }
@@ -25,10 +29,18 @@ export type WaitReason =
   /** Nothing is in its way, but no worker has taken it yet. `workers` is how many could. */
   | { reason: "worker"; workers: number };
 
-const holdersOf = (key: string) => ({
-  concurrencyKey: key,
-  stages: ["ready" as const, "prefetched" as const, "running" as const],
-});
+const holding: Stage[] = ["ready", "prefetched", "running"];
+const holdersOf = (key: string) => ({ concurrencyKey: key, stages: holding });
+
+async function tenantReason(backend: Backend, key: string): Promise<WaitReason | undefined> {
+  const linePrefix = tenantPrefix(key);
+  const [pause] = (await backend.pauses?.list([linePrefix])) ?? [];
+  if (pause) return { reason: "tenantPaused", key, until: new Date(pause.until) };
+  const limit = (await backend.listLimits()).find(({ tenant }) => tenant === key)?.limit;
+  const holders: LineQuery = { linePrefix, stages: holding };
+  if (limit !== undefined && (await backend.countJobs(holders, limit)) >= limit)
+    return { reason: "tenantLimit", key, limit };
+}
 
 /** `examined`: admission has seen the job or is about to. Only then can a throttle be inferred from its waiting. */
 async function concurrencyReason(backend: Backend, job: StoredJob, examined: boolean): Promise<WaitReason | undefined> {
@@ -70,6 +82,9 @@ async function singletonHolder(backend: Backend, job: StoredJob, singleton: stri
   )?.id;
 }
 
+const takesPriority = ({ details }: WorkerRecord, { priority }: StoredJob) =>
+  priority >= (details.minPriority ?? priority) && priority <= (details.maxPriority ?? priority);
+
 /** Goes by what is really in the job's way, since its stage may not have caught up. */
 export async function waitReason(backend: Backend, job: StoredJob): Promise<WaitReason | null> {
   if (job.stage === "held") return { reason: "held" };
@@ -90,13 +105,16 @@ export async function waitReason(backend: Backend, job: StoredJob): Promise<Wait
   }
   if ((await backend.pausedQueues()).includes(job.queue)) return { reason: "paused", queue: job.queue };
   const workers = await liveWorkers(backend, now);
+  const able = workers.filter((worker) => serves(worker, job.queue, handlerName(job)) && takesPriority(worker, job));
+  // It has stepped aside, so it waits for no key.
+  if (job.stage === "paused" && workers.length && !able.length) return { reason: "worker", workers: 0 };
+  const { fairness } = job.settings;
   if (job.concurrencyKey !== null && job.stage !== "ready") {
     const examined = workers.length > 0 || admitAt === null || admitAt > now;
-    const reason = await concurrencyReason(backend, job, examined);
+    const reason =
+      (fairness && (await tenantReason(backend, fairness.tenant))) ?? (await concurrencyReason(backend, job, examined));
     if (reason) return reason;
   }
-  const able = workers.filter((worker) => serves(worker, job.queue, handlerName(job)));
-  const { fairness } = job.settings;
   if (fairness && job.stage !== "ready" && able.length) return { reason: "fairness", key: fairness.tenant };
   return { reason: "worker", workers: able.length };
 }

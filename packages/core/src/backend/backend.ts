@@ -171,6 +171,8 @@ export interface Agenda {
   turns?: boolean;
   /** A number that changes whenever a key is paused. */
   pauses?: number;
+  /** As `RosterStore.digest`. */
+  roster: string | null;
 }
 
 export interface Admitting {
@@ -202,6 +204,10 @@ export interface WorkerDetails {
   queues: string[];
   names: string[];
   pipelines: string[];
+  minPriority?: number;
+  maxPriority?: number;
+  /** It has been told to stop, and takes no more jobs. */
+  stopping?: true;
   concurrency: number;
   running: number;
   abandoned?: AbandonedJob[];
@@ -269,8 +275,8 @@ export interface Administering {
   edit?(id: string, edit: JobEdit): Promise<boolean>;
   /** Also appends a `queue` nudge. */
   setPaused(queue: string, paused: boolean): Promise<void>;
-  /** Also appends a `limit` nudge. */
-  setLimit(key: string, limit: number | null): Promise<void>;
+  /** Also appends a `limit` nudge. `tenant` is the fairness key for which the key stands, for `listLimits` to give. */
+  setLimit(key: string, limit: number | null, tenant?: string): Promise<void>;
   /** Deletes a bounded batch of whatever has outlived its use. Says whether more may be left. */
   prune(): Promise<boolean>;
 }

@@ -2,6 +2,7 @@ import type { Awaitable } from "../support/flow.js";
 import type { Change, Job, JobRow, Nudge } from "./job.js";
 import type { LineGateStore } from "./lines.js";
 import type { FanIn, Pipeline } from "./optional.js";
+import type { RosterStore } from "./roster.js";
 import type { StepGateStore } from "./steps.js";
 
 export interface KeyUsage {
@@ -58,6 +59,7 @@ export interface GateStore {
   usage(keys: string[]): Awaitable<KeyUsage[]>;
   limits(keys: string[]): Awaitable<{ key: string; limit: number }[]>;
   pausedQueues(): Awaitable<string[]>;
+  roster: RosterStore;
   /** Writes the changes alone: admission passes their nudges to `nudge` itself. */
   write(changes: Change[]): Awaitable<void>;
   nudge(nudges: Nudge[]): Awaitable<void>;

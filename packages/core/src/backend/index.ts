@@ -27,6 +27,7 @@ export {
   revivePipeline,
   sequelNudges,
 } from "../policy/pipeline.js";
+export { isServed } from "../policy/roster.js";
 export { runsKept, runsTopic } from "../policy/schedule-runs.js";
 export {
   compareBytes,
@@ -49,4 +50,5 @@ export type * from "./inspection.js";
 export type * from "./job.js";
 export type * from "./lines.js";
 export * from "./optional.js";
+export type * from "./roster.js";
 export type * from "./steps.js";

@@ -69,7 +69,7 @@ export interface QueueRecord {
   name: string;
   paused: boolean;
   counts: Partial<Record<Stage, number>>;
-  /** The earliest `runAt` among its ready jobs. */
+  /** The earliest `dueAtOf` its ready jobs. */
   oldestReadyAt: number | null;
 }
 
@@ -90,7 +90,7 @@ export interface Inspection {
   /** Every queue that is paused or has an unfinished job, by name. Each count stops at `max`. */
   listQueues(max?: number): Promise<QueueRecord[]>;
   pausedQueues(): Promise<string[]>;
-  listLimits(): Promise<{ key: string; limit: number }[]>;
+  listLimits(): Promise<{ key: string; limit: number; tenant?: string }[]>;
   /** Checks the store's version, format and settings, for `doctor`. */
   diagnose?(): Promise<Finding[]>;
   /** Works whatever state the format is in. */

@@ -243,6 +243,8 @@ export interface Nudge {
     | "limit"
     | "recall"
     | "queue"
+    | "served"
+    | "unserved"
     | "pipeline"
     | "event"
     | "resume"

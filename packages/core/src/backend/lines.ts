@@ -76,6 +76,9 @@ export interface LineChanges {
   removedStakes: string[];
   /** Parties whose turn is to be deleted if they have no line, once the rest is written. */
   leftParties: string[];
+  /** The lines that have come to wait at a window, and those that have left one, as they were. For an index by route. */
+  windowArrivals: Line[];
+  windowDepartures: Line[];
   /** What `state` gives as `lastTurn` from now on. */
   lastTurn?: number;
 }
@@ -92,8 +95,12 @@ export interface LineGateStore {
   sample(names: string[]): Awaitable<Job[]>;
   /** For each name, the first `limit` such jobs in claim order. Takes no lock. */
   waiters(names: string[], limit: number): Awaitable<Pick<Job, "id" | "concurrencyKey" | "priority" | "runAt">[]>;
-  /** For each place, the first `limit` by priority and turn. With a filter, only those that have a line that suits it. */
-  turns(places: string[], limit: number, filter?: LineFilter): Awaitable<Turn[]>;
+  /** For each place, the first `limit` by priority and turn. */
+  turns(places: string[], limit: number): Awaitable<Turn[]>;
+  /** The same at one window, of the parties that have a line that suits the filter. The others should cost it nothing. */
+  turnsFor(place: string, limit: number, filter: LineFilter): Awaitable<Turn[]>;
+  /** Those of the windows at which `turnsFor` would find any. */
+  awaited(places: string[], filter: LineFilter): Awaitable<string[]>;
   /** For each party, its first `limit` lines by rank, `runAt` and id. */
   inParties(parties: string[], limit: number, routes?: string[]): Awaitable<Line[]>;
   /**
@@ -101,8 +108,8 @@ export interface LineGateStore {
    * that have a stake in it or, for a tenant's key, which starts with `linePrefix`, those whose names start with it.
    */
   usage(keys: string[]): Awaitable<{ key: string; admitted: number; running: number; reserved: number }[]>;
-  /** The lines that have a stake that reserves in any of the keys. A line may be given more than once. */
-  reservers(keys: string[]): Awaitable<Line[]>;
+  /** The lines that have a stake that reserves in any of the keys, or anywhere. A line may be given more than once. */
+  reservers(keys?: string[]): Awaitable<Line[]>;
   /** Up to `limit` ids of the ready jobs of the key's lines. */
   readyOfKey(key: string, limit: number): Awaitable<string[]>;
   /** The ready jobs of the lines that have a stake in each place, counted by route and priority, with their latest `runAt`. */
@@ -127,8 +134,6 @@ export interface Backlog {
 /** For fairness, and for several concurrency keys on one job. A backend that has it also has `GateStore.lines`. */
 export interface LineStore {
   get(name: string): Promise<Line | null>;
-  /** Appends a `concurrency` nudge for every line. */
-  nudgeAll(): Promise<void>;
   /**
    * Groups the jobs that are due, blocked or ready, and whose `concurrencyKey` starts with `prefix`, by the first `length`
    * characters of that. Gives the `limit` largest groups.
@@ -138,10 +143,13 @@ export interface LineStore {
 
 /** While a key is paused, `GateStore.limits` gives 0 for it. When a pause ends, admission gets a `concurrency` nudge. */
 export interface PauseStore {
-  /** Pauses the key until at least `duration` milliseconds from now, appends a `limit` nudge, and changes `Agenda.pauses`. */
-  add(key: string, duration: number): Promise<void>;
+  /**
+   * Pauses the key until at least `duration` milliseconds from now, appends a `limit` nudge, and changes `Agenda.pauses`.
+   * `tenant` is the fairness key for which the key stands, for `list` to give.
+   */
+  add(key: string, duration: number, tenant?: string): Promise<void>;
   /** Ends the key's pause now, and appends a `concurrency` nudge. */
   remove(key: string): Promise<void>;
   /** The keys that are paused now, in byte order: all, or those among `keys`. */
-  list(keys?: string[]): Promise<{ key: string; until: number }[]>;
+  list(keys?: string[]): Promise<{ key: string; until: number; tenant?: string }[]>;
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { Events } from "../admin/events.js";
 import { Inbox } from "../admin/inbox.js";
 import { Jobs } from "../admin/jobs.js";
+import { KeyControls } from "../admin/key-controls.js";
 import { Limits } from "../admin/limits.js";
 import { Locks } from "../admin/locks.js";
 import { Queues } from "../admin/queues.js";
@@ -92,10 +93,11 @@ export class Client {
     this.jobs = new Jobs(this.#runtime);
     this.queues = new Queues(backend);
     this.workers = new Workers(backend);
-    this.limits = new Limits(backend, () => {
+    const controls = new KeyControls(backend, () => {
       for (const worker of this.#started) worker.shedPrefetched();
     });
-    this.tenants = new Tenants(backend);
+    this.limits = new Limits(controls);
+    this.tenants = new Tenants(controls);
     this.locks = new Locks(backend);
     this.inbox = new Inbox(backend);
     this.schedules = new Schedules(this.#runtime);

@@ -4,7 +4,7 @@ import { clip, quote, relative, span } from "../support/words.js";
 import { abandonedJobs } from "./endless.js";
 import { lastError } from "./explain.js";
 import { stalledInbox } from "./inbox.js";
-import { blockedKeys, stoppedKeys } from "./keys.js";
+import { blockedKeys, stoppedKeys, stoppedTenants } from "./keys.js";
 import {
   type Check,
   counted,
@@ -68,8 +68,8 @@ export async function findProblems(client: Sources): Promise<Problem[]> {
     unservedInboxRows(client, now),
     stalledInbox(client, now),
     queueProblems(queues),
-    ...[lostWorkers, abandonedJobs, slowJobs, stoppedKeys, blockedKeys, failures, idleSchedules].map((check) =>
-      check(client, now),
+    ...[lostWorkers, abandonedJobs, slowJobs, stoppedKeys, stoppedTenants, blockedKeys, failures, idleSchedules].map(
+      (check) => check(client, now),
     ),
   ];
   const problems: Problem[] = [];

@@ -27,6 +27,10 @@ export function waitText(job: JobInfo & Partial<JobDetails>, now: number): strin
       return `the pause of concurrency key ${quote(wait.key)} to end, ${relative(wait.until, now)}`;
     case "fairness":
       return `its turn under fairness key ${quote(wait.key)}`;
+    case "tenantLimit":
+      return `a slot of tenant ${quote(wait.key)}, whose limit is ${wait.limit}`;
+    case "tenantPaused":
+      return `the pause of tenant ${quote(wait.key)} to end, ${relative(wait.until, now)}`;
     case "time":
       return `its ${job.errors.length ? "next attempt" : "time"}, ${relative(wait.until, now)}`;
     case "sleep":

@@ -1,5 +1,6 @@
 // Keys that hold jobs up, and limits that do not.
 import { stateOf } from "../admin/filter.js";
+import { isUsedAs, wrongKind } from "../admin/key-kinds.js";
 import type { Backend } from "../backend/backend.js";
 import { liveStages } from "../policy/stages.js";
 import { quote, relative } from "../support/words.js";
@@ -11,14 +12,27 @@ const blocked = liveStages.filter((stage) => stateOf(stage) === "blocked");
 
 /** Why a limit or a pause on this key is not doing what it was meant to, if that can be told. */
 export async function keyMistake(backend: Backend, key: string): Promise<string | undefined> {
-  const isUsed = async (field: "concurrencyKey" | "strand" | "singleton", value: string) =>
-    (await backend.countJobs({ [field]: value, stages: liveStages }, 1)) > 0;
-  if (await isUsed("concurrencyKey", key)) return undefined;
-  if (await isUsed("strand", key))
-    return "It is a strand, and not a concurrency key. To stop a strand, hold its first job.";
-  if (await isUsed("singleton", key)) return "It is a singleton key, and not a concurrency key.";
-  if (key !== key.trim()) return "It starts or ends with a space, and no unfinished job's key is spelt so.";
+  const mistake = await wrongKind(backend, key, "concurrency");
+  if (mistake) return `It ${mistake}`;
+  if (key !== key.trim() && !(await isUsedAs(backend, key, "concurrency")))
+    return "It starts or ends with a space, and no unfinished job's key is spelt so.";
 }
+
+export const stoppedTenants: Check = async function* ({ backend, tenants }, now) {
+  const stopped = (await tenants.limits()).filter(({ limit }) => !limit);
+  for (const { key } of stopped.slice(0, keysLookedAt))
+    yield {
+      kind: "stopped",
+      level: "warning",
+      tenant: key,
+      message: `Tenant ${quote(key)} is stopped by a limit of 0.`,
+    };
+  const pauses = backend.pauses ? await tenants.paused() : [];
+  for (const { key, until } of pauses.sort((a, b) => Number(b.until) - Number(a.until)).slice(0, worst.limit)) {
+    const message = `Tenant ${quote(key)} is paused. The pause ends ${relative(until, now)}.`;
+    yield { kind: "paused", level: "warning", tenant: key, message };
+  }
+};
 
 export const stoppedKeys: Check = async function* ({ backend, limits }, now) {
   const overrides = (await limits.list()).sort((a, b) => a.limit - b.limit);
@@ -55,7 +69,7 @@ export const blockedKeys: Check = async function* (client, now) {
       const cause = (await blockers(client, waiter)).at(-1) ?? waiter;
       const reason = cause.waitingOn;
       // A tenant's backlog is expected to wait, and a pause is reported by itself.
-      if (reason?.reason === "fairness" || reason?.reason === "keyPaused") continue;
+      if (["fairness", "keyPaused", "tenantLimit", "tenantPaused"].includes(String(reason?.reason))) continue;
       const stopped = reason?.reason === "performLimit" && reason.limit === 0;
       const stalled = stopped || reason?.reason === "held" || reason?.reason === "time";
       if (!stalled && now - waiter.runAt.getTime() <= longWait) continue;

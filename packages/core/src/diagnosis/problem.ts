@@ -3,6 +3,7 @@ import type { Inbox } from "../admin/inbox.js";
 import type { Jobs } from "../admin/jobs.js";
 import type { Limits } from "../admin/limits.js";
 import type { Queues } from "../admin/queues.js";
+import type { Tenants } from "../admin/tenants.js";
 import type { Workers } from "../admin/workers.js";
 import type { Backend } from "../backend/backend.js";
 import type { Pipelines } from "../pipelines/pipelines.js";
@@ -35,6 +36,8 @@ export interface Problem {
   queue?: string;
   name?: string;
   key?: string;
+  /** A fairness key. */
+  tenant?: string;
   jobId?: string;
   workerId?: string;
   pipelineId?: string;
@@ -48,6 +51,7 @@ export interface Sources {
   queues: Queues;
   workers: Workers;
   limits: Limits;
+  tenants: Tenants;
   inbox: Inbox;
   schedules: Schedules;
   pipelines: Pipelines;

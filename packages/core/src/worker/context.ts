@@ -50,6 +50,8 @@ export interface WorkerContext extends Runtime {
   /** Attempts that have ended since the counts were last stored. */
   activity: { completed: number; failed: number };
   usualRuns: UsualRuns;
+  /** It has been told to stop, and claims no more. */
+  stopping: boolean;
   /** How many jobs it has ever claimed. */
   claimed: number;
   /** Claim calls whose jobs are not yet among `heldClaims`. */

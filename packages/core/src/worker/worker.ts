@@ -117,6 +117,7 @@ export class Worker {
       claiming: new IndexedSet(),
       activity: { completed: 0, failed: 0 },
       usualRuns: new UsualRuns(),
+      stopping: false,
       claimed: 0,
       onClaimed: (claimed, full) => this.#admitter.onClaimed(claimed, full),
       onDoubt: () => this.#auditor.doubt(),
@@ -136,7 +137,10 @@ export class Worker {
     this.#admitter = new Admitter(this.#worker, this.#fetchers, this.#inbox);
     this.#auditor = new ClaimAuditor(this.#worker);
     this.#lapses = new Lapses(this.#worker, this.#auditor);
-    this.#housekeeper = new Housekeeper(this.#worker, (living) => unknownShapes.review(living) && this.#hint("ready"));
+    this.#housekeeper = new Housekeeper(this.#worker, (living) => {
+      this.#admitter.onPeers(living);
+      if (unknownShapes.review(living)) this.#hint("ready");
+    });
     this.#onStopped = onStopped;
   }
 
@@ -294,6 +298,7 @@ export class Worker {
       () => false,
     );
     if (!started) return;
+    this.#worker.stopping = true;
     const claimsEnded = Promise.all(this.#fetchers.map((fetcher) => fetcher.stop()));
     this.#shed();
     await poll(async () => (!executions.size || performance.now() >= this.#graceEnds ? true : null));
@@ -320,6 +325,7 @@ export class Worker {
       await this.#housekeeper.storeActivity();
       await lease.stop();
       if (!left.kept.length) await backend.removeWorker(this.id);
+      await this.#admitter.signOff();
     };
     // With the database away for this long, other workers are about to recover whatever is left.
     const handedOver = handOver().catch((error) => events.report(error, "Could not sign the worker off"));

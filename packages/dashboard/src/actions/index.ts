@@ -6,6 +6,7 @@ import { limitActions } from "./limits.js";
 import { type Action, done, notDone } from "./outcome.js";
 import { explain } from "./reasons.js";
 import { scheduleActions } from "./schedules.js";
+import { tenantActions } from "./tenants.js";
 import { updateJob } from "./update.js";
 
 const retry = jobActions.find(({ name }) => name === "retry") as JobAction;
@@ -30,6 +31,7 @@ function payloadOf(text: string): unknown {
 export const actions: Record<string, Action> = {
   ...Object.fromEntries(jobActions.map((action) => [`jobs/${action.name}`, actOnJobs(action)])),
   ...limitActions,
+  ...tenantActions,
   ...scheduleActions,
   "jobs/update": updateJob,
   async "jobs/restart"(client, { id = "" }, source) {

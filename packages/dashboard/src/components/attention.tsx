@@ -10,6 +10,7 @@ function placeOf({
   queue,
   name,
   key,
+  tenant,
   jobId,
   workerId,
   pipelineId,
@@ -19,10 +20,11 @@ function placeOf({
   if (pipelineId) return ["See the pipeline", `/pipelines/${pipelineId}`];
   if (workerId) return ["See the worker", "/workers", { id: workerId }];
   if (schedule) return ["See the schedule", "/schedules", { name: schedule }];
+  if (tenant) return ["See tenants", "/tenants"];
   if (key) return ["See keys", "/keys"];
   if (kind === "inbox" || kind === "inboxStalled") return ["See workers", "/workers"];
+  if (kind === "backlog") return ["See the jobs", "/jobs", { queue, when: "due" }];
   const states: Partial<Record<Problem["kind"], string>> = {
-    backlog: "ready",
     held: "held",
     retrying: "scheduled",
     failed: "failed",

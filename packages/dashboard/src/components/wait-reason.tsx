@@ -51,6 +51,20 @@ export function WaitExplanation({ wait }: { wait: WaitReason }) {
           <FilterLink field="fairnessKey" value={wait.key} />.
         </>
       );
+    case "tenantLimit":
+      return (
+        <>
+          The tenant <FilterLink field="fairnessKey" value={wait.key} /> is at its <Link to="/tenants">limit</Link> of{" "}
+          {wait.limit}.
+        </>
+      );
+    case "tenantPaused":
+      return (
+        <>
+          The tenant <FilterLink field="fairnessKey" value={wait.key} /> is <Link to="/tenants">paused</Link>. The pause
+          ends <Time at={wait.until} />.
+        </>
+      );
     case "time":
       return (
         <>

@@ -1,12 +1,14 @@
 import { FilterLink, Heading, Meter } from "../components/basics.js";
 import { Table } from "../components/table.js";
+import { TenantLimits, TenantPauses } from "../components/tenant-controls.js";
 import { duration, number } from "../format.js";
 import type { Page } from "../view.js";
 
 const shown = 100;
 
 export const tenants: Page = async (read) => {
-  const rows = await read.tenants(shown);
+  const [rows, limits, pauses] = await Promise.all([read.tenants(shown), read.tenantLimits(), read.tenantPauses()]);
+  const keys = rows.map(({ key }) => key);
   const most = rows[0]?.waiting ?? 1;
   const which = rows.length < shown ? "Each fairness key that has jobs waiting" : `The ${shown} largest backlogs`;
   return {
@@ -35,6 +37,8 @@ export const tenants: Page = async (read) => {
             ]}
           />
         </div>
+        <TenantLimits limits={limits} keys={keys} />
+        {pauses && <TenantPauses pauses={pauses} keys={keys} />}
       </>
     ),
   };

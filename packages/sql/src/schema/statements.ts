@@ -1,5 +1,5 @@
 // The statements that make a store, or upgrade one. `migrate` runs them, and `migrationSql` prints them.
-import { storeFormat } from "@strandwork/core/backend";
+import { storeFormat, windowPrefix } from "@strandwork/core/backend";
 import type { Dialect } from "../dialect/dialect.js";
 import { entries } from "./format.js";
 import { asideName, type OldTable, tablesOfFormat } from "./old-formats.js";
@@ -35,6 +35,10 @@ export const retiring = (dialect: Dialect, table: OldTable) => [
 ];
 
 const leavingFormat2 = ({ table, qualified }: Dialect) => [
+  `insert into ${table("turn_routes").text} (name, route, place, priority, turn)
+select distinct t.name, l.route, t.place, t.priority, t.turn from ${table("turns").text} t join ${table("job_lines").text} l on l.party = t.name
+where t.place > '${windowPrefix}' and t.place < '${windowPrefix}~'
+  and not exists (select 1 from ${table("turn_routes").text} r where r.name = t.name and r.route = l.route)`,
   // Admission then looks at each line again, and brings what it keeps of it up to date.
   `insert into ${table("nudges").text} (kind, name) select 'concurrency', name from ${table("job_lines").text}`,
   // A worker of format 1 left these behind when it ended a job.

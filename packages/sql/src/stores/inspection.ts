@@ -18,6 +18,7 @@ import { pausedQueues, strandHead } from "../verbs/gates.js";
 import { withNotedProgress } from "../verbs/progress.js";
 import { groupJobs } from "./job-groups.js";
 import { onJobs, overJobs } from "./job-queries.js";
+import { tenantIn } from "./lines.js";
 import { placedJobs } from "./placed-jobs.js";
 
 const inOrder =
@@ -154,7 +155,7 @@ export const inspection = (run: Run): Inspection => ({
 
   listLimits: () =>
     run("read", function* (db) {
-      const rows = yield* db.all(sql`select name, max_running from ${db.t.limits} order by name`);
-      return rows.map((row) => ({ key: row.name as string, limit: Number(row.max_running) }));
+      const rows = yield* db.all(sql`select name, max_running, tenant from ${db.t.limits} order by name`);
+      return rows.map((row) => ({ key: row.name as string, limit: Number(row.max_running), ...tenantIn(row) }));
     }),
 });

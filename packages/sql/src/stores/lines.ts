@@ -1,6 +1,7 @@
 import { dueAtOf, type Fairness, type LineStore, newToken, type PauseStore } from "@strandwork/core/backend";
 import type { Run } from "../executor/executor.js";
 import { codes, settingsOf, startsWith } from "../schema/job-rows.js";
+import type { Row } from "../statements/queries.js";
 import { nothing, raw, sql } from "../statements/sql.js";
 import { pausesOf } from "../verbs/changes.js";
 import { readLines } from "../verbs/line-gates.js";
@@ -9,15 +10,6 @@ import { placedJobs } from "./placed-jobs.js";
 
 export const lineStore = (run: Run): LineStore => ({
   get: async (name) => (await run("lookup", (db) => readLines(db, [name])))[0] ?? null,
-
-  nudgeAll: () =>
-    run("transaction", function* (db) {
-      const lines = yield* db.all(sql`select name from ${db.t.job_lines}`);
-      yield* nudge(
-        db,
-        lines.map(({ name }) => ({ kind: "concurrency", key: name as string })),
-      );
-    }),
 
   backlogs: ({ prefix, length, queue, limit }) =>
     run("report", function* (db) {
@@ -51,12 +43,16 @@ export const lineStore = (run: Run): LineStore => ({
     }),
 });
 
+/** For the row of a limit or a pause. */
+export const tenantIn = ({ tenant }: Row) => (tenant === null ? {} : { tenant: tenant as string });
+
 export const pauseStore = (run: Run): PauseStore => ({
-  add: (key, duration) =>
+  add: (key, duration, tenant) =>
     run("transaction", function* (db) {
       yield* db.insert("marks", [key], {
         kind: () => "pause",
         name: () => key,
+        tenant: () => tenant ?? null,
         expires_at: sql`${db.dialect.now} + ${duration}`,
       });
       yield* nudge(db, [{ kind: "limit", key }]);
@@ -72,8 +68,8 @@ export const pauseStore = (run: Run): PauseStore => ({
   list: (keys) =>
     run("report", function* (db) {
       const rows = yield* db.all(
-        sql`select t.name, max(t.expires_at) as ends_at ${pausesOf(db, keys)} group by t.name order by t.name`,
+        sql`select t.name, t.tenant, max(t.expires_at) as ends_at ${pausesOf(db, keys)} group by t.name, t.tenant order by t.name`,
       );
-      return rows.map((row) => ({ key: row.name as string, until: Number(row.ends_at) }));
+      return rows.map((row) => ({ key: row.name as string, until: Number(row.ends_at), ...tenantIn(row) }));
     }),
 });

@@ -13,13 +13,14 @@ import {
 import { codes, liveColumns, stagesFrom, startsWith, toJob } from "../schema/job-rows.js";
 import type { TableName } from "../schema/tables.js";
 import type { Row } from "../statements/queries.js";
-import { driven, numberOrNull, type Session } from "../statements/session.js";
+import { driven, numberOrNull, type Session, textOrNull } from "../statements/session.js";
 import { raw, type Sql, sql } from "../statements/sql.js";
 import { isUnexpired, pausesOf, tryLockJobs, withKeysLocked, writeChanges } from "./changes.js";
 import { inboxProbe } from "./inbox-rows.js";
 import { lineGates } from "./line-gates.js";
 import { duePriorities, type Entry, lineUp } from "./lineup.js";
 import { pipelineGates } from "./pipeline-gates.js";
+import { rosterStore } from "./roster.js";
 import { nudge, nudgeCells } from "./signals.js";
 import { stepGates } from "./step-gates.js";
 import { waitingGroups } from "./waiting-groups.js";
@@ -39,7 +40,8 @@ export function* peek(db: Session, inboxNames?: string[]): Flow<Agenda> {
   const row = (yield* db.first(sql`select ${times(db)}, ${earliest(db, "schedules", "next_at")} as schedule_at,
     (select t.id from ${db.t.nudges} t order by t.id desc limit 1) as nudge, ${inbox} as inbox,
     (select t.place from ${db.via("turns", "by_place")} where ${startsWith("t.place", windowPrefix)} order by t.place limit 1) as turns,
-    (select t.amount from ${db.t.counters} t where t.name = 'pauses') as pauses`)) as Row;
+    (select t.amount from ${db.t.counters} t where t.name = 'pauses') as pauses,
+    (select t.roster_digest from ${db.t.admission} t where t.id = 1) as roster`)) as Row;
   const now = Number(row.now_ms);
   const wakes = [row.nudge === null ? null : now, row.wake_at, row.mark_at].filter((at) => at !== null).map(Number);
   return {
@@ -48,6 +50,7 @@ export function* peek(db: Session, inboxNames?: string[]): Flow<Agenda> {
     scheduleAt: numberOrNull(row.schedule_at),
     turns: row.turns !== null,
     pauses: Number(row.pauses),
+    roster: textOrNull(row.roster),
     ...(inboxNames && { inbox: row.inbox !== null }),
   };
 }
@@ -192,6 +195,7 @@ function gateStore(db: Session, agenda: Row): GateStore {
       return Array.from(limits, ([key, limit]) => ({ key, limit }));
     }),
     pausedQueues: driven(() => pausedQueues(db)),
+    roster: rosterStore(db, textOrNull(agenda.roster_digest)),
     write: driven((changes) => writeChanges(db, changes)),
     nudge: driven((nudges) => nudge(db, nudges)),
     lines: lineGates(db),
@@ -207,7 +211,7 @@ export function* readGates<T>(db: Session, routine: (store: GateReader) => Await
 
 export function* admit<T>(db: Session, routine: (store: GateStore) => Awaitable<T>): Flow<T | undefined> {
   const agenda = yield* db.first(
-    sql`select ${times(db)}, ${lowestNudge(db)} as lowest_nudge
+    sql`select ${times(db)}, ${lowestNudge(db)} as lowest_nudge, t.roster_digest
       from ${db.t.admission} t where t.id = 1 ${db.dialect.skipLocked}`,
   );
   if (!agenda) return undefined;

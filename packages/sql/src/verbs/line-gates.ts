@@ -2,7 +2,6 @@ import {
   type Flow,
   type Line,
   type LineChanges,
-  type LineFilter,
   type LineGateStore,
   linePrefix,
   type Stage,
@@ -12,7 +11,8 @@ import { codes, liveColumns, stageCodes, startsWith, toJob } from "../schema/job
 import type { Row } from "../statements/queries.js";
 import { driven, numberOrNull, type Session, textOrNull } from "../statements/session.js";
 import { nothing, raw, type Sql, sql } from "../statements/sql.js";
-import { inStage, withinPriorities } from "./lineup.js";
+import { inStage } from "./lineup.js";
+import { awaitedWindows, indexTurns, toTurn, turnsFor } from "./turn-routes.js";
 
 const lineColumns = ({ dialect }: Session) =>
   raw(
@@ -72,12 +72,6 @@ const holdersOf = (key: string) => (key.startsWith(linePrefix) ? ofTenant : stak
 const onRoutes = (db: Session, column: string, routes: string[] | undefined) =>
   routes ? sql`and ${db.dialect.among(column, "key", routes)}` : nothing;
 
-function suiting(db: Session, filter: LineFilter | undefined): Sql {
-  if (!filter) return nothing;
-  return sql`${withinPriorities(raw("t"), filter)} and (select 1 from ${db.t.job_lines} l ${db.dialect.index("job_lines", "by_party")}
-    where l.party = t.name ${onRoutes(db, "l.route", filter.routes)} limit 1) is not null`;
-}
-
 function* write(db: Session, changes: LineChanges): Flow<void> {
   const { lastTurn, leftParties } = changes;
   yield* db.upsert("job_lines", changes.lines, {
@@ -103,6 +97,7 @@ function* write(db: Session, changes: LineChanges): Flow<void> {
   yield* db.remove("stakes", "name", changes.removedStakes);
   const empty = sql`and (select 1 from ${db.t.job_lines} l ${db.dialect.index("job_lines", "by_party")} where l.party = t.name limit 1) is null`;
   yield* db.remove("turns", "name", leftParties, empty);
+  yield* indexTurns(db, changes);
   if (lastTurn !== undefined) yield* db.upsert("counters", [lastTurn], { name: () => "turn", amount: (turn) => turn });
 }
 
@@ -138,20 +133,16 @@ export function lineGates(db: Session): LineGateStore {
         runAt: Number(row.run_at),
       }));
     }),
-    turns: driven(function* (places, limit, filter) {
+    turns: driven(function* (places, limit) {
       const rows = yield* forEach(
         places,
         (place) => sql`select t.name, t.place, t.priority, t.turn, t.credit from ${db.via("turns", "by_place")}
-        where t.place = ${place} ${suiting(db, filter)} order by t.priority, t.turn limit ${limit}`,
+        where t.place = ${place} order by t.priority, t.turn limit ${limit}`,
       );
-      return rows.map((row) => ({
-        party: row.name as string,
-        place: row.place as string,
-        priority: Number(row.priority),
-        turn: Number(row.turn),
-        credit: Number(row.credit),
-      }));
+      return rows.map(toTurn);
     }),
+    turnsFor: driven((place, limit, filter) => turnsFor(db, place, limit, filter)),
+    awaited: driven((places, filter) => awaitedWindows(db, places, filter)),
     inParties: driven(function* (parties, limit, routes) {
       const rows = yield* forEach(
         parties,
@@ -178,10 +169,9 @@ export function lineGates(db: Session): LineGateStore {
       }));
     }),
     reservers: driven(function* (keys) {
-      const rows = yield* forEach(
-        keys,
-        (key) => sql`select s.line from ${stakesByPlace(db)} where s.place = ${key} and s.reserves = 1`,
-      );
+      const rows = yield* keys
+        ? forEach(keys, (key) => sql`select s.line from ${stakesByPlace(db)} where s.place = ${key} and s.reserves = 1`)
+        : db.all(sql`select s.line from ${t.stakes} s where s.reserves = 1`);
       return yield* readLines(db, [...new Set(rows.map((row) => row.line as string))]);
     }),
     readyOfKey: driven((key, limit) =>

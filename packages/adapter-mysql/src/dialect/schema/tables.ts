@@ -104,6 +104,7 @@ export const tables = (prefix: string) => ({
   expires_at bigint not null,
   kind varbinary(300) not null,
   name varbinary(300) not null,
+  tenant varbinary(300),
   primary key (id),
   key by_key (name, kind, expires_at),
   key by_time (expires_at)
@@ -126,6 +127,8 @@ export const tables = (prefix: string) => ({
   admission: [
     `create table if not exists \`${prefix}admission_v3\` (
   id int not null,
+  roster_digest varbinary(300),
+  roster longblob,
   primary key (id)
 ) engine = InnoDB row_format = dynamic`,
   ],
@@ -139,6 +142,7 @@ export const tables = (prefix: string) => ({
     `create table if not exists \`${prefix}limits_v3\` (
   name varbinary(300) not null,
   max_running int not null,
+  tenant varbinary(300),
   primary key (name)
 ) engine = InnoDB row_format = dynamic`,
   ],
@@ -286,6 +290,17 @@ export const tables = (prefix: string) => ({
   credit bigint not null,
   primary key (name),
   key by_place (place, priority, turn)
+) engine = InnoDB row_format = dynamic`,
+  ],
+  turn_routes: [
+    `create table if not exists \`${prefix}turn_routes_v3\` (
+  name varbinary(300) not null,
+  route varbinary(300) not null,
+  place varbinary(300) not null,
+  priority int not null,
+  turn bigint not null,
+  primary key (name, route),
+  key by_route (place, route, priority, turn)
 ) engine = InnoDB row_format = dynamic`,
   ],
   stakes: [

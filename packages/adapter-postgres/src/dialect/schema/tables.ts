@@ -104,6 +104,7 @@ export const tables = (schema: string) => ({
   expires_at bigint not null,
   kind text collate "C" not null,
   name text collate "C" not null,
+  tenant text collate "C",
   constraint marks_v3_pkey primary key (id)
 ) with (autovacuum_vacuum_scale_factor = 0.02, autovacuum_vacuum_threshold = 1000, autovacuum_vacuum_cost_delay = 1)`,
     `create index if not exists marks_v3_by_key on ${schema}.marks_v3 (name, kind, expires_at)`,
@@ -126,6 +127,8 @@ export const tables = (schema: string) => ({
   admission: [
     `create table if not exists ${schema}.admission_v3 (
   id int not null,
+  roster_digest text collate "C",
+  roster text,
   constraint admission_v3_pkey primary key (id)
 )`,
   ],
@@ -139,6 +142,7 @@ export const tables = (schema: string) => ({
     `create table if not exists ${schema}.limits_v3 (
   name text collate "C" not null,
   max_running int not null,
+  tenant text collate "C",
   constraint limits_v3_pkey primary key (name)
 )`,
   ],
@@ -287,6 +291,17 @@ export const tables = (schema: string) => ({
   constraint turns_v3_pkey primary key (name)
 )`,
     `create index if not exists turns_v3_by_place on ${schema}.turns_v3 (place, priority, turn)`,
+  ],
+  turn_routes: [
+    `create table if not exists ${schema}.turn_routes_v3 (
+  name text collate "C" not null,
+  route text collate "C" not null,
+  place text collate "C" not null,
+  priority int not null,
+  turn bigint not null,
+  constraint turn_routes_v3_pkey primary key (name, route)
+)`,
+    `create index if not exists turn_routes_v3_by_route on ${schema}.turn_routes_v3 (place, route, priority, turn)`,
   ],
   stakes: [
     `create table if not exists ${schema}.stakes_v3 (

@@ -101,7 +101,8 @@ export const tables = (prefix: string) => ({
   id integer primary key autoincrement,
   expires_at integer not null,
   kind text not null,
-  name text not null
+  name text not null,
+  tenant text
 )`,
     `create index if not exists ${prefix}marks_v3_by_key on ${prefix}marks_v3 (name, kind, expires_at)`,
     `create index if not exists ${prefix}marks_v3_by_time on ${prefix}marks_v3 (expires_at)`,
@@ -123,6 +124,8 @@ export const tables = (prefix: string) => ({
   admission: [
     `create table if not exists ${prefix}admission_v3 (
   id integer not null,
+  roster_digest text,
+  roster text,
   primary key (id)
 )`,
   ],
@@ -136,6 +139,7 @@ export const tables = (prefix: string) => ({
     `create table if not exists ${prefix}limits_v3 (
   name text not null,
   max_running integer not null,
+  tenant text,
   primary key (name)
 )`,
   ],
@@ -280,6 +284,17 @@ export const tables = (prefix: string) => ({
   primary key (name)
 )`,
     `create index if not exists ${prefix}turns_v3_by_place on ${prefix}turns_v3 (place, priority, turn)`,
+  ],
+  turn_routes: [
+    `create table if not exists ${prefix}turn_routes_v3 (
+  name text not null,
+  route text not null,
+  place text not null,
+  priority integer not null,
+  turn integer not null,
+  primary key (name, route)
+)`,
+    `create index if not exists ${prefix}turn_routes_v3_by_route on ${prefix}turn_routes_v3 (place, route, priority, turn)`,
   ],
   stakes: [
     `create table if not exists ${prefix}stakes_v3 (

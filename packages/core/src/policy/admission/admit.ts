@@ -7,6 +7,7 @@ import { lineGate } from "./lines/gate.js";
 import type { Demand } from "./lines/windows.js";
 import { Pass, passSize } from "./pass.js";
 import { pipelineGate } from "./pipelines.js";
+import { changeRoster, followRoster, type RosterChange } from "./roster.js";
 import { singletonGate } from "./singletons.js";
 import { stepGate } from "./steps.js";
 import { strandGate } from "./strands.js";
@@ -49,7 +50,12 @@ function* storeLeft(pass: Pass, wereDeferred: NudgeSet): Flow<{ left: number; de
   return { left: left.length, deferred: deferred.length };
 }
 
-function* runPass(store: GateStore, queues: string[], demands: Demand[]): Flow<Admission & { expired: number }> {
+function* runPass(
+  store: GateStore,
+  queues: string[],
+  demands: Demand[],
+  roster?: RosterChange,
+): Flow<Admission & { expired: number }> {
   const pass = new Pass(store);
   // Nudges are read before the rows they speak of, so a change that this pass misses keeps its nudge.
   const someLeft = yield* takeNudges(pass);
@@ -58,10 +64,12 @@ function* runPass(store: GateStore, queues: string[], demands: Demand[]): Flow<A
   const retried = (yield* wait(store.deferred?.take(retries))) ?? [];
   const wereDeferred = new NudgeSet();
   for (const nudges of [wereDeferred, pass.nudges]) nudges.addAll(retried);
+  if (roster) yield* changeRoster(pass, roster);
   const someDue = yield* timeGate(pass);
   if (someLeft || someDue) yield* addUrgentJobs(pass, queues);
   yield* stepGate(pass);
   yield* recallSlots(pass);
+  yield* followRoster(pass);
   yield* strandGate(pass);
   yield* singletonGate(pass);
   yield* concurrencyGate(pass, yield* lineGate(pass, demands));
@@ -74,8 +82,8 @@ function* runPass(store: GateStore, queues: string[], demands: Demand[]): Flow<A
 }
 
 /** `admit`, by a worker on these queues. */
-export const admitFor = (backend: Backend, queues: string[], demands: Demand[] = []) =>
-  backend.admit((store) => drive(runPass(store, queues, demands)));
+export const admitFor = (backend: Backend, queues: string[], demands: Demand[] = [], roster?: RosterChange) =>
+  backend.admit((store) => drive(runPass(store, queues, demands, roster)));
 
 /**
  * Walks the jobs of nudged keys, and those that are due, through their remaining gates. It decides from rows alone,

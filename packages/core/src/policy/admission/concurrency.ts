@@ -49,11 +49,13 @@ export function* recallSlots(pass: Pass): Flow<void> {
   for (const key of pass.nudges.take("recall")) yield* resumeRecall(pass, key);
   for (const key of pass.nudges.take("limit")) yield* recallKey(pass, key);
   for (const queue of pass.nudges.take("queue")) {
-    // Its waiters step aside too, or one that does not fit would hold up those of other queues.
-    const stages = (yield* pass.pausedQueues()).has(queue)
-      ? (["ready", "concurrency"] as const)
-      : (["paused"] as const);
-    for (const stage of stages) yield* moveQueue(pass, queue, stage);
+    if ((yield* pass.pausedQueues()).has(queue)) {
+      // Its waiters step aside too, or one that does not fit would hold up those of other queues.
+      for (const stage of ["ready", "concurrency"] as const) yield* moveQueue(pass, queue, stage);
+    }
+    // Those of its jobs that no worker takes stay aside.
+    else if (yield* pass.roster()) pass.nudges.add("served", "");
+    else yield* moveQueue(pass, queue, "paused");
   }
 }
 
@@ -66,7 +68,7 @@ function* admitWaiters(pass: Pass, keys: string[], depth: number, unfilled: Unfi
   if (!waiters.length) return;
   const lines = groupBy(waiters, (waiter) => waiter.concurrencyKey as string);
   const locked = yield* pass.lock(waiters.map((waiter) => waiter.id));
-  const paused = yield* pass.pausedQueues();
+  const mayStart = yield* pass.prospects();
   const slotsOf = yield* slotsFor(pass, [...locked.values()].flatMap(keysOf));
 
   const changes: Change[] = [];
@@ -80,7 +82,7 @@ function* admitWaiters(pass: Pass, keys: string[], depth: number, unfilled: Unfi
         pass.stuck.add("concurrency", key);
         return true;
       }
-      if (paused.has(job.queue)) return changes.push({ before: job, after: moved(job, "paused") });
+      if (!mayStart(job)) return changes.push({ before: job, after: moved(job, "paused") });
       if (slots.roomFor(job.settings) <= 0) return false;
       slots.admitted++;
       return changes.push({ before: job, after: moved(job, "ready") });

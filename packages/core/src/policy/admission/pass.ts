@@ -3,11 +3,19 @@ import type { Change, Job } from "../../backend/job.js";
 import type { LineGateStore } from "../../backend/lines.js";
 import { type Flow, wait } from "../../support/flow.js";
 import { NudgeSet, nudgesFor } from "../nudges.js";
+import { isServed, Roster, type Work } from "../roster.js";
 
 /** How many nudges, due jobs or jobs of one key a pass takes, which keeps the admission lock short. */
 export const passSize = 1000;
 
 type LineState = Awaited<ReturnType<LineGateStore["state"]>>;
+
+/** Whether a job could start if it had its slots: its queue is not paused, and a live worker takes it. */
+export type Prospects = (job: Work) => boolean;
+
+/** By digest, which spares a pass from reading the roster. */
+const rosters = new Map<string, Roster>();
+const rostersKept = 100;
 
 /** The state of one run of admission. */
 export class Pass {
@@ -23,6 +31,7 @@ export class Pass {
   otherChanges = 0;
   #paused: Set<string> | undefined;
   #lineState: LineState | undefined;
+  #roster: Roster | undefined;
   readonly #tenants = { known: new Set<string>(), limited: new Set<string>() };
 
   constructor(readonly store: GateStore) {}
@@ -61,6 +70,27 @@ export class Pass {
     for (const key of unknown) known.add(key);
     for (const { key } of unknown.length ? yield* wait(this.store.limits(unknown)) : []) limited.add(key);
     return limited;
+  }
+
+  /** `undefined` until a worker has run on this store, and every job counts as served meanwhile. */
+  *roster(): Flow<Roster | undefined> {
+    const { digest } = this.store.roster;
+    if (this.#roster || digest === null) return this.#roster;
+    this.#roster = rosters.get(digest) ?? new Roster(yield* wait(this.store.roster.read()));
+    if (rosters.size >= rostersKept) rosters.clear();
+    rosters.set(digest, this.#roster);
+    return this.#roster;
+  }
+
+  *setRoster(roster: Roster): Flow<void> {
+    yield* wait(this.store.roster.write(roster.digest, roster.text));
+    this.#roster = roster;
+    this.otherChanges++;
+  }
+
+  *prospects(): Flow<Prospects> {
+    const [paused, roster] = [yield* this.pausedQueues(), yield* this.roster()];
+    return (job) => !paused.has(job.queue) && (!roster || isServed(roster.services, job));
   }
 
   *pausedQueues(): Flow<Set<string>> {

@@ -135,7 +135,7 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
       const wakes = [
         ...tables.jobs.live("waking").map((job) => job.wakeAt),
         ...tables.marks.map((mark) => mark.expiresAt),
-        ...tables.pauses.values(),
+        ...Array.from(tables.pauses.values(), ({ until }) => until),
       ];
       const scheduleAt = earliest([...schedules.values()].map((schedule) => schedule.nextAt));
       const at = now();
@@ -145,16 +145,17 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
         scheduleAt,
         turns: [...tables.turns.values()].some(({ place }) => place.startsWith(windowPrefix)),
         pauses: tables.pausesMade,
+        roster: tables.roster?.digest ?? null,
         ...(inboxNames && { inbox: inboxNames.some((name) => inbox.has(name)) }),
       };
     },
     async admit(routine) {
-      const { nudges, marks } = tables;
+      const { nudges, marks, roster } = tables;
       try {
         return routine(gateStore(tables));
       } catch (error) {
         // Admission decides from rows, so with its nudges back the next pass takes up whatever this one left.
-        Object.assign(tables, { nudges, marks });
+        Object.assign(tables, { nudges, marks, roster });
         throw error;
       }
     },
@@ -202,9 +203,9 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
       tables.announce([{ kind: "queue", key: queue }]);
       tables.hint("ready");
     },
-    async setLimit(key, limit) {
+    async setLimit(key, limit, tenant) {
       if (limit === null) tables.limits.delete(key);
-      else tables.limits.set(key, limit);
+      else tables.limits.set(key, { limit, ...(tenant !== undefined && { tenant }) });
       tables.announce([{ kind: "limit", key }]);
     },
     async prune() {

@@ -1,6 +1,7 @@
 import { type GateStore, isFinal, type Stage } from "@strandwork/core/backend";
 import { lineGates } from "./lines.js";
 import { pipelineGates } from "./pipelines.js";
+import { rosterStore } from "./roster.js";
 import { stepGates } from "./steps.js";
 import { inClaimOrder, type Tables } from "./tables.js";
 
@@ -13,7 +14,7 @@ export function gateStore(tables: Tables): GateStore {
       tables.marks = tables.marks.filter((mark) => mark.expiresAt > now);
       const taken = tables.nudges.slice(0, limit);
       tables.nudges = tables.nudges.slice(limit);
-      const resumed = [...tables.pauses].filter(([, until]) => until <= now).map(([key]) => ({ key }));
+      const resumed = [...tables.pauses].filter(([, { until }]) => until <= now).map(([key]) => ({ key }));
       for (const { key } of resumed) tables.pauses.delete(key);
       return [...taken, ...[...expired, ...resumed].map(({ key }) => ({ kind: "concurrency" as const, key }))];
     },
@@ -49,10 +50,11 @@ export function gateStore(tables: Tables): GateStore {
       }),
     limits: (keys) =>
       keys.flatMap((key) => {
-        const limit = Number(tables.pauses.get(key)) > now ? 0 : tables.limits.get(key);
+        const limit = Number(tables.pauses.get(key)?.until) > now ? 0 : tables.limits.get(key)?.limit;
         return limit === undefined ? [] : { key, limit };
       }),
     pausedQueues: () => [...tables.paused],
+    roster: rosterStore(tables),
     write: (changes) => tables.write(changes),
     nudge: (nudges) => tables.nudge(nudges),
     lines: lineGates(tables),

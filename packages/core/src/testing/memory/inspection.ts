@@ -104,6 +104,6 @@ export function inspection(tables: Tables): Inspection {
     },
     pausedQueues: async () => [...tables.paused],
     listLimits: async () =>
-      [...tables.limits].map(([key, limit]) => ({ key, limit })).sort((a, b) => compareBytes(a.key, b.key)),
+      [...tables.limits].map(([key, set]) => ({ key, ...set })).sort((a, b) => compareBytes(a.key, b.key)),
   };
 }

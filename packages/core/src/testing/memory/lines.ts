@@ -36,6 +36,20 @@ export function lineGates(tables: Tables): LineGateStore {
       ? Array.from(lines.values(), ({ name }) => name).filter((name) => name.startsWith(place))
       : stakesIn(place).map(({ line }) => line);
   const staked = (place: string, stage: Stage) => linesOf(place).flatMap((line) => inStage(line, stage));
+  function turnsFor(
+    place: string,
+    limit: number,
+    { routes, minPriority = -Infinity, maxPriority = Infinity }: LineFilter,
+  ) {
+    const suitable: Turn[] = [];
+    // It stops at the limit, because looking up the lines of every tenant that waits is what takes time.
+    for (const turn of turns.with(place).sort(byTurn)) {
+      if (suitable.length >= limit) break;
+      if (turn.priority < minPriority || turn.priority > maxPriority) continue;
+      if (lines.with(turn.party).some(({ route }) => routes.includes(route))) suitable.push(turn);
+    }
+    return suitable;
+  }
   return {
     state: () => ({
       inUse: lines.size > 0,
@@ -45,17 +59,9 @@ export function lineGates(tables: Tables): LineGateStore {
     get: (names) => names.flatMap((name) => lines.get(name) ?? []),
     sample: (names) => names.flatMap((name) => inStage(name, "concurrency").slice(0, 1)),
     waiters: (names, limit) => names.flatMap((name) => inClaimOrder(inStage(name, "concurrency"), limit)),
-    turns: (places, limit, { routes, minPriority = -Infinity, maxPriority = Infinity }: Partial<LineFilter> = {}) =>
-      places.flatMap((place) => {
-        const suitable: Turn[] = [];
-        // It stops at the limit, because looking up the lines of every tenant that waits is what takes time.
-        for (const turn of turns.with(place).sort(byTurn)) {
-          if (suitable.length >= limit) break;
-          if (turn.priority < minPriority || turn.priority > maxPriority) continue;
-          if (!routes || lines.with(turn.party).some(({ route }) => routes.includes(route))) suitable.push(turn);
-        }
-        return suitable;
-      }),
+    turns: (places, limit) => places.flatMap((place) => turns.with(place).sort(byTurn).slice(0, limit)),
+    turnsFor,
+    awaited: (places, filter) => places.filter((place) => turnsFor(place, 1, filter).length),
     inParties: (parties, limit, routes) =>
       parties.flatMap((party) =>
         lines
@@ -71,7 +77,10 @@ export function lineGates(tables: Tables): LineGateStore {
         running: staked(key, "running").length,
         reserved: stakesIn(key).filter(({ reserves }) => reserves).length,
       })),
-    reservers: (keys) => keys.flatMap(stakesIn).flatMap(({ line, reserves }) => (reserves && lines.get(line)) || []),
+    reservers: (keys) =>
+      (keys?.flatMap(stakesIn) ?? [...stakes.values()]).flatMap(
+        ({ line, reserves }) => (reserves && lines.get(line)) || [],
+      ),
     readyOfKey: (key, limit) => inClaimOrder(staked(key, "ready"), limit).map((job) => job.id),
     readyAt: (places) =>
       places.flatMap((place) =>
@@ -114,8 +123,6 @@ const isWaiting = ({ stage, finishedAt, runAt }: StoredJob, now: number) =>
 
 export const lineStore = (tables: Tables): LineStore => ({
   get: async (name) => tables.lines.get(name) ?? null,
-  nudgeAll: async () =>
-    tables.announce([...tables.lines.values()].map(({ name }) => ({ kind: "concurrency", key: name }))),
   async backlogs({ prefix, length, queue, limit }) {
     const jobs = tables.jobs.where(
       (job) =>
@@ -135,8 +142,9 @@ export const lineStore = (tables: Tables): LineStore => ({
 });
 
 export const pauseStore = (tables: Tables): PauseStore => ({
-  async add(key, duration) {
-    tables.pauses.set(key, Math.max(tables.pauses.get(key) ?? 0, tables.now() + duration));
+  async add(key, duration, tenant) {
+    const until = Math.max(tables.pauses.get(key)?.until ?? 0, tables.now() + duration);
+    tables.pauses.set(key, { until, ...(tenant !== undefined && { tenant }) });
     tables.pausesMade++;
     tables.announce([{ kind: "limit", key }]);
   },
@@ -146,7 +154,7 @@ export const pauseStore = (tables: Tables): PauseStore => ({
   },
   list: async (keys) =>
     [...tables.pauses]
-      .filter(([key, until]) => until > tables.now() && (keys?.includes(key) ?? true))
-      .map(([key, until]) => ({ key, until }))
+      .filter(([key, { until }]) => until > tables.now() && (keys?.includes(key) ?? true))
+      .map(([key, pause]) => ({ key, ...pause }))
       .sort((a, b) => compareBytes(a.key, b.key)),
 });

@@ -44,7 +44,8 @@ export class Tables {
   readonly jobs = new JobTable();
   readonly listeners = new Set<(hint: Hint) => void>();
   readonly paused = new Set<string>();
-  readonly limits = new Map<string, number>();
+  readonly limits = new Map<string, { limit: number; tenant?: string }>();
+  roster: { digest: string; text: string } | undefined;
   readonly pipelines = new Map<string, Pipeline>();
   /** By pipeline, then topic, then position. */
   readonly records = new Map<string, Map<string, Map<string, PipelineRecord>>>();
@@ -55,7 +56,7 @@ export class Tables {
   readonly stakes = new IndexedTable<Stake>("place");
   lastTurn = 0;
   /** Until when each key is paused. */
-  readonly pauses = new Map<string, number>();
+  readonly pauses = new Map<string, { until: number; tenant?: string }>();
   pausesMade = 0;
   readonly usedKeys = new Map<string, UsedKey>();
   /** By journal, then slot. */

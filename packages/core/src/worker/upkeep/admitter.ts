@@ -1,11 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { WorkerRecord } from "../../backend/backend.js";
 import { admitFor } from "../../policy/admission/admit.js";
 import type { Demand } from "../../policy/admission/lines/windows.js";
+import type { RosterChange } from "../../policy/admission/roster.js";
 import { Loop } from "../../support/loop.js";
 import type { Fetcher } from "../claiming/fetcher.js";
 import type { WorkerContext } from "../context.js";
 import type { HeldClaim } from "../held-claim.js";
 import type { InboxMover } from "../inbox/inbox-mover.js";
+import { RosterKeeper } from "./roster-keeper.js";
 import { Scheduler } from "./scheduler.js";
 
 /** After this many passes in a row have changed nothing, each waits a few times as long as it took, up to `longestRest`. */
@@ -16,6 +19,7 @@ const longestRest = 25;
 export class Admitter {
   readonly #loop: Loop;
   readonly #scheduler: Scheduler;
+  readonly #roster: RosterKeeper;
   #hinted = false;
   #quiet = false;
   #fruitless = 0;
@@ -34,6 +38,7 @@ export class Admitter {
     private readonly inbox?: InboxMover,
   ) {
     this.#scheduler = new Scheduler(worker, () => this.wake(false));
+    this.#roster = new RosterKeeper(worker.backend, worker.id);
     this.#loop = new Loop(
       () => this.#turn(),
       (error) => worker.events.report(error, "Could not admit jobs"),
@@ -60,6 +65,17 @@ export class Admitter {
     if (tookFair || (!full && this.#turnsWait)) this.wake(true);
   }
 
+  onPeers(workers: WorkerRecord[]) {
+    if (this.#roster.see(workers)) this.wake(false);
+  }
+
+  /** The slots of the jobs that only this worker took should not have to wait for another to notice that it has gone. */
+  async signOff(): Promise<void> {
+    const { backend } = this.worker;
+    const change = await this.#roster.look(await backend.peek(), true);
+    if (change) await admitFor(backend, [], [], change);
+  }
+
   async stop(): Promise<void> {
     await this.#loop.stop();
     await this.#scheduler.stop();
@@ -68,14 +84,17 @@ export class Admitter {
   async #turn(): Promise<number> {
     const { backend, config } = this.worker;
     this.#quiet = false;
+    let roster: RosterChange | undefined;
     if (!this.#hinted) {
-      const { now, admitAt, scheduleAt, inbox, turns = false, pauses } = await backend.peek(this.inbox?.names);
+      const agenda = await backend.peek(this.inbox?.names);
+      const { now, admitAt, scheduleAt, inbox, turns = false, pauses } = agenda;
       this.inbox?.see(inbox);
       this.#scheduler.see(now, scheduleAt);
       const due = admitAt !== null && admitAt <= now;
       this.#turnsWait = turns;
       this.#seePauses(pauses, due);
-      if (!due && (!turns || this.#toppedUp)) {
+      roster = await this.#roster.change(agenda);
+      if (!due && !roster && (!turns || this.#toppedUp)) {
         this.#toppedUp = false;
         this.#quiet = true;
         this.#fruitless = 0;
@@ -89,7 +108,7 @@ export class Admitter {
     this.#hinted = false;
     this.#toppedUp = true;
     const began = performance.now();
-    const admission = await admitFor(backend, config.queues, this.#demands());
+    const admission = await admitFor(backend, config.queues, this.#demands(), roster);
     if (!admission) this.#toppedUp = false;
     if (admission?.expired) this.worker.onUnseenFailure();
     if (admission?.changed) for (const fetcher of this.fetchers) fetcher.wake();

@@ -4,8 +4,15 @@ import { storeFormat } from "../../policy/defaults.js";
 import type { WorkerContext } from "../context.js";
 
 /** What a worker tells other processes that it takes and runs. */
-export function detailsOf({ abandoned, config, executions, inboxWatch, usualRuns }: WorkerContext): WorkerDetails {
-  const { queues, names, concurrency, plans, lease } = config;
+export function detailsOf({
+  abandoned,
+  config,
+  executions,
+  inboxWatch,
+  stopping,
+  usualRuns,
+}: WorkerContext): WorkerDetails {
+  const { queues, names, concurrency, plans, lease, minPriority, maxPriority } = config;
   const inboxStall = inboxWatch.stall;
   const usual = usualRuns.list();
   const { records } = abandoned;
@@ -15,6 +22,9 @@ export function detailsOf({ abandoned, config, executions, inboxWatch, usualRuns
     queues,
     names,
     pipelines: [...new Set(plans.map((plan) => plan.name))],
+    ...(minPriority !== undefined && { minPriority }),
+    ...(maxPriority !== undefined && { maxPriority }),
+    ...(stopping && { stopping }),
     concurrency,
     running: executions.size,
     lease,

@@ -46,7 +46,7 @@ function* runRound(
   yield* survey.read(resources);
   const state = yield* pass.lineState();
   const { lastTurn } = state;
-  const round = new Round(survey, yield* pass.pausedQueues(), state, isLast);
+  const round = new Round(survey, yield* pass.prospects(), state, isLast);
   round.run();
   for (const [window, admitted] of round.admitted) yield* window.arrange(store, admitted, pass.now);
   yield* pass.write(round.changes);

@@ -28,6 +28,8 @@ function settled(one: Contender): Line | undefined {
   return details.place !== null || details.holding ? line : undefined;
 }
 
+const isAtWindow = ({ queue, details }: Line) => details.place === windowOf(queue);
+
 const same = (a: Line, b: Line) =>
   a.party === b.party &&
   a.id === b.id &&
@@ -46,6 +48,8 @@ export function changesAfter(round: Round, contenders: Iterable<Contender>): Lin
     removedLines: [],
     removedStakes: [],
     leftParties: [],
+    windowArrivals: [],
+    windowDepartures: [],
   };
   const occupied = new Set<string | null>();
   const left = new Set(round.parties.keys());
@@ -54,6 +58,10 @@ export function changesAfter(round: Round, contenders: Iterable<Contender>): Lin
     const line = settled(one);
     if (line && line.party !== line.details.place && line.party !== stored?.party) round.giveTurn(line);
     if (stored?.party && stored.party !== stored.details.place) left.add(stored.party);
+    if (line?.party !== stored?.party) {
+      if (line && isAtWindow(line)) changes.windowArrivals.push(line);
+      if (stored && isAtWindow(stored)) changes.windowDepartures.push(stored);
+    }
     occupied.add(line?.party ?? null);
     if (!line && stored) changes.removedLines.push(stored.name);
     else if (line && !(stored && same(line, stored))) changes.lines.push(line);

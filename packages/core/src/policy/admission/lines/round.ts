@@ -3,11 +3,11 @@ import type { Line, Turn } from "../../../backend/lines.js";
 import { Heap } from "../../../support/heap.js";
 import { partyOf } from "../../lines.js";
 import { compareClaimOrder, moved } from "../../stages.js";
-import { passSize } from "../pass.js";
+import { type Prospects, passSize } from "../pass.js";
 import type { Slots } from "../slots.js";
 import { Contender, insists, mostBounces, type Waiter } from "./contender.js";
 import { Reservations } from "./reservations.js";
-import { compareTurns, placeOf, type Resource, resourcesOf, type Survey } from "./survey.js";
+import { compareTurns, mayLineStart, placeOf, type Resource, resourcesOf, type Survey } from "./survey.js";
 import { Window } from "./windows.js";
 
 /** The credit that one turn gives. A job of the lightest tenant costs all of it. */
@@ -62,7 +62,7 @@ export class Round {
 
   constructor(
     private readonly survey: Survey,
-    private readonly paused: Set<string>,
+    private readonly mayStart: Prospects,
     private readonly clock: { lastTurn: number },
     /** No deeper round follows, so jobs that others have locked are given up on. */
     private readonly isLast: boolean,
@@ -184,15 +184,21 @@ export class Round {
     return lacking.find((resource) => placeOf(resource) === one.line.details.place) ?? lacking[0];
   }
 
-  /** Says whether the line's next job was admitted. If not, the line is done with for this round. */
+  /** Says whether the line's next job has left it. If not, the line is done with for this round. */
   #attempt(one: Contender, party?: Party): boolean {
     const { job, line } = one;
     if (!job && !one.cutShort && !one.head) return false;
-    if (this.paused.has(line.queue)) {
+    if (!mayLineStart(this.mayStart, line)) {
       this.#reservations.release(one);
       line.details.bounces = 0;
       for (; one.job; one.gone++) this.changes.push({ before: one.job, after: moved(one.job, "paused") });
       return false;
+    }
+    // Steps of one line may differ in the definition of their pipeline that they need.
+    if (job?.pipelineId && !this.mayStart(job)) {
+      this.changes.push({ before: job, after: moved(job, "paused") });
+      one.gone++;
+      return true;
     }
     const lack = this.#lackOf(one);
     const resources = resourcesOf(one);

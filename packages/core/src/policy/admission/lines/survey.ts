@@ -3,7 +3,7 @@ import { groupBy } from "../../../support/collections.js";
 import { type Flow, wait } from "../../../support/flow.js";
 import { tenantKeyOf } from "../../lines.js";
 import { compareClaimOrder } from "../../stages.js";
-import { type Pass, passSize } from "../pass.js";
+import { type Pass, type Prospects, passSize } from "../pass.js";
 import { type Slots, slotsFor } from "../slots.js";
 import { Contender, insists, lineFor, type Waiter } from "./contender.js";
 import { Window, type Windows } from "./windows.js";
@@ -17,6 +17,9 @@ export const resourcesOf = ({ keys, window }: Contender): Resource[] => [
   ...keys.map(({ key }) => key),
   ...(window ? [window] : []),
 ];
+
+export const mayLineStart = (mayStart: Prospects, { queue, route, details }: Line) =>
+  mayStart({ queue, name: route, priority: details.priority });
 
 const shareOf = (depth: number, count: number) => Math.max(2, Math.min(depth, Math.floor(passSize / count)));
 
@@ -145,7 +148,7 @@ export class Survey {
 
   *#readWindow(window: Window): Flow<void> {
     const limit = Math.max(this.depth, window.room() + 1);
-    const turns = yield* wait(this.store.turns([window.place], limit, window.demand));
+    const turns = yield* wait(this.store.turnsFor(window.place, limit, window.demand));
     yield* this.#readParties(turns, limit, () => window, Math.ceil(limit / turns.length) + 1, window.demand.routes);
   }
 
@@ -180,7 +183,7 @@ export class Survey {
   }
 
   /** About how many jobs each line will be given, if those that want a resource share it by their weights. */
-  #expected(paused: Set<string>): Map<Contender, number> {
+  #expected(mayStart: Prospects): Map<Contender, number> {
     const all = [...this.contenders.values()];
     const perTurn = ({ line, window }: Contender) => (window ? Math.ceil(Number(line.weight) / window.lightest) : 1);
     const roomFor = (one: Contender) =>
@@ -200,13 +203,13 @@ export class Survey {
       );
       expected.set(one, Math.min(share, roomFor(one)));
     }
-    for (const one of all) if (paused.has(one.line.queue)) expected.set(one, shareOf(passSize, all.length));
+    for (const one of all) if (!mayLineStart(mayStart, one.line)) expected.set(one, shareOf(passSize, all.length));
     return expected;
   }
 
   *#readJobs(nudged: Set<Contender>): Flow<void> {
     const { store, pass } = this;
-    const expected = this.#expected(yield* pass.pausedQueues());
+    const expected = this.#expected(yield* pass.prospects());
     const wanted = [...this.contenders.values()].filter((one) => expected.has(one) || nudged.has(one));
     // One more than it may be given, to know what comes next. Further rounds look past jobs that others have locked.
     const limitOf = (one: Contender) => Math.max((expected.get(one) ?? 0) + 1, shareOf(this.depth / 2, wanted.length));

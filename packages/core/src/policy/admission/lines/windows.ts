@@ -3,6 +3,7 @@ import type { Line, LineFilter, LineGateStore } from "../../../backend/lines.js"
 import { groupBy } from "../../../support/collections.js";
 import { type Flow, wait } from "../../../support/flow.js";
 import { placedAt, windowOf } from "../../lines.js";
+import { suits } from "../../roster.js";
 import { passSize } from "../pass.js";
 
 /** What one part of a worker is about to claim. */
@@ -71,12 +72,6 @@ export class Window {
   }
 }
 
-const suits = (
-  { routes, minPriority = -Infinity, maxPriority = Infinity }: LineFilter,
-  route: string,
-  priority: number,
-) => priority >= minPriority && priority <= maxPriority && routes.includes(route);
-
 /** The windows of one pass. */
 export class Windows {
   readonly #demands: Demand[];
@@ -99,8 +94,7 @@ export class Windows {
     for (const demand of this.#demands) {
       const queueAt = new Map(demand.queues.map((queue) => [windowOf(queue), queue]));
       const places = [...queueAt.keys()];
-      const awaited =
-        places.length > 1 ? (yield* wait(this.store.turns(places, 1, demand))).map(({ place }) => place) : places;
+      const awaited = places.length > 1 ? yield* wait(this.store.awaited(places, demand)) : places;
       for (const place of awaited) windows.push(this.#of(demand, queueAt.get(place) as string));
     }
     return windows;

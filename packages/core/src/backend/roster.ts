@@ -1,0 +1,32 @@
+// The roster says which jobs the live workers take. Admission gives a slot to no other job.
+import type { Awaitable } from "../support/flow.js";
+import type { Job } from "./job.js";
+import type { LineFilter } from "./lines.js";
+
+/** The jobs that one kind of worker takes. */
+export interface Service extends LineFilter {
+  queues: string[];
+  /** It takes a pipeline's step whose cursor says `waits` only if the cursor's text starts with one of these. */
+  cursors: string[];
+}
+
+export interface RosterSearch {
+  stage: "ready" | "paused";
+  /** Never empty. */
+  services: Service[];
+  /** Whether to find the jobs that one of the services takes, or those that none does. */
+  served: boolean;
+  /** The lowest `concurrencyKey` to look at. */
+  from: string;
+  limit: number;
+}
+
+/** Only admission writes the roster, under its lock. */
+export interface RosterStore {
+  /** As it was last written, or `null`. Read with the lock, or after it. */
+  readonly digest: string | null;
+  read(): Awaitable<string>;
+  write(digest: string, text: string): Awaitable<void>;
+  /** Jobs that have a `concurrencyKey`, by that and then in claim order. Takes no lock. */
+  find(search: RosterSearch): Awaitable<Pick<Job, "id" | "concurrencyKey">[]>;
+}
