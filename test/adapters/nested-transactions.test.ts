@@ -385,6 +385,13 @@ describe.for(drivers)("inside ctx.transaction on $name", ({ name, open, send, he
     },
   );
 
+  test.skipIf(name === "sqlite")("nor one that follows a plain `begin` without waiting for it", async () => {
+    const outcome = await inTransaction((tx) =>
+      Promise.allSettled([byHand(send)(tx, decline), credit(tx, 1)]).then(() => {}),
+    );
+    expect(outcome).toEqual(failed([], "other work", "other work"));
+  });
+
   const drizzles = { pg: drizzlePg, "postgres.js": drizzlePostgresJs, PGlite: (client) => drizzlePglite({ client }) };
 
   test.runIf(onPostgres)("a helper gets the isolation level that it asks for, or an error", async () => {

@@ -29,6 +29,8 @@ interface Savepoint {
   readonly scope: Scope | undefined;
   /** Other work has used the connection since it was set, and a rollback would silently undo that too. */
   shared: boolean;
+  /** Its `begin` has yet to be answered. Whoever sent that is waiting, so any other statement is someone else's. */
+  opening?: boolean;
 }
 
 const scopes = new AsyncLocalStorage<Scope>();
@@ -88,13 +90,15 @@ export class NestedTransactions {
     const ifFailed = hasBody || first?.verb === "rollback" ? this.#savepoints : before;
     const tail = last && this.#translate(last, false);
     this.#justBegun = first?.verb === "begin" && !hasBody;
+    const opened = this.#justBegun ? this.#savepoints.at(-1) : undefined;
     const parts = [head, hasBody && body, tail].filter((part) => part && part !== emptyText);
-    return { text: parts.join("; ") || emptyText, sent: () => this.#sent(ifFailed) };
+    return { text: parts.join("; ") || emptyText, sent: () => this.#sent(ifFailed, opened) };
   }
 
   /** Something is using the connection. */
   noteUse(): void {
-    for (const savepoint of this.#savepoints) savepoint.shared ||= !isWithin(this.#scope, savepoint.scope);
+    for (const savepoint of this.#savepoints)
+      savepoint.shared ||= savepoint.opening || !isWithin(this.#scope, savepoint.scope);
   }
 
   noteError(error: unknown): void {
@@ -134,10 +138,12 @@ export class NestedTransactions {
     return scope;
   }
 
-  #sent(ifFailed?: Savepoint[]): (error?: unknown) => void {
+  #sent(ifFailed?: Savepoint[], opened?: Savepoint): (error?: unknown) => void {
     this.#inFlight++;
+    if (opened) opened.opening = true;
     return (error) => {
       this.#inFlight--;
+      if (opened) opened.opening = false;
       if (!error) return;
       if (ifFailed) this.#savepoints = ifFailed;
       this.noteError(error);
