@@ -16,7 +16,7 @@ export const diagnosisCases: Case[] = [
       await backend.settle([{ id, token, kind: "retry", error: failure, delay: hour }]);
       await add(t, { queue: "mail", concurrency: { key: "smtp", performLimit: 1 } });
       await backend.heartbeat("worker", hour, workerDetails);
-      for (const key of ["account", "smtp "]) await client.limits.set(key, 0);
+      for (const key of ["account", "smtp "]) await client.limits.set(key, 0, { force: true });
       await t.admit();
       assert.deepEqual(await found(), [
         ["unserved", { queue: "mail", name: "job" }],

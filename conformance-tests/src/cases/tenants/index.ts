@@ -7,13 +7,17 @@ import { optionCases } from "./options.js";
 import { pauseCases } from "./pauses.js";
 import { reservationCases } from "./reservations.js";
 import { severalKeyCases } from "./several-keys.js";
+import { tenantLimitCases } from "./tenant-limits.js";
 import { turnCases } from "./turns.js";
+import { unservedCases } from "./unserved.js";
 
 export const tenantCases: Case[] = [
   ...turnCases,
   ...combinationCases,
   ...severalKeyCases,
   ...reservationCases,
+  ...unservedCases,
+  ...tenantLimitCases,
   ...pauseCases,
   ...idempotencyCases,
   ...inspectingCases,
