@@ -19,6 +19,8 @@ defineWrapperTests({
     return {
       roots: [orm.em, orm.em.fork(), orm],
       backend: database && ((more) => sqlite({ database, ...more })),
+      // It sends them past the statements that are waiting for the connection, with or without a queue.
+      savepointsOvertake: true,
       transaction: (work) => orm.em.fork().transactional(work),
       nested: (em, work) => em.transactional(work),
       execute: (em, text) => em.execute(text),

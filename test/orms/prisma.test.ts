@@ -29,7 +29,7 @@ function generated(provider) {
   });
 }
 
-function connect(name, url, options = {}) {
+function connect(name, url, options = { useTextProtocol: name === "mysql" }) {
   const [provider, adapter] =
     name === "postgres"
       ? ["postgresql", new PrismaPg({ connectionString: url })]
@@ -54,7 +54,8 @@ defineWrapperTests({
   more(context, { name }) {
     test("an extended client works, and its extensions do not see the queue's statements", async () => {
       const { orm, enqueue, stored } = context;
-      const extended = orm.roots[0].$extends({ query: { $allOperations: () => Promise.reject(new Error("seen")) } });
+      const refusing = { query: { $allOperations: () => Promise.reject(new Error("seen")) } };
+      const extended = orm.roots[0].$extends(refusing).$extends({}).$extends(refusing);
       await extended.$transaction((tx) => enqueue(tx, "kept", { singleton: "a" }));
       const undone = extended.$transaction((tx) => enqueue(tx, "undone").then(() => tx.$queryRawUnsafe("select 1")));
       await expect(undone).rejects.toThrow("seen");
@@ -72,32 +73,35 @@ defineWrapperTests({
       expect(await client.jobs.get(ids[4])).toMatchObject({ strand: awkwardText });
     });
 
-    test.runIf(name === "mysql").for([false, true])(
-      "a call that fails half done leaves nothing (text protocol: %s)",
-      async (useTextProtocol) => {
-        const { store, client, enqueue, stored } = context;
-        const prisma = connect(name, store.url, { useTextProtocol });
-        onTestFinished(() => prisma.$disconnect());
-        await run(
-          store.url,
-          "create trigger spoil before insert on strandwork_nudges_v3 for each row signal sqlstate '45000' set message_text = 'spoiled'",
-        );
-        onTestFinished(() => run(store.url, "drop trigger spoil"));
-        const attempt = prisma.$transaction(async (tx) => {
-          await enqueue(tx, "earlier");
-          const items = [{ singleton: "a" }, { strand: "b" }].map((options) => ({
-            job: note,
-            payload: "half",
-            options,
-          }));
-          await tx.$transaction((inner) =>
-            expect(client.enqueueMany(items, { tx: fromPrisma(inner) })).rejects.toThrow("spoiled"),
-          );
-        });
-        if (useTextProtocol) await attempt;
-        else await expect(attempt).rejects.toThrow("rolled back");
-        expect(await stored()).toEqual(useTextProtocol ? ["earlier"] : []);
-      },
-    );
+    test.runIf(name === "mysql")("a client that prepares every statement is refused, and can go on", async () => {
+      const { store, orm, enqueue, stored } = context;
+      const prisma = connect(name, store.url, {});
+      onTestFinished(() => prisma.$disconnect());
+      await prisma.$transaction(async (tx) => {
+        for (const options of [{}, { singleton: "a" }]) {
+          const refusal = { name: "ValidationError", message: expect.stringContaining("useTextProtocol") };
+          const attempt = expect(enqueue(tx, "refused", options)).rejects.toMatchObject(refusal);
+          // Prisma would drop this if it were in one batch with the statement that fails.
+          await Promise.all([attempt, orm.execute(tx, `insert into orders values (${options.singleton ? 2 : 1}, 0)`)]);
+        }
+      });
+      expect(await stored()).toEqual([]);
+      expect(await run(store.url, "select id from orders order by id")).toEqual([{ id: 1 }, { id: 2 }]);
+    });
+
+    test.runIf(name === "mysql" || name === "mariadb")("a call that fails half done leaves nothing", async () => {
+      const { store, orm, client, enqueue, stored } = context;
+      await run(
+        store.url,
+        "create trigger spoil before insert on strandwork_nudges_v3 for each row signal sqlstate '45000' set message_text = 'spoiled'",
+      );
+      onTestFinished(() => run(store.url, "drop trigger spoil"));
+      await orm.transaction(async (tx) => {
+        await enqueue(tx, "earlier");
+        const items = [{ singleton: "a" }, { strand: "b" }].map((options) => ({ job: note, payload: "half", options }));
+        await expect(client.enqueueMany(items, { tx: fromPrisma(tx) })).rejects.toThrow("spoiled");
+      });
+      expect(await stored()).toEqual(["earlier"]);
+    });
   },
 });

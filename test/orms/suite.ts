@@ -4,6 +4,7 @@ import { type Client, createClient, defineJob, definePipeline } from "@strandwor
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { awkwardText, clientOn, note, quiet, until } from "../adapters/support.js";
 import { freshStore, onePerAdapter } from "../support/databases.js";
+import { defineNeighbourTests } from "./neighbours.js";
 
 const step = defineJob({ name: "step", run: (input) => input });
 const flow = definePipeline("flow").start(step);
@@ -44,6 +45,7 @@ const idsFrom = {
  * give the `backend()` to use. `more` defines the library's own cases.
  */
 export function defineWrapperTests({ wrap, open, more = (_context, _database) => {}, databases = onePerAdapter }) {
+  defineNeighbourTests({ wrap, open, databases });
   describe.for(databases)("$name", (database) => {
     const context = {};
     let store: Awaited<ReturnType<typeof freshStore>>;
@@ -112,7 +114,7 @@ export function defineWrapperTests({ wrap, open, more = (_context, _database) =>
       expect(await sql("select id from orders")).toEqual([{ id: 2 }]);
     });
 
-    test("a nested transaction's jobs go with it, and it shares the outer one's wrapper", async ({ skip }) => {
+    test("a nested transaction's jobs go with it", async ({ skip }) => {
       if (!orm.nested) skip();
       await orm.transaction(async (t) => {
         await enqueue(t, "before");
@@ -122,7 +124,6 @@ export function defineWrapperTests({ wrap, open, more = (_context, _database) =>
         });
         await expect(undone).rejects.toBe(regret);
         await orm.nested(t, async (inner) => {
-          expect(wrap(inner)).toBe(wrap(t));
           await enqueue(inner, "nested", { singleton: "a" });
         });
         await enqueue(t, "after", { strand: "a" });
@@ -141,7 +142,7 @@ export function defineWrapperTests({ wrap, open, more = (_context, _database) =>
       let [kept, inner, wrapper] = [];
       const first = orm.transaction(async (t) => {
         [kept, wrapper] = [t, wrap(t)];
-        inner = orm.nested ? await orm.nested(t, async (nested) => ({ nested })) : { nested: t };
+        inner = orm.nested ? await orm.nested(t, async (nested) => ({ nested, wrapper: wrap(nested) })) : { nested: t };
         if (end === "rollback") throw regret;
       });
       await first.catch((error) => expect(error).toBe(regret));
@@ -166,21 +167,6 @@ export function defineWrapperTests({ wrap, open, more = (_context, _database) =>
         await pending;
       }
       expect(await stored()).toEqual([]);
-    });
-
-    test("ids are right while the application inserts in the same transaction", async () => {
-      const numbered = { sqlite: "integer primary key", postgres: "serial" }[database.name] ?? "serial primary key";
-      await sql(`create table numbered (id ${numbered}, n int)`);
-      await sql("insert into numbered values (5000, 0)");
-      const results = await orm.transaction(async (t) => {
-        let busy = true;
-        const pending = Promise.all([0, 1, 2].map((n) => enqueue(t, n))).finally(() => {
-          busy = false;
-        });
-        while (busy) await orm.execute(t, "insert into numbered (n) values (1)");
-        return pending;
-      });
-      for (const [n, { id }] of results.entries()) expect(await client.jobs.get(id)).toMatchObject({ payload: n });
     });
 
     test("a transaction on another kind of database is refused", async () => {

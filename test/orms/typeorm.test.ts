@@ -28,8 +28,8 @@ defineWrapperTests({
       await runner.startTransaction();
       await expect(client.enqueue(note, "bare", { tx: runner })).rejects.toThrow("fromTypeorm");
       const tx = fromTypeorm(runner);
-      expect(fromTypeorm(runner.manager)).toBe(tx);
       await enqueue(runner, "undone");
+      await enqueue(runner.manager, "undone");
       await runner.rollbackTransaction();
       await runner.startTransaction();
       await expect(client.enqueue(note, "stale", { tx })).rejects.toThrow("already ended");

@@ -8,13 +8,14 @@ import {
   connectionOfKnex,
   type Dialect,
   type Executor,
+  identityOf,
   isKnex,
   isOrmTransaction,
   type Mode,
   modes,
   notATransaction,
+  onlyReads,
   raw,
-  resultOf,
   type Script,
   Semaphore,
   Session,
@@ -29,6 +30,7 @@ import { refuseOtherCopy } from "./other-copy.js";
 import { StatisticsGuard } from "./statistics.js";
 import { UserTransactions } from "./user-transaction.js";
 import { watchWrites } from "./watch-writes.js";
+import { wrappedConnection } from "./wrapped-connection.js";
 
 type Commits = (typeof modes)[Mode]["commits"];
 
@@ -107,13 +109,13 @@ export class SingleWriterExecutor implements Executor {
       return connectionOfKnex<object>(tx).then((database) => this.join(database, script));
     }
     const caller = asQueryTransaction(tx, this.#library, this.dialect.name);
-    const turns = this.#joined.get(caller) ?? new Semaphore(1);
-    this.#joined.set(caller, turns);
+    const turns = this.#joined.get(identityOf(caller)) ?? new Semaphore(1);
+    this.#joined.set(identityOf(caller), turns);
     return turns.with(async () => {
       const { opened } = this.#files;
       if (opened && isOrmTransaction(caller)) await refuseOtherCopy(caller, opened);
       if (opened) this.#files.of(opened)?.check();
-      return this.#inCallers({ query: (text, values) => resultOf(caller.query(text, [...values])) }, script);
+      return this.#inCallers(wrappedConnection(caller), script);
     });
   }
 
@@ -197,7 +199,14 @@ export class SingleWriterExecutor implements Executor {
   }
 
   #inCallers<T>(connection: Connection, script: Script<T>): Awaitable<T> {
+    let wrote = false;
     const db = new Session(this.dialect, connection);
+    const noting = new Session(this.dialect, {
+      query(text, values) {
+        wrote ||= !onlyReads(text);
+        return connection.query(text, values);
+      },
+    });
     const explain = (error: unknown) => this.#explain(error);
     const files = this.#files;
     function* atomically(): Flow<T> {
@@ -206,12 +215,13 @@ export class SingleWriterExecutor implements Executor {
         // A deferred transaction waits for the write lock only if it asks before its first read.
         yield* db.query(sql`delete from ${db.t.tickets} where 0`);
         if (connection instanceof SqliteConnection) files.of(connection)?.checkOpen(connection);
-        const result = yield* script(db);
+        const result = yield* script(noting);
         yield* db.query(raw("release strandwork_enqueue"));
         return result;
       } catch (error) {
         try {
-          yield* db.query(raw("rollback to strandwork_enqueue"));
+          // Only if need be, since it also undoes whatever the application has sent meanwhile.
+          if (wrote) yield* db.query(raw("rollback to strandwork_enqueue"));
           yield* db.query(raw("release strandwork_enqueue"));
         } catch {
           // A full disk can end the whole transaction, savepoint and all. The first error is the one that says so.

@@ -1,49 +1,18 @@
 import { ValidationError } from "@strandwork/core";
-import { lend } from "./loans.js";
+import { lend, loanOf } from "./loans.js";
 import { notATransaction } from "./query-transaction.js";
 
-interface Statement {
-  queryChunks?: { value?: unknown }[];
+/** A connection of pg or mysql2. */
+interface Client {
+  release?: unknown;
+  connection?: { lastActiveTime?: number };
 }
 
-interface DrizzleTransaction {
-  session?: object;
-  execute?(statement?: Statement): unknown;
-}
+/** Changes when a pool lends the connection again: pg makes a new `release`, and mysql2 notes when it came back. */
+const checkoutOf = (client: Client) => client.connection?.lastActiveTime ?? client.release;
 
-/** How many transactions each session has ended, and what that count was while each transaction was open. */
-const endings = new WeakMap<object, number>();
-const endingsBefore = new WeakMap<object, number>();
-const watched = new WeakSet<object>();
-
-const endingsOf = (tx: DrizzleTransaction) => endings.get(tx.session as object) ?? 0;
-
-function notice(tx: DrizzleTransaction, statement?: Statement) {
-  if (!endingsBefore.has(tx)) endingsBefore.set(tx, endingsOf(tx));
-  const chunks = statement?.queryChunks;
-  if (chunks?.length === 1 && /^(commit|rollback)$/.test(String(chunks[0]?.value)))
-    endings.set(tx.session as object, endingsOf(tx) + 1);
-}
-
-/**
- * Gives a way to ask whether the transaction has ended. Drizzle keeps no record of that, but it sends `commit` and
- * `rollback` through the transaction's `execute`. The whole class is watched, since a transaction may be over before
- * it is first seen here. On SQLite there is no `execute`, and no pool to lend the connection to someone else.
- */
-function watchForEnd(tx: DrizzleTransaction): (() => boolean) | undefined {
-  const prototype: DrizzleTransaction = Object.getPrototypeOf(tx);
-  const { execute } = prototype;
-  if (!execute) return undefined;
-  if (!watched.has(prototype)) {
-    watched.add(prototype);
-    prototype.execute = function (...args) {
-      notice(this, args[0]);
-      return execute.apply(this, args);
-    };
-  }
-  notice(tx);
-  return () => endingsBefore.get(tx) !== endingsOf(tx);
-}
+/** Drizzle makes a session each time that it takes a connection from a pool, and keeps no record of a transaction's end. */
+const checkouts = new WeakMap<object, unknown>();
 
 /** Such a driver reaches a remote database, or has a copy of SQLite whose file locks would undo the queue's. */
 function refuseAsynchronousSqlite(tx: object | null) {
@@ -55,8 +24,10 @@ function refuseAsynchronousSqlite(tx: object | null) {
 /** Makes a Drizzle transaction usable as `tx`. */
 export function fromDrizzle(tx: { rollback(): unknown }): object {
   refuseAsynchronousSqlite(tx);
-  const client = (tx as { session?: { client?: object } } | null)?.session?.client;
+  const session = (tx as { session?: { client?: Client } } | null)?.session;
+  const client = session?.client;
   if (!client || typeof tx.rollback !== "function") throw notATransaction("this is not a Drizzle transaction");
-  const hasEnded = watchForEnd(tx as DrizzleTransaction);
-  return hasEnded ? lend({ handle: client, hasEnded }) : client;
+  if (loanOf(client) || !checkoutOf(client)) return client;
+  if (!checkouts.has(session)) checkouts.set(session, checkoutOf(client));
+  return lend({ handle: client, hasEnded: () => checkoutOf(client) !== checkouts.get(session) });
 }

@@ -1,6 +1,6 @@
 import { ValidationError } from "@strandwork/core";
 import type { AdoptedTransaction } from "../driver.js";
-import { notATransaction } from "./query-transaction.js";
+import { hasEndedError, notATransaction } from "./query-transaction.js";
 
 /** The part of knex that lends out the driver's connections. */
 export interface KnexLike {
@@ -24,7 +24,7 @@ export function checkKnex(knex: KnexLike, field: string, ...drivers: string[]): 
 /** The driver's connection that a knex transaction runs on. */
 export async function connectionOfKnex<Handle>(trx: KnexLike): Promise<Handle> {
   if (!trx.isTransaction) throw notATransaction("this is a knex instance and not a transaction");
-  if (trx.isCompleted?.()) throw notATransaction("this knex transaction has already ended");
+  if (trx.isCompleted?.()) throw hasEndedError("knex");
   return trx.client.acquireConnection();
 }
 
@@ -33,7 +33,17 @@ export function adoptKnex<Handle>(trx: KnexLike, adopt: (handle: Handle) => Adop
   const pending = connectionOfKnex<Handle>(trx).then(adopt);
   // Its refusal is for the first statement to throw, which may have to wait its turn.
   pending.catch(() => {});
-  return { guarded: true, query: async (text, values) => (await pending).query(text, values) };
+  // Read now, since `trx` may be a proxy that stands for whichever transaction is current.
+  const { client, isCompleted } = trx;
+  return {
+    identity: client,
+    guarded: true,
+    async query(text, values) {
+      const adopted = await pending;
+      if (isCompleted?.()) throw hasEndedError("knex");
+      return adopted.query(text, values);
+    },
+  };
 }
 
 /** The driver's own pool, if knex was given one as `connectionPool`. knex then has no settings to connect with. */

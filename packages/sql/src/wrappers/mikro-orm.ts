@@ -1,13 +1,12 @@
-import { rawQuery } from "./kysely.js";
+import { type KyselyTransaction, senderOfKysely } from "./kysely.js";
 import { overConnection } from "./orm-connection.js";
-import { databaseNamed, exactId, wrapperOf } from "./orm-transaction.js";
+import { databaseNamed, exactId, ormTransaction } from "./orm-transaction.js";
 import { hasEndedError, notATransaction, type QueryTransaction } from "./query-transaction.js";
 
 /** MikroORM 7 runs on Kysely. */
-interface KyselyTransaction {
+interface ControlledTransaction extends KyselyTransaction {
   isCommitted: boolean;
   isRolledBack: boolean;
-  withoutPlugins(): { executeQuery(query: object): ReturnType<QueryTransaction["query"]> };
 }
 
 /** MikroORM 6 runs on knex. */
@@ -17,16 +16,11 @@ interface KnexTransaction {
   client: { acquireConnection(): Promise<object> };
 }
 
-interface Connection {
-  /** MikroORM 7 has moved this to the platform. */
-  getDefaultClientUrl?(): string;
-  begin(options?: { ctx?: KyselyTransaction }): Promise<KyselyTransaction>;
-  commit(trx: KyselyTransaction, ...rest: unknown[]): Promise<void>;
-  rollback(trx: KyselyTransaction, ...rest: unknown[]): Promise<void>;
-}
-
 interface EntityManager {
-  getConnection(type: "write"): Connection;
+  getContext(validate: false): EntityManager;
+  getEventManager(): { registerSubscriber(subscriber: object): void };
+  /** MikroORM 7 has moved its method to the platform. */
+  getConnection(type: "write"): { getDefaultClientUrl?(): string };
   getPlatform(): {
     getDefaultClientUrl?(): string;
     getSchemaHelper(): { disableForeignKeysSQL(): string } | undefined;
@@ -43,46 +37,36 @@ function databaseOf(em: EntityManager): string {
   return databaseNamed(url?.split(":")[0] || "another database");
 }
 
-const watched = new WeakSet<Connection>();
-const parents = new WeakMap<KyselyTransaction, KyselyTransaction>();
-const ended = new WeakSet<KyselyTransaction>();
+type Event = { em: object; transaction: ControlledTransaction };
 
-/** A nested transaction of Kysely's knows neither its parent nor that it has ended, so MikroORM's calls are watched. */
-function watch(connection: Connection) {
-  if (watched.has(connection)) return;
-  watched.add(connection);
-  const { begin, commit, rollback } = connection;
-  connection.begin = async function (options) {
-    const trx = await begin.call(this, options);
-    if (options?.ctx) parents.set(trx, options.ctx);
-    return trx;
-  };
-  connection.commit = async function (trx, ...rest) {
-    // Its `beforeTransactionCommit` subscribers may still enqueue.
-    await commit.call(this, trx, ...rest);
-    ended.add(trx);
-  };
-  connection.rollback = function (trx, ...rest) {
-    ended.add(trx);
-    return rollback.call(this, trx, ...rest);
-  };
-}
+const ended = new WeakSet<object>();
+/** What each manager is beginning a transaction in, and then what each transaction is nested in. */
+const parents = new WeakMap<object, ControlledTransaction | undefined>();
 
-function overKysely(trx: KyselyTransaction, em: EntityManager): QueryTransaction {
-  const hasEnded = () => ended.has(trx) || trx.isCommitted || trx.isRolledBack;
-  if (hasEnded()) throw hasEndedError(library);
-  const parent = parents.get(trx);
-  if (parent) return overKysely(parent, em);
-  return wrapperOf(trx, () => {
-    const bare = trx.withoutPlugins();
-    return {
-      database: databaseOf(em),
-      async query(sql, parameters) {
-        if (hasEnded()) throw hasEndedError(library);
-        const { rows, insertId } = await bare.executeQuery(rawQuery(sql, parameters));
-        return { rows, insertId: exactId(insertId) };
-      },
-    };
+/** Kysely knows of a rollback only once the server has confirmed it, and a nested transaction never knows of an end. */
+const subscriber = {
+  beforeTransactionStart: ({ em, transaction }: Event) => void parents.set(em, transaction),
+  afterTransactionStart: ({ em, transaction }: Event) => void parents.set(transaction, parents.get(em)),
+  beforeTransactionRollback: ({ transaction }: Event) => void ended.add(transaction),
+  // Not before, when other subscribers may still enqueue.
+  afterTransactionCommit: ({ transaction }: Event) => void ended.add(transaction),
+};
+
+const isOver = (trx: ControlledTransaction | undefined): boolean =>
+  trx !== undefined && (ended.has(trx) || trx.isCommitted || trx.isRolledBack || isOver(parents.get(trx)));
+
+function overKysely(trx: ControlledTransaction, em: EntityManager): QueryTransaction {
+  if (isOver(trx)) throw hasEndedError(library);
+  // The global manager stands for another, and its later forks inherit its subscribers.
+  for (const manager of [em, em.getContext(false)]) manager.getEventManager().registerSubscriber(subscriber);
+  const send = senderOfKysely(trx, library);
+  return ormTransaction(trx, {
+    database: databaseOf(em),
+    async query(sql, parameters) {
+      if (isOver(trx)) throw hasEndedError(library);
+      const { rows, insertId } = await send(sql, parameters);
+      return { rows, insertId: exactId(insertId) };
+    },
   });
 }
 
@@ -91,17 +75,16 @@ function overKnex(trx: KnexTransaction, em: EntityManager): QueryTransaction {
   if (hasEnded()) throw hasEndedError(library);
   if (trx.parentTransaction) return overKnex(trx.parentTransaction, em);
   const connect = () => trx.client.acquireConnection();
-  return wrapperOf(trx, () => overConnection({ library, database: databaseOf(em), connect, hasEnded }));
+  return ormTransaction(trx, overConnection({ library, database: databaseOf(em), connect, hasEnded }));
 }
 
 /** Makes the transaction that a MikroORM `EntityManager` is in usable as `tx`. */
 export function fromMikroOrm(em: { getTransactionContext(): unknown }): QueryTransaction {
   if (typeof em?.getTransactionContext !== "function") throw notATransaction("this is not a MikroORM EntityManager");
-  const trx = em.getTransactionContext() as KyselyTransaction | KnexTransaction | undefined;
+  const trx = em.getTransactionContext() as ControlledTransaction | KnexTransaction | undefined;
   if (!trx) throw notATransaction("this MikroORM transaction has not begun, or has already ended");
   const manager = em as unknown as EntityManager;
   if ("isCompleted" in trx) return overKnex(trx, manager);
   if (!("withoutPlugins" in trx)) throw notATransaction("this MikroORM transaction is not on a SQL database");
-  watch(manager.getConnection("write"));
   return overKysely(trx, manager);
 }

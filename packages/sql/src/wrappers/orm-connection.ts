@@ -1,7 +1,7 @@
 import type { Awaitable } from "@strandwork/core/backend";
 import type { QueryResult } from "../driver.js";
 import type { Row } from "../statements/queries.js";
-import { exactId, fromInt64, type OrmTransaction } from "./orm-transaction.js";
+import { exactId, type OrmTransaction, withPlainIntegers } from "./orm-transaction.js";
 import { hasEndedError } from "./query-transaction.js";
 
 type Callback<T> = (error: Error | null, answer: T) => void;
@@ -26,38 +26,37 @@ const onMysql: Send<MysqlConnection> = async (connection, sql) => {
         connection.query(request, (error, answer) => (error ? reject(error) : resolve(answer)));
       }));
   if (!Array.isArray(answer)) return { rows: [], insertId: exactId(answer.insertId) };
-  for (const row of answer) {
-    for (const [name, value] of Object.entries(row)) if (typeof value === "bigint") row[name] = fromInt64(value);
-  }
-  return { rows: answer };
+  return { rows: withPlainIntegers(answer) };
 };
 
 interface BetterSqlite3 {
   prepare(text: string): {
     reader: boolean;
     all(values: unknown[]): Row[];
-    run(values: unknown[]): { lastInsertRowid: number | bigint };
+    run(values: unknown[]): unknown;
     safeIntegers(on: boolean): unknown;
   };
 }
 
 const onBetterSqlite3: Send<BetterSqlite3> = (database, text, values) => {
   const statement = database.prepare(text);
-  statement.safeIntegers(!statement.reader);
+  statement.safeIntegers(false);
   if (statement.reader) return { rows: statement.all(values) };
-  return { rows: [], insertId: statement.run(values).lastInsertRowid };
+  statement.run(values);
+  return { rows: [] };
 };
 
-type Sqlite3 = Record<"all" | "run", (text: string, values: unknown[], callback: Callback<Row[]>) => void>;
-
-const onSqlite3: Send<Sqlite3> = (database, text, values) =>
+const onSqlite3: Send<{ all(text: string, values: unknown[], callback: Callback<Row[]>): void }> = (
+  database,
+  text,
+  values,
+) =>
   new Promise((resolve, reject) => {
-    // Only `run` gives the id of an insert, and only `all` gives rows. Neither can bind a bigint.
-    const method = /^\s*insert\b/.test(text) && !/\breturning\b/.test(text) ? "run" : "all";
+    // It cannot bind a bigint.
     const bound = values.map((value) => (typeof value === "bigint" ? String(value) : value));
-    database[method](text, bound, function (this: { lastID?: number }, error, rows) {
+    database.all(text, bound, (error, rows) => {
       if (error) reject(Object.assign(error, { message: error.message.replace(/^SQLITE_\w+: /, "") }));
-      else resolve({ rows: rows ?? [], insertId: exactId(this.lastID) });
+      else resolve({ rows });
     });
   });
 

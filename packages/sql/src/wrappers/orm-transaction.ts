@@ -1,7 +1,7 @@
 import { ValidationError } from "@strandwork/core";
+import type { Row } from "../statements/queries.js";
 import type { QueryTransaction } from "./query-transaction.js";
 
-/** One transaction of an ORM, with all that are nested in it. */
 export interface OrmTransaction extends QueryTransaction {
   /** As the dialects name it, if one of them speaks to it. */
   readonly database: string;
@@ -20,6 +20,7 @@ const dialects: Record<string, string> = {
 export const databaseNamed = (name: string) => dialects[name] ?? name;
 
 const identities = new WeakMap<object, object>();
+const wrappers = new WeakSet<object>();
 
 /**
  * Says which transaction a wrapper is for, so that calls that share one take turns. A wrapper is never looked up by
@@ -32,15 +33,9 @@ export function identified(transaction: object, wrapper: QueryTransaction): Quer
 
 export const identityOf = (tx: object): object => identities.get(tx) ?? tx;
 
-const byRoot = new WeakMap<object, OrmTransaction>();
-const wrappers = new WeakSet<object>();
-
-/** Gives the same wrapper for one `root` each time, so that the queue can tell which calls share a transaction. */
-export function wrapperOf(root: object, create: () => OrmTransaction): QueryTransaction {
-  const wrapper = byRoot.get(root) ?? create();
-  byRoot.set(root, wrapper);
+export function ormTransaction(transaction: object, wrapper: OrmTransaction): QueryTransaction {
   wrappers.add(wrapper);
-  return wrapper;
+  return identified(transaction, wrapper);
 }
 
 export const isOrmTransaction = (tx: object): tx is OrmTransaction => wrappers.has(tx);
@@ -66,5 +61,11 @@ export function refuseUnwrappedOrm(tx: object): void {
 /** An id that has been through a float may have been rounded. Without one, the queue asks the server for the digits. */
 export const exactId = (id: unknown) => (Number.isSafeInteger(Number(id)) ? String(id) : undefined);
 
-/** As the queue's own drivers give a 64-bit integer. */
-export const fromInt64 = (value: string | bigint) => (Number.isSafeInteger(Number(value)) ? Number(value) : `${value}`);
+/** Gives 64-bit integers as the queue's own drivers do: a number if that is exact, or else text. */
+export function withPlainIntegers(rows: Row[]): Row[] {
+  for (const row of rows) {
+    for (const [name, value] of Object.entries(row))
+      if (typeof value === "bigint") row[name] = Number.isSafeInteger(Number(value)) ? Number(value) : `${value}`;
+  }
+  return rows;
+}

@@ -1,57 +1,68 @@
-import { databaseNamed, wrapperOf } from "./orm-transaction.js";
-import { type Engine, type Handle, type Send, takingTurns } from "./prisma-engine.js";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { ValidationError } from "@strandwork/core";
+import type { Row } from "../statements/queries.js";
+import { databaseNamed, ormTransaction, withPlainIntegers } from "./orm-transaction.js";
 import { withLiterals } from "./prisma-literals.js";
-import { despiteNoSavepoints } from "./prisma-savepoints.js";
-import { notATransaction, type QueryTransaction } from "./query-transaction.js";
+import { hasEndedError, notATransaction, type QueryTransaction } from "./query-transaction.js";
 
-/** The parts that Prisma's types leave out. */
+/** Statements go through Prisma's public methods. The other members only describe the client, which those cannot do. */
 interface Client {
-  _engine: Engine;
-  _engineConfig: { adapter?: object };
+  $queryRawUnsafe(text: string, ...values: unknown[]): PromiseLike<Row[]>;
+  $parent: Client;
+  $connect?: unknown;
   _activeProvider: string;
-  _createPrismaPromise?(run: (handle?: Handle) => Promise<void>): PromiseLike<void>;
+  _engineConfig: { adapter?: object };
+  _extensions: { isEmpty(): boolean };
 }
 
 /** Prisma 7 keeps here what a transaction shares with those nested in it. */
 const scope = Symbol.for("prisma.client.transaction.scope_context");
 
-/** A client tells each of its operations which transaction to run in, as soon as the operation is awaited. */
-function handleOf(client: Client | null): Handle | undefined {
-  let handle: Handle | undefined;
-  const operation = client?._createPrismaPromise?.(async (given) => {
-    handle = given;
-  });
-  operation?.then();
-  return handle;
-}
+/** An extension may rewrite a statement, or send it to another connection. `$parent` stays in the transaction. */
+const unextended = ({ $parent }: Client): Client => ($parent._extensions.isEmpty() ? $parent : unextended($parent));
 
-const lastInsertIds: Record<string, string> = {
-  MySQL: "select cast(last_insert_id() as char) as id",
-  SQLite: "select cast(last_insert_rowid() as text) as id",
-};
+/** What MySQL answers when asked to prepare the savepoint with which every call begins. */
+const cannotBePrepared = "1295";
 
-function senderFor(database: string, { _engine: engine, _engineConfig }: Client, handle: Handle): Send {
-  const alone = takingTurns(engine);
-  const lastInsertId = lastInsertIds[database];
-  const query: Send = (text, values) =>
-    alone(handle, async (send) => {
-      const result = await send(text, values);
-      if (!lastInsertId || !/^\s*insert\b/.test(text)) return result;
-      // Prisma gives no id for a raw insert, and one of the application's would change the answer.
-      return { ...result, insertId: String((await send(lastInsertId)).rows[0]?.id) };
-    });
-  if (database === "PostgreSQL" && !_engineConfig.adapter)
-    return (text, values = []) => query(withLiterals(text, values));
-  return database === "MySQL" ? despiteNoSavepoints(query, engine, handle) : query;
+const needsTextProtocol =
+  "on MySQL, give PrismaMariaDb the option useTextProtocol: true. " +
+  "Without it Prisma lets a rollback overtake a statement, which would then commit the job by itself.";
+
+/** Gives an error the server's code and message, where the server's usual driver has them. */
+function unwrapped(cause: unknown): unknown {
+  const { code: prismaCode, message: text = "" } = Object(cause) as { code?: string; message?: string };
+  if (prismaCode === "P2028") return Object.assign(hasEndedError("Prisma"), { cause });
+  const [, code, message] = /Raw query failed\. Code: `(\w+)`\. Message: `(.*)`/s.exec(text) ?? [];
+  if (!code) return cause;
+  if (code === cannotBePrepared) return new ValidationError("tx", needsTextProtocol);
+  // PostgreSQL's codes are text, even those that are five digits.
+  const errno = /^\d{1,4}$/.test(code) ? Number(code) : undefined;
+  return Object.assign(new Error(message, { cause }), { code: errno ?? code, errno });
 }
 
 /** Makes the client that Prisma's `$transaction` gives its callback usable as `tx`. */
 export function fromPrisma(tx: { $queryRawUnsafe(query: string): unknown }): QueryTransaction {
-  const client = tx as unknown as Client;
-  const handle = handleOf(client);
-  if (!handle) throw notATransaction("this is not the client that Prisma's $transaction gave its callback");
-  return wrapperOf(Reflect.get(tx, scope)?.scopeState ?? handle, () => {
-    const database = databaseNamed(client._activeProvider);
-    return { database, query: senderFor(database, client, handle) };
+  const given = tx as unknown as Client | null;
+  if (!given?.$parent || given.$connect)
+    throw notATransaction("this is not the client that Prisma's $transaction gave its callback");
+  const client = unextended(given);
+  const database = databaseNamed(client._activeProvider);
+  const inlines = database === "PostgreSQL" && !client._engineConfig.adapter;
+
+  async function send(text: string, values: unknown[]): Promise<Row[]> {
+    // Prisma makes a batch of the queries of one turn, and drops those that come after one that fails.
+    await nextTurn();
+    try {
+      return withPlainIntegers(await client.$queryRawUnsafe(text, ...values));
+    } catch (error) {
+      throw unwrapped(error);
+    }
+  }
+
+  return ormTransaction(Reflect.get(tx, scope)?.scopeState ?? tx.valueOf(), {
+    database,
+    query: async (text, values) => ({
+      rows: await (inlines ? send(withLiterals(text, values), []) : send(text, values)),
+    }),
   });
 }
