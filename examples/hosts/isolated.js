@@ -1,4 +1,4 @@
-// Two jobs of one strand compute in a thread. The first would never return, so it is ended, and then the second runs.
+// Two jobs of one strand compute in a process. The first would never return, so it is ended, and then the second runs.
 import assert from "node:assert/strict";
 import { defineJob } from "@strandwork/core";
 import { connect } from "../connect.js";

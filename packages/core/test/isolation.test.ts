@@ -77,6 +77,7 @@ describe.each(["thread", "process"])("in a %s", (kind) => {
     expect(job.result).toEqual({
       payload,
       job: { id: job.id, name: "default", queue: "default", attempt: 1, maxAttempts: 1 },
+      idempotencyKey: expect.stringMatching(/.{8}/),
     });
     expect(job.progress).toEqual({ at: new Date(5) });
     expect(first.result).toBe(second.result);
@@ -255,6 +256,18 @@ test("a thread that cannot be ended at once keeps its job until it is dead", asy
   // It may also have been ended before it reached that call.
   await sleep(400);
   expect(seen).toEqual([readFileSync(file, "utf8")]);
+});
+
+test.for(["block", "crash"])("a program that a process starts is ended with it, after a %s", async (how) => {
+  const [file, client] = [counterFile(), newClient()];
+  const isolate = { module: fixture("handlers.js"), export: "delegate" };
+  const job = defineJob({ name: "delegate", isolate, maxCrashes: 1, keepCompleted: true });
+  const { id } = await client.enqueue(job, { file, how });
+  await client.startWorker({ jobs: [job], abortGrace: 0, pollInterval: 20 });
+  await until(() => expect(readFileSync(file, "utf8")).not.toBe(""));
+  if (how === "block") await client.jobs.cancel({ ids: [id] });
+  expect(await client.jobs.wait(id)).toMatchObject({ state: how === "block" ? "cancelled" : "failed" });
+  expect(await stillCounts(file)).toBe(false);
 });
 
 test("a handler whose lease lapses is ended, whatever grace it has been given", async () => {

@@ -1,12 +1,12 @@
-import { execSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { execSync, spawn } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
 import { threadId } from "node:worker_threads";
 import { PermanentError } from "@strandwork/core";
 
 export default async function describe(payload, ctx) {
   await ctx.progress({ at: payload.at });
   const { id, name, queue, attempt, maxAttempts } = ctx;
-  return { payload, job: { id, name, queue, attempt, maxAttempts } };
+  return { payload, job: { id, name, queue, attempt, maxAttempts }, idempotencyKey: ctx.idempotencyKey };
 }
 
 export const where = () => `${process.pid}:${threadId}`;
@@ -57,6 +57,15 @@ export async function leaveRunning(file, ctx) {
 /** A call that cannot be ended. */
 export function block(file) {
   execSync(`sleep 0.3; echo done > '${file}'`);
+}
+
+/** Starts a program that keeps counting in a file. */
+export async function delegate({ file, how }) {
+  const count = `n=0; while :; do n=$((n+1)); echo $n >> '${file}'; sleep 0.01; done`;
+  if (how === "block") execSync(count);
+  spawn(count, { shell: true });
+  while (!readFileSync(file, "utf8")) await new Promise((resolve) => setTimeout(resolve, 10));
+  process.exit(1);
 }
 
 export function compute(ms) {

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import type { Readable, Writable } from "node:stream";
 import { onLines } from "./lines.js";
 import { type ProcessLimits, pipes } from "./messages.js";
+import { hasGroups, withItsPrograms } from "./process-group.js";
 import type { Launch } from "./runner.js";
 
 /** Node's options that say what the worker's own process is to do. The others, such as loaders, hold for a handler too. */
@@ -31,10 +32,20 @@ export const launchProcess: Launch = (entry, megabytes, { onMessage, onExit }) =
   const heap = megabytes ? [`--max-old-space-size=${megabytes}`] : [];
   const child = spawn(process.execPath, [...inheritedOptions(), ...heap, entry, JSON.stringify(limits)], {
     stdio: ["ignore", "inherit", "inherit", "pipe", "pipe"],
+    detached: hasGroups,
   });
   if (child.pid === undefined) {
     child.once("error", onExit);
     return { send() {}, kill() {} };
+  }
+  // Once it has exited, its id is no longer ours to signal.
+  let target: number | undefined = withItsPrograms(child.pid);
+  function kill() {
+    try {
+      if (target) process.kill(target, "SIGKILL");
+    } catch {
+      // None is left.
+    }
   }
   const input = child.stdio[pipes.toHandler] as Writable;
   const output = child.stdio[pipes.fromHandler] as Readable;
@@ -47,9 +58,11 @@ export const launchProcess: Launch = (entry, megabytes, { onMessage, onExit }) =
     setImmediate(() => output.resume());
   });
   child.once("exit", () => {
+    if (hasGroups) kill();
+    target = undefined;
     input.destroy();
     setTimeout(() => output.destroy(), lastWords).unref();
   });
   child.once("close", (code, signal) => onExit(new Error(describeExit(code, signal))));
-  return { send: (text) => void input.write(`${text}\n`), kill: () => void child.kill("SIGKILL") };
+  return { send: (text) => void input.write(`${text}\n`), kill };
 };

@@ -59,7 +59,7 @@ export class BlockWatch {
     const claim = suspect?.heldClaims[0]?.claim;
     const job = claim && summaryOf(claim);
     const cause = job
-      ? `The likely cause is job ${job.id}, ${JSON.stringify(job.name)}. Give it the isolate option, which runs it in a thread of its own, or raise the lease.`
+      ? `The likely cause is job ${job.id}, ${JSON.stringify(job.name)}. Give it the isolate option, which runs it in a process of its own, or raise the lease.`
       : "No handler was running in it. Move the worker away from code that computes, or raise the lease.";
     const message = `The event loop was blocked for ${duration} ms, and a worker that is blocked for its lease of ${lease} ms loses its jobs. ${cause}`;
     logger.warn({ job, duration }, message);

@@ -32,8 +32,11 @@ printDirectly();
 // Node would copy the whole of a thread's error to the worker, and none of a process's.
 process.on("uncaughtException", (error) => {
   if (process.listenerCount("uncaughtException") > 1) return;
-  send({ uncaught: pack(error) });
-  process.exit(1);
+  try {
+    send({ uncaught: pack(error) });
+  } finally {
+    process.exit(1);
+  }
 });
 
 /** The worker hears none of a handler's own messages, but `node --watch` is told this way which files were loaded. */
