@@ -80,7 +80,7 @@ export const tables = {
 
   // A table of its own rather than a unique index on jobs, whose duplicate check would take gap locks in InnoDB.
   singletons(table) {
-    table.key("name").notNullable();
+    table.scopedKey("name").notNullable();
     table.ref("job_id").notNullable().defaultTo(0);
     table.primary(["name"]);
   },
@@ -266,8 +266,19 @@ export const tables = {
     table.primary(["name"]);
   },
 
-  idempotency_keys(table) {
+  // The idempotency keys of format 2, which count for every scope until they expire. They are apart from the others
+  // because a serializable read locks the gap that it finds, and nothing inserts here.
+  unscoped_keys(table) {
     table.key("name").notNullable();
+    table.ref("job_id");
+    table.long("token");
+    table.long("expires_at");
+    table.primary(["name"]);
+    table.index(["expires_at"], "by_time");
+  },
+
+  idempotency_keys(table) {
+    table.scopedKey("name").notNullable();
     table.ref("job_id");
     table.long("token");
     table.long("expires_at");

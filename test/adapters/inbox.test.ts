@@ -73,3 +73,65 @@ test.each(on("postgres"))("on $name, a new inbox row wakes a worker that would n
   await insert("('job', '1')");
   await until(async () => expect(await payloads()).toEqual([1]));
 });
+
+/** Makes the database refuse the rows of `table` for which `condition` holds. Gives the function that undoes that. */
+async function forbid(database, store, table, condition) {
+  const name = `strandwork${database.name === "postgres" ? "." : "_"}${table}_v3`;
+  const [add, drop] =
+    database.name === "sqlite"
+      ? [
+          `create trigger no_${table} before insert on ${name} when new.${condition} begin select raise(abort, 'no_${table}'); end`,
+          `drop trigger no_${table}`,
+        ]
+      : [
+          `alter table ${name} add constraint no_${table} check (not (${condition}))`,
+          `alter table ${name} drop constraint no_${table}`,
+        ];
+  await run(store.url, add);
+  return () => run(store.url, drop);
+}
+
+describe.each(databases)("on $name", (database) => {
+  test("an inbox row whose job the database refuses fails alone, with its payload", async () => {
+    const { store, insert, work, client } = await setUp(database);
+    await forbid(database, store, "jobs", "payload = '13'");
+    await insert("('job', '1'), ('job', '13'), ('job', '2'), ('job', '3')");
+    await (await work()).idle();
+    expect(await client.jobs.list()).toMatchObject([
+      { payload: 1, state: "scheduled" },
+      {
+        payload: 13,
+        state: "failed",
+        errors: [{ code: "inbox_refused", message: expect.stringContaining("no_jobs") }],
+      },
+      { payload: 2, state: "scheduled" },
+      { payload: 3, state: "scheduled" },
+    ]);
+  });
+
+  test("an inbox row that cannot even fail stays, is diagnosed, and holds up no other", async () => {
+    const { store, insert, work, client, payloads } = await setUp(database);
+    const allow = await forbid(database, store, "jobs", "payload = '13'");
+    await forbid(database, store, "finished_jobs", "payload = '13'");
+    await insert("('job', '13'), ('job', '2')");
+    const worker = await work({ lease: "3s" });
+    const stalls = async () => (await client.diagnose()).filter(({ kind }) => kind === "inboxStalled");
+    await until(async () => expect(await payloads()).toEqual([2]));
+    await until(async () =>
+      expect(await stalls()).toMatchObject([
+        { level: "error", name: "job", message: expect.stringMatching(/row 1 .*no_finished_jobs/) },
+      ]),
+    );
+    await allow();
+    await worker.idle();
+    expect(await payloads()).toEqual([2, 13]);
+    expect(await stalls()).toEqual([]);
+  });
+});
+
+test.each(on("sqlite"))("on $name, an inbox row that is not UTF-8 fails", async (database) => {
+  const { insert, work, client } = await setUp(database);
+  await insert("('job', x'22e922')");
+  await (await work()).idle();
+  expect(await client.jobs.list()).toMatchObject([{ errors: [{ message: expect.stringContaining("not UTF-8") }] }]);
+});

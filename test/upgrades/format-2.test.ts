@@ -36,6 +36,11 @@ describe.each(databases)("the rows that format 2 added, on $name", (database) =>
     // Keys that were taken are still taken.
     const again = await client.enqueue(work, "again", { idempotency: { key: "event:1" } });
     expect(again).toEqual({ id: (await tagged("once")).id, outcome: "dropped" });
+    // They were stored with no name, so they count for any.
+    const renamed = current.defineJob({ name: "renamed" });
+    expect(await client.enqueue(renamed, "again", { idempotency: { key: "event:1" } })).toEqual(again);
+    const aPipelines = { idempotency: { key: "event:2" } };
+    expect(await client.enqueue(renamed, "new", aPipelines)).toMatchObject({ outcome: "inserted" });
     expect(await client.pipelines.start(payout, "again", { idempotency: { key: "event:2" } })).toMatchObject({
       id: "3",
     });

@@ -12,7 +12,8 @@ const keptAsTheyAre = ["migrations", "inbox"];
 const movedTables = (store) => store.tables.filter((name) => ![...keptAsTheyAre, "additions"].includes(name));
 
 /** These hold something else in format 3. */
-const rewritten = [];
+const rewritten = ["singletons.name"];
+const renamed = { idempotency_keys: "unscoped_keys" };
 
 /** Gives a function that checks that every row of the store is still there, once, with every value that it had. */
 async function noteRows(store) {
@@ -24,7 +25,7 @@ async function noteRows(store) {
   return async () => {
     for (const [table, rows] of before) {
       const columns = Object.keys(rows[0] ?? {});
-      const found = texts(table, await store.rowsOf(`${table}_v3`), columns);
+      const found = texts(table, await store.rowsOf(`${renamed[table] ?? table}_v3`), columns);
       // These two also get the rows that every store has.
       if (table === "admission" || table === "counters")
         expect(found, table).toEqual(expect.arrayContaining(texts(table, rows, columns)));

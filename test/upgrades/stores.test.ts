@@ -84,7 +84,10 @@ describe.each(inEachFormat(databases))("a store of format $format on $name", (da
     const kept = await jobsOf(client);
     const [{ lastJobId }] = await client.schedules.list();
     const enqueue = (options) => client.enqueue(task, { label: "newcomer" }, options);
-    expect(await enqueue({ singleton: "reindex" })).toEqual({ id: kept["singleton queued"].id, outcome: "dropped" });
+    expect(await enqueue({ singleton: "reindex", onConflict: "patient" })).toEqual({
+      id: kept["singleton queued"].id,
+      outcome: "dropped",
+    });
     expect(await enqueue({ concurrency: { key: "export", totalLimit: 1 } })).toMatchObject({ outcome: "rejected" });
     expect(await client.locks.tryAcquire("nightly report")).toBeNull();
     const newcomer = await enqueue({ strand: "account:1" });

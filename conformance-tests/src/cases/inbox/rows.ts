@@ -67,7 +67,7 @@ export const rowCases: Case[] = [
         row("job", awkward, { strand: "s", tag: null }),
         { name: "job", options: '{"strand": "s"}' },
         row("keyed", 7, { runAt, priority: 3, queue: "other" }),
-        row("keyed", 7, { onConflict: "patient" }),
+        row("keyed", 7, { onConflict: "patient", queue: "other" }),
       ]);
       await (await t.worker({ jobs: [job, keyed] })).idle();
       assert.deepEqual(ran, [awkward, undefined]);

@@ -5,7 +5,9 @@ import { contentionCases, longStrandCase } from "./contention.js";
 import { enqueueLimitCases } from "./enqueue-limits.js";
 import { limitCases } from "./limits.js";
 import { lockCases } from "./locks.js";
+import { mergeCases } from "./merges.js";
 import { modelCase, tourCase } from "./model.js";
+import { sharedSingletonCases } from "./shared-singletons.js";
 import { singletonCases } from "./singletons.js";
 import { strandCases } from "./strands.js";
 import { transactionCases } from "./transactions.js";
@@ -14,6 +16,8 @@ import { waitingCases } from "./waiting.js";
 export const keyCases: Case[] = [
   ...strandCases,
   ...singletonCases,
+  ...mergeCases,
+  ...sharedSingletonCases,
   ...limitCases,
   ...enqueueLimitCases,
   ...transactionCases,

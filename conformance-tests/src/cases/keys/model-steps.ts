@@ -18,13 +18,14 @@ const concurrency = fc.record({
 });
 
 const anyDraft = fc.record({
+  name: fc.constantFrom("job", "job", "other"),
   queue,
   rank: fc.nat(2),
   delay,
   expiresIn: maybe(upTo(3), 8),
   strand: maybe(fc.constantFrom("a", "b"), 3),
   singleton: maybe(fc.constantFrom("a", "b"), 2),
-  onConflict: fc.constantFrom("useEarliest", "overwrite", "replace", "patient", "loose"),
+  onConflict: fc.constantFrom("latest", "latest", "useEarliest", "overwrite", "replace", "patient", "loose"),
   concurrency: maybe(concurrency, 2),
   /** A further concurrency key, with a `performLimit` of 1. */
   secondKey: maybe(fc.constantFrom("second", "third"), 4),
@@ -35,8 +36,8 @@ const anyDraft = fc.record({
 
 /** A job with no key and no time of its own, but for these fields. */
 export const plainDraft = (fields: Partial<Draft> = {}): Draft => ({
-  ...{ queue: "default", rank: 0, delay: 0, expiresIn: undefined },
-  ...{ strand: undefined, singleton: undefined, onConflict: "useEarliest", concurrency: undefined },
+  ...{ name: "job", queue: "default", rank: 0, delay: 0, expiresIn: undefined },
+  ...{ strand: undefined, singleton: undefined, onConflict: "latest", concurrency: undefined },
   ...{ secondKey: undefined, tenant: undefined, once: undefined },
   ...fields,
 });

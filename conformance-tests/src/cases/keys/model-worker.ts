@@ -77,7 +77,7 @@ export class ModelWorker {
   #requestOf({ reach, ...ask }: Ask): ClaimRequest {
     const fresh = `unused ${++this.#requests}`;
     const queues = { one: ["default"], both: ["default", "other"], many: ["default", ...labels("empty", 4), "other"] };
-    return { ...ask, queues: queues[reach], names: ["job", fresh] };
+    return { ...ask, queues: queues[reach], names: ["job", "other", fresh] };
   }
 
   #mayHaveRun = (entry: Entry) => entry.status === "running" || (isTaken(entry) && !this.#claims.get(entry)?.careful);

@@ -6,8 +6,8 @@ import type { Trial } from "../../trial.js";
 import { type Draft, plainDraft, type Step, type StepOf, steps } from "./model-steps.js";
 import { tour } from "./model-tour.js";
 import { ModelWorker, picked } from "./model-worker.js";
-import { type Entry, isTaken, maxCrashes, overwrites, Reference, type Spec, window } from "./reference.js";
-import { assertNoKeyRows, hour, job } from "./rig.js";
+import { type Entry, isTaken, maxCrashes, Reference, type Spec, window } from "./reference.js";
+import { assertNoKeyRows, hour, job, other } from "./rig.js";
 import { SlotAudit } from "./slot-audit.js";
 
 const throttleOf = (limit: number | undefined) => (limit ? { limit, per: window * hour } : undefined);
@@ -58,8 +58,7 @@ class Comparison {
       if ((await this.#take(step)) === false) continue;
       // Not after every step, since it takes a dozen statements.
       const runnable = this.trial.backend.readGates && i % 5 === 4 ? await this.#runnable() : undefined;
-      this.#model.admit();
-      await this.trial.admit();
+      await this.#admit();
       if (this.#hasTenants) {
         const ready = await this.#audit.check(this.#model.overrides, step.kind === "limit" ? step.key : "");
         this.#model.adopt((entry) => ready.has(this.#idOf(entry)));
@@ -69,6 +68,12 @@ class Comparison {
     }
     await this.#reset();
     await assertNoKeyRows(this.trial);
+  }
+
+  async #admit() {
+    await this.trial.admit();
+    const through = await this.trial.backend.findJobs({ stages: ["concurrency", "paused", "ready"] }, { limit: 1000 });
+    this.#model.admit((entry) => through.some(({ id }) => id === this.#idOf(entry)));
   }
 
   async #reset() {
@@ -166,12 +171,6 @@ class Comparison {
     const serial = ++this.#serial;
     const spec: Spec = { ...draft, ...concurrency, label: `j${serial}`, priority: rank * 1000 + serial };
     if (!this.#hasTenants) Object.assign(spec, { secondKey: undefined, tenant: undefined, once: undefined });
-    const twin = overwrites(spec) ? this.#model.queuedTwin(spec) : undefined;
-    // An overwrite may not change the other keys.
-    if (twin) {
-      const { strand, key, secondKey, tenant } = twin.spec;
-      Object.assign(spec, { strand, key, secondKey, tenant });
-    }
     if (spec.key !== "throttled") spec.startsPerWindow = undefined;
     return spec;
   }
@@ -183,10 +182,14 @@ class Comparison {
       return { spec, ...this.#model.enqueue(spec) };
     });
     const { backend, client } = this.trial;
-    const items = planned.map(({ spec }) => ({ job, payload: spec.label, options: optionsOf(spec, now) }));
+    const items = planned.map(({ spec }) => ({
+      job: spec.name === job.name ? job : other,
+      payload: spec.label,
+      options: optionsOf(spec, now),
+    }));
     // Concurrent single enqueues that all lock a key share one write, in their order.
     const results = await (backend.impatience && planned.every(({ spec }) => locksKey(spec))
-      ? Promise.all(items.map(({ payload, options }) => client.enqueue(job, payload, options)))
+      ? Promise.all(items.map(({ job, payload, options }) => client.enqueue(job, payload, options)))
       : client.enqueueMany(items));
     for (const [i, { spec, outcome, job: entry }] of planned.entries()) {
       const result = results[i] ?? assert.fail();
@@ -199,8 +202,7 @@ class Comparison {
   async #crowd({ odd }: StepOf<"crowd">) {
     const strand = odd === "strand" ? [plainDraft({ strand: "a" }), plainDraft({ strand: "a" })] : [];
     await this.#enqueue([...Array.from({ length: 60 }, () => plainDraft()), ...strand]);
-    this.#model.admit();
-    await this.trial.admit();
+    await this.#admit();
     const ask = { owner: "x", limit: 100, prefetch: true, reach: "one" } as const;
     await this.#worker.claim(ask);
     const [first, second] = this.#model.jobs.filter(isTaken) as [Entry, Entry];

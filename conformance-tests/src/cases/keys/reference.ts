@@ -3,6 +3,7 @@ import type { JobState, OnConflict } from "@strandwork/core";
 /** Times are whole hours, counted from the enqueue. No two jobs share a priority. */
 export interface Spec {
   label: string;
+  name: string;
   queue: string;
   priority: number;
   delay: number;
@@ -23,6 +24,8 @@ export interface Spec {
 
 export interface Entry {
   spec: Spec;
+  /** Rises like an id, and a retry by hand keeps it. */
+  born: number;
   /** The label of the enqueue whose payload it has. */
   payload: string;
   status: "waiting" | "claimed" | "running" | "held" | "failed" | "cancelled";
@@ -41,7 +44,9 @@ export interface Entry {
 export const window = 2;
 export const maxCrashes = 2;
 
-export const overwrites = ({ onConflict }: Spec) => onConflict === "overwrite" || onConflict === "replace";
+const takesPayload = ({ onConflict }: Spec) => ["latest", "overwrite", "replace"].includes(onConflict as string);
+const gatesOf = ({ strand, tenant, key, secondKey, performLimit, startsPerWindow }: Spec) =>
+  JSON.stringify([strand, tenant, key, performLimit, startsPerWindow, secondKey]);
 const keysOf = ({ key, secondKey }: Spec) => [key, secondKey].filter((one) => one !== undefined);
 const isLined = (spec: Spec) => spec.tenant !== undefined || spec.secondKey !== undefined;
 const isLive = ({ status }: Entry) => status !== "failed" && status !== "cancelled";
@@ -50,6 +55,7 @@ export const isTaken = ({ status }: Entry) => status === "claimed" || status ===
 /** The rules about keys as plainly as they can be put: one list, looked through whole after every change. */
 export class Reference {
   now = 0;
+  #births = 0;
   /** In enqueue order. */
   jobs: Entry[] = [];
   readonly paused = new Set<string>();
@@ -65,34 +71,49 @@ export class Reference {
     return job.hasSlot ? "ready" : "blocked";
   }
 
-  queuedTwin({ singleton }: Spec): Entry | undefined {
-    return this.#live((job) => !!singleton && job.spec.singleton === singleton && !job.everClaimed)[0];
+  #queuedTwin({ name, singleton }: Spec): Entry | undefined {
+    const queued = this.#live((job) => !job.everClaimed && job.spec.name === name);
+    return queued.find((job) => !!singleton && job.spec.singleton === singleton);
   }
 
   enqueue(spec: Spec): { outcome: string; job?: Entry } {
-    const first = spec.once ? this.#used.get(spec.once) : undefined;
+    const once = spec.once && `${spec.name} ${spec.once}`;
+    const first = once ? this.#used.get(once) : undefined;
     if (first && first.until > this.now) return { outcome: "dropped", job: first.job };
     const { outcome, job } = this.#store(spec);
-    if (spec.once && job) this.#used.set(spec.once, { job, until: this.now + window });
+    if (once && job) this.#used.set(once, { job, until: this.now + window });
     return { outcome, job };
   }
 
   #store(spec: Spec): { outcome: string; job?: Entry } {
-    const runAt = this.now + spec.delay;
-    const twin = this.queuedTwin(spec);
-    if (twin) {
-      const updates = overwrites(spec) || (spec.onConflict === "useEarliest" && runAt < twin.runAt);
-      if (updates) twin.runAt = runAt;
-      if (overwrites(spec)) twin.payload = spec.label;
-      if (spec.onConflict === "replace") {
-        // Another priority is another line.
-        if (twin.spec.tenant || keysOf(twin.spec).length > 1) twin.hasSlot = false;
-        twin.spec = { ...twin.spec, priority: spec.priority };
-        twin.expiresAt = this.now + (spec.expiresIn ?? Infinity);
-      }
-      return { outcome: updates ? "updated" : "dropped", job: twin };
+    const twin = this.#queuedTwin(spec);
+    if (!twin) return this.#insert(spec);
+    const mode = spec.onConflict;
+    const [asked, expiry] = [this.now + spec.delay, this.now + (spec.expiresIn ?? Infinity)];
+    const earliest = mode === "latest" || mode === "useEarliest" ? Math.min(asked, twin.runAt) : twin.runAt;
+    const times = {
+      runAt: mode === "overwrite" || mode === "replace" ? asked : earliest,
+      expiresAt: mode === "replace" ? expiry : Math.max(expiry, twin.expiresAt),
+    };
+    const urgent = mode === "latest" ? Math.min(spec.priority, twin.spec.priority) : twin.spec.priority;
+    const priority = mode === "replace" ? spec.priority : urgent;
+    if (takesPayload(spec) && gatesOf(spec) !== gatesOf(twin.spec)) {
+      const { outcome, job: heir } = this.#insert({ ...spec, priority }, twin);
+      if (heir) Object.assign(heir, times, { status: twin.status });
+      if (heir) Object.assign(twin, { status: "cancelled", heir });
+      return { outcome, job: heir };
     }
-    const others = this.#live((job) => job.spec.key === spec.key);
+    const outcome = takesPayload(spec) || times.runAt !== twin.runAt ? "updated" : "dropped";
+    // Another priority is another line.
+    if (priority !== twin.spec.priority && (twin.spec.tenant || keysOf(twin.spec).length > 1)) twin.hasSlot = false;
+    if (spec.queue !== twin.spec.queue) this.#restart(twin, twin.status);
+    Object.assign(twin, times, { spec: { ...twin.spec, priority, queue: spec.queue } });
+    if (takesPayload(spec)) Object.assign(twin, { payload: spec.label, attempts: 0, crashes: 0 });
+    return { outcome, job: twin };
+  }
+
+  #insert(spec: Spec, inPlaceOf?: Entry): { outcome: string; job?: Entry } {
+    const others = this.#live((job) => job !== inPlaceOf && job.spec.key === spec.key);
     if (others.filter((job) => !isTaken(job)).length >= (spec.enqueueLimit ?? Infinity))
       return { outcome: "enqueueLimit" };
     if (others.length >= (spec.totalLimit ?? Infinity)) return { outcome: "totalLimit" };
@@ -101,9 +122,10 @@ export class Reference {
     if (spec.enqueuesPerWindow) this.#log.push({ what: "enqueue", key: spec.key, at: this.now });
     const job: Entry = {
       spec,
+      born: ++this.#births,
       payload: spec.label,
       status: "waiting",
-      runAt,
+      runAt: this.now + spec.delay,
       expiresAt: this.now + (spec.expiresIn ?? Infinity),
       attempts: 0,
       crashes: 0,
@@ -201,17 +223,21 @@ export class Reference {
     for (const job of this.#waiting((job) => keysOf(job.spec).includes(key))) job.hasSlot = false;
   }
 
-  /** Opens gates, in their fixed order, until none is left to open. */
-  admit(): void {
+  /**
+   * Opens gates, in their fixed order, until none is left to open. Where several names want a singleton key, the store
+   * chooses by milliseconds, which hours do not tell, so the one that it `chose` goes first if it may.
+   */
+  admit(chose: (job: Entry) => boolean = () => false): void {
     const snapshot = () => JSON.stringify(this.jobs, (field, value) => (field === "heir" ? undefined : value));
     for (let before = ""; before !== snapshot(); ) {
       before = snapshot();
       for (const job of this.#live((job) => !isTaken(job) && job.expiresAt <= this.now)) job.status = "failed";
       for (const job of this.#waiting((job) => job.runAt > this.now)) this.#restart(job, "waiting");
       this.#openStrands();
-      this.#openSingletons();
-      this.#giveSlots();
+      this.#supersede();
+      if (before === snapshot()) this.#openSingletons(chose);
     }
+    this.#giveSlots();
   }
 
   #openStrands() {
@@ -220,16 +246,23 @@ export class Reference {
     }
   }
 
-  #openSingletons() {
-    for (const job of this.#waiting((job) => job.hasStrand && job.runAt <= this.now)) {
-      const { singleton } = job.spec;
-      job.hasSingleton ||= !singleton || this.#live((other) => other.spec.singleton === singleton).length === 1;
-    }
+  #supersede() {
     for (const job of this.#live((job) => job.everClaimed && !isTaken(job))) {
-      const heir = this.queuedTwin(job.spec);
-      if (!heir) continue;
+      const heir = this.#queuedTwin(job.spec);
+      if (!heir || heir.born < job.born) continue;
       Object.assign(job, { status: "cancelled", heir });
       Object.assign(heir, { attempts: job.attempts, crashes: job.crashes, runAt: Math.min(heir.runAt, job.runAt) });
+      if (heir.spec.onConflict !== "replace") heir.expiresAt = Math.max(heir.expiresAt, job.expiresAt);
+    }
+  }
+
+  #openSingletons(chose: (job: Entry) => boolean) {
+    const due = this.#waiting((job) => job.hasStrand && job.runAt <= this.now);
+    for (const job of [...due.filter(chose), ...due]) {
+      const { name, singleton } = job.spec;
+      const isInTheWay = (other: Entry) => other.hasSingleton || (other.spec.name === name && other.everClaimed);
+      job.hasSingleton ||=
+        !singleton || !this.#live((other) => other !== job && other.spec.singleton === singleton).some(isInTheWay);
     }
   }
 
@@ -250,9 +283,9 @@ export class Reference {
 
   #revive(job: Entry): boolean {
     const expiresIn = job.expiresAt > this.now ? job.expiresAt - this.now : undefined;
-    const { outcome, job: fresh } = this.#store({ ...job.spec, delay: 0, expiresIn, onConflict: "patient" });
-    if (outcome !== "inserted" || !fresh) return false;
-    fresh.payload = job.payload;
+    const fresh = this.#queuedTwin(job.spec) ? undefined : this.#insert({ ...job.spec, delay: 0, expiresIn }).job;
+    if (!fresh) return false;
+    Object.assign(fresh, { payload: job.payload, born: job.born });
     this.#remove(job);
     return true;
   }

@@ -1,16 +1,17 @@
 import assert from "node:assert/strict";
-import { type OnConflict, ValidationError } from "@strandwork/core";
-import { casesOf, hour, job, labels, other, waysBack } from "./rig.js";
+import type { OnConflict } from "@strandwork/core";
+import { casesOf, hour, job, labels, waysBack } from "./rig.js";
 
 const rule = casesOf("keys", "createSingleton");
 const singleton = "k";
-export const modes: OnConflict[] = ["useEarliest", "overwrite", "replace", "patient", "loose"];
+export const modes: OnConflict[] = ["latest", "useEarliest", "overwrite", "replace", "patient", "loose"];
+export const takesPayload = (mode: OnConflict) => mode === "latest" || mode === "overwrite" || mode === "replace";
 
 export const singletonCases = [
   ...modes.map((onConflict) =>
     rule(`${onConflict}: a key has one started and one queued job, which waits for it`, async (rig) => {
       const options = { singleton, onConflict };
-      const overwrites = onConflict === "overwrite" || onConflict === "replace";
+      const overwrites = takesPayload(onConflict);
       assert.equal(await rig.put("A", options), "inserted");
       await rig.runs("A");
       assert.equal(await rig.put("B", options), "inserted");
@@ -23,14 +24,15 @@ export const singletonCases = [
     }),
   ),
 
-  rule("useEarliest is the default, moves runAt earlier only, and keeps the first payload", async (rig) => {
+  rule("useEarliest moves runAt earlier only, and keeps the first payload", async (rig) => {
     const runAt = await rig.fromNow(hour);
+    const options = { singleton, onConflict: "useEarliest" as const };
     await rig.put("A", { singleton, delay: 2 * hour });
-    assert.equal(await rig.put("B", { singleton, runAt }), "updated");
-    assert.equal(await rig.put("C", { singleton, runAt }), "dropped");
-    assert.equal(await rig.put("D", { singleton, delay: 3 * hour }), "dropped");
+    assert.equal(await rig.put("B", { ...options, runAt }), "updated");
+    assert.equal(await rig.put("C", { ...options, runAt }), "dropped");
+    assert.equal(await rig.put("D", { ...options, delay: 3 * hour }), "dropped");
     await rig.shows("A", { state: "scheduled", runAt, payload: "A" });
-    assert.equal(await rig.put("E", { singleton }), "updated");
+    assert.equal(await rig.put("E", options), "updated");
     await rig.runsInTurn("A");
   }),
 
@@ -61,7 +63,7 @@ export const singletonCases = [
   ),
 
   rule(
-    "replace takes the newer expiry, priority and retry options, where overwrite keeps the first",
+    "replace takes the newer priority and retry options, where overwrite keeps the first",
     async (rig, trial) => {
       for (const onConflict of ["overwrite", "replace"] as const) {
         const options = { singleton: onConflict, onConflict, delay: 2 * hour };
@@ -70,28 +72,14 @@ export const singletonCases = [
         const newer = { ...options, expiresAt: await rig.fromNow(3 * hour), priority: -4, maxAttempts: 7 };
         assert.equal(await rig.put(onConflict, newer), "updated");
         await trial.advance(2 * hour);
+        const taken = onConflict === "replace" ? { priority: -4, maxAttempts: 7 } : { priority: 0, maxAttempts: 2 };
+        await rig.shows(onConflict, { state: "ready", ...taken });
+        await rig.runs(onConflict);
       }
-      await rig.shows("overwrite", { state: "failed", priority: 0, maxAttempts: 2 });
-      await rig.shows("replace", { state: "ready", priority: -4, maxAttempts: 7 });
-      await rig.runs("replace");
       assert.equal(rig.claimOf("replace").settings.timeout, undefined);
     },
     "advance",
   ),
-
-  rule("keys are global, and an overwrite that would change the name or another key stores nothing", async (rig) => {
-    const options = { singleton, onConflict: "overwrite" as const };
-    await rig.put("A", options);
-    assert.equal(await rig.put("B", { singleton, queue: "other" }, other), "dropped");
-    await assert.rejects(rig.put("C", options, other), /cannot change the name/);
-    await assert.rejects(rig.put("C", { ...options, strand: "s" }), /cannot change the strand/);
-    await assert.rejects(rig.put("C", { ...options, concurrency: { key: "c" } }), ValidationError);
-    await assert.rejects(
-      rig.putAll(["free", "C"], (i) => (i ? { ...options, strand: "s" } : {})),
-      ValidationError,
-    );
-    await rig.runsInTurn("A");
-  }),
 
   rule("one bulk call decides each singleton as if those before it were stored", async (rig) => {
     await rig.put("old", { singleton: "a" });
@@ -223,7 +211,7 @@ export const singletonCases = [
     await rig.shows("A", { state: "failed" });
     await rig.runs("B");
     assert.equal(await rig.client.jobs.retry(rig.only("A")), 1);
-    assert.equal(await rig.put("C", { singleton }), "dropped");
+    assert.equal(await rig.put("C", { singleton, onConflict: "patient" }), "dropped");
     assert.equal(rig.id("C"), rig.id("A"));
     await rig.runs();
     await rig.complete("B");

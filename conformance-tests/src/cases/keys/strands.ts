@@ -133,7 +133,7 @@ export const strandCases = [
         return { strand: key, singleton: key, concurrency: { key, performLimit: 1, totalLimit: 1 } };
       };
       for (const [i, key] of keys.entries()) assert.equal(await rig.put(key, options(i)), "inserted");
-      assert.deepEqual(new Set(await rig.putAll(keys, options)), new Set(["dropped"]));
+      assert.deepEqual(new Set(await rig.putAll(keys, options)), new Set(["updated"]));
       await rig.client.limits.set("e", 0);
       await rig.runs(...keys.slice(1));
       for (const key of keys) assert.equal(await rig.client.jobs.count({ key }), 1);

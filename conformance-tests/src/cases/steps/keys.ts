@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { PermanentError } from "@strandwork/core";
 import type { Case } from "../../case.js";
+import { modes } from "../keys/singletons.js";
 import { assertFields, untilState } from "../tools.js";
 import { assertSwept, flow, start, Tally, untilWaiting } from "./support.js";
 
@@ -69,24 +70,27 @@ export const keyCases: Case[] = [
   },
   {
     promise: "keys",
-    name: "a payload that overwrites a retried singleton does not get the steps of the old payload",
+    name: "a singleton that is retried with stored steps finishes its work, and a new request gets a run of its own",
     needs: ["createSingleton"],
     async run(t) {
-      const tally = new Tally();
-      const job = flow(
-        async (payload: string, ctx) => {
-          const seen = await ctx.step("read", () => payload);
-          if (tally.note("run") === 1) throw new PermanentError();
-          return seen;
-        },
-        { singleton: "one", onConflict: "overwrite" },
-      );
-      const id = await start(t, job, "old");
-      await t.client.drain({ jobs: [job] });
-      await t.client.jobs.retry({ ids: [id] });
-      assert.equal(await start(t, job, "new"), id);
-      await t.client.drain({ jobs: [job] });
-      assertFields(await t.client.jobs.get(id), { result: "new" });
+      for (const onConflict of modes) {
+        const tally = new Tally();
+        const ended: string[] = [];
+        const job = flow(
+          async (payload: string, ctx) => {
+            const seen = await ctx.step("read", () => payload);
+            if (tally.note("run") === 1) throw new PermanentError();
+            ended.push(seen);
+          },
+          { singleton: "one", onConflict, keepCompleted: false },
+        );
+        const id = await start(t, job, "old");
+        await t.client.drain({ jobs: [job] });
+        await t.client.jobs.retry({ ids: [id] });
+        assert.notEqual(await start(t, job, "new"), id);
+        await t.client.drain({ jobs: [job] });
+        assert.deepEqual(ended, ["old", "new"]);
+      }
       await assertSwept(t);
     },
   },

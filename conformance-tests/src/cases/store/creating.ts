@@ -75,11 +75,10 @@ export const creatingCases: Case[] = [
   {
     promise: "lost",
     name: "a bulk insert is atomic: if its last job is refused, none is stored",
-    needs: ["createSingleton"],
     async run(t) {
-      await t.backend.create([newJob({ name: "other", singleton: "key" })]);
-      const refused = newJob({ singleton: "key", settings: { onConflict: "overwrite" } });
-      await assert.rejects(t.backend.create([...range(1500).map(() => newJob()), refused]), { code: "invalid" });
+      await t.backend.create([newJob()]);
+      const refused = Object.defineProperty(newJob(), "payload", { get: () => assert.fail("refused") });
+      await assert.rejects(async () => t.backend.create([...range(1500).map(() => newJob()), refused]));
       assert.equal(await t.backend.countJobs({}), 1);
     },
   },

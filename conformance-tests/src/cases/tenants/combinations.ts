@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { defineJob, definePipeline, type JobOptions } from "@strandwork/core";
 import { casesOf, hour, job, labels, type Rig, waysBack } from "../keys/rig.js";
-import { modes } from "../keys/singletons.js";
+import { modes, takesPayload } from "../keys/singletons.js";
 import { collect, outputOf, run, step, upTo } from "../pipelines/support.js";
 import { assertShares, assertTidy, exclusive, fair, flood, play, tenantOf, usualDepth, workers } from "./support.js";
 
@@ -118,7 +118,7 @@ export const combinationCases = [
       for (const kind of kinds) {
         for (const onConflict of modes) {
           const options = { ...kind, singleton: "one", onConflict };
-          const overwrites = onConflict === "overwrite" || onConflict === "replace";
+          const overwrites = takesPayload(onConflict);
           await rig.put("first", options);
           await trial.admit();
           assert.equal(await rig.put("second", { ...options, priority: 3 }), overwrites ? "updated" : "dropped");

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { ConflictError, definePipeline, type EnqueueResult, UnknownOutcomeError } from "@strandwork/core";
+import { ConflictError, defineJob, definePipeline, type EnqueueResult, UnknownOutcomeError } from "@strandwork/core";
 import type { Backend } from "@strandwork/core/backend";
 import { casesOf, hour, job, labels, other } from "../keys/rig.js";
 import { double, ended, outputOf } from "../pipelines/support.js";
@@ -23,7 +23,7 @@ export const idempotencyCases = [
       await trial.advance(hour / 2);
       while (await trial.backend.prune());
       for (const key of keys)
-        assert.deepEqual(await rig.client.enqueue(other, "again", once(key)), { id: rig.id(key), outcome: "dropped" });
+        assert.deepEqual(await rig.client.enqueue(job, "again", once(key)), { id: rig.id(key), outcome: "dropped" });
       assert.equal(await rig.client.jobs.retry(rig.only("failed")), 1);
       assert.equal(await rig.client.jobs.count(), 2);
       // A dropped enqueue has not made the window longer.
@@ -38,6 +38,45 @@ export const idempotencyCases = [
       await assertTidy(trial);
     },
     "advance",
+  ),
+
+  rule("each job name has its own idempotency keys, unless a scope shares them", async (rig) => {
+    const shared = (scope: string) => ({ idempotency: { key: "event", scope } });
+    const long = "/".repeat(255);
+    const items = [
+      { job, options: once("event") },
+      { job: other, options: once("event") },
+      { job, options: shared("billing") },
+      { job: defineJob({ name: "a" }), options: once("b/:c") },
+      { job: defineJob({ name: "a/:b" }), options: once("c") },
+      { job: defineJob({ name: long }), options: once(long) },
+      { job: defineJob({ name: long }), options: once(long.slice(1)) },
+    ].map((item) => ({ ...item, payload: "x" }));
+    const first = await Promise.all(items.map((item) => rig.client.enqueue(item.job, "x", item.options)));
+    assert.deepEqual(outcomesOf(first), Array(items.length).fill("inserted"));
+    const dropped = first.map(({ id }) => ({ id, outcome: "dropped" }));
+    assert.deepEqual(await rig.client.enqueueMany(items), dropped);
+    assert.deepEqual(await rig.client.enqueue(other, "x", shared("billing")), dropped[2]);
+    const renamed = defineJob({ name: "renamed", idempotency: { scope: "job" } });
+    assert.deepEqual(await rig.client.enqueue(renamed, "x", once("event")), dropped[0]);
+  }),
+
+  rule(
+    "each pipeline has its own idempotency keys, and shares none with a job",
+    async (rig) => {
+      const start = async (name: string, scope?: string) =>
+        (await rig.client.pipelines.start(definePipeline(name).start(double), 2, { idempotency: { key: "k", scope } }))
+          .outcome;
+      await rig.put("A", once("k"));
+      await rig.put("B", { idempotency: { key: "k", scope: "shared" } });
+      assert.deepEqual(await Promise.all([start("job"), start("other"), start("job")]), [
+        "inserted",
+        "inserted",
+        "dropped",
+      ]);
+      assert.deepEqual([await start("job", "shared"), await start("other", "shared")], ["inserted", "dropped"]);
+    },
+    "pipelines",
   ),
 
   rule("enqueueMany drops a repeated idempotency key, and tells apart keys that differ at all", async (rig) => {

@@ -115,7 +115,7 @@ export const optionCases = [
         concurrency: [{ key: (label) => `own ${label}`, performLimit: (label) => label.length }, { key: "api" }],
         idempotency: { key: (label) => label },
       });
-      await rig.put("early", { idempotency: { key: "early" }, delay: hour });
+      await rig.put("early", { idempotency: { key: "early", scope: "keyed" }, delay: hour });
       const all = { ...fair("a", 2), ...exclusive("x", "y"), idempotency: { key: "k", for: "1h" } };
       await inboxOf(trial).add([
         ...[row("job", "first", all), row("job", "second", all)],

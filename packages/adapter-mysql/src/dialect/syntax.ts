@@ -35,7 +35,7 @@ function listOf(kind: "id" | "name", values: readonly string[]) {
   const [list, type, key] =
     kind === "id"
       ? [values.map(digits).join(","), "bigint", "k.v"]
-      : [values.map((value) => `"${hex(value)}"`).join(","), "varchar(600)", "unhex(k.v)"];
+      : [values.map((value) => `"${hex(value)}"`).join(","), "varchar(1600)", "unhex(k.v)"];
   return { from: `json_table('[${list}]', '$[*]' columns (v ${type} path '$')) k`, key };
 }
 

@@ -113,7 +113,7 @@ export function addEnqueue(program: Command) {
     .option("--keep-completed <duration>", "keep it and its result after it completes", duration)
     .option("--strand <strand>", "run it after the earlier jobs of this strand")
     .option("--singleton <key>", "queue at most one job under this key")
-    .option("--on-conflict <mode>", "useEarliest, overwrite, replace, patient or loose")
+    .option("--on-conflict <mode>", "latest (the default), useEarliest, overwrite, replace, patient or loose")
     .option("--concurrency-key <key>", "default: the name", oneConcurrencyKey)
     .option("--perform-limit <n>", "run at most this many of the concurrency key at once", count)
     .addOption(
@@ -127,6 +127,7 @@ export function addEnqueue(program: Command) {
     .option("--fairness-key <key>", "the tenant, which takes turns with the others")
     .option("--fairness-weight <n>", "the tenant's share of starts; default: 1", weight)
     .option("--idempotency-key <key>", "drop it if this key was enqueued before")
+    .option("--idempotency-scope <scope>", "share keys with other jobs of this scope; default: the name")
     .option("--idempotency-for <duration>", "how long the key is remembered; default: 24h", duration)
     .optionsGroup("File options:")
     .option("-f, --file <path>", 'JSON Lines, with a payload on each line; "-" is standard input')

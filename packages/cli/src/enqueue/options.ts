@@ -12,6 +12,7 @@ export interface JobFlags extends JobOptions {
   fairnessKey?: string;
   fairnessWeight?: number;
   idempotencyKey?: string;
+  idempotencyScope?: string;
   idempotencyFor?: number;
 }
 
@@ -19,11 +20,20 @@ const ifAny = <T extends object>(group: T) =>
   Object.values(group).some((value) => value !== undefined) ? group : undefined;
 
 export function optionsOf(flags: JobFlags): JobOptions {
-  const { concurrencyKey, performLimit, fairnessKey, fairnessWeight, idempotencyKey, idempotencyFor, ...rest } = flags;
+  const {
+    concurrencyKey,
+    performLimit,
+    fairnessKey,
+    fairnessWeight,
+    idempotencyKey,
+    idempotencyScope,
+    idempotencyFor,
+    ...rest
+  } = flags;
   return {
     concurrency: ifAny({ key: concurrencyKey, performLimit }),
     fairness: ifAny({ key: fairnessKey, weight: fairnessWeight }),
-    idempotency: ifAny({ key: idempotencyKey, for: idempotencyFor }),
+    idempotency: ifAny({ key: idempotencyKey, scope: idempotencyScope, for: idempotencyFor }),
     ...rest,
   };
 }

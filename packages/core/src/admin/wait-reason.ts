@@ -3,6 +3,7 @@ import type { LineQuery } from "../backend/inspection.js";
 import type { Stage, StoredJob, Suspension } from "../backend/job.js";
 import { handlerName } from "../policy/cursor.js";
 import { isLined, keysOf, tenantPrefix } from "../policy/lines.js";
+import { hasSingletonKey, holdsBack } from "../policy/singleton-key.js";
 import { isClaimed, isEarly, liveStages } from "../policy/stages.js";
 import { liveWorkers, serves } from "./workers.js";
 
@@ -74,12 +75,15 @@ function stepReason({ kind, step, waiting: steps, timed, event, childId }: Suspe
   return { reason: "child", step, steps, until, jobId: childId as string };
 }
 
-/** A twin that has stored a step keeps the key between its runs too. */
+/** A key has at most two or three unfinished jobs of each name. */
 async function singletonHolder(backend: Backend, job: StoredJob, singleton: string): Promise<string | undefined> {
-  const twins = await backend.findJobs({ singleton, stages: liveStages }, { limit: 2 });
-  return twins.find(
-    (twin) => twin.id !== job.id && (isClaimed(twin.stage) || (twin.startedAt !== null && twin.settings.journal)),
-  )?.id;
+  const ids = await backend.findIds({ singleton, stages: liveStages }, { limit: 1000 });
+  // A few at a time, since each may have a payload of a megabyte.
+  while (ids.length) {
+    const others = await backend.findJobs({ ids: ids.splice(0, 10), stages: liveStages }, { limit: 10 });
+    const holder = others.find((other) => holdsBack(other, job));
+    if (holder) return holder.id;
+  }
 }
 
 const takesPriority = ({ details }: WorkerRecord, { priority }: StoredJob) =>
@@ -99,7 +103,7 @@ export async function waitReason(backend: Backend, job: StoredJob): Promise<Wait
     const until = new Date(job.runAt);
     return suspension ? stepReason(suspension, until) : { reason: "time", until };
   }
-  if (job.singleton !== null && job.stage !== "ready") {
+  if (job.singleton !== null && !hasSingletonKey(job.stage)) {
     const jobId = await singletonHolder(backend, job, job.singleton);
     if (jobId !== undefined) return { reason: "singleton", key: job.singleton, jobId };
   }

@@ -29,6 +29,7 @@ export {
 } from "../policy/pipeline.js";
 export { isServed } from "../policy/roster.js";
 export { runsKept, runsTopic } from "../policy/schedule-runs.js";
+export { holdsBack, supersedes } from "../policy/singleton-key.js";
 export {
   compareBytes,
   compareClaimOrder,
@@ -38,9 +39,11 @@ export {
   isFinal,
   isQueuedSingleton,
   liveStages,
+  twinKeyOf,
 } from "../policy/stages.js";
 export { planSteps, recalled, type SteppingJob } from "../policy/steps.js";
 export { claimJob, crashJob, newToken, releaseJob, settleJob, startJob } from "../policy/transitions.js";
+export { standsFor } from "../policy/twins.js";
 export { type Awaitable, drive, type Flow, wait } from "../support/flow.js";
 export type * from "./backend.js";
 export type * from "./gate-store.js";

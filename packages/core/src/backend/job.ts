@@ -5,7 +5,7 @@ export type LiveStage =
 export type FinalStage = "completed" | "failed" | "cancelled";
 export type Stage = LiveStage | FinalStage;
 
-export type OnConflict = "useEarliest" | "overwrite" | "replace" | "patient" | "loose";
+export type OnConflict = "latest" | "useEarliest" | "overwrite" | "replace" | "patient" | "loose";
 
 export interface Throttle {
   limit: number;
@@ -32,7 +32,10 @@ export interface Fairness {
 }
 
 export interface Idempotency {
+  /** The key with its scope, in up to 800 bytes. */
   key: string;
+  /** The key as format 2 stored it. One that is still stored so counts for every scope. */
+  unscoped: string;
   /** In milliseconds. */
   window: number;
   /** Differs for each enqueue, so that one that is repeated can tell its own job from another's. */
@@ -156,6 +159,8 @@ export interface NewJob extends JobIdentity {
   salt?: number;
   /** Only for a backend that has `idempotency`. It is no part of the stored job. */
   idempotency?: Idempotency;
+  /** It is an old job that is retried by hand. That too is no part of the stored job. */
+  retried?: true;
 }
 
 export interface AttemptError {
@@ -201,7 +206,7 @@ export interface Job extends JobIdentity {
   runAt: number;
   /** When admission must next look at it. A claim clears it. */
   wakeAt: number | null;
-  /** Its latest claim. A singleton is the queued one of its key while this is `null`. */
+  /** Its latest claim. A singleton is the queued one of its key and name while this is `null`. */
   startedAt: number | null;
   finishedAt: number | null;
   /** When `prune` may delete it, once finished. */

@@ -16,7 +16,7 @@ export function waitText(job: JobInfo & Partial<JobDetails>, now: number): strin
     case "strand":
       return `job ${wait.jobId}, the head of strand ${quote(wait.key)}`;
     case "singleton":
-      return `job ${wait.jobId}, which has started under singleton key ${quote(wait.key)}`;
+      return `job ${wait.jobId}, which has singleton key ${quote(wait.key)}`;
     case "performLimit":
       return `a slot of concurrency key ${quote(wait.key)}, whose limit is ${wait.limit}`;
     case "performThrottle":

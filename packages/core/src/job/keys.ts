@@ -1,10 +1,13 @@
+import { hash } from "node:crypto";
 import type { z } from "zod";
 import type { Fairness, Idempotency, KeyLimits } from "../backend/job.js";
 import { ValidationError } from "../errors.js";
+import { reservedPrefix } from "../policy/defaults.js";
 import { linePrefix } from "../policy/lines.js";
 import { newToken } from "../policy/transitions.js";
 import { synchronous } from "../support/callbacks.js";
 import { checkKey, parse } from "../support/input.js";
+import { scoped } from "../support/scoped.js";
 import { describeFailure } from "./failure.js";
 import { limitSchemas, type ParsedOptions, weight } from "./options.js";
 
@@ -95,11 +98,22 @@ export function fairnessFor(spec: ParsedOptions, options: ParsedOptions, payload
   return { tenant, weight: (value as number | undefined) ?? 1 };
 }
 
-export function idempotencyFor(spec: ParsedOptions, options: ParsedOptions, payload: unknown): Idempotency | undefined {
+/** The two kinds never share a key, since the id that it stands for is a job's or a pipeline's. */
+export function idempotencyFor(
+  kind: "job" | "pipeline",
+  spec: ParsedOptions & { name: string },
+  options: ParsedOptions,
+  payload: unknown,
+): Idempotency | undefined {
   if (!spec.idempotency && !options.idempotency) return undefined;
   const key = requiredKey("idempotency.key", options.idempotency?.key ?? spec.idempotency?.key, payload);
   if (key === null) return undefined;
-  return { key, window: options.idempotency?.for ?? spec.idempotency?.for ?? defaultWindow, token: newToken() };
+  return {
+    key: scoped(kind, scoped(options.idempotency?.scope ?? spec.idempotency?.scope ?? spec.name, key)),
+    unscoped: kind === "job" ? key : `${reservedPrefix}pipeline:${hash("sha256", key, "base64url")}`,
+    window: options.idempotency?.for ?? spec.idempotency?.for ?? defaultWindow,
+    token: newToken(),
+  };
 }
 
 export const concurrencyEntries = ({ concurrency = [] }: ParsedOptions): Entry[] => [concurrency].flat();

@@ -39,8 +39,10 @@ export interface FairnessOptions<Key = string> {
 }
 
 export interface IdempotencyOptions<Key = string> {
-  /** Shared by every job that names it, whatever the job's name. An enqueue may leave it to the definition. */
+  /** An enqueue may leave it to the definition. */
   key?: Key;
+  /** Jobs with the same scope share their keys, and so do pipelines. Default: the job's or the pipeline's name. */
+  scope?: string;
   /** How long after the first enqueue of the key another is dropped. Default 24 hours. */
   for?: Duration;
 }
@@ -69,8 +71,9 @@ export interface JobOptions<Key = string> {
   keepFailed?: Duration;
   /** Jobs of one strand run one at a time, in enqueue order. */
   strand?: Key;
-  /** A key has at most one started and one queued job. */
+  /** Jobs with one key never run together, and each name has at most one queued job for it. */
   singleton?: Key;
+  /** What an enqueue does to that queued job. Default `"latest"`. */
   onConflict?: OnConflict;
   /** With a list of up to 8, the job takes all its keys together, and holds none while it waits. */
   concurrency?: ConcurrencyOptions<Key> | ConcurrencyList<Key>;
@@ -152,10 +155,10 @@ const optionsWith = (computable: Computable) =>
       keepFailed: duration,
       strand: computable(key),
       singleton: computable(key),
-      onConflict: z.enum(["useEarliest", "overwrite", "replace", "patient", "loose"]),
+      onConflict: z.enum(["latest", "useEarliest", "overwrite", "replace", "patient", "loose"]),
       concurrency: concurrencyWith(computable),
       fairness: z.strictObject({ key: computable(key), weight: computable(weight) }).partial(),
-      idempotency: z.strictObject({ key: computable(key), for: durationFrom(1) }).partial(),
+      idempotency: z.strictObject({ key: computable(key), scope: key, for: durationFrom(1) }).partial(),
     })
     .partial();
 

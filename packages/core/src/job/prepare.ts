@@ -76,7 +76,7 @@ export function buildJob(spec: ParsedJob, options: ParsedOptions, text: string, 
     settings: settingsOf(spec, options),
   };
   addKeys(job, concurrencyFor(spec, options, payload), fairnessFor(spec, options, payload));
-  const idempotency = idempotencyFor(spec, options, payload);
+  const idempotency = idempotencyFor("job", spec, options, payload);
   if (idempotency) job.idempotency = idempotency;
   return job;
 }

@@ -1,4 +1,3 @@
-import { hash } from "node:crypto";
 import { z } from "zod";
 import { Jobs } from "../admin/jobs.js";
 import type { Stage } from "../backend/job.js";
@@ -8,7 +7,6 @@ import type { ParsedJob } from "../job/define.js";
 import { idempotencyFor } from "../job/keys.js";
 import { type IdempotencyOptions, jobOptions } from "../job/options.js";
 import { buildJob, prepareJob } from "../job/prepare.js";
-import { reservedPrefix } from "../policy/defaults.js";
 import { type HaltCode, haltCode } from "../policy/halting.js";
 import { isUnderWay } from "../policy/pipeline.js";
 import { isClaimed, liveStages } from "../policy/stages.js";
@@ -78,7 +76,7 @@ export interface PipelineFilter {
 }
 
 export interface StartOptions extends TransactionOption {
-  /** Within the window, another start with this key starts nothing, and gives the first one's id. */
+  /** Within the window, another start of this pipeline with this key starts nothing, and gives the first one's id. */
   idempotency?: IdempotencyOptions & { key: string };
 }
 
@@ -145,13 +143,8 @@ export class Pipelines {
     const pending = prepareJob(steps[0] as ParsedJob, input, {}, maxPayloadBytes);
     const first = placed(plan, isThenable(pending) ? await pending : pending, 0, { node: 0, path: [] });
     const row = { name: plan.name, plan: storedPlan(plan), input: first.payload };
-    const given = idempotencyFor({}, once, undefined);
-    if (given) requireFeature(backend, "idempotency");
-    // Apart from the keys of jobs, whose ids are no pipeline's.
-    const idempotency = given && {
-      ...given,
-      key: `${reservedPrefix}pipeline:${hash("sha256", given.key, "base64url")}`,
-    };
+    const idempotency = idempotencyFor("pipeline", { name: plan.name }, once, undefined);
+    if (idempotency) requireFeature(backend, "idempotency");
     let token: string | undefined;
     // The telemetry takes a bare id for a pipeline's.
     const id = await this.#producer.submit([first], tx, async () => {
@@ -159,7 +152,7 @@ export class Pipelines {
       token = started.token;
       return started.id;
     });
-    return given ? { id, outcome: token === given.token ? "inserted" : "dropped" } : { id };
+    return idempotency ? { id, outcome: token === idempotency.token ? "inserted" : "dropped" } : { id };
   }
 
   /** With how many jobs of each step are in each status. */

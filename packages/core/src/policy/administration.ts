@@ -86,7 +86,6 @@ export const mayRetry = (job: Job, callerStage: Stage | undefined) =>
 /** The enqueue that a retry by hand amounts to. It never replaces the newer payload of a queued twin. */
 export function retryOf(job: StoredJob, now: number, afresh = false): NewJob {
   const { caller, journal, ...settings }: Job["settings"] = job.settings;
-  if (job.singleton !== null) Object.assign(settings, { onConflict: "patient" });
   if (journal && !afresh) Object.assign(settings, { journal: { ...journal, round: journal.round + 1 } });
   const noted = withNote(settings, { kind: "retried", at: now });
   // A provider would answer the old idempotency key with the old charge, which may have been refunded.
@@ -94,6 +93,7 @@ export function retryOf(job: StoredJob, now: number, afresh = false): NewJob {
   return {
     ...job,
     salt,
+    retried: true,
     settings: noted,
     runAt: null,
     delay: 0,

@@ -12,9 +12,9 @@ import type {
 import { dueAtOf, isLined, keysOf, lineOf } from "./lines.js";
 import { needsCare, newRow, newSalt } from "./new-row.js";
 import { nudgesFor, nudgesOnInsert } from "./nudges.js";
-import { compareBytes, moved, rescheduled } from "./stages.js";
-import { expireJob, hasExpired } from "./transitions.js";
-import { mergeIntoTwin } from "./twins.js";
+import { compareBytes, moved, requeued, rescheduled, twinKeyOf } from "./stages.js";
+import { ended, expireJob, hasExpired } from "./transitions.js";
+import { endingFor, haveSameKeys, type Merge, mergeIntoTwin } from "./twins.js";
 
 const limitsEnqueues = (limits: JobLimits) =>
   (limits.enqueueLimit ?? limits.totalLimit ?? limits.enqueueThrottle) !== undefined;
@@ -30,9 +30,9 @@ export function limitedKeysOf(job: NewJob): readonly string[] {
 }
 
 /**
- * The keys to lock until commit, in this order, before `planEnqueue`. Locking a singleton key also locks its queued
- * job against claims. A key that is also in `loose` needs no lock if its queued job can be seen without one.
- * The `idempotent` keys, if there are any, are to be locked before all the others.
+ * The keys to lock until commit, in this order, before `planEnqueue`. Each of `singletons` is a `twinKeyOf`, and locking
+ * it also locks its queued job against claims. One that is also in `loose` needs no lock if its queued job can be seen
+ * without one, and `standsFor` each of its jobs. The `idempotent` keys, if any, are to be locked before all the others.
  */
 export function guardsOf(jobs: NewJob[]): {
   singletons: string[];
@@ -45,7 +45,8 @@ export function guardsOf(jobs: NewJob[]): {
   const idempotent = new Set<string>();
   for (const job of jobs) {
     if (job.singleton !== null) {
-      loose.set(job.singleton, job.settings.onConflict === "loose" && loose.get(job.singleton) !== false);
+      const key = twinKeyOf(job);
+      loose.set(key, job.settings.onConflict === "loose" && loose.get(key) !== false);
     }
     for (const key of limitedKeysOf(job)) limited.add(key);
     if (job.idempotency) idempotent.add(job.idempotency.key);
@@ -78,7 +79,7 @@ export interface UsedKey {
 
 export interface EnqueueFacts {
   now: number;
-  /** The queued job of each guarded singleton key that has one. */
+  /** The queued job of each of the guarded `singletons` that has one. */
   twins: Job[];
   /** The load of each limited key. */
   loads: KeyLoad[];
@@ -94,6 +95,10 @@ export interface EnqueuePlan {
   nudges: Nudge[];
   /** Takes the ids that the rows were given. */
   results(ids: string[]): EnqueueResult[];
+  /** To write, with their nudges, once the rows are inserted. They end the queued jobs that new ones stand in for. */
+  superseded(ids: string[]): Change[];
+  /** The rows that are then the queued jobs of `singletons`. */
+  queued(ids: string[]): { key: string; id: string }[];
   /** The idempotency keys to store, or to replace. */
   usedKeys(ids: string[]): UsedKey[];
 }
@@ -111,6 +116,17 @@ function inItsLine(job: Job): Job {
   return moved(job, job.stage === "ready" ? "concurrency" : job.stage, { concurrencyKey });
 }
 
+/** The twin once it is merged, where it has to wait from then on. */
+function merged(twin: Job, { runAt, payload, ...fields }: Merge, now: number): Job {
+  const job = { ...twin, ...fields };
+  const after = inItsLine(runAt === dueAtOf(job) ? moved(job, job.stage) : rescheduled(job, runAt, now));
+  after.careful ||= needsCare(after);
+  // The gates let it through for its old queue.
+  return after.queue === twin.queue || after.stage === "held" ? after : requeued(moved(after, "held"), now);
+}
+
+const heldIf = (held: boolean, row: JobRow): JobRow => (held ? { ...row, stage: "held", wakeAt: row.expiresAt } : row);
+
 /** A number stands for a row of this very call. */
 type Verdict =
   { id: string | number; outcome: "inserted" | "updated" | "dropped" } | Extract<EnqueueResult, { id: null }>;
@@ -124,68 +140,96 @@ export function planEnqueue(jobs: NewJob[], { now, twins, loads, used = [] }: En
   const loadOf = new Map(loads.map((load) => [load.key, { ...load }]));
   const earlier = new Map(used.filter(({ expiresAt }) => expiresAt > now).map((one) => [one.key, one]));
   const newlyUsed = new Map<string, Omit<UsedKey, "id"> & { id: string | number }>();
-  const queued = new Map<string | null, Job | number>(twins.map((twin) => [twin.singleton, twin]));
+  const queued = new Map<string, Job | number>(twins.map((twin) => [twinKeyOf(twin), twin]));
+  const regated = new Set<string>();
+  const superseded: { twin: Job | number; by: number }[] = [];
 
-  function absorb(job: NewJob, twin: Job | number): boolean {
+  const current = (twin: Job | number) =>
+    typeof twin === "number" ? (rows[twin] as JobRow) : (changes.get(twin.id)?.after ?? twin);
+
+  function absorb(twin: Job | number, merge: Merge) {
     if (typeof twin === "number") {
       const row = rows[twin] as JobRow;
-      // A row that is born expired will never run, so it gives its place to this job.
-      const update = hasExpired(row, now)
-        ? { ...job, runAt: job.runAt ?? now + job.delay }
-        : mergeIntoTwin(job, row, now);
-      if (update) rows[twin] = newRow({ ...row, ...update, delay: 0 }, now);
-      return update !== undefined;
+      rows[twin] = heldIf(row.stage === "held", newRow({ ...row, ...merge, delay: 0 }, now));
+      return;
     }
-    const change = changes.get(twin.id);
-    const current = change?.after ?? twin;
-    const update = mergeIntoTwin(job, { ...current, runAt: dueAtOf(current) }, now);
-    if (!update) return false;
-    const { runAt, payload = change?.payload, ...options } = update;
+    const before = current(twin) as Job;
     // An earlier job of this call may have put the twin off. Nobody saw that, so it has not lost its place.
-    const { stage, runAt: placedAt } = current.concurrencyKey === twin.concurrencyKey ? twin : current;
-    const after = inItsLine(rescheduled({ ...current, ...options, stage, runAt: placedAt }, runAt, now));
-    after.careful ||= needsCare(after);
-    changes.set(twin.id, { before: twin, after, payload });
-    return true;
+    const { stage, runAt } = regated.has(twin.id) ? before : twin;
+    const after = merged({ ...before, stage, runAt }, merge, now);
+    if (after.queue !== before.queue || after.concurrencyKey !== before.concurrencyKey) regated.add(twin.id);
+    changes.set(twin.id, { before: twin, after, payload: merge.payload ?? changes.get(twin.id)?.payload });
   }
 
-  function expire(twin: Job) {
-    changes.set(twin.id, expireJob(twin, now));
-    queued.delete(twin.singleton);
-    for (const { load } of loadsOf(twin)) {
-      load.waiting--;
-      load.unfinished--;
+  function count(job: NewJob | JobRow | Job, by: 1 | -1) {
+    for (const { load } of loadsOf(job)) {
+      load.waiting += by;
+      load.unfinished += by;
     }
   }
 
-  function loadsOf(job: NewJob | Job) {
+  function loadsOf(job: NewJob | JobRow | Job) {
     return (loadOf.size ? keysOf(job) : []).flatMap((limits) => {
       const load = loadOf.get(limits.key);
       return load ? { limits, load } : [];
     });
   }
 
-  function decide(job: NewJob): Verdict {
-    const twin = job.singleton === null ? undefined : queued.get(job.singleton);
-    if (typeof twin === "object" && hasExpired(changes.get(twin.id)?.after ?? twin, now)) {
-      // It will never run, so it must not stand in for this job.
-      expire(twin);
-    } else if (twin !== undefined) {
-      return { id: typeof twin === "number" ? twin : twin.id, outcome: absorb(job, twin) ? "updated" : "dropped" };
-    }
+  function insert(job: NewJob, held = false): Verdict {
     const counted = loadsOf(job);
     const limit = counted.map(({ limits, load }) => limitReached(limits, load)).find(Boolean);
     if (limit) return { id: null, outcome: "rejected", limit };
-    for (const { limits, load } of counted) {
-      load.waiting++;
-      load.unfinished++;
-      if (limits.enqueueThrottle) {
-        load.enqueues++;
-        marks.push({ kind: "enqueue", key: load.key, expiresAt: now + limits.enqueueThrottle.per });
-      }
+    count(job, 1);
+    for (const { key, enqueueThrottle } of counted.map(({ limits }) => limits)) {
+      if (!enqueueThrottle) continue;
+      (loadOf.get(key) as KeyLoad).enqueues++;
+      marks.push({ kind: "enqueue", key, expiresAt: now + enqueueThrottle.per });
     }
-    if (job.singleton !== null) queued.set(job.singleton, rows.length);
-    return { id: rows.push(newRow(job, now, salt)) - 1, outcome: "inserted" };
+    if (job.singleton !== null) queued.set(twinKeyOf(job), rows.length);
+    return { id: rows.push(heldIf(held, newRow(job, now, salt))) - 1, outcome: "inserted" };
+  }
+
+  /** A job cannot change its place in a strand or under a limit, so a payload with other keys gets a job of its own. */
+  function supersede(twin: Job | number, job: NewJob, { runAt, expiresAt, priority }: Merge): Verdict {
+    const old = current(twin);
+    const settings = { ...job.settings, ...endingFor(job.settings, old.settings) };
+    count(old, -1);
+    const verdict = insert({ ...job, runAt, expiresAt, priority, settings }, old.stage === "held");
+    if (verdict.id === null) count(old, 1);
+    else superseded.push({ twin, by: verdict.id as number });
+    return verdict;
+  }
+
+  /** A twin that was retried by hand would skip its stored steps. It goes on as a started job, and this one follows it. */
+  function follow(twin: Job, job: NewJob): Verdict {
+    const verdict = insert(job);
+    if (verdict.id !== null) changes.set(twin.id, { before: twin, after: { ...twin, startedAt: now } });
+    return verdict;
+  }
+
+  function decide(job: NewJob): Verdict {
+    const twin = job.singleton === null ? undefined : queued.get(twinKeyOf(job));
+    if (twin === undefined) return insert(job);
+    const old = current(twin);
+    const id = typeof twin === "number" ? twin : twin.id;
+    // One that has expired will never run, so it must not stand in for this job.
+    if (hasExpired(old, now)) {
+      if (typeof twin === "number") {
+        rows[twin] = newRow(job, now);
+        return { id, outcome: "updated" };
+      }
+      changes.set(twin.id, expireJob(twin, now));
+      queued.delete(twinKeyOf(twin));
+      count(twin, -1);
+      return insert(job);
+    }
+    if (typeof twin === "object" && twin.settings.journal && !job.retried) return follow(twin, job);
+    const runAt = dueAtOf(old as Job);
+    const merge = mergeIntoTwin(job, { ...old, runAt }, now);
+    if (!merge) return { id, outcome: "dropped" };
+    if (merge.payload !== undefined && !haveSameKeys(job, old)) return supersede(twin, job, merge);
+    absorb(twin, merge);
+    return { id, outcome: merge.payload !== undefined || merge.runAt !== runAt ? "updated" : "dropped" };
   }
 
   function decideOnce(job: NewJob): Verdict {
@@ -210,6 +254,13 @@ export function planEnqueue(jobs: NewJob[], { now, twins, loads, used = [] }: En
     marks,
     nudges: [...nudgesOnInsert(rows), ...nudgesFor([...changes.values()])],
     results: (ids) => verdicts.map((verdict) => withId(verdict, ids) as EnqueueResult),
+    superseded: (ids) =>
+      superseded.map(({ twin, by }) => {
+        const stored = typeof twin === "number" ? { id: ids[twin], position: ids[twin] } : {};
+        return ended({ ...current(twin), ...stored } as Job, "cancelled", now, { supersededBy: ids[by] as string });
+      }),
+    queued: (ids) =>
+      [...queued].flatMap(([key, twin]) => (typeof twin === "number" ? { key, id: ids[twin] as string } : [])),
     usedKeys: (ids) => [...newlyUsed.values()].map((one) => withId(one, ids) as UsedKey),
   };
 }

@@ -1,6 +1,7 @@
 import type { Change, Job, JobRow, Nudge, Stage } from "../backend/job.js";
 import { answersCaller, deadLetterOf, sweepKey, sweepOf } from "./effects.js";
 import { pipelineNudge } from "./pipeline.js";
+import { hasSingletonKey } from "./singleton-key.js";
 import { isClaimed, isFinal } from "./stages.js";
 
 export class NudgeSet {
@@ -94,7 +95,7 @@ export function nudgesFor(changes: Change[]): Nudge[] {
       after.runAt === before.runAt && after.priority === before.priority && after.queue === before.queue;
     if (after.stage === before.stage && (after.stage !== "concurrency" || keepsPlace)) continue;
     if (after.stage === "strand") nudges.add("strand", after.strand);
-    if (after.stage === "singleton" || (isClaimed(before.stage) && !isClaimed(after.stage))) {
+    if (after.stage === "singleton" || (hasSingletonKey(before.stage) && !hasSingletonKey(after.stage))) {
       nudges.add("singleton", after.singleton);
     }
     // Taking a slot, or starting in one, makes no room for anyone.

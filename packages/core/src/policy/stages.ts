@@ -1,4 +1,5 @@
 import type { FinalStage, Job, LiveStage, Stage } from "../backend/job.js";
+import { scoped } from "../support/scoped.js";
 import { isAdmitted, unplaced } from "./lines.js";
 
 const gates = ["time", "singleton", "concurrency", "ready"] as const;
@@ -25,7 +26,10 @@ export const isFinal = (stage: Stage): stage is FinalStage => transitions[stage]
 export const isClaimed = (stage: Stage) => stage === "running" || stage === "prefetched";
 export const liveStages = (Object.keys(transitions) as Stage[]).filter((stage) => !isFinal(stage)) as LiveStage[];
 
-/** Whether the job takes its singleton key's one queued place. */
+/** Singletons with the same name and key are twins. This is one string for both, of up to 800 bytes. */
+export const twinKeyOf = (job: Pick<Job, "name" | "singleton">) => scoped(job.name, job.singleton as string);
+
+/** Whether the job is the one queued job of its `twinKeyOf`. */
 export const isQueuedSingleton = (job: Pick<Job, "singleton" | "startedAt" | "stage">) =>
   job.singleton !== null && job.startedAt === null && !isFinal(job.stage);
 

@@ -1,37 +1,71 @@
-import type { JobRow, NewJob } from "../backend/job.js";
-import { ValidationError } from "../errors.js";
+// What an enqueue does to the queued job that has its name and singleton key.
+import type { JobRow, JobSettings, NewJob, OnConflict } from "../backend/job.js";
 import { keysOf } from "./lines.js";
+import { newSalt } from "./new-row.js";
+import { hasExpired } from "./transitions.js";
 
-type Twin = Pick<JobRow, "name" | "strand" | "concurrencyKey" | "runAt" | "settings">;
-type Update = Pick<JobRow, "runAt"> & Partial<Pick<JobRow, "payload" | "priority" | "expiresAt" | "settings">>;
+type Twin = Pick<JobRow, "queue" | "priority" | "strand" | "concurrencyKey" | "runAt" | "expiresAt" | "settings">;
 
-const fixed: Record<string, (job: Omit<Twin, "runAt">) => unknown> = {
-  name: (job) => job.name,
-  strand: (job) => job.strand,
-  concurrencyKey: (job) => JSON.stringify(keysOf(job).map(({ key }) => key)),
-  "fairness key": (job) => job.settings.fairness?.tenant,
-};
+export type Merge = Pick<JobRow, "queue" | "priority" | "runAt" | "expiresAt" | "settings"> &
+  Partial<Pick<JobRow, "payload" | "salt" | "attempts" | "crashes">>;
 
-/** What a singleton changes in the queued job of its key, if anything. */
-export function mergeIntoTwin(job: NewJob, twin: Twin, now: number): Update | undefined {
-  const runAt = job.runAt ?? now + job.delay;
-  const mode = job.settings.onConflict ?? "useEarliest";
-  if (mode === "useEarliest") return runAt < twin.runAt ? { runAt } : undefined;
-  if (mode !== "overwrite" && mode !== "replace") return undefined;
-  for (const [field, read] of Object.entries(fixed)) {
-    if (read(job) !== read(twin)) {
-      const queued = `the queued job of ${JSON.stringify(job.singleton)}`;
-      const verb = mode === "overwrite" ? "an overwrite" : "a replace";
-      throw new ValidationError("singleton", `${verb} cannot change the ${field} of ${queued}`);
-    }
-  }
-  const { payload, priority, expiresAt } = job;
-  // A twin that was retried by hand may have stored steps, which belong to the payload that it had.
-  const { journal, ...settings } = twin.settings;
-  if (mode === "overwrite") return { runAt, payload, ...(journal && { settings }) };
-  for (const option of ["maxAttempts", "backoff", "maxCrashes", "timeout"] as const) {
-    if (job.settings[option] === undefined) delete settings[option];
-    else Object.assign(settings, { [option]: job.settings[option] });
-  }
-  return { runAt, payload, priority, expiresAt, settings };
+export const onConflictOf = (settings: JobSettings): OnConflict => settings.onConflict ?? "latest";
+
+export const laterExpiry = (a: number | null, b: number | null) => (a === null || b === null ? null : Math.max(a, b));
+
+const retryOptions = ["maxAttempts", "backoff", "maxCrashes", "timeout"] as const;
+
+const gatesOf = (job: NewJob | Twin) =>
+  JSON.stringify([
+    job.strand,
+    job.settings.fairness?.tenant,
+    keysOf(job).map(({ key, performLimit, performThrottle }) => [key, performLimit, performThrottle]),
+  ]);
+
+/** Whether the two wait for the same things. If not, the one's payload must not run in the other's place. */
+export const haveSameKeys = (job: NewJob, twin: Twin) => gatesOf(job) === gatesOf(twin);
+
+/** How the end of a job that stands for two enqueues is kept and told, so that neither misses it. */
+export function endingFor(job: JobSettings, twin: JobSettings): JobSettings {
+  const [one, other] = [job.keepCompleted, twin.keepCompleted];
+  const keepsFailed = job.keepFailed === undefined || twin.keepFailed === undefined;
+  return {
+    keepCompleted: one === true || other === true || (one && other ? Math.max(one, other) : one || other),
+    keepFailed: keepsFailed ? undefined : Math.max(job.keepFailed as number, twin.keepFailed as number),
+    deadLetter: job.deadLetter ?? twin.deadLetter,
+  };
 }
+
+/** What the queued job becomes, if it changes. */
+export function mergeIntoTwin(job: NewJob, twin: Twin, now: number): Merge | undefined {
+  // Neither an old payload nor one that will never run may disturb a request that waits.
+  if (job.retried || hasExpired(job, now)) return undefined;
+  const asked = job.runAt ?? now + job.delay;
+  const earliest = Math.min(asked, twin.runAt);
+  const ending = endingFor(job.settings, twin.settings);
+  // In every mode: an old queue may have no worker any more, and an old expiry would take the new request with it.
+  const kept: Merge = {
+    queue: job.queue,
+    priority: twin.priority,
+    runAt: twin.runAt,
+    expiresAt: laterExpiry(job.expiresAt, twin.expiresAt),
+    settings: { ...twin.settings, ...ending },
+  };
+  // Any attempts that it has, and its `ctx.idempotencyKey`, were used for another payload.
+  const renewed = { ...kept, payload: job.payload, salt: newSalt(), attempts: 0, crashes: 0 };
+  const settings = { ...kept.settings, ...Object.fromEntries(retryOptions.map((name) => [name, job.settings[name]])) };
+  const mode = onConflictOf(job.settings);
+  if (mode === "latest")
+    return { ...renewed, settings, runAt: earliest, priority: Math.min(job.priority, twin.priority) };
+  if (mode === "replace")
+    return { ...renewed, settings, runAt: asked, priority: job.priority, expiresAt: job.expiresAt };
+  if (mode === "overwrite") return { ...renewed, runAt: asked };
+  if (mode === "useEarliest") kept.runAt = earliest;
+  const same =
+    (["queue", "runAt", "expiresAt"] as const).every((field) => kept[field] === twin[field]) &&
+    Object.entries(ending).every(([option, value]) => value === twin.settings[option as keyof JobSettings]);
+  return same ? undefined : kept;
+}
+
+/** Whether a `loose` enqueue can leave this twin just as it is, and so needs no lock on it. */
+export const standsFor = (twin: Twin, job: NewJob) => !twin.settings.journal && !mergeIntoTwin(job, twin, 0);

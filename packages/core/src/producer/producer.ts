@@ -5,6 +5,8 @@ import { specOf } from "../job/define.js";
 import { jobOptions } from "../job/options.js";
 import { prepareJob } from "../job/prepare.js";
 import { limitedKeysOf } from "../policy/enqueue.js";
+import { twinKeyOf } from "../policy/stages.js";
+import { onConflictOf } from "../policy/twins.js";
 import { requireFeature, requireFeaturesOf } from "../runtime/features.js";
 import type { Runtime } from "../runtime/runtime.js";
 import { defuse } from "../support/callbacks.js";
@@ -22,7 +24,12 @@ const isGuarded = (job: NewJob) =>
   job.singleton !== null || job.idempotency !== undefined || limitedKeysOf(job).length > 0;
 
 const laneOf = (job: NewJob) =>
-  JSON.stringify([job.singleton, limitedKeysOf(job), job.settings.onConflict === "loose", job.idempotency?.key]);
+  JSON.stringify([
+    job.singleton && twinKeyOf(job),
+    limitedKeysOf(job),
+    job.settings.onConflict === "loose",
+    job.idempotency?.key,
+  ]);
 
 function atIndex(error: unknown, index: number): unknown {
   return error instanceof ValidationError ? new ValidationError(`jobs[${index}].${error.field}`, error.problem) : error;
@@ -149,6 +156,6 @@ export class Producer {
     const { backend } = this.runtime;
     const job = jobs[0] as NewJob;
     if (jobs.length > 1 || job.singleton === null || !backend.createSingleton) return backend.create(jobs, tx);
-    return backend.createSingleton(job, job.settings.onConflict ?? "useEarliest", tx).then((result) => [result]);
+    return backend.createSingleton(job, onConflictOf(job.settings), tx).then((result) => [result]);
   }
 }

@@ -28,6 +28,7 @@ export const columns = {
   stakes: { name: "key", place: "key", line: "key", reserves: "int" },
   job_keys: { id: "id", name: "key" },
   counters: { name: "key", amount: "long" },
+  unscoped_keys: { name: "key", job_id: "id", token: "long", expires_at: "long" },
   idempotency_keys: { name: "key", job_id: "id", token: "long", expires_at: "long" },
   steps: { name: "key", slot: "int", started_at: "long", finished_at: "long", details: "text", body: "text" },
   waits: { name: "key", journal: "key", awaits: "key", job_id: "id", child_id: "id", since: "long", run: "int", answered: "int" },

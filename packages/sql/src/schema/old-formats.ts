@@ -3,8 +3,9 @@ import type { Dialect } from "../dialect/dialect.js";
 import type { TableName } from "./tables.js";
 
 export interface OldTable {
-  /** Its name then, and that of the table that takes its rows. */
   name: TableName;
+  /** The table that takes its rows, if that has another name. */
+  into?: TableName;
   /** The format that added it. */
   since: 1 | 2;
   /** The columns that are copied as they are. Rows move in the order of the first, which begins the primary key. */
@@ -21,12 +22,19 @@ const job = `id, created_at, run_at, place, token, started_at, expires_at, wake_
 
 const salted = ({ schema }: Dialect) => ({ salt: schema.random });
 
+/** The `twinKeyOf` the job that the row names. The jobs have yet to move. */
+function twinKey({ name, qualified }: Dialect): string {
+  const parts = ["replace(j.name, '/', '//')", "'/:'", "t.name"];
+  const key = name === "MySQL" ? `concat(${parts.join(", ")})` : parts.join(" || ");
+  return `coalesce((select ${key} from ${qualified(asideName({ name: "jobs" }))} j where j.id = t.job_id), t.name)`;
+}
+
 /** The workers come first, so that none can start while the other tables are being set aside. */
 // biome-ignore format: a line for each table
 const oldTables: OldTable[] = [
   { name: "workers", since: 1, columns: "name, details, started_at, seen_at, expires_at" },
   { name: "admission", since: 1, columns: "id" },
-  { name: "singletons", since: 1, columns: "name, job_id" },
+  { name: "singletons", since: 1, columns: "name, job_id", computed: (dialect) => ({ name: twinKey(dialect) }) },
   { name: "guards", since: 1, columns: "name, inserted" },
   { name: "jobs", since: 1, columns: job, computed: salted, draws: true },
   { name: "finished_jobs", since: 1, columns: `${job}, finished_at, remove_at, superseded_by, result`, computed: salted },
@@ -48,7 +56,7 @@ const oldTables: OldTable[] = [
   { name: "stakes", since: 2, columns: "name, place, line, reserves" },
   { name: "job_keys", since: 2, columns: "id, name" },
   { name: "counters", since: 2, columns: "name, amount" },
-  { name: "idempotency_keys", since: 2, columns: "name, job_id, token, expires_at" },
+  { name: "idempotency_keys", into: "unscoped_keys", since: 2, columns: "name, job_id, token, expires_at" },
   { name: "steps", since: 2, columns: "name, slot, started_at, finished_at, details, body" },
   { name: "waits", since: 2, columns: "name, journal, awaits, job_id, child_id, since, run, answered" },
   { name: "events", since: 2, columns: "name, emitted_at, expires_at, remove_at, failure, payload" },
@@ -60,4 +68,4 @@ const oldTables: OldTable[] = [
 export const tablesOfFormat = (format: number) => oldTables.filter(({ since }) => since <= format);
 
 /** Its name from the start of the upgrade, which no release writes to. */
-export const asideName = ({ name }: OldTable) => `${name}_moving`;
+export const asideName = ({ name }: Pick<OldTable, "name">) => `${name}_moving`;

@@ -25,7 +25,7 @@ export const settingAside = ({ schema }: Dialect, tables: OldTable[]) =>
 export function copying(dialect: Dialect, table: OldTable): string {
   const kept = table.columns.split(/,\s+/).map((name) => [name, `t.${name}`]);
   const cells: Record<string, string> = { ...Object.fromEntries(kept), ...table.computed?.(dialect) };
-  return `insert into ${dialect.table(table.name).text} (${Object.keys(cells).join(", ")})
+  return `insert into ${dialect.table(table.into ?? table.name).text} (${Object.keys(cells).join(", ")})
 select ${Object.values(cells).join(", ")} from ${dialect.qualified(asideName(table))} t`;
 }
 

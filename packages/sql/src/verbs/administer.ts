@@ -12,6 +12,7 @@ import {
   retryOf,
   type Stage,
   type StoredJob,
+  twinKeyOf,
 } from "@strandwork/core/backend";
 import { codes, jobCells, liveColumns, stageOf, toJob } from "../schema/job-rows.js";
 import type { Session } from "../statements/session.js";
@@ -105,7 +106,7 @@ function* enqueueAgain(db: Session, jobs: StoredJob[], again: Again): Flow<strin
       yield* db.run(sql`update ${table} set id = ${BigInt(job.id)} where id = ${BigInt(drawn)}`);
   }
   const singletons = retried.map(({ job }) => job).filter((job) => job.singleton !== null);
-  yield* db.upsert("singletons", singletons, { name: (job) => job.singleton, job_id: (job) => job.id });
+  yield* db.upsert("singletons", singletons, { name: twinKeyOf, job_id: (job) => job.id });
   yield* db.remove(
     "finished_jobs",
     "id",

@@ -6,6 +6,7 @@ import {
   isQueuedSingleton,
   type Job,
   nudgesFor,
+  twinKeyOf,
 } from "@strandwork/core/backend";
 import { finishedCells, jobCells, liveColumns, toJob } from "../schema/job-rows.js";
 import type { Session } from "../statements/session.js";
@@ -30,16 +31,16 @@ export function* lockJobs(db: Session, ids: string[]): Flow<Job[]> {
  * A queued singleton starts or ends only with its key's row locked. An enqueue that holds that row can therefore
  * lock the job that it names, knowing that the job is there and is not running.
  */
-export function* withKeysLocked<T extends Pick<Job, "singleton" | "startedAt" | "stage">>(
+export function* withKeysLocked<T extends Pick<Job, "name" | "singleton" | "startedAt" | "stage">>(
   db: Session,
   jobs: T[],
 ): Flow<T[]> {
-  const keys = jobs.filter(isQueuedSingleton).map((job) => job.singleton as string);
+  const keys = jobs.filter(isQueuedSingleton).map(twinKeyOf);
   if (!keys.length) return jobs;
   const locked = new Set(
     (yield* db.pick("singletons", "name", keys, sql`t.name`, db.dialect.skipLocked)).map((row) => row.name),
   );
-  return jobs.filter((job) => !isQueuedSingleton(job) || locked.has(job.singleton));
+  return jobs.filter((job) => !isQueuedSingleton(job) || locked.has(twinKeyOf(job)));
 }
 
 /** Locks those of the jobs that no one else has. */
@@ -94,11 +95,7 @@ export function* writeChanges(db: Session, changes: Change[]): Flow<void> {
     "id",
     gone.filter((job) => isFinal(job.stage)).map((job) => job.id),
   );
-  yield* db.remove(
-    "singletons",
-    "name",
-    gone.filter(isQueuedSingleton).map((job) => job.singleton as string),
-  );
+  yield* db.remove("singletons", "name", gone.filter(isQueuedSingleton).map(twinKeyOf));
   yield* db.remove(
     "job_keys",
     "id",

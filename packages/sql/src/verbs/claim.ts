@@ -5,6 +5,7 @@ import {
   compareIds,
   type Flow,
   isQueuedSingleton,
+  twinKeyOf,
 } from "@strandwork/core/backend";
 import type { Among, Bookmark, Claimed } from "../dialect/dialect.js";
 import { ClaimRow } from "../schema/claim-row.js";
@@ -188,11 +189,7 @@ export function* readThenClaim(db: Session, request: ClaimRequest, token: string
   const first = request.queues.length > 1 ? found.sort(compareClaimOrder).slice(0, request.limit) : found;
   const claims = yield* withLargePayloads(db, yield* withKeysLocked(db, first), request.maxBytes ?? Infinity);
   yield* writeClaims(db, claims, request);
-  yield* db.remove(
-    "singletons",
-    "name",
-    claims.filter(isQueuedSingleton).map((claim) => claim.singleton as string),
-  );
+  yield* db.remove("singletons", "name", claims.filter(isQueuedSingleton).map(twinKeyOf));
   const pipelines = new Set(claims.flatMap((claim) => claim.pipelineId ?? []));
   if (pipelines.size) yield* markInProgress(db, [...pipelines]);
   return claims;

@@ -10,29 +10,38 @@ import {
   newSalt,
   nudgesOnInsert,
   planEnqueue,
+  standsFor,
+  twinKeyOf,
 } from "@strandwork/core/backend";
 import type { Dialect } from "../dialect/dialect.js";
 import { liveColumns, toJob } from "../schema/job-rows.js";
 import type { Script, Session } from "../statements/session.js";
 import { raw, sql } from "../statements/sql.js";
-import { lockJobs, writeChanges } from "./changes.js";
-import { lockUsedKeys, storeUsedKeys } from "./idempotency.js";
+import { applyChanges, lockJobs, writeChanges } from "./changes.js";
+import { lockUsedKeys, readUnscopedKeys, storeUsedKeys } from "./idempotency.js";
 import { Insertion } from "./insertion.js";
 import { type Count, countLoads, latest, lockLoads } from "./loads.js";
 import { hintFor, mark } from "./signals.js";
 
-function* visibleTwins(db: Session, keys: string[]): Flow<Job[]> {
+/** The queued jobs of these keys that can be seen without a lock, and that none of the `jobs` would change. */
+function* visibleTwins(db: Session, keys: string[], jobs: NewJob[]): Flow<Job[]> {
   const rows = yield* db.all(sql`select ${liveColumns(db.dialect)} from ${db.t.singletons} s
     join ${db.t.jobs} t on t.id = s.job_id where ${db.dialect.among("s.name", "key", keys)}
     and (t.expires_at is null or t.expires_at > ${db.dialect.now})`);
-  return rows.map(toJob);
+  const twins = new Map(rows.map(toJob).map((twin) => [twinKeyOf(twin), twin]));
+  for (const job of jobs) {
+    const twin = job.singleton === null ? undefined : twins.get(twinKeyOf(job));
+    if (twin && !standsFor(twin, job)) twins.delete(twinKeyOf(job));
+  }
+  return [...twins.values()];
 }
 
 export function* createJobs(db: Session, jobs: NewJob[], count = countLoads): Flow<EnqueueResult[]> {
   const { singletons, loose, limited, idempotent = [] } = guardsOf(jobs);
   const used = yield* lockUsedKeys(db, idempotent);
-  const seen = loose.length ? yield* latest(db, (view) => visibleTwins(view, loose)) : [];
-  const settled = new Set(seen.map((twin) => twin.singleton));
+  const unscoped = idempotent.length ? yield* readUnscopedKeys(db, jobs) : [];
+  const seen = loose.length ? yield* latest(db, (view) => visibleTwins(view, loose, jobs)) : [];
+  const settled = new Set(seen.map(twinKeyOf));
   const keys = singletons.filter((key) => !settled.has(key));
   const places = yield* db.lockOrMake(
     "singletons",
@@ -49,7 +58,7 @@ export function* createJobs(db: Session, jobs: NewJob[], count = countLoads): Fl
   const unlocked = seen.map((twin) => ({ ...twin, expiresAt: null }));
   // A twin's expiry and a throttle's window are judged by a time that is later than their reading.
   const now = (twins.length || limited.length ? undefined : db.lockedAt) ?? (yield* db.now());
-  const plan = planEnqueue(jobs, { now, twins: [...unlocked, ...twins], loads, used });
+  const plan = planEnqueue(jobs, { now, twins: [...unlocked, ...twins], loads, used: [...unscoped, ...used] });
   // Claims passed over the twins while they were locked.
   for (const twin of twins) hintFor(db, twin);
 
@@ -57,11 +66,11 @@ export function* createJobs(db: Session, jobs: NewJob[], count = countLoads): Fl
   const ids = yield* new Insertion(plan.rows, plan.nudges).run(db);
   yield* mark(db, plan.marks);
   if (idempotent.length) yield* storeUsedKeys(db, plan.usedKeys(ids), idempotent, used);
-  const queued = plan.rows.flatMap((row, i) =>
-    row.singleton === null ? [] : [{ key: row.singleton, id: ids[i] as string }],
-  );
+  const superseded = plan.superseded(ids);
+  if (superseded.length) yield* applyChanges(db, superseded);
+  const queued = plan.queued(ids);
   yield* db.upsert("singletons", queued, { name: (place) => place.key, job_id: (place) => place.id });
-  const taken = new Set([...queued.map((place) => place.key), ...twins.map((twin) => twin.singleton)]);
+  const taken = new Set([...queued.map((place) => place.key), ...twins.map(twinKeyOf)]);
   yield* db.remove(
     "singletons",
     "name",

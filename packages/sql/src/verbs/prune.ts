@@ -41,6 +41,10 @@ function stale(db: Session) {
       "name",
       sql`from ${db.via("idempotency_keys", "by_time")} where t.expires_at <= ${now} order by t.expires_at`,
     ],
+    unscoped_keys: [
+      "name",
+      sql`from ${db.via("unscoped_keys", "by_time")} where t.expires_at <= ${now} order by t.expires_at`,
+    ],
     events: ["name", sql`from ${db.via("events", "by_removal")} where t.remove_at <= ${now} order by t.remove_at`],
     job_logs: ["id", sql`from ${db.via("job_logs", "by_time")} where t.check_at <= ${now} order by t.check_at`],
     records: ["name", sql`from ${db.via("records", "by_removal")} where t.remove_at <= ${now} order by t.remove_at`],

@@ -9,7 +9,7 @@ import {
 } from "@strandwork/core/backend";
 import { batchOf, split } from "../statements/batch.js";
 import type { Session } from "../statements/session.js";
-import { lockUsedKeys, storeUsedKeys } from "./idempotency.js";
+import { lockUsedKeys, readUnscopedKeys, storeUsedKeys } from "./idempotency.js";
 import { Insertion } from "./insertion.js";
 import { runCells } from "./pipelines.js";
 
@@ -35,8 +35,11 @@ function* insert(db: Session, starts: PipelineStart[], now: number): Flow<string
 export function* startPipelines(db: Session, starts: PipelineStart[]): Flow<PipelineStarted[]> {
   const keys = [...new Set(starts.flatMap(({ idempotency }) => idempotency?.key ?? []))].sort(compareBytes);
   const stored = yield* lockUsedKeys(db, keys);
+  const unscoped = yield* readUnscopedKeys(db, starts);
   const now = db.lockedAt ?? (yield* db.now());
-  const used = new Map(stored.filter(({ expiresAt }) => expiresAt > now).map((one) => [one.key, one]));
+  const used = new Map(
+    [...unscoped, ...stored].filter(({ expiresAt }) => expiresAt > now).map((one) => [one.key, one]),
+  );
   const taken = new Set(used.keys());
   const fresh = starts.filter(
     ({ idempotency }) => !idempotency || (!taken.has(idempotency.key) && taken.add(idempotency.key)),
@@ -45,7 +48,7 @@ export function* startPipelines(db: Session, starts: PipelineStart[]): Flow<Pipe
   const newlyUsed = fresh.flatMap(({ idempotency: once }, i) =>
     once ? { key: once.key, id: ids[i] as string, token: once.token, expiresAt: now + once.window } : [],
   );
-  yield* storeUsedKeys(db, newlyUsed, [], []);
+  yield* storeUsedKeys(db, newlyUsed, keys, stored);
   for (const one of newlyUsed) used.set(one.key, one);
   const idOf = new Map(fresh.map((start, i) => [start, ids[i] as string]));
   return starts.map(

@@ -25,16 +25,18 @@ type Found = { rows: Row[]; sampled: boolean };
 
 const total = (groups: Row[]) => groups.reduce((sum, { n }) => sum + Number(n), 0);
 
-/**
- * Of a singleton's two jobs one counts: the started one if it has stored a step, or else the queued one if both wait and
- * are due. Neither counts if one is about to run.
- */
+const isUnderWay = (db: Session, job: "s" | "t") =>
+  sql`(${raw(job)}.started_at is not null and ${raw(job)}.behind = 0 and ${hasJournal(db.dialect, job)})`;
+
+/** No job of its singleton key `holdsBack` the job `t`, and no twin that is due `supersedes` it. */
 const mayStart = (db: Session, now: number) =>
   sql`(t.expires_at is null or t.expires_at > ${now}) and (t.singleton is null or
     (select 1 from ${db.t.jobs} s ${db.dialect.index("jobs", "by_singleton")} where s.singleton = t.singleton and s.id <> t.id
-      and (s.stage in (${codes("ready", "prefetched", "running")})
-        or (s.started_at is not null and ${hasJournal(db.dialect, "s")})
-        or (t.started_at is not null and not ${hasJournal(db.dialect)} and s.stage in (${codes("time", "singleton")}) and s.run_at <= ${now})) limit 1) is null)`;
+      and (s.stage in (${codes("concurrency", "paused", "ready", "prefetched", "running")})
+        or (${isUnderWay(db, "s")} and (not ${isUnderWay(db, "t")} or coalesce(s.place, s.id) < coalesce(t.place, t.id)))
+        or (s.name = t.name and s.id > t.id and case when t.started_at is null then s.started_at is not null and s.behind = 0
+          else s.started_at is null and not ${hasJournal(db.dialect)} and s.stage in (${codes("time", "singleton")}) and s.run_at <= ${now} end)
+      ) limit 1) is null)`;
 
 function* nudged(db: Session, kind: Nudge["kind"], sample: number): Flow<string[]> {
   const rows = yield* db.all(sql`select distinct name from ${db.t.nudges} where kind = ${kind} limit ${sample}`);

@@ -112,7 +112,7 @@ export const tables = (prefix: string) => ({
   ],
   singletons: [
     `create table if not exists \`${prefix}singletons_v3\` (
-  name varbinary(300) not null,
+  name varbinary(800) not null,
   job_id bigint not null default 0,
   primary key (name)
 ) engine = InnoDB row_format = dynamic`,
@@ -328,9 +328,19 @@ export const tables = (prefix: string) => ({
   primary key (name)
 ) engine = InnoDB row_format = dynamic`,
   ],
+  unscoped_keys: [
+    `create table if not exists \`${prefix}unscoped_keys_v3\` (
+  name varbinary(300) not null,
+  job_id bigint,
+  token bigint,
+  expires_at bigint,
+  primary key (name),
+  key by_time (expires_at)
+) engine = InnoDB row_format = dynamic`,
+  ],
   idempotency_keys: [
     `create table if not exists \`${prefix}idempotency_keys_v3\` (
-  name varbinary(300) not null,
+  name varbinary(800) not null,
   job_id bigint,
   token bigint,
   expires_at bigint,

@@ -46,6 +46,9 @@ const nextReady = (
 const candidate = `, t.ctid, octet_length(t.payload) as bytes,
         t.singleton is not null and t.started_at is null or t.pipeline_id is not null as linked`;
 
+/** As `twinKeyOf` gives it. */
+const twinKey = "replace(t.name, '/', '//') || '/:' || t.singleton";
+
 const asClaimed = `stage = case when p_prefetch or t.careful = 1 then 6 else 7 end,
   owner = p_owner, token = p_token, started_at = v_now, wake_at = null, behind = 0`;
 
@@ -112,7 +115,7 @@ begin
   end if;
 
   if v_linked then
-    select array_agg(t.singleton) filter (where t.singleton is not null and t.started_at is null),
+    select array_agg(${twinKey}) filter (where t.singleton is not null and t.started_at is null),
       array_agg(t.pipeline_id) filter (where t.pipeline_id is not null)
     into v_keys, v_pipelines from ${schema}.jobs_v3 t where t.ctid = any(v_rows);
   end if;
@@ -133,7 +136,7 @@ begin
 
   return query
     update ${schema}.jobs_v3 t set ${asClaimed}
-    where t.ctid = any(v_rows) and (t.singleton is null or t.started_at is not null or t.singleton = any(v_freed))
+    where t.ctid = any(v_rows) and (t.singleton is null or t.started_at is not null or ${twinKey} = any(v_freed))
     returning ${claimColumns};
 end $$`;
 

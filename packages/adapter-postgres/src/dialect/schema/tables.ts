@@ -328,6 +328,16 @@ export const tables = (schema: string) => ({
   constraint counters_v3_pkey primary key (name)
 )`,
   ],
+  unscoped_keys: [
+    `create table if not exists ${schema}.unscoped_keys_v3 (
+  name text collate "C" not null,
+  job_id bigint,
+  token bigint,
+  expires_at bigint,
+  constraint unscoped_keys_v3_pkey primary key (name)
+)`,
+    `create index if not exists unscoped_keys_v3_by_time on ${schema}.unscoped_keys_v3 (expires_at)`,
+  ],
   idempotency_keys: [
     `create table if not exists ${schema}.idempotency_keys_v3 (
   name text collate "C" not null,

@@ -321,6 +321,16 @@ export const tables = (prefix: string) => ({
   primary key (name)
 )`,
   ],
+  unscoped_keys: [
+    `create table if not exists ${prefix}unscoped_keys_v3 (
+  name text not null,
+  job_id integer,
+  token integer,
+  expires_at integer,
+  primary key (name)
+)`,
+    `create index if not exists ${prefix}unscoped_keys_v3_by_time on ${prefix}unscoped_keys_v3 (expires_at)`,
+  ],
   idempotency_keys: [
     `create table if not exists ${prefix}idempotency_keys_v3 (
   name text not null,

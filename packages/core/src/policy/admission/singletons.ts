@@ -1,13 +1,17 @@
 import type { Change, Job } from "../../backend/job.js";
 import { groupBy } from "../../support/collections.js";
 import { type Flow, wait } from "../../support/flow.js";
-import { isClaimed, moved, rescheduled } from "../stages.js";
+import { compareTurns, holdsBack, supersedes } from "../singleton-key.js";
+import { moved, rescheduled } from "../stages.js";
 import { ended } from "../transitions.js";
+import { laterExpiry, onConflictOf } from "../twins.js";
 import type { Pass } from "./pass.js";
 
 function supersede(started: Job, twin: Job, now: number): Change[] {
+  const replaces = onConflictOf(twin.settings) === "replace";
+  const expiresAt = replaces ? twin.expiresAt : laterExpiry(twin.expiresAt, started.expiresAt);
   const heir = {
-    ...rescheduled(twin, Math.min(twin.runAt, started.runAt), now),
+    ...rescheduled({ ...twin, expiresAt }, Math.min(twin.runAt, started.runAt), now),
     attempts: Math.max(twin.attempts, started.attempts),
     crashes: Math.max(twin.crashes, started.crashes),
     careful: twin.careful || started.careful,
@@ -16,27 +20,33 @@ function supersede(started: Job, twin: Job, now: number): Change[] {
 }
 
 function decide(jobs: Job[], now: number): Change[] {
-  if (jobs.some((job) => isClaimed(job.stage))) return [];
-  const started = jobs.find((job) => job.startedAt !== null);
-  const queued = jobs.find((job) => job.startedAt === null);
-  // A job that has stored a step is part of the way through its work, which its twin would not finish.
-  if (started && queued && !started.settings.journal) return supersede(started, queued, now);
-  const job = started ?? queued;
-  if (job?.stage !== "singleton") return [];
-  return [{ before: job, after: moved(job, job.concurrencyKey === null ? "ready" : "concurrency") }];
+  for (const twin of jobs) {
+    const started = jobs.find((job) => supersedes(twin, job));
+    if (started) return supersede(started, twin, now);
+  }
+  const [job] = jobs
+    .filter((job) => job.stage === "singleton" && !jobs.some((other) => holdsBack(other, job)))
+    .sort(compareTurns);
+  return job ? [{ before: job, after: moved(job, job.concurrencyKey === null ? "ready" : "concurrency") }] : [];
 }
+
+const idsOf = (changes: Change[]) => changes.map(({ before }) => before.id);
 
 export function* singletonGate(pass: Pass): Flow<void> {
   const keys = pass.nudges.take("singleton");
   if (!keys.length) return;
   const seen = groupBy(yield* wait(pass.store.singletonJobs(keys)), (job) => job.singleton);
-  const open = [...seen].filter(([, jobs]) => decide(jobs, pass.now).length > 0);
-  const locked = yield* pass.lock(open.flatMap(([, jobs]) => jobs.map((job) => job.id)));
+  const open = [...seen]
+    .map(([key, jobs]) => ({ key, jobs, ids: idsOf(decide(jobs, pass.now)) }))
+    .filter(({ ids }) => ids.length > 0);
+  // Only those that change, so that a transaction which holds one name's queued job does not stop the others.
+  const locked = yield* pass.lock(open.flatMap(({ ids }) => ids));
   const changes: Change[] = [];
-  for (const [key, jobs] of open) {
-    const current = jobs.flatMap((job) => locked.get(job.id) ?? []);
-    if (current.length < jobs.length) pass.stuck.add("singleton", key);
-    else changes.push(...decide(current, pass.now));
+  for (const { key, jobs, ids } of open) {
+    const current = jobs.map((job) => locked.get(job.id) ?? job);
+    const decided = decide(current, pass.now);
+    if ([...ids, ...idsOf(decided)].every((id) => locked.has(id))) changes.push(...decided);
+    else pass.stuck.add("singleton", key);
   }
   yield* pass.write(changes);
 }

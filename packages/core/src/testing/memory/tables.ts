@@ -29,6 +29,7 @@ import {
   type StepRecord,
   type StoredJob,
   type Turn,
+  twinKeyOf,
   type UsedKey,
 } from "@strandwork/core/backend";
 import { IndexedTable } from "./indexed-table.js";
@@ -135,7 +136,10 @@ export class Tables {
   create(jobs: NewJob[]): EnqueueResult[] {
     const now = this.now();
     const { singletons, limited, idempotent = [] } = guardsOf(jobs);
-    const twins = singletons.flatMap((key) => this.jobs.live("singleton", key)).filter(isQueuedSingleton);
+    const guarded = new Set(singletons);
+    const twins = [...new Set(jobs.flatMap((job) => job.singleton ?? []))]
+      .flatMap((key) => this.jobs.live("singleton", key))
+      .filter((job) => isQueuedSingleton(job) && guarded.has(twinKeyOf(job)));
     const loads = limited.map((key) => {
       const unfinished = [
         ...this.jobs.live("concurrencyKey", key),
@@ -155,6 +159,8 @@ export class Tables {
     this.marks = this.marks.concat(plan.marks);
     for (const used of plan.usedKeys(ids)) this.usedKeys.set(used.key, used);
     this.announce(plan.nudges);
+    const superseded = plan.superseded(ids);
+    if (superseded.length) this.apply(superseded);
     return plan.results(ids);
   }
 

@@ -1,4 +1,4 @@
-import { isClaimed, type Job, type WaitingGroups } from "@strandwork/core/backend";
+import { holdsBack, type Job, supersedes, type WaitingGroups } from "@strandwork/core/backend";
 import type { Tables } from "./tables.js";
 
 /** Each job is a group of its own. */
@@ -9,13 +9,8 @@ export function waitingGroups({ jobs, waits, events }: Tables, now: number): Wai
       return answer && since < answer.expiresAt ? Math.min(first, answer.emittedAt) : first;
     }, Infinity);
   const isDue = (job: Job) => job.runAt <= now || job.runAt === job.createdAt || answeredAt(job) < Infinity;
-  const isUnderWay = (job: Job) => job.startedAt !== null && job.settings.journal !== undefined;
-  const yieldsTo = (job: Job, twin: Job) =>
-    twin !== job &&
-    ((job.startedAt !== null && !isUnderWay(job) && ["time", "singleton"].includes(twin.stage) && isDue(twin)) ||
-      isUnderWay(twin) ||
-      twin.stage === "ready" ||
-      isClaimed(twin.stage));
+  const yieldsTo = (job: Job, other: Job) =>
+    holdsBack(other, job) || (supersedes(other, job) && ["time", "singleton"].includes(other.stage) && isDue(other));
   const hasItsSingleton = (job: Job) =>
     job.singleton === null || !jobs.live("singleton", job.singleton).some((twin) => yieldsTo(job, twin));
   const heads = jobs.live("stage", "strand").filter((job) => jobs.headOf(job.strand as string) === job);
