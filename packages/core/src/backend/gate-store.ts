@@ -106,27 +106,17 @@ export interface PipelineGateStore {
   positions(pipelineId: string, topic: string, from: number, limit: number): Awaitable<number[]>;
   /** Stores `arrived`, or deletes the fan-in once that equals its width. */
   advance(fanIn: FanIn): Awaitable<void>;
-  /** The value of the record at position 0. */
-  firstValue(pipelineId: string, topic: string): Awaitable<string | null>;
   /** Up to `limit` ids of its unfinished jobs. */
   liveJobs(pipelineId: string, limit: number): Awaitable<string[]>;
-  /**
-   * Whether a stored `pipeline` nudge has a key that starts with this, which is a pipeline's id and a slash. It may
-   * instead say whether one of that pipeline's fan-ins has a record at `arrived`, since no other nudge can open one.
-   */
-  isNudged(prefix: string): Awaitable<boolean>;
   /** Its failed or cancelled job with the lowest id. */
   firstFailure(pipelineId: string): Awaitable<Job | null>;
   /** Inserts the rows alone: admission passes their nudges to `nudge` itself. */
   insert(rows: JobRow[]): Awaitable<void>;
-  /** Without it, pipelines are concluded one at a time. */
-  batches?: {
-    /**
-     * Those of the pipelines that have no `liveJobs` and for which `isNudged` is false, each as of one moment.
-     * `failed` says whether it has a `firstFailure`.
-     */
-    idle(ids: string[]): Awaitable<{ id: string; failed: boolean }[]>;
-    /** `end` for each of these completed runs, with the `firstValue` of `outputTopic` as its output. Gives the ids written. */
-    complete(pipelines: Pipeline[]): Awaitable<string[]>;
-  };
+  /**
+   * Those of the pipelines that have no unfinished job, and no fan-in with a record at `arrived`, each as of one moment.
+   * `failed` says whether it has a `firstFailure`.
+   */
+  idle(ids: string[]): Awaitable<{ id: string; failed: boolean }[]>;
+  /** `end` for each of these completed runs, with the value at position 0 of `outputTopic` as its output. Gives the ids written. */
+  complete(pipelines: Pipeline[]): Awaitable<string[]>;
 }

@@ -1,7 +1,7 @@
 import { type Flow, outputTopic, type Pipeline, type PipelineGateStore } from "@strandwork/core/backend";
 import { codes, storedColumns, toJob } from "../schema/job-rows.js";
 import type { Row } from "../statements/queries.js";
-import { driven, numberOrNull, type Session, textOrNull } from "../statements/session.js";
+import { driven, numberOrNull, type Session } from "../statements/session.js";
 import { raw, type Sql, sql } from "../statements/sql.js";
 import { Insertion } from "./insertion.js";
 import { pipelineColumns, recordsFrom, runCells, toPipeline, writePipeline } from "./pipelines.js";
@@ -22,7 +22,7 @@ const uncountedArrival = ({ t }: Session, pipelineId: Sql) =>
     and (select count(*) from ${t.pipeline_records} r
       where r.pipeline_id = f.pipeline_id and r.topic = f.topic and r.slot = f.arrived) > 0 limit 1`;
 
-function batches(db: Session): PipelineGateStore["batches"] {
+function concluding(db: Session): Pick<PipelineGateStore, "idle" | "complete"> {
   const { dialect, t } = db;
   // Given a plain `=`, PostgreSQL may walk all jobs by id, if its statistics are from one wide pipeline.
   const isOwn = raw(dialect.seeksByRow ? "j.pipeline_id between t.id and t.id" : "j.pipeline_id = t.id");
@@ -85,17 +85,11 @@ export function pipelineGates(db: Session): PipelineGateStore {
         arrived === width ? sql`delete from ${t.fan_ins}` : sql`update ${t.fan_ins} set arrived = ${arrived}`;
       yield* db.run(sql`${write} ${fanIn(pipelineId, topic)}`);
     }),
-    firstValue: driven(function* (pipelineId, topic) {
-      return textOrNull((yield* db.first(sql`select body ${recordsFrom(db, pipelineId, topic, 0, 1)}`))?.body);
-    }),
     // From the newest, since the dead rows of finished branches gather at the other end.
     liveJobs: driven((pipelineId, limit) =>
       db.ids(sql`select ${db.id} from ${db.via("jobs", "by_pipeline")}
         where t.pipeline_id = ${BigInt(pipelineId)} order by t.pipeline_id desc, t.id desc limit ${limit}`),
     ),
-    isNudged: driven(function* (prefix) {
-      return (yield* db.first(uncountedArrival(db, sql`${BigInt(prefix.slice(0, -1))}`))) !== undefined;
-    }),
     firstFailure: driven(function* (pipelineId) {
       const [id] = yield* db.ids(sql`select ${db.id} from ${db.via("finished_jobs", "by_pipeline")}
         where t.pipeline_id = ${BigInt(pipelineId)} and t.stage in (${codes("failed", "cancelled")}) order by t.id limit 1`);
@@ -105,6 +99,6 @@ export function pipelineGates(db: Session): PipelineGateStore {
     insert: driven(function* (rows) {
       yield* new Insertion(rows, []).run(db);
     }),
-    batches: batches(db),
+    ...concluding(db),
   };
 }

@@ -2,7 +2,7 @@ import type { PipelineGateStore } from "../../backend/gate-store.js";
 import type { NewJob } from "../../backend/job.js";
 import type { Pipeline } from "../../backend/optional.js";
 import { groupBy } from "../../support/collections.js";
-import { drive, type Flow, wait } from "../../support/flow.js";
+import { type Flow, wait } from "../../support/flow.js";
 import { administerJob } from "../administration.js";
 import { haltCode, haltReason } from "../halting.js";
 import { newRow } from "../new-row.js";
@@ -39,31 +39,6 @@ function* advance(store: PipelineGateStore, pipelineId: string, topic: string): 
   return gap ? undefined : "later";
 }
 
-type Batches = NonNullable<PipelineGateStore["batches"]>;
-
-/** For a store that has no `batches`. */
-function oneByOne(store: PipelineGateStore): Batches {
-  function* idle(ids: string[]): Flow<{ id: string; failed: boolean }[]> {
-    const found = [];
-    for (const id of ids) {
-      if ((yield* wait(store.liveJobs(id, 1))).length) continue;
-      // With no job left, every arrival is committed. One that this pass has not seen may still open a fan-in.
-      if (yield* wait(store.isNudged(pipelineNudge(id).key))) continue;
-      found.push({ id, failed: Boolean(yield* wait(store.firstFailure(id))) });
-    }
-    return found;
-  }
-  function* complete(pipelines: Pipeline[]): Flow<string[]> {
-    const written = [];
-    for (const pipeline of pipelines) {
-      const output = yield* wait(store.firstValue(pipeline.id, outputTopic));
-      if (yield* wait(store.end({ ...pipeline, output }))) written.push(pipeline.id);
-    }
-    return written;
-  }
-  return { idle: (ids) => drive(idle(ids)), complete: (pipelines) => drive(complete(pipelines)) };
-}
-
 /** Says whether it must be looked at again. */
 function* halt(pass: Pass, store: PipelineGateStore, pipeline: Pipeline): Flow<boolean> {
   const { id, name, plan } = pipeline;
@@ -81,15 +56,14 @@ function* halt(pass: Pass, store: PipelineGateStore, pipeline: Pipeline): Flow<b
 /** Completes those of the runs that have nothing left to do. Gives those that must halt instead. */
 function* conclude(pass: Pass, store: PipelineGateStore, pipelines: Map<string, Pipeline>): Flow<Pipeline[]> {
   if (!pipelines.size) return [];
-  const batches = store.batches ?? oneByOne(store);
   const completed: Pipeline[] = [];
   const halting: Pipeline[] = [];
-  for (const { id, failed } of yield* wait(batches.idle([...pipelines.keys()]))) {
+  for (const { id, failed } of yield* wait(store.idle([...pipelines.keys()]))) {
     const pipeline = pipelines.get(id) as Pipeline;
     if (failed) halting.push(pipeline);
     else completed.push(endPipeline(pipeline, "completed", pass.now));
   }
-  const written = new Set(completed.length ? yield* wait(batches.complete(completed)) : []);
+  const written = new Set(completed.length ? yield* wait(store.complete(completed)) : []);
   for (const { id } of completed) if (!written.has(id)) pass.nudges.addAll([pipelineNudge(id)]);
   return halting;
 }
@@ -117,8 +91,7 @@ export function* pipelineGate(pass: Pass): Flow<void> {
   if (!store || !nudged.size) return;
   let budget = singlesPerPass;
   const ids = [...nudged.keys()];
-  for (const id of ids.splice(store.batches ? 2 * passSize : singlesPerPass))
-    for (const key of nudged.get(id) ?? []) postpone(pass, key);
+  for (const id of ids.splice(2 * passSize)) for (const key of nudged.get(id) ?? []) postpone(pass, key);
 
   function* singly(id: string, mustRepeat: Flow<boolean>): Flow<void> {
     if (budget-- <= 0) postpone(pass, pipelineNudge(id).key);

@@ -3,6 +3,7 @@ import {
   compareIds,
   forgetting,
   newPipeline,
+  outputTopic,
   type PipelineGateStore,
   type PipelineRecord,
   type PipelineStart,
@@ -118,6 +119,15 @@ export const pipelineStore = (tables: Tables): PipelineStore => ({
   },
 });
 
+const recordAt = (tables: Tables, id: string, topic: string, position: number) =>
+  tables.records.get(id)?.get(topic)?.get(String(position));
+
+const hasUncountedArrival = (tables: Tables, id: string) =>
+  [...(tables.records.get(id)?.keys() ?? [])].some((topic) => {
+    const fanIn = tables.fanIns.get(fanInKey(id, topic));
+    return fanIn && recordAt(tables, id, topic, fanIn.arrived);
+  });
+
 export const pipelineGates = (tables: Tables): PipelineGateStore => ({
   get: (ids) => ids.flatMap((id) => tables.pipelines.get(id) ?? []),
   end: (pipeline) => Boolean(tables.pipelines.set(pipeline.id, pipeline)),
@@ -129,13 +139,21 @@ export const pipelineGates = (tables: Tables): PipelineGateStore => ({
     if (fanIn.arrived === fanIn.width) tables.fanIns.delete(key);
     else tables.fanIns.set(key, fanIn);
   },
-  firstValue: (pipelineId, topic) => tables.records.get(pipelineId)?.get(topic)?.get("0")?.value ?? null,
   liveJobs: (pipelineId, limit) =>
     tables.jobs
       .live("pipelineId", pipelineId)
       .slice(0, limit)
       .map((job) => job.id),
-  isNudged: (prefix) => tables.nudges.some(({ kind, key }) => kind === "pipeline" && key.startsWith(prefix)),
+  idle: (ids) =>
+    ids
+      .filter((id) => !tables.jobs.live("pipelineId", id).length && !hasUncountedArrival(tables, id))
+      .map((id) => ({ id, failed: failuresOf(tables, id).length > 0 })),
+  complete: (pipelines) =>
+    pipelines.map((pipeline) => {
+      const output = recordAt(tables, pipeline.id, outputTopic, 0)?.value ?? null;
+      tables.pipelines.set(pipeline.id, { ...pipeline, output });
+      return pipeline.id;
+    }),
   firstFailure: (pipelineId) => failuresOf(tables, pipelineId)[0] ?? null,
   insert: (rows) => void tables.insert(rows),
 });
