@@ -13,7 +13,7 @@ const sync = defineJob({
     { key: (p) => `tenant:${p.tenant}`, performLimit: (p) => p.seats },
     { key: "crm", performLimit: 4 },
   ],
-  idempotency: { key: (p) => `sync:${p.eventId}` },
+  idempotency: { key: (p) => p.eventId },
   keepCompleted: "1h",
   async run({ tenant }, ctx) {
     started.push(tenant);

@@ -16,7 +16,7 @@ describe.for(servers)("on $name, while producers wait for keys that a transactio
     onTestFinished(() => Promise.all([long.close(), short.close()]));
     const held = Array.from({ length: 200 }, (_, i) => kinds[kind](`held ${i}`));
     const put = (options) => client.enqueue(note, 1, options).then(({ outcome }) => outcome);
-    const secondOutcome = kind === "singleton" ? "dropped" : "rejected";
+    const secondOutcome = kind === "singleton" ? "updated" : "rejected";
 
     const { waiting } = await long.transaction(async (tx) => {
       await client.enqueueMany(

@@ -106,7 +106,7 @@ describe.for(on("sqlite"))("the application's connection", (database) => {
       await knex.transaction((tx) => client.enqueue(note, 2, { ...options, tx })),
       await kysely.transaction().execute((trx) => client.enqueue(note, 3, { ...options, tx: fromKysely(trx) })),
     ];
-    expect([first, ...again]).toEqual(["inserted", "dropped", "dropped"].map((outcome) => ({ id: "1", outcome })));
+    expect([first, ...again]).toEqual(["inserted", "updated", "updated"].map((outcome) => ({ id: "1", outcome })));
   });
 
   test.for(["database", "knex"])("lends its nativeBinding to the queue, as %s", async (source) => {

@@ -112,5 +112,5 @@ test("calls for a held key keep their order in its lane, and close waits for the
   release();
   await closing;
   expect(events).toEqual(["free", "before", "during", "after", "closed"]);
-  expect(await Promise.all(calls)).toEqual(["inserted", "dropped", "dropped"]);
+  expect(await Promise.all(calls)).toEqual(["inserted", "updated", "updated"]);
 });

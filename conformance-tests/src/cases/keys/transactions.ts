@@ -134,7 +134,7 @@ export const transactionCases = [
         const left = (singleton: string) => ({ singleton, onConflict: "patient" as const, delay: hour });
         // The outcome, the enqueue's options, and what happens between the snapshot and the enqueue.
         const scenes: [string, JobOptions, () => Promise<unknown>][] = [
-          ["dropped", arrived, () => rig.put("x", arrived)],
+          ["updated", arrived, () => rig.put("x", arrived)],
           ["totalLimit", limited, () => rig.put("x", limited)],
           ["inserted", left(key("started")), () => rig.runs("twin")],
           ["inserted", left(key("finished")), () => rig.runs("twin").then(() => rig.complete("twin"))],
@@ -227,7 +227,7 @@ export const transactionCases = [
     const open = await trial.begin();
     const limited = { concurrency: { key: "c", totalLimit: 1 }, delay: hour };
     await rig.put("A", { singleton: "k", ...limited, tx: open.tx });
-    const waiting = Promise.all([rig.put("B", { singleton: "k", delay: hour }), rig.put("C", limited)]);
+    const waiting = Promise.all([rig.put("B", { singleton: "k", onConflict: "patient" }), rig.put("C", limited)]);
     await trial.untilBlocked(waiting);
     await Promise.all([rig.put("free"), rig.put("j", { singleton: "j" }), rig.put("l", { singleton: "l" })]);
     assert.deepEqual((await rig.claim()).sort(), ["free", "j", "l"]);

@@ -16,7 +16,7 @@ export function WaitExplanation({ wait }: { wait: WaitReason }) {
     case "singleton":
       return (
         <>
-          Job <JobLink id={wait.jobId} /> has started under the same singleton key, {key}.
+          Job <JobLink id={wait.jobId} /> has the same singleton key, {key}.
         </>
       );
     case "performLimit":
