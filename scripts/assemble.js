@@ -38,7 +38,4 @@ export function assemble() {
   rmSync(dist, { recursive: true, force: true });
   const packages = readdirSync(join(root, "packages")).map((name) => join(root, "packages", name));
   for (const folder of [...packages, join(root, "conformance-tests")]) copyWorkspace(folder);
-  // The command line reads its version from here.
-  const { version } = manifestIn(root);
-  write("package.json", JSON.stringify({ version, type: "module", imports: { "#*": "./*.js" } }));
 }

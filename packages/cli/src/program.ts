@@ -20,7 +20,7 @@ import { addWorkers } from "./commands/workers.js";
 import { urlForms } from "./database.js";
 import { note } from "./terminal/output.js";
 
-const { version } = createRequire(import.meta.url)("../package.json");
+const { version } = createRequire(import.meta.url)("@strandwork/cli/package.json");
 
 /** Commander would hand a mistyped word to the default command, and complain of too many arguments. */
 function refuseUnknownCommand(parent: Command) {
