@@ -7,7 +7,8 @@ function jobColumns(table) {
   table.long("salt").notNullable().defaultTo(0);
   for (const name of ["token", "started_at", "expires_at", "wake_at"]) table.long(name);
   for (const name of ["place", "pipeline_id"]) table.ref(name);
-  for (const name of ["priority", "attempts", "crashes"]) table.int32(name).notNullable().defaultTo(0);
+  for (const name of ["priority", "attempts", "crashes", "interruptions", "hasty_snoozes"])
+    table.int32(name).notNullable().defaultTo(0);
   table.int32("step");
   table.small("stage").notNullable();
   for (const name of ["behind", "careful", "cancelling"]) table.small(name).notNullable().defaultTo(0);

@@ -23,6 +23,7 @@ import { tenantCases } from "./tenants/index.js";
 import { abandoningCases } from "./worker/abandoning.js";
 import { completingInCases } from "./worker/completing-in.js";
 import { contextCases } from "./worker/context.js";
+import { endlessCases } from "./worker/endless.js";
 import { failureCases } from "./worker/failures.js";
 import { joiningCases } from "./worker/joining.js";
 import { lateReturnCases } from "./worker/late-returns.js";
@@ -56,6 +57,7 @@ export const areas: Record<string, Case[]> = {
     ...joiningCases,
     ...completingInCases,
     ...stoppingCases,
+    ...endlessCases,
     ...outageCases,
   ],
   keys: [...keyCases, ...abandoningCases],

@@ -61,6 +61,7 @@ async function show({ client, report }: Context, id: string) {
       Tag: job.tag,
       Attempts: `${job.attempts} of ${job.maxAttempts}`,
       Crashes: job.crashes || null,
+      Interruptions: job.interruptions || null,
       "ctx.idempotencyKey": job.idempotencyKey,
       Strand: job.strand,
       Singleton: job.singleton,

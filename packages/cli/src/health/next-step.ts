@@ -27,6 +27,7 @@ export function nextStep({
     backlog: `${inQueue} --due --why`,
     held: `${inQueue} --state held`,
     slow: `jobs show ${jobId}`,
+    endless: `jobs show ${jobId}`,
     abandoned: `jobs show ${jobId}`,
     blocked: jobId ? `jobs show ${jobId}` : clear,
     stopped: clear,

@@ -6,7 +6,8 @@ import { failureCodes } from "../policy/transitions.js";
 export interface HistoryEntry {
   /**
    * `failed` and `completed` are attempts. `crashed`: its worker, thread or process was lost while it ran.
-   * `interrupted`: its worker was lost, and it is not known to have begun. `cancelled`: a run was cancelled.
+   * `interrupted`: its worker was lost, and it is not known to have begun; or it used up `maxInterruptions`.
+   * `cancelled`: a run was cancelled.
    * `refused`: its row in the inbox was bad. `retried`, `unheld` and `updated` were done by hand.
    */
   kind: JobNote["kind"] | "failed" | "expired" | "refused";
@@ -22,6 +23,7 @@ export interface HistoryEntry {
 const outsideAttempts = {
   ExpiredError: ["expired", "Expired before it could run"],
   CrashedError: ["crashed", "Crashed once too often, and failed for good"],
+  InterruptedError: ["interrupted", "Its worker stopped before it could end once too often, and it failed for good"],
   InboxError: ["refused", "Its row in the inbox was refused"],
 } as const;
 

@@ -24,6 +24,8 @@ export interface JobInfo {
   attempts: number;
   maxAttempts: number;
   crashes: number;
+  /** Runs that a worker's stop has cut short, since it last snoozed or stored a step. */
+  interruptions: number;
   /** Oldest first. */
   errors: {
     attempt: number;
@@ -90,6 +92,7 @@ export function jobInfo(job: StoredJob): JobInfo {
     attempts: job.attempts + (isClaimed(job.stage) ? 1 : 0),
     maxAttempts: maxAttemptsOf(job.settings),
     crashes: job.crashes,
+    interruptions: job.interruptions,
     errors: job.errors.map((error) => ({ ...readFailure(error), at: new Date(error.at) })),
     strand: job.strand,
     singleton: job.singleton,

@@ -118,6 +118,8 @@ export type Outcome = ClaimRef & {
   progress?: string;
   /** Repeats the job's `settings.general`, which spares a backend from trying a shortcut first. */
   general?: true;
+  /** The run has stored a durable step. */
+  advanced?: true;
 } & (
     | { kind: "complete"; keep?: number | true; result?: string; sequel?: Sequel }
     | { kind: "retry"; error: Failure; delay: number }
@@ -126,6 +128,8 @@ export type Outcome = ClaimRef & {
     /** With `suspension`, its steps are waiting. It then runs again at `until`, or when a wait is answered. */
     | { kind: "snooze"; delay: number; suspension?: Suspension; until?: number }
     | { kind: "cancel" }
+    /** Its worker is stopping, and the handler did not end in time. */
+    | { kind: "interrupt" }
     /** With `died`, it was the job's own thread or process that died, of that, and no other job is in doubt. */
     | { kind: "crash"; died?: Failure }
   );

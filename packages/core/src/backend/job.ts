@@ -101,6 +101,7 @@ export interface ScheduledRun {
 export interface JobSettings extends JobLimits {
   maxAttempts?: number;
   maxCrashes?: number;
+  maxInterruptions?: number;
   backoff?: { delay: number; factor: number; max?: number; jitter: number };
   timeout?: number;
   keepCompleted?: number | true;
@@ -200,6 +201,10 @@ export interface Job extends JobIdentity {
   /** Attempts that have ended. */
   attempts: number;
   crashes: number;
+  /** Runs that a worker's stop has cut short, since it last snoozed or stored a step. */
+  interruptions: number;
+  /** Snoozes in a row that asked to run again almost at once. */
+  hastySnoozes: number;
   owner: string | null;
   token: string | null;
   createdAt: number;

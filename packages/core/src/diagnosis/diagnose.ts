@@ -1,7 +1,7 @@
 import type { QueueStats } from "../admin/queues.js";
 import type { JobQuery } from "../backend/inspection.js";
 import { clip, quote, relative, span } from "../support/words.js";
-import { abandonedJobs } from "./endless.js";
+import { abandonedJobs, endlessJobs } from "./endless.js";
 import { lastError } from "./explain.js";
 import { stalledInbox } from "./inbox.js";
 import { blockedKeys, stoppedKeys, stoppedTenants } from "./keys.js";
@@ -68,9 +68,17 @@ export async function findProblems(client: Sources): Promise<Problem[]> {
     unservedInboxRows(client, now),
     stalledInbox(client, now),
     queueProblems(queues),
-    ...[lostWorkers, abandonedJobs, slowJobs, stoppedKeys, stoppedTenants, blockedKeys, failures, idleSchedules].map(
-      (check) => check(client, now),
-    ),
+    ...[
+      lostWorkers,
+      abandonedJobs,
+      endlessJobs,
+      slowJobs,
+      stoppedKeys,
+      stoppedTenants,
+      blockedKeys,
+      failures,
+      idleSchedules,
+    ].map((check) => check(client, now)),
   ];
   const problems: Problem[] = [];
   for (const some of found) for await (const problem of some) problems.push(problem);

@@ -1,4 +1,9 @@
 // Jobs that may never end by themselves.
+import type { Job } from "../backend/job.js";
+import { maxInterruptionsOf } from "../policy/defaults.js";
+import { endlessTopic, usual } from "../policy/endless.js";
+import { liveStages } from "../policy/stages.js";
+import { number } from "../support/words.js";
 import { type Check, worst } from "./problem.js";
 
 export const abandonedJobs: Check = async function* ({ jobs, workers }) {
@@ -10,5 +15,28 @@ export const abandonedJobs: Check = async function* ({ jobs, workers }) {
     if ((await jobs.get(id))?.workerId !== workerId) continue;
     const message = `Job ${id} (${name}) was aborted, and its handler still runs in worker ${workerId}. It keeps its keys until the handler returns or that process ends.`;
     yield { kind: "abandoned", level: "error", message, jobId: id, workerId };
+  }
+};
+
+function whyEndless({ interruptions, hastySnoozes, settings }: Job): string | undefined {
+  if (interruptions > usual.interruptions)
+    return `was interrupted ${interruptions} times by its worker's stop, and fails at ${number(maxInterruptionsOf(settings))}. It may need longer than a drain or a worker lasts.`;
+  if (hastySnoozes > usual.hastySnoozes)
+    return `has snoozed ${number(hastySnoozes)} times in a row with hardly any delay, and is being slowed to one run a second.`;
+}
+
+export const endlessJobs: Check = async function* ({ backend }) {
+  const noted = ((await backend.history?.list(endlessTopic, 200)) ?? []).map(({ body }) => body);
+  const ids = noted.length ? await backend.findIds({ ids: noted, stages: liveStages }, { limit: noted.length }) : [];
+  const names = new Set<string>();
+  while (ids.length && names.size < worst.limit) {
+    // A few at a time, since each may have a payload of a megabyte.
+    for (const job of await backend.findJobs({ ids: ids.splice(0, 10) }, { limit: 10 })) {
+      const { id, name } = job;
+      const why = whyEndless(job);
+      if (!why || names.has(name) || names.size === worst.limit) continue;
+      names.add(name);
+      yield { kind: "endless", level: "warning", message: `Job ${id} (${name}) ${why}`, jobId: id };
+    }
   }
 };

@@ -21,6 +21,7 @@ export interface Problem {
     | "lost"
     | "slow"
     | "abandoned"
+    | "endless"
     | "blocked"
     | "stopped"
     | "unusedLimit"

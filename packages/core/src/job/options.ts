@@ -64,6 +64,8 @@ export interface JobOptions<Key = string> {
   backoff?: Backoff;
   /** How many times its worker may be lost while running it. Default 5. */
   maxCrashes?: number;
+  /** How many times in a row a worker's stop, or a drain's end, may cut it short before it fails. Default 10. */
+  maxInterruptions?: number;
   timeout?: Duration;
   /** How long to keep it and its result after it completes; `true` is until removed. Default: not kept. */
   keepCompleted?: Duration | boolean;
@@ -150,6 +152,7 @@ const optionsWith = (computable: Computable) =>
       maxAttempts: count,
       backoff,
       maxCrashes: count,
+      maxInterruptions: count,
       timeout: timerFrom(1),
       keepCompleted: either("boolean", z.boolean(), duration),
       keepFailed: duration,

@@ -31,6 +31,7 @@ function settingsOf(spec: ParsedJob, options: ParsedOptions): JobSettings {
   for (const source of [spec, options]) {
     if (source.maxAttempts !== undefined) settings.maxAttempts = source.maxAttempts;
     if (source.maxCrashes !== undefined) settings.maxCrashes = source.maxCrashes;
+    if (source.maxInterruptions !== undefined) settings.maxInterruptions = source.maxInterruptions;
     if (source.timeout !== undefined) settings.timeout = source.timeout;
     if (source.keepFailed !== undefined) settings.keepFailed = source.keepFailed;
     if (source.onConflict !== undefined) settings.onConflict = source.onConflict;

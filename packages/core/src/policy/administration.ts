@@ -23,7 +23,7 @@ function hurried(job: Job, now: number): Job {
 
 function unheld(job: Job, now: number): Job {
   const settings = job.attempts || job.crashes ? withNote(job.settings, { kind: "unheld", at: now }) : job.settings;
-  return requeued(job, now, { attempts: 0, crashes: 0, settings });
+  return requeued(job, now, { attempts: 0, crashes: 0, interruptions: 0, settings });
 }
 
 /** Why the job cannot be edited so as it now is, if it cannot. It reads on from "Job 7". */

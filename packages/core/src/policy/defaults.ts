@@ -6,6 +6,7 @@ export const storeFormat = 3;
 
 export const maxAttemptsOf = (settings: JobSettings) => settings.maxAttempts ?? 10;
 export const maxCrashesOf = (settings: JobSettings) => settings.maxCrashes ?? 5;
+export const maxInterruptionsOf = (settings: JobSettings) => settings.maxInterruptions ?? 10;
 
 export const heartbeatInterval = (lease: number) => Math.min(lease / 5, 5000);
 

@@ -5,6 +5,7 @@ import type { HistoryRecord } from "../backend/history.js";
 import type { AttemptError, Change, Job, JobRow, NewJob, Nudge } from "../backend/job.js";
 import type { EventRecord } from "../backend/steps.js";
 import { longestDuration } from "../support/input.js";
+import { endlessRecord, looksEndless } from "./endless.js";
 import { newRow } from "./new-row.js";
 import { endOfRun } from "./schedule-runs.js";
 import { isClaimed, isFinal } from "./stages.js";
@@ -113,6 +114,7 @@ export function effectsOf(changes: Change[]): Effects | undefined {
   const records = changes
     .filter((change) => change.before.settings.run?.record && ends(change))
     .map((change) => (now: number) => endOfRun(change, now));
+  for (const change of changes) if (looksEndless(change)) records.push((now) => endlessRecord(change.before, now));
   const effects = { deadLetters, answers, journals, records };
   return Object.values(effects).some((list) => list.length) ? effects : undefined;
 }

@@ -42,6 +42,8 @@ export function newRow(job: NewJob, now: number, salt = newSalt()): JobRow {
     cancelling: false,
     attempts: 0,
     crashes: 0,
+    interruptions: 0,
+    hastySnoozes: 0,
     owner: null,
     token: null,
     createdAt: now,

@@ -3,7 +3,8 @@ import type { ClaimRequest, Failure, Outcome } from "../backend/backend.js";
 import type { AttemptError, Change, FinalStage, Job, Mark } from "../backend/job.js";
 import { longestDuration } from "../support/input.js";
 import { handlerName } from "./cursor.js";
-import { maxCrashesOf } from "./defaults.js";
+import { maxCrashesOf, maxInterruptionsOf } from "./defaults.js";
+import { snoozed } from "./endless.js";
 import { keysOf, unplaced } from "./lines.js";
 import { withRunNote } from "./notes.js";
 import { moved, requeued } from "./stages.js";
@@ -36,7 +37,12 @@ export function ended(job: Job, stage: Exclude<FinalStage, "completed">, now: nu
 export const hasExpired = (job: Pick<Job, "expiresAt">, now: number) => job.expiresAt !== null && job.expiresAt <= now;
 
 /** The errors of a job that fails for good outside any attempt. */
-export const failureCodes = { ExpiredError: "expired", CrashedError: "crashed", InboxError: "inbox_refused" } as const;
+export const failureCodes = {
+  ExpiredError: "expired",
+  CrashedError: "crashed",
+  InterruptedError: "interrupted",
+  InboxError: "inbox_refused",
+} as const;
 
 /** No handler is at hand to be told, and this process may not even have the job's definition, so it leaves a notice. */
 export function failedUnseen(
@@ -93,6 +99,14 @@ function crashed(job: Job, now: number, own?: Failure): Change {
   });
 }
 
+function interrupted(job: Job, now: number): Change {
+  const interruptions = job.interruptions + 1;
+  if (interruptions < maxInterruptionsOf(job.settings) || job.cancelling)
+    return releaseJob(job, now, { interruptions });
+  const message = `The job's worker stopped ${interruptions} time(s) before the job could end. It may need longer than a drain or a worker lasts`;
+  return failedUnseen(job, "InterruptedError", message, now, { interruptions });
+}
+
 /** Makes a claimed job `running` for `owner`, or lets it go if it must no longer start. */
 export function startJob(job: Job, owner: string, now: number): Change {
   const token = owner === job.owner ? job.token : newToken();
@@ -109,7 +123,8 @@ export function startJob(job: Job, owner: string, now: number): Change {
 }
 
 export function settleJob(job: Job, outcome: Outcome, now: number): Change {
-  const change = endAttempt(job, outcome, now);
+  const change = endAttempt(outcome.advanced ? { ...job, interruptions: 0, hastySnoozes: 0 } : job, outcome, now);
+  change.before = job;
   if (change.after && outcome.progress !== undefined) change.after.progress = outcome.progress;
   if (job.settings.caller && outcome.kind === "complete") change.result = outcome.result;
   return change;
@@ -137,12 +152,14 @@ function endAttempt(job: Job, outcome: Outcome, now: number): Change {
     }
     case "snooze": {
       const { suspension, until = now + longestDuration, delay } = outcome;
-      if (!suspension) return releaseJob(job, now, { runAt: now + delay });
+      if (!suspension) return releaseJob(job, now, snoozed(job, delay, now));
       // A sleep that was over meanwhile must not take the job ahead of those that have been due for longer.
       return releaseJob(job, now, { runAt: Math.max(now, until), settings: { ...unplaced(job).settings, suspension } });
     }
     case "cancel":
       return ended(job, "cancelled", now, { settings: withRunNote(job, "cancelled", now) });
+    case "interrupt":
+      return interrupted(job, now);
     case "crash":
       return crashed(job, now, outcome.died);
   }

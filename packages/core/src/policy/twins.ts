@@ -13,7 +13,7 @@ export const onConflictOf = (settings: JobSettings): OnConflict => settings.onCo
 
 export const laterExpiry = (a: number | null, b: number | null) => (a === null || b === null ? null : Math.max(a, b));
 
-const retryOptions = ["maxAttempts", "backoff", "maxCrashes", "timeout"] as const;
+const retryOptions = ["maxAttempts", "backoff", "maxCrashes", "maxInterruptions", "timeout"] as const;
 
 const gatesOf = (job: NewJob | Twin) =>
   JSON.stringify([

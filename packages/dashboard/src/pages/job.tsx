@@ -54,6 +54,7 @@ const factsOf = (job: JobInfo) => ({
   "Scheduled for": moment(job.scheduledFor),
   Worker: job.workerId && <WorkerLink id={job.workerId} />,
   Crashes: job.crashes || null,
+  Interruptions: job.interruptions || null,
   Enqueued: moment(job.createdAt),
   Due: awaitsOthers(job) ? null : moment(job.runAt),
   Expires: moment(job.expiresAt),

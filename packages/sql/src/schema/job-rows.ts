@@ -69,6 +69,8 @@ export const jobCells = {
   priority: (job) => job.priority,
   attempts: (job) => job.attempts,
   crashes: (job) => job.crashes,
+  interruptions: (job) => job.interruptions,
+  hasty_snoozes: (job) => job.hastySnoozes,
   step: (job) => job.step,
   stage: (job) => stageCodes[job.stage],
   behind: (job) => Number(job.behind),
@@ -135,6 +137,8 @@ export function toJob(row: Row): Job {
     cancelling: Number(row.cancelling) === 1,
     attempts: Number(row.attempts),
     crashes: Number(row.crashes),
+    interruptions: Number(row.interruptions),
+    hastySnoozes: Number(row.hasty_snoozes),
     owner: row.owner as string | null,
     // MySQL marks the rows of one insert in this column.
     token: row.owner === null ? null : textOrNull(row.token),

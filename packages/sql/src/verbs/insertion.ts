@@ -5,7 +5,16 @@ import { type Batch, batchOf, split } from "../statements/batch.js";
 import type { Session } from "../statements/session.js";
 import { hintFor, nudge, nudgeCells } from "./signals.js";
 
-const zeroByDefault = new Set(["priority", "attempts", "crashes", "behind", "careful", "cancelling"]);
+const zeroByDefault = new Set([
+  "priority",
+  "attempts",
+  "crashes",
+  "interruptions",
+  "hasty_snoozes",
+  "behind",
+  "careful",
+  "cancelling",
+]);
 
 function jobBatches(rows: JobRow[], times: object): Batch[] {
   const batch = batchOf("jobs", rows, { ...rowCells, ...times });

@@ -14,6 +14,7 @@ function supersede(started: Job, twin: Job, now: number): Change[] {
     ...rescheduled({ ...twin, expiresAt }, Math.min(twin.runAt, started.runAt), now),
     attempts: Math.max(twin.attempts, started.attempts),
     crashes: Math.max(twin.crashes, started.crashes),
+    interruptions: Math.max(twin.interruptions, started.interruptions),
     careful: twin.careful || started.careful,
   };
   return [ended(started, "cancelled", now, { supersededBy: twin.id }), { before: twin, after: heir }];

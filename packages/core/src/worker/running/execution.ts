@@ -182,8 +182,8 @@ export abstract class Execution implements RunningHandler {
     const onError = (error: unknown) => this.worker.events.report(error, "A backoff function failed");
     if (!code || this.refusedForGood(report.error)) return failedAttempt(claim, this.task.spec, report.error, onError);
     report.error = new AbortedError(code);
-    // A handler that was never called cannot be what cost the worker its lease.
-    if (!this.began && code === "claim_lost") return release(claim);
+    // A handler that was never called cannot be what cost the worker its lease, or what outlasted its stop.
+    if (!this.began && (code === "claim_lost" || code === "stopping")) return release(claim);
     return aborted(claim, this.task.spec, code, onError);
   }
 

@@ -155,6 +155,7 @@ export class JobExecution extends JobStart {
   }
 
   #settle(verdict: Verdict) {
+    if (this.#steps?.journal.advanced && verdict.kind !== "release") verdict.advanced = true;
     this.settle(this.held, this.withProgress(verdict), this.report);
     this.end();
   }

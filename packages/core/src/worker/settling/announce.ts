@@ -61,8 +61,9 @@ export function announce(worker: WorkerContext, ending: Ending, claim: Claim, ve
     case "cancel":
       return events.emit("cancelled", { job });
     case "crash":
+    case "interrupt":
     case "release":
-      if (verdict.kind === "crash") worker.onUnseenFailure();
+      if (verdict.kind !== "release") worker.onUnseenFailure();
       if (verdict.kind === "crash" && verdict.died) {
         logger.warn({ job, err: error }, "Job crashed");
         return events.emit("crashed", { job, error, duration });

@@ -63,6 +63,7 @@ export function aborted(claim: Claim, spec: ParsedJob, code: AbortCode, onError:
   const { id, token } = claim;
   if (code === "timeout") return failedAttempt(claim, spec, new AbortedError(code), onError);
   if (code === "cancelled") return { id, token, kind: "cancel" };
+  if (code === "stopping") return { id, token, kind: "interrupt" };
   // It counts as a crash, or a job that blocks the event loop past the lease would be run for ever.
   return code === "claim_lost" ? { id, token, kind: "crash" } : release(claim);
 }

@@ -34,6 +34,8 @@ export class Journal {
   #nextOrder = 1;
   #bytes = 0;
   size = 0;
+  /** This run has stored a step. */
+  advanced = false;
 
   constructor(
     readonly execution: SingleExecution,
@@ -167,6 +169,7 @@ export class Journal {
       claim.settings = { ...claim.settings, journal: { name: stored.journal, round }, general: true };
     this.#unstored.delete(stored.record.details.order as number);
     this.#keep(stored.record);
+    this.advanced = true;
     this.onStored();
     return stored.record;
   }
