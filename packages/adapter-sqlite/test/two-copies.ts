@@ -98,9 +98,11 @@ export function twoCopies(database, adapterOn, openSame, openOther) {
   test("a killed process's commits survive when a process ends with its adapter open", async () => {
     const { filename, client, stored, beside } = await start();
     await client.close();
-    const dropLocks = `await client.jobs.count(); (await import("node:fs")).readFileSync(${JSON.stringify(filename)})`;
+    const dropLocks = `await client.jobs.count();
+      for (const end of ["", "-shm"]) (await import("node:fs")).readFileSync(${JSON.stringify(filename)} + end)`;
     const endIdle = await beside(dropLocks, "");
     await (await beside("await client.jobs.count()", "await client.close()"))();
+    expect(existsSync(`${filename}-wal`)).toBe(process.platform === "win32");
     await (await beside("await client.enqueue(note, 1)", ""))("SIGKILL");
     await endIdle();
     expect(stored()).toBe(1);
@@ -108,7 +110,7 @@ export function twoCopies(database, adapterOn, openSame, openOther) {
 
   linux("takes its locks again, so that the next process to close does not delete the log", async () => {
     const { filename, client, stored, beside, peek } = await start();
-    for (const dropLocks of [peek, () => readFileSync(filename)]) {
+    for (const dropLocks of [peek, () => ["", "-shm"].map((end) => readFileSync(filename + end))]) {
       const endOther = await beside("await client.jobs.count()", "await client.close()");
       dropLocks();
       await client.enqueue(note, 1);
