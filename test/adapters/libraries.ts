@@ -17,7 +17,7 @@ export function openKnex(name, url, more = {}) {
   return knex({ client: name === "postgres" ? "pg" : "mysql2", connection: url, ...more });
 }
 
-async function bracket(execute, tx, work) {
+export async function bracket(execute, tx, work) {
   await execute("begin");
   try {
     const result = await work(tx, execute);

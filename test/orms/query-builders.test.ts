@@ -6,7 +6,7 @@ import { Kysely, MysqlDialect, PostgresDialect, SqliteDialect, sql } from "kysel
 import mysql from "mysql2";
 import pg from "pg";
 import { describe } from "vitest";
-import { openKnex } from "../adapters/libraries.js";
+import { bracket, openKnex } from "../adapters/libraries.js";
 import { onePerAdapter } from "../support/databases.js";
 import { defineNeighbourTests } from "./neighbours.js";
 
@@ -68,3 +68,23 @@ describe("knex", () =>
       };
     },
   }));
+
+describe.runIf(servers.length)("a driver's connection", () =>
+  defineNeighbourTests({
+    wrap: (connection) => connection,
+    databases: servers,
+    open(name, url) {
+      const pool = name === "postgres" ? new pg.Pool({ connectionString: url }) : mysql.createPool(url).promise();
+      return {
+        roots: [pool],
+        needsNoWrapper: true,
+        async transaction(work) {
+          const connection = await (name === "postgres" ? pool.connect() : pool.getConnection());
+          return bracket((text) => connection.query(text), connection, work).finally(() => connection.release());
+        },
+        execute: async (connection, text) => rowsOf(name, await connection.query(text)),
+        close: () => pool.end(),
+      };
+    },
+  }),
+);
