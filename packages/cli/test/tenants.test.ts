@@ -50,6 +50,23 @@ test("enqueue takes each option, and the other commands show the keys, the tenan
   expect(await client.limits.paused()).toEqual([]);
 });
 
+test("a tenant is limited and paused by its own commands, and not by those of limits", async () => {
+  const { client, json, run } = await setUp();
+  const { id } = await client.enqueue(sync, {}, { fairness: { key: "acme" } });
+  const [refused] = await Promise.all([
+    run("limits", "set", "acme", "0"),
+    json("tenants", "limit", "acme", "0"),
+    json("tenants", "pause", "acme", "1h"),
+  ]);
+  expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("tenants.limit") });
+  const [limits, show, stats] = await Promise.all([json("tenants", "limits"), run("jobs", "show", id), run("stats")]);
+  expect(limits).toEqual([{ key: "acme", limit: 0, pausedUntil: expect.any(String) }]);
+  expect(show.stdout).toContain('the pause of tenant "acme"');
+  expect(stats.stdout).toMatch(/strandwork tenants clear acme.*strandwork tenants resume acme/s);
+  await Promise.all([json("tenants", "clear", "acme"), json("tenants", "resume", "acme")]);
+  expect([await client.tenants.limits(), await client.tenants.paused()]).toEqual([[], []]);
+});
+
 test("each line of a file can have its own options, and a bad one stores nothing", async () => {
   const { client, env } = await setUp();
   const send = (flags, ...lines) =>

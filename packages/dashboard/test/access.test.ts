@@ -104,8 +104,9 @@ test.each([{ readOnly: true }, { authorize: () => "read-only" }])(
     const { id } = await client.enqueue(report);
     const dashboard = direct(client, options);
     const onJobs = ["retry", "runNow", "hold", "unhold", "cancel", "destroy"].map((name) => `jobs/${name}`);
+    const onTenants = ["limit", "clear", "pause", "resume"].map((name) => `tenants/${name}`);
     const others = "queues/pause queues/resume limits/set limits/clear locks/release schedules/remove";
-    for (const name of [...onJobs, ...others.split(" "), "pipelines/revive", "pipelines/cancel"]) {
+    for (const name of [...onJobs, ...others.split(" "), ...onTenants, "pipelines/revive", "pipelines/cancel"]) {
       expect(await dashboard.act(`${name}?ids=${id}`)).toMatchObject({
         status: 403,
         body: "The dashboard is read-only.",

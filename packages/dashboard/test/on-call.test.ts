@@ -169,9 +169,11 @@ test("spaces around a pasted value are dropped, unless a job has them too", asyn
   expect((await get("/jobs?key=+a+&name=report%09")).words).toContain(`#${plain.id}`);
   expect((await get("/jobs?tag=b+")).words).toContain(`#${spaced.id}`);
   expect((await get("/jobs?name=Report")).words).toContain("must match exactly");
-  expect((await act("limits/set?key=a+&limit=0")).body).toMatch(
-    /limit of “a” to 0\. That has no effect.*It is a strand/,
-  );
+  expect(await act("limits/set?key=a+&limit=0")).toMatchObject({
+    status: 400,
+    body: expect.stringContaining('"a" is a strand'),
+  });
+  await client.limits.set("a", 0, { force: true });
   expect((await get("/keys")).words).toContain("No effect. It is a strand");
 });
 

@@ -41,6 +41,27 @@ test.each([{ name: "memory" }, ...databases])("$name: tenants, keys and pauses a
   expect((await dashboard.act("limits/resume?key=crm")).body).toBe("The key “crm” was not paused.");
 });
 
+test("a tenant is limited and paused from its page, and its jobs say so", async () => {
+  const client = memoryClient();
+  const { id } = await client.enqueue(sync, "<big>");
+  const { act, get } = direct(client);
+  const key = "key=%3Cbig%3E";
+  expect(await act(`limits/set?${key}&limit=0`)).toMatchObject({
+    status: 400,
+    body: expect.stringContaining("tenants.limit"),
+  });
+  expect((await act(`tenants/limit?${key}&limit=0`)).body).toBe("Set the limit of the tenant “<big>” to 0.");
+  expect((await get(`/jobs/${id}`)).words).toContain("The tenant &lt;big&gt; is at its limit of 0.");
+  expect((await act(`tenants/pause?${key}&duration=1h`)).body).toContain("is paused until");
+  expect((await get(`/jobs/${id}`)).words).toContain("The tenant &lt;big&gt; is paused");
+  expect((await get("/")).words).toMatch(/is stopped by a limit of 0\. See tenants.*is paused\..*See tenants/);
+  expect((await get("/tenants")).words).toMatch(/&lt;big&gt; 0 Clear.*Paused tenants.*&lt;big&gt; in \w+ Resume/);
+  expect((await get("/keys")).words).toMatch(/No limit is set.*No key is paused/);
+  expect((await act(`tenants/clear?${key}&was=1`)).body).toContain("left alone");
+  for (const action of [`clear?${key}&was=0`, `resume?${key}`]) await act(`tenants/${action}`);
+  expect([await client.tenants.limits(), await client.tenants.paused()]).toEqual([[], []]);
+});
+
 test("a pause needs a duration, the dashboard's header and the right to act", async () => {
   const client = memoryClient();
   const readOnly = direct(client, { readOnly: true });

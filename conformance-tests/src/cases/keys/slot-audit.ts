@@ -1,9 +1,27 @@
 import assert from "node:assert/strict";
-import { drive, type Flow, type GateStore, type Job, type KeyLimits, keysOf, wait } from "@strandwork/core/backend";
+import {
+  drive,
+  type Flow,
+  type GateStore,
+  type Job,
+  type KeyLimits,
+  keysOf,
+  type Line,
+  wait,
+} from "@strandwork/core/backend";
 import type { Trial } from "../../trial.js";
 
 const isHolder = ({ stage }: Job) => stage === "ready" || stage === "prefetched" || stage === "running";
-const limitsOn = (job: Job, key: string) => keysOf(job).find((one) => one.key === key);
+/** A tenant's limit works as that of one more key. Tenants and keys never have the same name here. */
+const allKeysOf = (job: Job): KeyLimits[] => [
+  ...keysOf(job),
+  ...(job.settings.fairness ? [{ key: job.settings.fairness.tenant }] : []),
+];
+const limitsOn = (job: Job, key: string) => allKeysOf(job).find((one) => one.key === key);
+
+/** A tenant's key is how the names of its lines start. */
+const nameOf = (place: string, line: Line) =>
+  line.name.startsWith(place) ? (line.details.fairness?.tenant ?? place) : place;
 
 function* readGates(store: GateStore, keys: string[], names: string[]) {
   const usage = keys.length ? yield* wait(store.usage(keys)) : [];
@@ -27,11 +45,13 @@ export class SlotAudit {
    * Gives the ids of the jobs that are ready. A key's override is 0 during a pause. `recalled` is a key whose limit has
    * just changed, so that its slots were given out anew.
    */
-  async check(overrides: Map<string, number>, recalled = ""): Promise<Set<string>> {
+  async check(keyOverrides: Map<string, number>, recalled = ""): Promise<Set<string>> {
+    const tenantLimits = await this.trial.client.tenants.limits();
+    const overrides = new Map([...keyOverrides, ...tenantLimits.map(({ key, limit }) => [key, limit] as const)]);
     const stages = ["concurrency", "ready", "prefetched", "running"] as const;
     const jobs = await this.trial.backend.findJobs({ stages: [...stages] }, { limit: 1000 });
     const waiters = jobs.filter((job) => !isHolder(job));
-    const keys = [...new Set(jobs.flatMap(keysOf).map(({ key }) => key))];
+    const keys = [...new Set(jobs.flatMap(allKeysOf).map(({ key }) => key))];
     const names = [...new Set(waiters.map((job) => job.concurrencyKey as string))];
     const { starts, lines } = await readingGates(this.trial, (store) => readGates(store, keys, names));
     const holders = jobs.filter(isHolder);
@@ -57,15 +77,18 @@ export class SlotAudit {
       assert.ok(!ready || overrides.get(key) !== 0, `A job is ready although ${key} is stopped`);
     }
 
-    const reservations = [...lines.values()].flatMap(({ details }) => details.reserved ?? []);
-    const kept = (key: string) => reservations.filter((one) => one.key === key).length;
+    const reservations = [...lines.values()].flatMap(
+      (line) => line.details.reserved?.map(({ key }) => nameOf(key, line)) ?? [],
+    );
+    const kept = (key: string) => reservations.filter((one) => one === key).length;
     for (const key of keys) assert.ok(kept(key) <= 1, `${key} keeps room for ${kept(key)} jobs`);
     // A waiter that does not fit is not overtaken by one that would.
     const closed = keys.filter((key) =>
       waiters.flatMap((job) => limitsOn(job, key) ?? []).some((limits) => room(limits, holders) <= kept(key)),
     );
     for (const job of waiters) {
-      const place = lines.get(job.concurrencyKey as string)?.details.place ?? (job.concurrencyKey as string);
+      const line = lines.get(job.concurrencyKey as string);
+      const place = line?.details.place ? nameOf(line.details.place, line) : (job.concurrencyKey as string);
       // At its queue's window, it is looked at again at the latest when a fair job like it ends.
       const excused = limitsOn(job, place)
         ? closed.includes(place)

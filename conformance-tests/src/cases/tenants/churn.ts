@@ -37,6 +37,7 @@ const anyStep = fc.oneof(
   step(1, "pauseQueue", { queue, paused: fc.constantFrom(false, false, true) }),
   step(1, "limit", { key, limit: fc.constantFrom(undefined, undefined, 0, 1, 3) }),
   step(1, "pause", { key }),
+  step(2, "limitTenant", { tenant: fc.nat(2), limit: fc.constantFrom(undefined, 0, 1, 1, 3) }),
   step(2, "advance", {}),
 );
 type Step = typeof anyStep extends fc.Arbitrary<infer T> ? T : never;
@@ -61,6 +62,7 @@ class Churn {
     await client.jobs.destroy({ all: true });
     for (const one of steps) await this.#check(one);
     for (const key of this.#limits.keys()) await this.#check({ kind: "limit", key: key as "a", limit: undefined });
+    for (const { key } of await client.tenants.limits()) await client.tenants.clearLimit(key);
     for (const queue of await backend.pausedQueues()) await client.queues.resume(queue);
     await client.jobs.unhold({ all: true });
     await this.#drain();
@@ -85,7 +87,7 @@ class Churn {
     await this.trial.admit();
     await this.#audit.check(
       new Map([...this.#limits, ...Array.from(this.#paused, (key) => [key, 0] as const)]),
-      step.kind === "limit" ? step.key : "",
+      step.kind === "limit" ? step.key : step.kind === "limitTenant" ? `t${step.tenant}` : "",
     );
   }
 
@@ -116,6 +118,10 @@ class Churn {
       case "pause":
         this.#paused.add(step.key);
         return client.limits.pause(step.key, hour);
+      case "limitTenant": {
+        const key = `t${step.tenant}`;
+        return step.limit === undefined ? client.tenants.clearLimit(key) : client.tenants.limit(key, step.limit);
+      }
       case "advance":
         this.#paused.clear();
         return this.trial.advance(hour);

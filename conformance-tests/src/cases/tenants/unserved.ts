@@ -110,10 +110,11 @@ export const unservedCases = [
         const step = defineJob({ name: "step", ...options, run() {} });
         const short = definePipeline("deploy", { onUnknownShape: "wait" }).start(step);
         const long = short.chain(step);
-        await trial.client.pipelines.start(long);
-        await trial.admit();
+        await trial.client.drain({ pipelines: [short] });
+        const { id } = await trial.client.pipelines.start(long);
         await trial.client.pipelines.start(short);
         assert.equal((await trial.client.drain({ pipelines: [short] })).completed, 1);
+        assert.equal(await trial.client.jobs.count({ pipelineId: id, state: "blocked" }), 1);
         assert.equal((await trial.client.drain({ pipelines: [long] })).completed, 2);
       }
     },

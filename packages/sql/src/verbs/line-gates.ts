@@ -174,9 +174,13 @@ export function lineGates(db: Session): LineGateStore {
         : db.all(sql`select s.line from ${t.stakes} s where s.reserves = 1`);
       return yield* readLines(db, [...new Set(rows.map((row) => row.line as string))]);
     }),
-    readyOfKey: driven((key, limit) =>
-      db.ids(sql`select ${db.id} ${holdersOf(key)(db, sql`${key}`, "ready")} limit ${limit}`),
-    ),
+    readyOfKey: driven(function* (key, limit) {
+      const rows = yield* forEach(
+        [key],
+        (one) => sql`select ${db.id} ${holdersOf(key)(db, one, "ready")} limit ${limit}`,
+      );
+      return rows.map(({ id }) => String(id));
+    }),
     readyAt: driven(function* (places) {
       const rows = yield* forEach(
         places,
