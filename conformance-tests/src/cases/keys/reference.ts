@@ -260,6 +260,11 @@ export class Reference {
     const due = this.#waiting((job) => job.hasStrand && job.runAt <= this.now);
     for (const job of [...due.filter(chose), ...due]) {
       const { name, singleton } = job.spec;
+      // The holder's queue is paused, so the store may have taken the key back for this job.
+      if (singleton && !job.hasSingleton && chose(job) && !this.paused.has(job.spec.queue)) {
+        for (const idle of this.#waiting(({ spec }) => spec.singleton === singleton && this.paused.has(spec.queue)))
+          this.#restart(idle, "waiting");
+      }
       const isInTheWay = (other: Entry) => other.hasSingleton || (other.spec.name === name && other.everClaimed);
       job.hasSingleton ||=
         !singleton || !this.#live((other) => other !== job && other.spec.singleton === singleton).some(isInTheWay);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { defineJob } from "@strandwork/core";
-import { casesOf, hour, other } from "./rig.js";
+import { casesOf, hour, job, other } from "./rig.js";
 import { modes } from "./singletons.js";
 
 const rule = casesOf("keys", "createSingleton");
@@ -64,6 +64,33 @@ export const sharedSingletonCases = [
       await putOff();
       await rig.runsInTurn("B");
     }
+  }),
+
+  rule("a name that no worker takes keeps no other from its singleton key", async (rig, trial) => {
+    const ran: string[] = [];
+    const note = (label: string) => void ran.push(label);
+    await rig.put("unserved", { singleton });
+    await rig.put("before the worker", { singleton }, other);
+    await rig.shows("unserved", { state: "ready" });
+    await trial.worker({ jobs: [other.withHandler(note)] });
+    await trial.until("the first has run", () => ran.length === 1);
+    await rig.put("after the worker", { singleton }, other);
+    await trial.until("the second has run", () => ran.length === 2);
+    await trial.worker({ jobs: [job.withHandler(note)] });
+    await trial.until("all have run", () => ran.length === 3);
+    assert.deepEqual(ran, ["before the worker", "after the worker", "unserved"]);
+  }),
+
+  rule("a job of a paused queue gives its singleton key to another name", async (rig) => {
+    await rig.put("A", { singleton, queue: "other" });
+    await rig.client.queues.pause("other");
+    await rig.shows("A", { state: "ready" });
+    await rig.put("B", { singleton }, other);
+    await rig.runs("B");
+    await rig.client.queues.resume("other");
+    await rig.runs();
+    await rig.complete("B");
+    await rig.runsInTurn("A");
   }),
 
   rule("a name and a singleton key are told apart wherever they split, and at their longest", async (rig, trial) => {

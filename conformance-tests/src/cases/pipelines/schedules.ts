@@ -180,6 +180,26 @@ export const scheduleCases: Case[] = [
   },
   {
     promise: "keys",
+    name: "skipIfUnfinished waits for the singleton that superseded the last job",
+    needs: ["createSingleton"],
+    async run(trial) {
+      const schedule = { name: "slow", skipIfUnfinished: true, payload: "scheduled", options: { singleton: "one" } };
+      await setMissed(trial, 1, schedule);
+      await fireAll(trial);
+      const { id } = await trial.client.enqueue(tick, "by hand", { singleton: "one", strand: "s" });
+      await setMissed(trial, 1, schedule);
+      await fireAll(trial);
+      assert.deepEqual(
+        (await trial.client.jobs.list()).map((job) => [job.payload, job.supersededBy]),
+        [
+          ["scheduled", id],
+          ["by hand", null],
+        ],
+      );
+    },
+  },
+  {
+    promise: "keys",
     name: "a schedule's jobs obey their singleton key",
     needs: ["createSingleton"],
     async run(trial) {

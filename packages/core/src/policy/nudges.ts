@@ -19,6 +19,10 @@ export class NudgeSet {
     return this.#keys.get(kind)?.has(key) ?? false;
   }
 
+  hasAny(kind: Nudge["kind"]): boolean {
+    return this.#keys.has(kind);
+  }
+
   addAll(nudges: Nudge[]) {
     for (const { kind, key } of nudges) this.add(kind, key);
   }

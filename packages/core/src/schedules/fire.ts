@@ -1,7 +1,7 @@
 import type { Backend } from "../backend/backend.js";
 import type { NewJob } from "../backend/job.js";
 import type { Schedule } from "../backend/optional.js";
-import { liveStages } from "../policy/stages.js";
+import { isFinal } from "../policy/stages.js";
 import type * as Cron from "./cron.js";
 import { saveFiring } from "./runs.js";
 
@@ -25,8 +25,15 @@ function slotsToFire({ lastSlots }: typeof Cron, spec: ScheduleSpec, first: numb
   return spec.catchUp === "none" ? slots.filter((slot) => now - slot <= lateness) : slots;
 }
 
-export const mustSkip = async (backend: Backend, { skipIfUnfinished }: ScheduleSpec, { lastJobId }: Schedule) =>
-  skipIfUnfinished && lastJobId !== null && (await backend.countJobs({ ids: [lastJobId], stages: liveStages })) > 0;
+/** The work of a job that was superseded goes on in its heir. */
+export async function mustSkip(backend: Backend, { skipIfUnfinished }: ScheduleSpec, { lastJobId }: Schedule) {
+  for (let id = skipIfUnfinished ? lastJobId : null; id !== null; ) {
+    const [job] = await backend.findJobs({ ids: [id] }, { limit: 1 });
+    if (job && !isFinal(job.stage)) return true;
+    id = job?.supersededBy ?? null;
+  }
+  return false;
+}
 
 /**
  * Any worker may try. The revision lets exactly one succeed, whatever has become of the slot's job by then.

@@ -28,11 +28,12 @@ const total = (groups: Row[]) => groups.reduce((sum, { n }) => sum + Number(n), 
 const isUnderWay = (db: Session, job: "s" | "t") =>
   sql`(${raw(job)}.started_at is not null and ${raw(job)}.behind = 0 and ${hasJournal(db.dialect, job)})`;
 
-/** No job of its singleton key `holdsBack` the job `t`, and no twin that is due `supersedes` it. */
+/** No job of its singleton key `holdsBack` the job `t`, and no twin that is due `supersedes` it. A paused job gives way. */
 const mayStart = (db: Session, now: number) =>
   sql`(t.expires_at is null or t.expires_at > ${now}) and (t.singleton is null or
     (select 1 from ${db.t.jobs} s ${db.dialect.index("jobs", "by_singleton")} where s.singleton = t.singleton and s.id <> t.id
-      and (s.stage in (${codes("concurrency", "paused", "ready", "prefetched", "running")})
+      and (s.stage in (${codes("prefetched", "running")})
+        or (s.stage in (${codes("concurrency", "ready")}) and s.queue not in (select p.name from ${db.t.paused_queues} p))
         or (${isUnderWay(db, "s")} and (not ${isUnderWay(db, "t")} or coalesce(s.place, s.id) < coalesce(t.place, t.id)))
         or (s.name = t.name and s.id > t.id and case when t.started_at is null then s.started_at is not null and s.behind = 0
           else s.started_at is null and not ${hasJournal(db.dialect)} and s.stage in (${codes("time", "singleton")}) and s.run_at <= ${now} end)

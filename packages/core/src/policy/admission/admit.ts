@@ -65,13 +65,14 @@ function* runPass(
   const wereDeferred = new NudgeSet();
   for (const nudges of [wereDeferred, pass.nudges]) nudges.addAll(retried);
   if (roster) yield* changeRoster(pass, roster);
+  const prospectsChanged = (["queue", "served", "unserved"] as const).some((kind) => pass.nudges.hasAny(kind));
   const someDue = yield* timeGate(pass);
   if (someLeft || someDue) yield* addUrgentJobs(pass, queues);
   yield* stepGate(pass);
   yield* recallSlots(pass);
   yield* followRoster(pass);
   yield* strandGate(pass);
-  yield* singletonGate(pass);
+  yield* singletonGate(pass, prospectsChanged);
   yield* concurrencyGate(pass, yield* lineGate(pass, demands));
   yield* pipelineGate(pass);
   const { left, deferred } = yield* storeLeft(pass, wereDeferred);
