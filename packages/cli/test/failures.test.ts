@@ -2,10 +2,11 @@ import { defineJob, definePipeline } from "@strandwork/core";
 import { expect, test } from "vitest";
 import { setUp } from "./support.js";
 
-test("a failure is shown with its code and causes, and a halt with its code", async () => {
+test("a failure is shown with its code, fields and causes, and a halt with its code", async () => {
   const { client, run } = await setUp();
   const refused = Object.assign(new Error("No answer"), { code: "ECONNREFUSED" });
-  const error = new Error("Sync failed", { cause: new TypeError("fetch failed", { cause: refused }) });
+  const cause = new TypeError("fetch failed", { cause: refused });
+  const error = Object.assign(new Error("Sync failed", { cause }), { status: 502 });
   const pipeline = definePipeline("sync").start(
     defineJob({ name: "call", maxAttempts: 1, run: () => Promise.reject(error) }),
   );
@@ -15,7 +16,7 @@ test("a failure is shown with its code and causes, and a halt with its code", as
   const [step] = await client.jobs.list();
   expect((await run("pipelines", "show", id)).stdout).toMatch(/^Code +step_failed$/m);
   expect((await run("jobs", "show", step.id)).stdout).toMatch(
-    /Error \[ECONNREFUSED\]: Sync failed.*Caused by: TypeError: fetch failed.*Caused by: .*No answer/s,
+    /Error \[ECONNREFUSED\]: Sync failed.*with \{"status":502\}.*Caused by: TypeError: fetch failed.*Caused by: .*No answer/s,
   );
 });
 

@@ -78,6 +78,18 @@ export const abandoningCases: Case[] = [
   ),
   {
     promise: "keys",
+    name: "a job that ignores its timeout keeps its place under its tenant's limit",
+    needs: ["lines"],
+    async run(t) {
+      await t.client.tenants.limit("acme", 1);
+      const { writes, assertHeldBack, finish } = await stuck(t, { fairness: { key: "acme" } }, timeout);
+      await assertHeldBack();
+      await finish();
+      assert.deepEqual(writes, [1, 2]);
+    },
+  },
+  {
+    promise: "keys",
     name: "an abandoned handler frees its slot, and the diagnosis and the worker's health name its job",
     async run(t) {
       const { first, worker, finish } = await stuck(t, strand, timeout);

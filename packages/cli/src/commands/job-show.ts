@@ -24,6 +24,7 @@ function historyLines({ history }: JobDetails, now: number): string[] {
     return [
       `${start}: ${name}${code ? ` [${code}]` : ""}: ${message}`,
       ...worker,
+      ...(error === latest && error.fields ? [`    with ${JSON.stringify(error.fields)}`] : []),
       ...stack
         .split("\n")
         .filter((line) => line.startsWith("Caused by: ") || (error === latest && /^\s+at /.test(line))),

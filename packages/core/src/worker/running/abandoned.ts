@@ -1,4 +1,4 @@
-import type { AbandonedJob } from "../../backend/backend.js";
+import type { AbandonedJob, Backend } from "../../backend/backend.js";
 import type { Job } from "../../backend/job.js";
 import { keysOf } from "../../policy/lines.js";
 import { poll } from "../../support/time.js";
@@ -21,7 +21,12 @@ export interface Abandonment {
   timer?: NodeJS.Timeout;
 }
 
-const hasKeys = (job: Job) => job.strand !== null || job.singleton !== null || keysOf(job).length > 0;
+async function hasKeys(backend: Backend, job: Job): Promise<boolean> {
+  if (job.strand !== null || job.singleton !== null || keysOf(job).length > 0) return true;
+  // A fairness key keeps jobs apart only while its tenant has a limit.
+  const tenant = job.settings.fairness?.tenant;
+  return tenant !== undefined && (await backend.listLimits()).some((limit) => limit.tenant === tenant);
+}
 
 function recordOf({ held: { claim }, verdict }: Abandonment): AbandonedJob {
   const brief = "error" in verdict ? { ...verdict, error: { ...verdict.error, stack: undefined } } : verdict;
@@ -98,7 +103,7 @@ export class Abandoned {
       try {
         const [job] = await backend.findJobs({ ids: [held.claim.id] }, { limit: 1 });
         // Even if another worker has the job by now: this handler then runs beside that one, and its process should end.
-        return job !== undefined && (hasKeys(job) || one.ending.task.spec.batch?.exclusive === true);
+        return job !== undefined && (one.ending.task.spec.batch?.exclusive === true || (await hasKeys(backend, job)));
       } catch (error) {
         events.report(error, "Could not learn whether an abandoned job has keys");
         return null;
