@@ -152,8 +152,8 @@ describe.for(databases)("$name", (database) => {
     const longest = "order_".padEnd(32, "x");
     const [options, table] =
       database.name === "postgres"
-        ? [{ schema: longest }, `${longest}.jobs`]
-        : [{ tablePrefix: longest }, `${longest}jobs`];
+        ? [{ schema: longest }, `${longest}.jobs_v3`]
+        : [{ tablePrefix: longest }, `${longest}jobs_v3`];
     const [usual, other] = [await migrated(store.backend()), await migrated(store.backend(options))];
     await exercise(other);
     await other.enqueue(note, 1);

@@ -26,8 +26,8 @@ async function noteRows(store) {
     for (const [table, rows] of before) {
       const columns = Object.keys(rows[0] ?? {});
       const found = texts(table, await store.rowsOf(`${renamed[table] ?? table}_v3`), columns);
-      // These two also get the rows that every store has.
-      if (table === "admission" || table === "counters")
+      // The migration adds rows of its own to these.
+      if (["admission", "counters", "nudges"].includes(table))
         expect(found, table).toEqual(expect.arrayContaining(texts(table, rows, columns)));
       else expect(found, table).toEqual(texts(table, rows, columns));
     }

@@ -85,7 +85,7 @@ export function backendOver(whole: WholeDialect, driver: Driver): Backend {
 
   return {
     name: dialect.name,
-    migrate: (options) => migrate(executor, options),
+    migrate: (options) => migrate(executor, options).then(() => runner.verify()),
     migrationStatus: async () => ({ current: await executor.run("read", formatOf), latest: storeFormat }),
     migrationSql: (from) => migrationSql(dialect, from),
     diagnose: () => diagnose(executor),

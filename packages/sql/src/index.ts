@@ -14,6 +14,7 @@ export { PooledExecutor } from "./executor/pooled/pooled-executor.js";
 export { answered } from "./executor/pooled/time-limits.js";
 export { onlyReads } from "./executor/savepoint.js";
 export { Semaphore } from "./executor/semaphore.js";
+export { OtherStoreError } from "./executor/store-check.js";
 export { eitherWay, waysFor } from "./options/optional-tls.js";
 export * from "./options/options.js";
 export { type Tls, type TlsOptions, takeTls } from "./options/tls.js";

@@ -69,7 +69,8 @@ export async function subjectOver({ open, raiseIds, countLockWaits, drop, ...res
     ...rest,
     async clear() {
       await executor.run("transaction", function* (db) {
-        for (const table of dataTables) yield* db.query(sql`delete from ${db.t[table]}`);
+        for (const table of dataTables)
+          yield* db.query(sql`delete from ${db.t[table]} ${raw(table === "counters" ? "where name <> 'store'" : "")}`);
         yield* db.query(sql`update ${db.t.admission} set roster_digest = null, roster = null`);
       });
       await executor.run("leases", (db) => db.query(sql`delete from ${db.t.workers}`));

@@ -80,7 +80,22 @@ export function mysqlSyntax(prefix: string): Dialect {
     return ids.length === batch.size ? ids : (yield* marked(raw("0"), "desc")).reverse();
   }
 
-  function* insertJobs(db: Queries, jobs: Batch): Flow<string[]> {
+  const storeName = raw("hex(concat(amount, ' ', database()))");
+  const storeRow = sql`from ${table("counters")} where name = 'store'`;
+
+  /** In another store the job has no time, and is refused for that. */
+  function onlyInStore(jobs: Batch, name: string): Batch {
+    const time = (now: Sql) => sql`(select ${now} ${storeRow} and ${storeName} = ${name} lock in share mode)`;
+    const columns = jobs.columns.map((column) =>
+      column.name === "created_at"
+        ? { name: column.name, type: column.type, constant: time(column.constant as Sql) }
+        : column,
+    );
+    return { ...jobs, columns };
+  }
+
+  function* insertJobs(db: Queries, given: Batch): Flow<string[]> {
+    const jobs = db.requiredStore === undefined ? given : onlyInStore(given, db.requiredStore);
     return asksForId(db, jobs) ? [yield* insertOne(db, jobs)] : yield* insertMarked(db, jobs, "token");
   }
 
@@ -179,6 +194,12 @@ export function mysqlSyntax(prefix: string): Dialect {
 
     schema: mysqlSchema(prefix, qualified),
     qualified,
+    *storeName(db) {
+      // With a lock, since a plain read would fix the snapshot of a caller's transaction before the caller meant to.
+      return String((yield* db.first(sql`select ${storeName} as name ${storeRow} lock in share mode`))?.name);
+    },
+    insertChecksStore: { refused: (error) => /created_at.? cannot be null/.test(String(error)) },
+    changesDatabase: true,
     *tableExists(db, name) {
       try {
         yield* db.query(raw(`select 1 from ${qualified(name)} limit 0`));

@@ -38,11 +38,8 @@ type Extras = [
   step: number | null,
 ];
 
-export function* enqueue(schema: Sql, db: Queries, row: JobRow, also: Sql): Flow<string> {
-  const { queue, name, tag, priority, settings, payload, salt } = row;
-  const call = sql`${schema}.enqueue_v3(${queue}, ${name}, ${tag}, ${priority}, ${settingsText(settings)}, ${payload}, ${salt})`;
-  return (yield* db.first(sql`select ${call} as id ${also}`))?.id as string;
-}
+export const enqueueCall = (schema: Sql, { queue, name, tag, priority, settings, payload, salt }: JobRow) =>
+  sql`${schema}.enqueue_v3(${queue}, ${name}, ${tag}, ${priority}, ${settingsText(settings)}, ${payload}, ${salt})`;
 
 function requestValues(request: ClaimRequest, token: string): Sql {
   const { owner, queues, names, limit, minPriority = lowest, maxPriority = highest } = request;

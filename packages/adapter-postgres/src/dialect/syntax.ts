@@ -6,8 +6,10 @@ import {
   type Dialect,
   join,
   nothing,
+  OtherStoreError,
   onConflict,
   type Queries,
+  type Row,
   raw,
   Sql,
   sql,
@@ -15,7 +17,7 @@ import {
   type TableName,
 } from "@strandwork/sql";
 import { checkServer, diagnose, sequences } from "./diagnose.js";
-import { claim, complete, enqueue, storeSteps } from "./hot.js";
+import { claim, complete, enqueueCall, storeSteps } from "./hot.js";
 import { now, sameId } from "./planner.js";
 import { postgresSchema } from "./schema/statements.js";
 
@@ -34,6 +36,11 @@ function rowsOf({ size, columns }: Batch): Sql {
   if (!varying.length) return size === 1 ? nothing : sql`from generate_series(1, ${size}::int)`;
   const arrays = varying.map(({ values = [], type }) => sql`${values}::${raw(casts[type])}[]`);
   return sql`from unnest(${join(arrays)}) u(${raw(varying.map((column) => column.name).join(", "))})`;
+}
+
+function drawn(row: Row | undefined): string {
+  if (!row?.id) throw new OtherStoreError();
+  return String(row.id);
 }
 
 export interface PostgresSyntax extends Dialect {
@@ -75,14 +82,19 @@ export function postgresSyntax(schemaName: string, notifiesForCallers = true): P
     return hints ? raw(`, ${hints}::text as notified`) : nothing;
   }
 
+  const storeName = sql`concat((select amount from ${table("counters")} where name = 'store'), ' ', current_database())`;
+  const inStore = (db: Queries) =>
+    db.requiredStore === undefined ? nothing : sql`where ${storeName} = ${db.requiredStore}`;
+
   function* insertRows(db: Queries, rows: Batch, nudges: Batch | undefined): Flow<string[]> {
-    const also = alsoNotify(db);
-    if (rows.size === 1 && !nudges) return yield* db.ids(sql`${insertion(rows)} returning id::text ${also}`);
+    const [also, where] = [alsoNotify(db), inStore(db)];
     // Ids are drawn in the order of the arrays.
-    const row =
-      yield* db.first(sql`with j as (${insertion(rows)} returning id) ${nudges ? sql`, n as (${insertion(nudges)})` : nothing}
-        select string_agg(id::text, ',' order by id) as ids ${also} from j`);
-    return String(row?.ids).split(",");
+    const statement =
+      rows.size === 1 && !nudges
+        ? sql`${insertion(rows)} ${where} returning id::text ${also}`
+        : sql`with j as (${insertion(rows)} ${where} returning id) ${nudges ? sql`, n as (${insertion(nudges)} ${where})` : nothing}
+            select string_agg(id::text, ',' order by id) as id ${also} from j`;
+    return drawn(yield* db.first(statement)).split(",");
   }
 
   return {
@@ -125,7 +137,9 @@ export function postgresSyntax(schemaName: string, notifiesForCallers = true): P
     },
     insertJobs: insertRows,
     insertPipelines: (db, pipelines) => insertRows(db, pipelines, undefined),
-    insertReady: (db, row) => enqueue(schema, db, row, alsoNotify(db)),
+    *insertReady(db, row) {
+      return drawn(yield* db.first(sql`select ${enqueueCall(schema, row)} as id ${alsoNotify(db)} ${inStore(db)}`));
+    },
     insertsAtOnce: () => true,
     *update(db, batch) {
       const [id, ...columns] = batch.columns as [Column, ...Column[]];
@@ -149,6 +163,10 @@ export function postgresSyntax(schemaName: string, notifiesForCallers = true): P
 
     schema: postgresSchema(schemaName),
     qualified,
+    *storeName(db) {
+      return String((yield* db.first(sql`select ${storeName} as name`))?.name);
+    },
+    insertChecksStore: { refused: (error) => error instanceof OtherStoreError },
     // From the catalogue itself: a name lookup can be stale in a transaction that has waited for another migrator.
     *tableExists(db, name) {
       return Boolean(

@@ -1,3 +1,4 @@
+import { realpathSync } from "node:fs";
 import { UnsupportedError } from "@strandwork/core";
 import type { Flow } from "@strandwork/core/backend";
 import {
@@ -143,6 +144,11 @@ export function sqliteSyntax(prefix: string, application: Application, library: 
 
     schema: sqliteSchema(prefix),
     qualified,
+    *storeName(db) {
+      const row = yield* db.first(sql`select file, (select amount from ${db.t.counters} where name = 'store') as id
+        from pragma_database_list where name = 'main'`);
+      return row?.file ? realpathSync(String(row.file)) : String(row?.id);
+    },
     *tableExists(db, name) {
       return Boolean(yield* db.first(sql`select 1 as found from sqlite_schema where name = ${qualified(name)}`));
     },

@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from "node:fs";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { ConflictError, UnavailableError, ValidationError } from "@strandwork/core";
 import { type Awaitable, drive, type Flow } from "@strandwork/core/backend";
@@ -119,6 +120,13 @@ export class SingleWriterExecutor implements Executor {
     });
   }
 
+  ownStoreName(): Awaitable<string> {
+    const { database } = this.driver;
+    // By its path, since opening the file beside another copy of SQLite is not safe.
+    if (typeof database === "string" && existsSync(database)) return realpathSync(database);
+    return drive(this.dialect.storeName(new Session(this.dialect, this.#files.get("main"))));
+  }
+
   runSync<T>(tx: unknown, script: Script<T>): T {
     const adopted = this.#adopt(tx);
     if (tx !== undefined && !adopted) throw new ValidationError("tx", `enqueueSync needs a ${this.#library} database`);
@@ -207,6 +215,7 @@ export class SingleWriterExecutor implements Executor {
         return connection.query(text, values);
       },
     });
+    if (connection instanceof SqliteConnection) noting.connectionIdentity = connection.handle;
     const explain = (error: unknown) => this.#explain(error);
     const files = this.#files;
     function* atomically(): Flow<T> {

@@ -123,6 +123,12 @@ export interface Dialect extends Spelling {
   readonly schema: SchemaStatements;
   /** A table's name in the database, with the store's schema or prefix. */
   qualified(storedName: string): string;
+  /** Differs between any two stores, and between a store and its copy in another database or file. */
+  storeName(db: Queries): Flow<string>;
+  /** Set if an insert of jobs that is one statement heeds `requiredStore`. `refused` tells the error that it then throws. */
+  readonly insertChecksStore?: { refused(error: unknown): boolean };
+  /** Whether a connection can go on to another database. */
+  readonly changesDatabase?: true;
   tableExists(db: Queries, storedName: string): Flow<boolean>;
   /** Runs one step of a migration while no other process does. A step that changes no table's form is atomic. */
   migrating<T>(db: Queries, step: () => Flow<T>): Flow<T>;

@@ -16,6 +16,8 @@ export interface Executor {
   run<T>(mode: Mode, script: Script<T>, producing?: boolean): Promise<T>;
   /** Runs a script in the caller's transaction: all of it or, if `several` statements make it up, none. */
   join<T>(tx: unknown, script: Script<T>, several: boolean): Awaitable<T>;
+  /** The `storeName` of its own store, found without the pool, which callers may have used up. `undefined` if it cannot be. */
+  ownStoreName(): Awaitable<string | undefined>;
   runSync?<T>(tx: unknown, script: Script<T>): T;
   /** Runs the user's `work` in a transaction, then the script made from its result. Commits if that says so. */
   transact<T>(

@@ -1,24 +1,27 @@
 import { ConflictError, RefusedError, StrandworkError } from "@strandwork/core";
 import type { Hint, WriteOptions } from "@strandwork/core/backend";
 import { verify } from "../schema/format.js";
-import type { Script } from "../statements/session.js";
+import type { Script, Session } from "../statements/session.js";
 import type { Creation } from "../verbs/create.js";
 import type { Executor } from "./executor.js";
 import { LocalHints } from "./hints.js";
 import type { Mode } from "./modes.js";
+import { StoreCheck } from "./store-check.js";
 
 /** Checks the schema once, runs scripts on the executor, and passes on their hints. */
 export class ScriptRunner {
   readonly hints: LocalHints;
+  readonly #store: StoreCheck;
   #verified = false;
   #verifying: Promise<void> | undefined;
 
   constructor(private readonly executor: Executor) {
     this.hints = new LocalHints(executor.store);
+    this.#store = new StoreCheck(executor);
   }
 
   readonly run = async <T>(mode: Mode, script: Script<T>, producing?: boolean): Promise<T> => {
-    if (!this.#verified) await this.#verify(producing);
+    if (!this.#verified) await this.verify(producing);
     let hints: Iterable<Hint> = [];
     const noting: Script<T> = (db) => {
       hints = db.hints;
@@ -40,23 +43,28 @@ export class ScriptRunner {
         throw error instanceof StrandworkError ? error : new RefusedError(error);
       });
     }
-    return Promise.resolve(this.executor.join(tx, this.forCaller(script), kind !== "statement"));
+    return Promise.resolve(this.executor.join(tx, this.forCaller(script, kind === "statement"), kind !== "statement"));
   }
 
   /** Verifies on the caller's own connection, as there may be no other to be had. */
-  forCaller<T>(script: Script<T>): Script<T> {
+  forCaller<T>(script: Script<T>, oneInsert = false): Script<T> {
     const runner = this;
     return function* (db) {
       if (!runner.#verified) yield* verify(db);
+      const result = yield* runner.#store.guard(db, script, oneInsert);
       runner.#verified = true;
-      const result = yield* script(db);
       if (!runner.executor.hearsCommits) runner.hints.sendAfterCommit(db.hints);
       return result;
     };
   }
 
-  async #verify(producing: boolean | undefined) {
-    this.#verifying ??= this.executor.run("read", verify, producing).finally(() => {
+  async verify(producing?: boolean): Promise<void> {
+    const store = this.#store;
+    function* script(db: Session) {
+      yield* verify(db);
+      yield* store.learn(db);
+    }
+    this.#verifying ??= this.executor.run("read", script, producing).finally(() => {
       this.#verifying = undefined;
     });
     await this.#verifying;

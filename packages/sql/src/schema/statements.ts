@@ -46,10 +46,17 @@ where t.place > '${windowPrefix}' and t.place < '${windowPrefix}~'
   `drop table if exists ${qualified("additions")}`,
 ];
 
+function drawingStoreId({ table, schema }: Dialect): string {
+  const { text } = table("counters");
+  return `insert into ${text} (name, amount) select 'store', ${schema.random} from (select 1) one
+where not exists (select 1 from ${text} where name = 'store')`;
+}
+
 /** The last entry makes the store usable. */
 export const closing = (dialect: Dialect, from: number) => [
   ensureRow(dialect, "admission", 1),
   ensureRow(dialect, "admission", 2),
+  drawingStoreId(dialect),
   ...(from === 2 ? leavingFormat2(dialect) : []),
   ensureRow(dialect, "migrations", entries.current),
 ];

@@ -27,6 +27,8 @@ export abstract class Queries {
   readonly t: Record<TableName, Sql>;
   /** What workers should hear of once this is committed. */
   readonly hints = new Set<Hint>();
+  /** An insert of jobs must store nothing, and throw, unless the store has this name. */
+  requiredStore: string | undefined;
 
   constructor(
     readonly dialect: Spelling,

@@ -14,6 +14,8 @@ export class Session extends Queries {
    * Gives a way to read what is committed now, or `undefined` if this session's own reads will do.
    */
   committed: (() => Flow<(<T>(script: Script<T>) => Awaitable<T>) | undefined>) | undefined;
+  /** In a caller's transaction, stands for its connection, if that is known. */
+  connectionIdentity: object | undefined;
   /** Set where a held key must fail the script at once, and an insert cannot be told not to wait. */
   triesLocksFirst = false;
   /** Set where no statement waits for a lock, so that the time at which one began is as good as the time after it. */

@@ -40,13 +40,17 @@ export class CallerTransactions {
         return loan?.hasEnded() ? Promise.reject(alreadyEnded()) : adopted.query(text, values);
       },
     };
+    const identified: Script<T> = (db) => {
+      if (adopted.ofDriver) db.connectionIdentity = identity;
+      return script(db);
+    };
     // One at a time, or the savepoints of two enqueues in one transaction would interleave.
     const start = async () => {
       try {
         if (loan?.isOpen && !(await drive(loan.isOpen(this.#session(connection))))) throw alreadyEnded();
-        if (several) return await this.#atomically(connection, script, guarded);
+        if (several) return await this.#atomically(connection, identified, guarded);
         if (!guarded) await this.#confirmOpen(connection);
-        return await drive(script(this.#session(connection)));
+        return await drive(identified(this.#session(connection)));
       } catch (error) {
         if (connections.classify(error) !== "ended") throw connections.explain(error);
         throw notATransaction("this connection is in no transaction that can write");

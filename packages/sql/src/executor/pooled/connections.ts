@@ -20,7 +20,11 @@ export interface Borrowed {
 }
 
 /** A caller's transaction. */
-export type Joined = Connection & Required<Pick<AdoptedTransaction, "identity" | "guarded">>;
+export type Joined = Connection &
+  Required<Pick<AdoptedTransaction, "identity" | "guarded">> & {
+    /** Its `identity` is that of a connection. A wrapper may stand for another connection at each call. */
+    ofDriver: boolean;
+  };
 
 const keyAdvice =
   "Another transaction has held this key too long. If this call was made inside a transaction, pass that as { tx }.";
@@ -54,6 +58,7 @@ export class Connections {
     const send = adopted ? this.#notingErrors((text, values) => adopted.query(text, values)) : this.#throughWrapper(tx);
     return {
       identity: adopted?.identity ?? identityOf(tx),
+      ofDriver: adopted !== undefined,
       guarded: adopted?.guarded === true,
       query: (text, values) => rules.send(send, text, values),
     };

@@ -93,6 +93,13 @@ export class PooledExecutor implements Executor {
     return this.#callers.join(tx, script, several);
   }
 
+  async ownStoreName(): Promise<string | undefined> {
+    // The caller's transaction may have the only connection that there is.
+    if (this.#connections.driver.embedded) return undefined;
+    const once = new DedicatedConnection(this.#connections);
+    return this.#persist(() => this.#attempt("read", this.dialect.storeName, once)).finally(() => once.close());
+  }
+
   transact<T>(
     work: (tx: unknown) => Awaitable<T>,
     finish: (result: T) => Script<boolean>,
