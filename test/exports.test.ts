@@ -46,7 +46,7 @@ test("strandwork/backend exports the policy that a backend applies, and no more"
     acceptedOf activityKept administerJob admit awaitedEventKept cancelPipeline claimJob claimedRow
     compareBytes compareClaimOrder compareIds crashJob discardNudge doneTopic drive effectsOf emitted
     forgetting guardsOf inboxExcerpt isClaimed isFinal isQueuedSingleton isSameInboxRow keysOf
-    linePrefix liveStages mayRetry newPipeline newRow newToken noticeGrace noticeKept nudgesFor
+    linePrefix liveStages mayRetry newPipeline newRow newToken noticeKept noticesToTake nudgesFor
     nudgesOnEnding nudgesOnInsert outputTopic pipelineNudge planEnqueue planSteps recalled refusalsOf
     releaseJob retryOf revivePipeline sequelNudges settleJob startJob wait windowPrefix
     appendedLog dueAtOf editJob isDue runsKept runsTopic`;

@@ -13,7 +13,7 @@ const required = {
   name: 1, migrate: 1, close: 1, apart: 1, now: 1, create: 1,
   getAndLockNextAvailable: 1, transferLock: 1, settle: 1, unlock: 1, clearLocks: 1, setProgress: 1, claimsOf: 1,
   peek: 1, admit: 1,
-  heartbeat: 1, removeWorker: 1, listWorkers: 1, recover: 1,
+  heartbeat: 1, removeWorker: 1, listWorkers: 1, recover: 1, takeFailures: 1, removeFailures: 1,
   administer: 1, retry: 1, setPaused: 1, setLimit: 1, prune: 1,
   findJobs: 1, findIds: 1, countJobs: 1, groupJobs: 1, strandHead: 1, listQueues: 1, pausedQueues: 1, listLimits: 1,
 } satisfies Record<RequiredKeys<Backend>, 1>;

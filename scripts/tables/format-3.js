@@ -145,6 +145,7 @@ export const tables = {
     table.long("next_at");
     table.long("last_at");
     table.ref("last_job_id");
+    table.int32("unserved");
     table.key("revision");
     table.primary(["name"]);
     table.index(["next_at"], "by_time", having("next_at"));
@@ -181,15 +182,19 @@ export const tables = {
     table.primary(["pipeline_id", "topic"]);
   },
 
-  failure_notices(table) {
+  failure_notices(table, { having }) {
     table.identity("id");
     table.ref("job_id").notNullable();
     table.long("created_at").notNullable();
     table.key("queue").notNullable();
     table.key("name").notNullable();
+    table.key("owner");
+    table.long("token");
+    table.int32("takes").notNullable();
     table.index(["name"], "by_name");
     table.index(["job_id"], "by_job");
     table.index(["created_at"], "by_time");
+    table.index(["owner"], "by_owner", having("owner"));
   },
 
   progress_notes(table) {

@@ -126,7 +126,7 @@ export const rowCases: Case[] = [
         bad.map(([, payload]) => payload),
       );
       for (const [i, [, , why]] of bad.entries()) assert.match(failed[i]?.errors[0]?.message ?? "", why);
-      if (t.backend.takeFailures) assert.equal(announced.length, bad.length);
+      assert.equal(announced.length, bad.length);
       assert.equal(await t.client.jobs.count({ state: "scheduled" }), 2);
       // A failed job has not freed the key that it shares with a waiting one.
       const twin = await t.client.enqueue(parked(), 0, { singleton: "kept", onConflict: "patient" });

@@ -3,6 +3,7 @@ import { defineJob, RefusedError, type StrandworkError } from "@strandwork/core"
 import type { Case } from "../../case.js";
 import type { Trial } from "../../trial.js";
 import { add, assertFields, claimOne, eventsOf, fill, job, range, untilState } from "../tools.js";
+import { noticeCases } from "./notices.js";
 
 const past = new Date(1);
 
@@ -37,11 +38,12 @@ const unseenFailures: Record<string, [code: string, fail: (t: Trial) => Promise<
 };
 
 export const failureCases: Case[] = [
+  ...noticeCases,
   ...Object.entries(unseenFailures).map(
     ([how, [code, fail]]): Case => ({
       promise: "lost",
       name: `a job that ${how} is announced once, by a worker that has its handler`,
-      needs: ["takeFailures", "createSingleton"],
+      needs: ["createSingleton"],
       async run(t) {
         const id = await fail(t);
         const calls: unknown[] = [];

@@ -123,8 +123,8 @@ export type Outcome = ClaimRef & {
 } & (
     | { kind: "complete"; keep?: number | true; result?: string; sequel?: Sequel }
     | { kind: "retry"; error: Failure; delay: number }
-    /** `deadLetter` stands in for that of the job's settings, if they have none. */
-    | { kind: "fail"; error: Failure; deadLetter?: string }
+    /** `deadLetter` stands in for that of the job's settings, if they have none. `notice`: the job has a hook to call. */
+    | { kind: "fail"; error: Failure; deadLetter?: string; notice?: true }
     /** With `suspension`, its steps are waiting. It then runs again at `until`, or when a wait is answered. */
     | { kind: "snooze"; delay: number; suspension?: Suspension; until?: number }
     | { kind: "cancel" }
@@ -231,6 +231,12 @@ export interface WorkerRecord {
   expiresAt: number;
 }
 
+export interface NoticeRequest extends Pick<ClaimRequest, "owner" | "queues" | "names" | "limit"> {
+  token: string;
+  /** Notices with these tokens count as free: the writes that may have given them to this worker went unanswered. */
+  doubted: string[];
+}
+
 export interface Leasing {
   /** Creates or renews a worker's lease. It must not wait behind any other work. */
   heartbeat(id: string, lease: number, details: WorkerDetails): Promise<void>;
@@ -241,14 +247,17 @@ export interface Leasing {
    * Read the claims before the leases, so that a claim made after a renewal is never taken.
    * A store whose clock can be set should go by `silent` where it is given, and not by that clock: a lease has then
    * run out if and only if it is listed there with the `seenAt` that it still has.
+   * It also frees the notices that such owners have taken, which it does not count.
    */
   recover(owner?: string, silent?: Pick<WorkerRecord, "id" | "seenAt">[]): Promise<number>;
   /**
-   * Deletes up to `limit` of the notices that changes have left (see `Change.notice`), for these queues and names.
-   * Gives their jobs' ids, each to one caller. `prune` spares such a job for `noticeGrace`, and deletes a notice after
-   * `noticeKept`. Without it, nothing announces a job that expires or uses up its crashes.
+   * Reads up to `limit` notices (see `Change.notice`) of these queues and names that have no owner. To `noticesToTake`
+   * of them it gives the request's owner and token, and one more take, each for one caller. `id` is that of the job.
+   * `prune` spares a job that has a notice, and its pipeline, and deletes a notice with no takes after `noticeKept`.
    */
-  takeFailures?(request: Pick<ClaimRequest, "queues" | "names" | "limit">): Promise<string[]>;
+  takeFailures(request: NoticeRequest): Promise<{ id: string; takes: number }[]>;
+  /** Deletes the notices of these jobs that still have these tokens. */
+  removeFailures(notices: ClaimRef[]): Promise<void>;
 }
 
 /** With `stages`, it applies only to a job that is in one of them once it is locked. */

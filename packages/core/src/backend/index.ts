@@ -9,7 +9,7 @@ export {
 } from "../errors.js";
 export { administerJob, editJob, mayRetry, retryOf } from "../policy/administration.js";
 export { admit } from "../policy/admission/admit.js";
-export { noticeGrace, noticeKept, storeFormat } from "../policy/defaults.js";
+export { storeFormat } from "../policy/defaults.js";
 export { discardNudge, type Effects, effectsOf, forgetting } from "../policy/effects.js";
 export { type EnqueueFacts, guardsOf, type KeyLoad, planEnqueue, type UsedKey } from "../policy/enqueue.js";
 export { awaitedEventKept, emitted } from "../policy/events.js";
@@ -17,6 +17,7 @@ export { acceptedOf, inboxExcerpt, isSameInboxRow, type Refusal, refusalsOf } fr
 export { dueAtOf, keysOf, linePrefix, windowPrefix } from "../policy/lines.js";
 export { appendedLog } from "../policy/logs.js";
 export { claimedRow, newRow, newSalt } from "../policy/new-row.js";
+export { noticeKept, noticesToTake } from "../policy/notices.js";
 export { nudgesFor, nudgesOnEnding, nudgesOnInsert } from "../policy/nudges.js";
 export {
   cancelPipeline,

@@ -277,8 +277,8 @@ export interface Change {
   mark?: Mark;
   /** In place of `mark`, for a job that has `settings.keys`. */
   marks?: Mark[];
-  /** The job failed for good outside any attempt. Keep this name, with its id and queue, for `takeFailures`. */
-  notice?: string;
+  /** The job failed for good. Keep this, with its id and queue, for `takeFailures`. */
+  notice?: { name: string; owner: string | null; token: string | null; takes: number };
   /** The job completed with this result, which its caller gets. */
   result?: string;
 }

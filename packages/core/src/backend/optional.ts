@@ -45,6 +45,8 @@ export interface Schedule {
   nextAt: number | null;
   lastAt: number | null;
   lastJobId: string | null;
+  /** How many of its jobs have piled up with no worker to take them, as of its latest slot. */
+  unserved: number;
   /** Different after every write. */
   revision: string;
 }

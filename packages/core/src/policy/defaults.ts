@@ -13,10 +13,6 @@ export const heartbeatInterval = (lease: number) => Math.min(lease / 5, 5000);
 /** Starts the names of the queue's own jobs, routes and locks. */
 export const reservedPrefix = "strandwork:";
 
-/** How long a failed job outlives its retention for a worker to announce it, and how long its notice waits for one. */
-export const noticeGrace = 60_000;
-export const noticeKept = 86_400_000;
-
 /** How long to wait after attempt `n` has failed. Jitter keeps jobs that failed together from retrying together. */
 export function backoffDelay(backoff: JobSettings["backoff"], n: number): number {
   const base = backoff ? backoff.delay && backoff.delay * backoff.factor ** (n - 1) : (5 + n ** 4) * 1000;

@@ -53,7 +53,10 @@ export function failedUnseen(
   fields?: Partial<Job>,
 ): Change {
   const errors = withError(job, { name, message, code: failureCodes[name] }, now);
-  return { ...ended(job, "failed", now, { ...fields, errors }), notice: handlerName(job) };
+  return {
+    ...ended(job, "failed", now, { ...fields, errors }),
+    notice: { name: handlerName(job), owner: null, token: null, takes: 0 },
+  };
 }
 
 export const expireJob = (job: Job, now: number) =>
@@ -148,7 +151,9 @@ function endAttempt(job: Job, outcome: Outcome, now: number): Change {
       const { deadLetter } = outcome;
       const failing = deadLetter ? { ...job, settings: { deadLetter, ...job.settings } } : job;
       const errors = withError(job, outcome.error, now);
-      return { ...ended(failing, "failed", now, { attempts, errors }), before: job };
+      // It begins as taken, since the worker that stores the failure goes on to call the hook.
+      const notice = outcome.notice && { name: handlerName(job), owner: job.owner, token: job.token, takes: 1 };
+      return { ...ended(failing, "failed", now, { attempts, errors }), before: job, ...(notice && { notice }) };
     }
     case "snooze": {
       const { suspension, until = now + longestDuration, delay } = outcome;

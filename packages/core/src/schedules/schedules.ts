@@ -134,7 +134,16 @@ export class Schedules {
         sameTiming || old?.nextAt === null
           ? old.nextAt
           : nextSlot(spec, firedUntil(old?.lastAt ?? null, await backend.now()));
-      const next = { lastAt: null, lastJobId: null, ...old, name, spec: text, nextAt, revision: newToken() };
+      const next = {
+        lastAt: null,
+        lastJobId: null,
+        unserved: 0,
+        ...old,
+        name,
+        spec: text,
+        nextAt,
+        revision: newToken(),
+      };
       if (await this.#store.save(next, old?.revision ?? null, [])) return;
     }
   }

@@ -12,6 +12,7 @@ import type { Pools } from "./isolation/pools.js";
 import type { LogWriter } from "./logging/log-writer.js";
 import type { WorkerConfig } from "./options.js";
 import type { Abandoned } from "./running/abandoned.js";
+import type { OwnNotices } from "./settling/own-notices.js";
 import type { Settler } from "./settling/settler.js";
 import type { StepWriter } from "./steps/step-writer.js";
 import type { StrayWork } from "./steps/stray-work.js";
@@ -31,6 +32,7 @@ export interface WorkerContext extends Runtime {
   lease: Lease;
   peers: PeerWatch;
   settler: Settler;
+  notices: OwnNotices;
   stepWriter(store: StepStore): StepWriter;
   /** `undefined` if the backend stores no logs. */
   logWriter: LogWriter | undefined;

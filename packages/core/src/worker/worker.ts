@@ -27,6 +27,7 @@ import { LogWriter } from "./logging/log-writer.js";
 import { type WorkerOptions, workerConfig } from "./options.js";
 import { Abandoned } from "./running/abandoned.js";
 import { announce } from "./settling/announce.js";
+import { OwnNotices } from "./settling/own-notices.js";
 import { Settler } from "./settling/settler.js";
 import { StepWriter } from "./steps/step-writer.js";
 import { StrayWork } from "./steps/stray-work.js";
@@ -84,6 +85,7 @@ export class Worker {
       onEnded: (ending, claim, verdict) => announce(this.#worker, ending, claim, verdict),
       onStored: (heldClaims) => this.#stored(heldClaims),
     });
+    const chores = new Set<Promise<void>>();
     let stepWriter: StepWriter | undefined;
     const executions = new IndexedSet<RunningHandler>();
     this.#worker = {
@@ -111,7 +113,10 @@ export class Worker {
       pools: new Pools((error) => events.report(error, "An idle thread or process died")),
       inboxWatch: new StallWatch(),
       blocks: new BlockWatch(config.lease, executions, events, logger),
-      chores: new Set(),
+      chores,
+      notices: new OwnNotices(backend, chores, (error) =>
+        events.report(error, "Could not note that failure hooks returned"),
+      ),
       completingIn: new Set(),
       transactions: 0,
       claiming: new IndexedSet(),
@@ -337,7 +342,7 @@ export class Worker {
       events.report(new Error(left), "The worker stopped before it could finish");
     }
     const upkeep = [this.#admitter, this.#auditor, this.#housekeeper, this.#unseenFailures, this.#lapses];
-    for (const part of [settler, lease, this.#inbox, ...upkeep]) void part?.stop();
+    for (const part of [settler, lease, this.#worker.notices, this.#inbox, ...upkeep]) void part?.stop();
     await part().start();
     quarantine.leave(this.#worker);
     this.#stopped = true;

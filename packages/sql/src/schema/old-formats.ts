@@ -49,7 +49,7 @@ const oldTables: OldTable[] = [
   { name: "pipelines", since: 1, columns: "id, created_at, started_at, finished_at, remove_at, run, name, status, reason, earlier_runs, plan, input, output", draws: true },
   { name: "pipeline_records", since: 1, columns: "pipeline_id, slot, step, topic, body" },
   { name: "fan_ins", since: 1, columns: "pipeline_id, width, arrived, topic, job" },
-  { name: "failure_notices", since: 2, columns: "id, job_id, created_at, queue, name", draws: true },
+  { name: "failure_notices", since: 2, columns: "id, job_id, created_at, queue, name", computed: () => ({ takes: "0" }), draws: true },
   { name: "progress_notes", since: 2, columns: "name, job_id, token, progress" },
   { name: "job_lines", since: 2, columns: "name, queue, route, party, priority, run_at, job_id, weight, details" },
   { name: "turns", since: 2, columns: "name, place, priority, turn, credit" },

@@ -2,6 +2,7 @@ import { crashJob, type Leasing } from "@strandwork/core/backend";
 import type { Run } from "../executor/executor.js";
 import { nothing, sql } from "../statements/sql.js";
 import { tryLockJobs } from "../verbs/changes.js";
+import { freeNotices, noticeOwners, removeFailures, takeFailures } from "../verbs/notices.js";
 import { claimsOf, fenced, owners } from "../verbs/settle.js";
 
 export function leasing(run: Run, onLease: (lease: number) => void): Leasing {
@@ -48,8 +49,12 @@ export function leasing(run: Run, onLease: (lease: number) => void): Leasing {
       }),
 
     async recover(only, silent) {
-      const holders = await run("lookup", (db) => owners(db, only));
+      const [holders, announcers] = await run("lookup", function* (db) {
+        return [yield* owners(db, only), yield* noticeOwners(db, only)] as const;
+      });
       const alive = await living(only, silent);
+      for (const owner of announcers.filter((announcer) => !alive.has(announcer)))
+        await run("transaction", (db) => freeNotices(db, owner));
       let recovered = 0;
       for (const owner of holders.filter((holder) => !alive.has(holder))) {
         const claims = await run("lookup", (db) => claimsOf(db, owner));
@@ -62,5 +67,8 @@ export function leasing(run: Run, onLease: (lease: number) => void): Leasing {
       }
       return recovered;
     },
+
+    takeFailures: (request) => takeFailures(run, request),
+    removeFailures: (notices) => run("transaction", (db) => removeFailures(db, notices)),
   };
 }

@@ -17,7 +17,7 @@ export const scheduleStore = (run: Run): ScheduleStore => ({
       // No tie is broken, since that would sort all that are due for the sake of each page.
       const byTime = dueBy !== undefined && limit !== undefined;
       const rows =
-        yield* db.all(sql`select name, spec, next_at, last_at, revision, ${raw(db.dialect.asText("last_job_id"))} as job_id
+        yield* db.all(sql`select name, spec, next_at, last_at, unserved, revision, ${raw(db.dialect.asText("last_job_id"))} as job_id
         from ${byTime ? db.via("schedules", "by_time") : db.t.schedules}
         where 1 = 1 ${name === undefined ? nothing : sql`and name = ${name}`}
         ${dueBy === undefined ? nothing : sql`and next_at <= ${dueBy}`}
@@ -29,6 +29,7 @@ export const scheduleStore = (run: Run): ScheduleStore => ({
         nextAt: numberOrNull(row.next_at),
         lastAt: numberOrNull(row.last_at),
         lastJobId: textOrNull(row.job_id),
+        unserved: Number(row.unserved ?? 0),
         revision: row.revision as string,
       }));
     }),
@@ -46,6 +47,7 @@ export const scheduleStore = (run: Run): ScheduleStore => ({
         next_at: () => schedule.nextAt,
         last_at: () => schedule.lastAt,
         last_job_id: () => created.findLast((result) => result.id !== null)?.id ?? schedule.lastJobId,
+        unserved: () => schedule.unserved,
         revision: () => schedule.revision,
       });
       if (runs) {

@@ -9,7 +9,7 @@ import {
   twinKeyOf,
 } from "@strandwork/core/backend";
 import { finishedCells, jobCells, liveColumns, toJob } from "../schema/job-rows.js";
-import type { Session } from "../statements/session.js";
+import { numberOrNull, type Session } from "../statements/session.js";
 import { raw, type Sql, sql } from "../statements/sql.js";
 import { storeEffects } from "./effects.js";
 import { withPayloads } from "./payloads.js";
@@ -103,12 +103,15 @@ export function* writeChanges(db: Session, changes: Change[]): Flow<void> {
   );
   yield* db.insert(
     "failure_notices",
-    leaving.filter((change) => change.notice !== undefined),
+    leaving.flatMap(({ after, notice }) => (after && notice ? { job: after, ...notice } : [])),
     {
-      job_id: ({ before }) => before.id,
-      created_at: ({ after }) => Number(after?.finishedAt),
-      queue: ({ before }) => before.queue,
-      name: ({ notice }) => notice as string,
+      job_id: ({ job }) => job.id,
+      created_at: ({ job }) => job.finishedAt,
+      queue: ({ job }) => job.queue,
+      name: ({ name }) => name,
+      owner: ({ owner }) => owner,
+      token: ({ token }) => numberOrNull(token),
+      takes: ({ takes }) => takes,
     },
   );
   yield* mark(

@@ -1,12 +1,5 @@
-import {
-  activityKept,
-  awaitedEventKept,
-  type Flow,
-  forgetting,
-  noticeGrace,
-  noticeKept,
-} from "@strandwork/core/backend";
-import { liveColumns, toJob } from "../schema/job-rows.js";
+import { activityKept, awaitedEventKept, type Flow, forgetting, noticeKept } from "@strandwork/core/backend";
+import { codes, liveColumns, toJob } from "../schema/job-rows.js";
 import { hasJournal } from "../schema/step-rows.js";
 import type { TableName } from "../schema/tables.js";
 import type { Session } from "../statements/session.js";
@@ -16,19 +9,20 @@ import { checkLogs } from "./logs.js";
 
 const batch = 1000;
 
+const noticesOfJob = (db: Session) =>
+  sql`(select count(*) from ${db.t.failure_notices} n ${db.dialect.index("failure_notices", "by_job")} where n.job_id = t.id)`;
+
 /** For each table, its key and the rows that have outlived their use. */
 function stale(db: Session) {
   const { now } = db.dialect;
   return {
     finished_jobs: [
       "id",
-      sql`from ${db.via("finished_jobs", "by_removal")} where t.remove_at <= ${now}
-        and (t.finished_at <= ${now} - ${noticeGrace} or (select count(*) from ${db.t.failure_notices} n
-          ${db.dialect.index("failure_notices", "by_job")} where n.job_id = t.id) = 0) order by t.remove_at`,
+      sql`from ${db.via("finished_jobs", "by_removal")} where t.remove_at <= ${now} and ${noticesOfJob(db)} = 0 order by t.remove_at`,
     ],
     failure_notices: [
       "id",
-      sql`from ${db.via("failure_notices", "by_time")} where t.created_at <= ${now} - ${noticeKept} order by t.created_at`,
+      sql`from ${db.via("failure_notices", "by_time")} where t.created_at <= ${now} - ${noticeKept} and t.takes = 0 order by t.created_at`,
     ],
     progress_notes: [
       "name",
@@ -130,6 +124,13 @@ export function* prune(db: Session, table: Prunable): Flow<boolean> {
     if (
       yield* db.first(
         sql`select 1 as live from ${db.via("jobs", "by_pipeline")} where t.pipeline_id = ${BigInt(id)} limit 1`,
+      )
+    )
+      continue;
+    const steps = sql`${db.via("finished_jobs", "by_pipeline")} where t.pipeline_id = ${BigInt(id)}`;
+    if (
+      yield* db.first(
+        sql`select 1 as owed from ${steps} and t.stage = ${codes("failed")} and ${noticesOfJob(db)} > 0 limit 1`,
       )
     )
       continue;

@@ -192,6 +192,7 @@ export const tables = (prefix: string) => ({
   next_at bigint,
   last_at bigint,
   last_job_id bigint,
+  unserved int,
   revision varbinary(300),
   primary key (name),
   key by_time (next_at)
@@ -244,10 +245,14 @@ export const tables = (prefix: string) => ({
   created_at bigint not null,
   queue varbinary(300) not null,
   name varbinary(300) not null,
+  owner varbinary(300),
+  token bigint,
+  takes int not null,
   primary key (id),
   key by_name (name),
   key by_job (job_id),
-  key by_time (created_at)
+  key by_time (created_at),
+  key by_owner (owner)
 ) engine = InnoDB row_format = dynamic`,
   ],
   progress_notes: [

@@ -192,6 +192,7 @@ export const tables = (schema: string) => ({
   next_at bigint,
   last_at bigint,
   last_job_id bigint,
+  unserved int,
   revision text collate "C",
   constraint schedules_v3_pkey primary key (name)
 )`,
@@ -244,11 +245,15 @@ export const tables = (schema: string) => ({
   created_at bigint not null,
   queue text collate "C" not null,
   name text collate "C" not null,
+  owner text collate "C",
+  token bigint,
+  takes int not null,
   constraint failure_notices_v3_pkey primary key (id)
 )`,
     `create index if not exists failure_notices_v3_by_name on ${schema}.failure_notices_v3 (name)`,
     `create index if not exists failure_notices_v3_by_job on ${schema}.failure_notices_v3 (job_id)`,
     `create index if not exists failure_notices_v3_by_time on ${schema}.failure_notices_v3 (created_at)`,
+    `create index if not exists failure_notices_v3_by_owner on ${schema}.failure_notices_v3 (owner) where owner is not null`,
   ],
   progress_notes: [
     `create table if not exists ${schema}.progress_notes_v3 (

@@ -188,6 +188,7 @@ export const tables = (prefix: string) => ({
   next_at integer,
   last_at integer,
   last_job_id integer,
+  unserved integer,
   revision text,
   primary key (name)
 )`,
@@ -238,11 +239,15 @@ export const tables = (prefix: string) => ({
   job_id integer not null,
   created_at integer not null,
   queue text not null,
-  name text not null
+  name text not null,
+  owner text,
+  token integer,
+  takes integer not null
 )`,
     `create index if not exists ${prefix}failure_notices_v3_by_name on ${prefix}failure_notices_v3 (name)`,
     `create index if not exists ${prefix}failure_notices_v3_by_job on ${prefix}failure_notices_v3 (job_id)`,
     `create index if not exists ${prefix}failure_notices_v3_by_time on ${prefix}failure_notices_v3 (created_at)`,
+    `create index if not exists ${prefix}failure_notices_v3_by_owner on ${prefix}failure_notices_v3 (owner) where owner is not null`,
   ],
   progress_notes: [
     `create table if not exists ${prefix}progress_notes_v3 (

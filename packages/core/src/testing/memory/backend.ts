@@ -13,8 +13,8 @@ import {
   editJob,
   forgetting,
   type InboxRow,
-  noticeGrace,
   noticeKept,
+  noticesToTake,
   type Outcome,
   releaseJob,
   type Schedule,
@@ -179,17 +179,24 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
     },
     async recover(only) {
       for (const { id, deadline } of workers.values()) if (deadline <= performance.now()) workers.delete(id);
-      const orphans = tables.jobs.where(
-        ({ owner }) => owner !== null && (only ?? owner) === owner && !workers.has(owner),
-      );
-      return changeAll(orphans, (job) => crashJob(job, now()));
+      const isOrphan = ({ owner }: { owner: string | null }) =>
+        owner !== null && (only ?? owner) === owner && !workers.has(owner);
+      for (const notice of tables.notices) if (isOrphan(notice)) notice.owner = null;
+      return changeAll(tables.jobs.where(isOrphan), (job) => crashJob(job, now()));
     },
-    async takeFailures({ queues, names, limit }) {
-      const taken = [...tables.notices]
+    async takeFailures({ owner, token, doubted, queues, names, limit }) {
+      const free = [...tables.notices]
         .filter(({ queue, name }) => queues.includes(queue) && names.includes(name))
-        .slice(0, limit);
-      for (const notice of taken) tables.notices.delete(notice);
-      return taken.map((notice) => notice.id);
+        .filter((notice) => notice.owner === null || doubted.includes(notice.token as string));
+      return noticesToTake(free.slice(0, limit)).map((notice) => {
+        Object.assign(notice, { owner, token, takes: notice.takes + 1 });
+        return { id: notice.id, takes: notice.takes };
+      });
+    },
+    async removeFailures(refs) {
+      const wanted = new Set(refs.map(({ id, token }) => `${id} ${token}`));
+      for (const notice of tables.notices)
+        if (wanted.has(`${notice.id} ${notice.token}`)) tables.notices.delete(notice);
     },
 
     administer: async (ids, action) => ({
@@ -210,13 +217,14 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
     },
     async prune() {
       const at = now();
-      for (const notice of tables.notices) if (notice.at <= at - noticeKept) tables.notices.delete(notice);
-      const awaited = new Set([...tables.notices].filter((notice) => notice.at > at - noticeGrace).map(({ id }) => id));
+      for (const notice of tables.notices)
+        if (!notice.takes && notice.at <= at - noticeKept) tables.notices.delete(notice);
+      const awaited = new Set([...tables.notices].map(({ id }) => id));
       const stale = tables.jobs.where(({ id, removeAt }) => (removeAt ?? Infinity) <= at && !awaited.has(id));
       tables.apply(stale.map((job) => forgetting(job)));
       pruneEvents(tables, at);
       for (const { key, expiresAt } of tables.usedKeys.values()) if (expiresAt <= at) tables.usedKeys.delete(key);
-      prunePipelines(tables);
+      prunePipelines(tables, awaited);
       pruneHistory(tables, at);
       return false;
     },

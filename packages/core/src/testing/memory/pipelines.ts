@@ -67,10 +67,13 @@ export function markInProgress(tables: Tables, pipelineId: string) {
     tables.pipelines.set(pipelineId, { ...pipeline, status: "in_progress", startedAt: tables.now() });
 }
 
-export function prunePipelines(tables: Tables) {
+/** `awaited`: the jobs that have a notice. */
+export function prunePipelines(tables: Tables, awaited: Set<string>) {
   for (const { id, removeAt } of tables.pipelines.values()) {
     if (removeAt === null || removeAt > tables.now() || tables.jobs.live("pipelineId", id).length) continue;
-    tables.apply(tables.jobs.where((job) => job.pipelineId === id).map((job) => forgetting(job)));
+    const steps = tables.jobs.where((job) => job.pipelineId === id);
+    if (steps.some((job) => awaited.has(job.id))) continue;
+    tables.apply(steps.map((job) => forgetting(job)));
     for (const [key, fanIn] of tables.fanIns) if (fanIn.pipelineId === id) tables.fanIns.delete(key);
     tables.records.delete(id);
     tables.pipelines.delete(id);

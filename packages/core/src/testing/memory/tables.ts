@@ -51,7 +51,7 @@ export class Tables {
   /** By pipeline, then topic, then position. */
   readonly records = new Map<string, Map<string, Map<string, PipelineRecord>>>();
   readonly fanIns = new Map<string, FanIn>();
-  readonly notices = new Set<{ id: string; queue: string; name: string; at: number }>();
+  readonly notices = new Set<NonNullable<Change["notice"]> & { id: string; queue: string; at: number }>();
   readonly lines = new IndexedTable<Line>("party");
   readonly turns = new IndexedTable<Turn>("place");
   readonly stakes = new IndexedTable<Stake>("place");
@@ -108,7 +108,7 @@ export class Tables {
       if (after) this.#put({ ...after, payload: payload ?? (this.jobs.get(before.id) as StoredJob).payload });
       else this.jobs.delete(before.id);
       this.marks.push(...(mark ? [mark] : marks));
-      if (notice) this.notices.add({ id: before.id, queue: before.queue, name: notice, at: Number(after?.finishedAt) });
+      if (notice) this.notices.add({ ...notice, id: before.id, queue: before.queue, at: Number(after?.finishedAt) });
     }
     this.storeEffects(changes);
   }

@@ -189,7 +189,6 @@ export abstract class Execution implements RunningHandler {
 
   protected settle(held: HeldClaim, verdict: Verdict, report: Report): void {
     if (held.execution !== this) return;
-    if (verdict.kind === "fail") verdict.deadLetter = this.task.spec.deadLetter;
     const { abandoned, config, settler } = this.worker;
     // An isolated handler is dead by the time that it has a verdict.
     const runsOn = this.#atWork > 0 && !this.task.spec.isolate;

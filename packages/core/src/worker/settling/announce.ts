@@ -7,21 +7,20 @@ import type { Verdict } from "./verdict.js";
 
 type Failed = Omit<Ending, "result">;
 
-function runHooks(
+export function callHook(
   { events, chores }: WorkerContext,
-  { task: { spec }, error, payload }: Failed,
+  name: "onFailure" | "onPermanentFailure",
+  { task, error, payload }: Failed,
   claim: Claim,
-  final: boolean,
-) {
-  const hooks = [spec.onFailure, final ? spec.onPermanentFailure : undefined].filter((hook) => hook !== undefined);
-  return hooks.map((hook) => {
-    const call = events.guard(() => hook(error, { ...summaryOf(claim), payload }), "A failure hook failed");
-    chores.add(call);
-    return call.then(() => chores.delete(call));
-  });
+): Promise<unknown> | undefined {
+  const hook = task.spec[name];
+  if (!hook) return undefined;
+  const call = events.guard(() => hook(error, { ...summaryOf(claim), payload }), "A failure hook failed");
+  chores.add(call);
+  return call.then(() => chores.delete(call));
 }
 
-/** For every way in which a job fails for good. Resolves once its hooks have returned. */
+/** For every way in which a job fails for good. Resolves once `onPermanentFailure` has returned. */
 export function announceFailure(worker: WorkerContext, ending: Failed, claim: Claim): Promise<unknown> {
   const { events, logger, activity } = worker;
   const { error, duration } = ending;
@@ -29,7 +28,8 @@ export function announceFailure(worker: WorkerContext, ending: Failed, claim: Cl
   activity.failed++;
   logger.error({ job, err: error }, "Job failed");
   events.emit("failed", { job, error, duration });
-  return Promise.all(runHooks(worker, ending, claim, true));
+  void callHook(worker, "onFailure", ending, claim);
+  return Promise.resolve(callHook(worker, "onPermanentFailure", ending, claim));
 }
 
 /** Tells listeners, hooks and the log how an attempt ended. `verdict` is `undefined` if the claim was stale. */
@@ -50,10 +50,12 @@ export function announce(worker: WorkerContext, ending: Ending, claim: Claim, ve
       activity.failed++;
       logger.warn({ job, err: error, delay: verdict.delay }, "Job attempt failed");
       events.emit("retrying", { job, error, delay: verdict.delay, duration });
-      return void runHooks(worker, ending, claim, false);
-    case "fail":
+      return void callHook(worker, "onFailure", ending, claim);
+    case "fail": {
       ending.error ??= verdict.error;
-      return void announceFailure(worker, ending, claim);
+      const hook = announceFailure(worker, ending, claim);
+      return verdict.notice && worker.notices.removeAfter(hook, claim);
+    }
     case "snooze":
       if (!verdict.suspension) return events.emit("snoozed", { job, delay: verdict.delay });
       worker.usualRuns.note(claim.name, duration);
@@ -70,6 +72,8 @@ export function announce(worker: WorkerContext, ending: Ending, claim: Claim, ve
       }
       return events.emit("released", { job, reason: (error as AbortedError).code });
     case undefined:
+      // It may have been this worker's own unanswered write that ended the claim.
+      if (task.spec.onPermanentFailure) worker.notices.doubted.add(claim.token);
       logger.warn({ job }, "Job was taken from this worker");
       return events.emit("lost", { job });
   }

@@ -54,12 +54,19 @@ function bytesOf(verdict: Verdict): number {
 const weightOf = ({ verdict, bytes }: Entry) =>
   1 + (bytes >> 12) + (verdict.kind === "complete" ? (verdict.sequel?.jobs.length ?? 0) : 0);
 
+/** Adds to a failure what the worker's definition of the job wants done about it. */
+function withConsequences(verdict: Verdict, ending: Ending | undefined): Verdict {
+  if (verdict.kind !== "fail" || !ending) return verdict;
+  const { deadLetter, onPermanentFailure } = ending.task.spec;
+  return { ...verdict, deadLetter, notice: onPermanentFailure && true };
+}
+
 /** A job that fails with the database's own words is better than one that stays running for ever. */
 function dropRefusedParts(entry: Entry, refusal: unknown) {
   const { verdict, ending } = entry;
   if (verdict.kind === "retry" || verdict.kind === "fail") verdict.error = describeFailure(refusal);
   if (verdict.kind !== "complete" || !(verdict.sequel || verdict.result)) return;
-  entry.verdict = failed(verdict, refusal);
+  entry.verdict = withConsequences(failed(verdict, refusal), ending);
   if (ending) ending.error = refusal;
 }
 
@@ -94,7 +101,7 @@ export class Settler {
   /** With `after`, it is stored once that has resolved. It counts at once, so that the worker does not run ahead. */
   add(held: HeldClaim, verdict: Verdict, ending?: Ending, after?: Promise<void>) {
     held.execution = undefined;
-    const entry = new Entry(held, verdict, ending);
+    const entry = new Entry(held, withConsequences(verdict, ending), ending);
     this.bytes += entry.bytes;
     if (!after) return this.#push(entry);
     this.#postponed++;

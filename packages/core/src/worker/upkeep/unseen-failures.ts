@@ -1,21 +1,28 @@
-import type { StoredJob } from "../../backend/job.js";
-import { StrandworkError } from "../../errors.js";
+import type { AttemptError, ClaimRef, StoredJob } from "../../backend/job.js";
+import { StrandworkError, UnknownOutcomeError } from "../../errors.js";
+import { errorFrom } from "../../job/failure.js";
 import type { Task } from "../../job/task.js";
-import { failureCodes } from "../../policy/transitions.js";
+import { mostTakes } from "../../policy/notices.js";
+import { failureCodes, newToken } from "../../policy/transitions.js";
 import { Loop } from "../../support/loop.js";
 import { within } from "../../support/time.js";
 import type { WorkerContext } from "../context.js";
-import { announceFailure } from "../settling/announce.js";
+import { announceFailure, callHook } from "../settling/announce.js";
 
 /** Few, because their payloads are read, and held until their hooks return. */
 const batchSize = 8;
 
-/** Announces the jobs of this worker's kinds that expired or used up their crashes, whoever found that they had. */
+type Notice = ClaimRef & { takes: number };
+
+/**
+ * Announces the jobs of this worker's kinds that failed outside any attempt, whoever found that they had, and calls
+ * `onPermanentFailure` again where a worker was lost before it had returned.
+ */
 export class UnseenFailures {
   readonly #loop: Loop;
   #quiet = false;
-  /** Their notices are gone, so they are kept until their jobs have been read. */
-  #taken: string[] = [];
+  /** Kept until their jobs have been read. */
+  #taken: Notice[] = [];
 
   constructor(
     private readonly worker: WorkerContext,
@@ -42,29 +49,58 @@ export class UnseenFailures {
   }
 
   async #turn(): Promise<number> {
-    const { backend, config } = this.worker;
-    const { queues, names } = config;
+    const { backend, config, notices } = this.worker;
     this.#quiet = false;
-    if (!this.#taken.length && names.length)
-      this.#taken = (await backend.takeFailures?.({ queues, names, limit: batchSize })) ?? [];
-    const ids = this.#taken;
+    if (!this.#taken.length) this.#taken = await this.#take();
+    const ids = this.#taken.map(({ id }) => id);
     const jobs = ids.length ? await backend.findJobs({ ids, stages: ["failed"] }, { limit: ids.length }) : [];
-    this.#taken = [];
+    const hooks = this.#taken.splice(0).map((notice) => {
+      // It has no job if an operator has retried or destroyed that.
+      const job = jobs.find(({ id }) => id === notice.id);
+      const hook = Promise.resolve(job && this.#announce(job, notice.takes));
+      notices.removeAfter(hook, notice);
+      return hook;
+    });
     // A hook that hangs must not silence those of other jobs.
-    await within(config.abortGrace, Promise.all(jobs.map((job) => this.#announce(job))));
+    await within(config.abortGrace, Promise.all(hooks));
     this.#quiet = ids.length === 0;
     return ids.length ? 0 : Math.max(config.pollInterval, 1000);
   }
 
-  async #announce(job: StoredJob) {
-    const { name, message } = job.errors.at(-1) ?? {};
-    const code = failureCodes[name as keyof typeof failureCodes];
+  async #take(): Promise<Notice[]> {
+    const { backend, config, id: owner, lease, notices } = this.worker;
+    const { queues, names } = config;
+    // Without a lease, other workers would free the notices again.
+    if (!names.length || !lease.holds()) return [];
+    const doubted = [...notices.doubted];
+    const token = newToken();
+    try {
+      const taken = await backend.takeFailures({ owner, token, doubted, queues, names, limit: batchSize });
+      if (!taken.length) for (const one of doubted) notices.doubted.delete(one);
+      return taken.map((notice) => ({ ...notice, token }));
+    } catch (error) {
+      if (error instanceof UnknownOutcomeError) notices.doubted.add(token);
+      throw error;
+    }
+  }
+
+  async #announce(job: StoredJob, takes: number): Promise<void> {
+    const { worker } = this;
+    const last = job.errors.at(-1) as AttemptError;
+    const code = failureCodes[last.name as keyof typeof failureCodes];
     // It has since been retried by hand and has failed in an attempt, which was announced.
-    if (!code) return;
-    const claim = { ...job, token: "" };
+    if (takes === 1 && !code) return;
+    const claim = { ...job, attempts: last.attempt - 1, token: "" };
+    if (takes > mostTakes) {
+      const error = new Error(`Job ${job.id}'s worker was lost ${mostTakes} times before its hook had returned`);
+      return worker.events.report(error, "Gave up calling onPermanentFailure");
+    }
     const task = this.taskFor(claim);
-    const error = Object.assign(new StrandworkError(code, message as string), { name });
+    const error = code ? Object.assign(new StrandworkError(code, last.message), { name: last.name }) : errorFrom(last);
     const payload = await (async () => task.payload(claim))().catch(() => undefined);
-    await announceFailure(this.worker, { task, error, payload, duration: 0 }, claim);
+    const failure = { task, error, payload, duration: 0 };
+    await (takes === 1
+      ? announceFailure(worker, failure, claim)
+      : callHook(worker, "onPermanentFailure", failure, claim));
   }
 }
