@@ -3,6 +3,7 @@ import { defineJob, type ScheduleOptions } from "@strandwork/core";
 import type { NewJob, Schedule, ScheduleStore } from "@strandwork/core/backend";
 import type { Case } from "../../case.js";
 import type { Trial } from "../../trial.js";
+import { workerDetails } from "../tools.js";
 import { latch, range, step } from "./support.js";
 
 const tick = defineJob({ name: "tick" });
@@ -36,6 +37,34 @@ const slotsOf = async (trial: Trial, tag: string) =>
   (await trial.client.jobs.list({ tag })).map(({ runAt }) => runAt.getTime());
 
 export const scheduleCases: Case[] = [
+  {
+    promise: "lost",
+    name: "a schedule whose job no worker takes stops at a small pile, says so, and goes on when a worker is back",
+    needs: ["advance", "history"],
+    async run(trial) {
+      const { jobs, schedules } = trial.client;
+      await setMissed(trial, 0, { name: "gone" });
+      await setMissed(trial, 0, { name: "gone too", catchUp: "all", maxCatchUp: 11 });
+      const passDays = async (days: number) => {
+        for (const _ of range(days)) {
+          await trial.advance(day);
+          await fireAll(trial);
+        }
+        return Promise.all(["gone", "gone too"].map((tag) => jobs.count({ tag })));
+      };
+      const problems = async () => (await trial.client.diagnose()).filter(({ schedule }) => schedule === "gone");
+      assert.deepEqual(await passDays(13), [10, 11]);
+      assert.equal((await schedules.get("gone"))?.runs[0]?.state, "unserved");
+      assert.match((await problems())[0]?.message ?? "", /no live worker takes. It has stopped firing/);
+      await trial.backend.heartbeat("back", 10 * day, { ...workerDetails, names: ["tick"] });
+      assert.deepEqual([await problems(), await passDays(1)], [[], [11, 12]]);
+      // A worker that comes and goes between two slots counts too.
+      await trial.backend.removeWorker("back");
+      assert.deepEqual(await passDays(10), [20, 22]);
+      await (await trial.worker({ jobs: [tick.withHandler(() => {})] })).drain();
+      assert.deepEqual([await passDays(1), await problems()], [[1, 1], []]);
+    },
+  },
   {
     promise: "same",
     name: "schedules are set, replaced, listed in name order and removed",

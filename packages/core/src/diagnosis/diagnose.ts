@@ -16,8 +16,9 @@ import {
   type Sources,
   worst,
 } from "./problem.js";
+import { idleSchedules } from "./schedules.js";
 import { slowJobs } from "./slow-jobs.js";
-import { idleSchedules, lostWorkers, unservedInboxRows, unservedJobs } from "./workers.js";
+import { lostWorkers, unservedInboxRows, unservedJobs } from "./workers.js";
 
 function* queueProblems(queues: QueueStats[]): Generator<Problem> {
   for (const { name, paused, ready, blocked, held, runnable, oldestWait, capped } of queues) {

@@ -7,7 +7,7 @@ import type { Stage } from "../backend/job.js";
 import { type Cursor, handlerName } from "../policy/cursor.js";
 import { liveStages } from "../policy/stages.js";
 import { plural, quote, relative } from "../support/words.js";
-import { type Check, counted, countLimit, groupsOf, longWait, type Problem, type Sources, worst } from "./problem.js";
+import { type Check, counted, countLimit, groupsOf, type Problem, type Sources, worst } from "./problem.js";
 
 /** A loss stays a problem for this long after the worker's jobs have been freed. */
 const recently = 3_600_000;
@@ -82,16 +82,4 @@ export const lostWorkers: Check = async function* ({ backend, workers }, now) {
       : "";
   const message = `Worker ${latest.id} was lost ${relative(latest.seenAt, now)}, holding ${plural(latest.held, "job")}.${others}`;
   yield { kind: "lost", level: "warning", message, workerId: latest.id };
-};
-
-export const idleSchedules: Check = async function* ({ backend, schedules }, now) {
-  const all = backend.schedules ? await schedules.list() : [];
-  for (const { name, nextAt } of all
-    .filter(({ nextAt }) => nextAt && now - nextAt.getTime() > longWait)
-    .slice(0, worst.limit)) {
-    const message = `Schedule ${quote(name)} was due ${relative(nextAt, now)}, and no worker has fired it.`;
-    yield { kind: "overdue", level: "error", message, schedule: name };
-  }
-  for (const { name } of all.filter(({ paused }) => paused).slice(0, worst.limit))
-    yield { kind: "paused", level: "warning", message: `Schedule ${quote(name)} is paused.`, schedule: name };
 };

@@ -11,7 +11,7 @@ export const runsTopic = (schedule: string) => `runs:${hash("sha256", schedule, 
 
 /** The body of a run's record. */
 export interface RunFacts {
-  state: "enqueued" | "merged" | "rejected" | "skipped" | "missed" | "completed" | "failed" | "cancelled";
+  state: "enqueued" | "merged" | "rejected" | "skipped" | "missed" | "unserved" | "completed" | "failed" | "cancelled";
   jobId?: string;
   manual?: true;
   limit?: EnqueueLimit;

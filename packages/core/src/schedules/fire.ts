@@ -1,4 +1,5 @@
-import type { Backend } from "../backend/backend.js";
+import { liveWorkers, serves } from "../admin/workers.js";
+import type { Backend, WorkerDetails } from "../backend/backend.js";
 import type { NewJob } from "../backend/job.js";
 import type { Schedule } from "../backend/optional.js";
 import { isFinal } from "../policy/stages.js";
@@ -26,8 +27,8 @@ function slotsToFire({ lastSlots }: typeof Cron, spec: ScheduleSpec, first: numb
 }
 
 /** The work of a job that was superseded goes on in its heir. */
-export async function mustSkip(backend: Backend, { skipIfUnfinished }: ScheduleSpec, { lastJobId }: Schedule) {
-  for (let id = skipIfUnfinished ? lastJobId : null; id !== null; ) {
+async function isUnfinished(backend: Backend, { lastJobId }: Schedule) {
+  for (let id = lastJobId; id !== null; ) {
     const [job] = await backend.findJobs({ ids: [id] }, { limit: 1 });
     if (job && !isFinal(job.stage)) return true;
     id = job?.supersededBy ?? null;
@@ -35,20 +36,44 @@ export async function mustSkip(backend: Backend, { skipIfUnfinished }: ScheduleS
   return false;
 }
 
+export const mustSkip = async (backend: Backend, { skipIfUnfinished }: ScheduleSpec, schedule: Schedule) =>
+  skipIfUnfinished && isUnfinished(backend, schedule);
+
+/** Enough that a deploy, or workers that start on demand, cost no run. */
+const smallestPile = 10;
+
+/** How many of its jobs may wait while no worker takes them. */
+export const largestPile = ({ catchUp, maxCatchUp }: ScheduleSpec) =>
+  Math.max(smallestPile, catchUp === "all" ? maxCatchUp : 0);
+
+/** What the worker that fires a schedule takes itself. */
+type Served = Pick<WorkerDetails, "queues" | "names">;
+
+/** How many of its jobs wait for a worker that is not there. */
+async function pileOf(backend: Backend, schedule: Schedule, { queue, name }: NewJob, now: number, own: Served) {
+  if (schedule.lastJobId === null || (own.queues.includes(queue) && own.names.includes(name))) return 0;
+  if ((await liveWorkers(backend, now)).some((worker) => serves(worker, queue, name))) return 0;
+  return (await isUnfinished(backend, schedule)) ? Math.max(1, schedule.unserved) : 0;
+}
+
 /**
  * Any worker may try. The revision lets exactly one succeed, whatever has become of the slot's job by then.
  * Says whether this one did.
  */
-export async function fireSchedule(backend: Backend, schedule: Schedule, now: number): Promise<boolean> {
+export async function fireSchedule(backend: Backend, schedule: Schedule, now: number, own: Served): Promise<boolean> {
   const spec: ScheduleSpec = JSON.parse(schedule.spec);
   const skip = await mustSkip(backend, spec, schedule);
   const cron = await loadCron();
   const first = schedule.nextAt as number;
-  const slots = skip ? [] : slotsToFire(cron, spec, first, now);
+  const pile = await pileOf(backend, schedule, spec.job, now, own);
+  const room = Math.max(0, largestPile(spec) - pile);
+  const slots = skip || !room ? [] : slotsToFire(cron, spec, first, now).slice(-room);
   const next = {
     nextAt: cron.nextSlot(spec, Math.max(now, cron.endOfSlot(spec, first))),
     lastAt: slots.at(-1) ?? schedule.lastAt,
+    unserved: pile && pile + slots.length,
   };
-  const passed = slots[0] === first ? undefined : ({ slot: first, state: skip ? "skipped" : "missed" } as const);
+  const state = skip ? "skipped" : room ? "missed" : "unserved";
+  const passed = slots[0] === first ? undefined : ({ slot: first, state } as const);
   return (await saveFiring(backend, schedule, next, { job: spec.job, slots, passed })) !== null;
 }

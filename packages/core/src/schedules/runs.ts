@@ -13,9 +13,10 @@ export interface ScheduleRun {
    * The state of its job, which is remembered after the job has gone, or else why it has no job of its own.
    * `merged`: a job with its singleton key was already queued. `rejected`: by an enqueue limit. `skipped`: by
    * `skipIfUnfinished`. `missed`: no worker fired it in time, and `catchUp` passed over it and perhaps later ones.
+   * `unserved`: no worker takes its job, and too many of its earlier jobs were waiting for one.
    * `unknown`: a worker of the first release ended its job.
    */
-  state: JobState | "merged" | "rejected" | "skipped" | "missed" | "unknown";
+  state: JobState | "merged" | "rejected" | "skipped" | "missed" | "unserved" | "unknown";
   jobId: string | null;
   /** It came from `runNow`. */
   manual: boolean;
@@ -30,7 +31,7 @@ export interface ScheduleRun {
 export interface Firing {
   job: NewJob;
   slots: number[];
-  passed?: { slot: number; state: "skipped" | "missed" };
+  passed?: { slot: number; state: "skipped" | "missed" | "unserved" };
   manual?: true;
 }
 

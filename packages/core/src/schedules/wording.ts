@@ -15,6 +15,7 @@ const reasons: Partial<Record<ScheduleRun["state"], (run: ScheduleRun) => string
   rejected: ({ limit }) => `Its ${limit} was reached, so no job was enqueued`,
   skipped: () => "The job of an earlier run had not finished",
   missed: () => "No worker fired it in time",
+  unserved: () => "No worker takes its job, and the jobs of earlier runs are still waiting for one",
   unknown: () => "An older worker ended its job, and did not record how",
 };
 

@@ -15,7 +15,7 @@ export const frameStyles = `
     --red: #ff8b92; --amber: #ecb557; --green: #58d09e; --blue: #7ab3ff; --violet: #c2a1ff; --teal: #5ccbd9;
   }
 }
-.failed, .halted, .silent, .overdue, .crashed, .expired, .refused, .rejected, .missed, .lost { --tone: var(--red); }
+.failed, .halted, .silent, .overdue, .crashed, .expired, .refused, .rejected, .missed, .unserved, .lost { --tone: var(--red); }
 .blocked, .paused, .cancelling, .late, .interrupted, .skipped { --tone: var(--amber); }
 .completed, .alive { --tone: var(--green); }
 .running, .in_progress { --tone: var(--blue); }

@@ -121,7 +121,7 @@ export class Scheduler {
 
   #fire(schedule: Schedule, now: number, onLost: () => void): Promise<unknown> {
     const { name, revision } = schedule;
-    const firing = fireSchedule(this.worker.backend, schedule, now)
+    const firing = fireSchedule(this.worker.backend, schedule, now, this.worker.config)
       .then(
         (won) => {
           this.#failures.delete(name);
