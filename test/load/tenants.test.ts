@@ -2,7 +2,8 @@ import { defineJob } from "@strandwork/core";
 import { admit } from "@strandwork/core/backend";
 import { expect, test } from "vitest";
 import { clientOn, migrated, note, on, run, storeFor, until } from "../adapters/support.js";
-import { range } from "./support.js";
+import { databases } from "../support/databases.js";
+import { clientFor, range } from "./support.js";
 
 /** The rows and index entries of the store that were ever read. A connection's are counted once it has closed. */
 async function rowsRead(url) {
@@ -59,4 +60,14 @@ test.for(on("postgres"))("a worker reads no tenant that waits for another's jobs
   expect(amongFew).toBeGreaterThan(0);
   // Reading them once for each of its ten jobs would add 30,000.
   for (const reads of amongMany) expect(reads - amongFew).toBeLessThan(10_000);
+});
+
+test.for(databases)("$name: figures from a sample say so, although no count has reached max", async (database) => {
+  const client = await clientFor(database);
+  for (const queue of ["a", "b"])
+    await client.enqueueMany(Array(5100).fill({ job: note, options: { queue, fairness: { key: queue } } }));
+  await client.enqueue(note, 0, { queue: "plain" });
+  const capped = async (max) => (await client.queues.stats({ max })).map((queue) => queue.capped);
+  expect(await capped(10_000)).toEqual([true, true, false]);
+  expect(await capped(undefined)).toEqual([false, false, false]);
 });

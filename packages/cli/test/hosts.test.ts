@@ -69,10 +69,13 @@ test("options that do not go together are refused", async () => {
 test("metrics gives runnable with no worker, and keeps a queue's name as text", async () => {
   const { client, run, start } = await setUp();
   const queue = 'a"b\\c\nd';
-  const job = defineJob({ name: "job", queue, strand: "one" });
+  const job = defineJob({ name: "job", queue, strand: "one", runAt: new Date(Date.now() - 3_600_000) });
   await client.enqueueMany([{ job }, { job }]);
   const line = String.raw`strandwork_queue_runnable{queue="a\"b\\c\nd"} 1`;
-  expect((await run("metrics")).stdout).toContain(line);
+  const { stdout } = await run("metrics");
+  expect(stdout).toContain(line);
+  expect(stdout).toMatch(/queue_oldest_wait_seconds\{queue="a.*\} 3\d{3}\b/);
+  expect(stdout).toMatch(/queue_capped\{queue="a.*\} 0/);
   const monitor = await monitorOf(start("metrics", "--port", "0"));
   expect(await monitor.metrics()).toContain(line);
   expect(await run("metrics", "--port", new URL(monitor.url).port)).toMatchObject({

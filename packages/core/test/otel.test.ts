@@ -209,8 +209,10 @@ test("depth and oldest wait follow a queue, and fall to zero once it has drained
   expect(await points("strandwork.queue.oldest_wait")).toMatchObject([
     { "messaging.destination.name": "mail", value: 90 },
   ]);
+  expect(await points("strandwork.queue.capped")).toMatchObject([{ value: 1 }]);
   clock.advance("1m");
   await drain({ jobs: [mail] });
+  expect(await points("strandwork.queue.capped")).toMatchObject([{ value: 0 }]);
   expect(await depths()).toEqual({ ready: 0, scheduled: 0, blocked: 0, running: 0, held: 0 });
   expect(await points("strandwork.queue.oldest_wait")).toMatchObject([{ value: 0 }]);
 });
