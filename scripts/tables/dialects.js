@@ -8,7 +8,7 @@
  * - `int32`, `small`: integers of 32 and 8 bits
  * - `key`: short text that is compared as bytes. Even utf8mb4_bin ignores trailing spaces, so on MySQL it is binary
  * - `scopedKey`: a `key` with room for a name before it
- * - `checkedKey`: a required `key`, which the database refuses unless it has 1 to 255 bytes
+ * - `checkedKey`: a required `key`, which the database refuses if it has over 255 bytes or, except on MySQL, none
  * - `document`: text of any length
  * - `characters`: the same, for a column that users write and read in SQL
  */
@@ -52,7 +52,8 @@ export const dialects = {
       small: "tinyint",
       document: "longblob",
       characters: "longtext character set utf8mb4 collate utf8mb4_bin",
-      checkedKey: (_, column) => `varbinary(300) not null check (octet_length(${column}) between 1 and 255)`,
+      // With no constraint, since drizzle-kit crashes on one in a table that it is told to leave alone.
+      checkedKey: () => "varbinary(255) not null",
     },
   },
   sqlite: {

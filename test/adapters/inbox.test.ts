@@ -29,7 +29,9 @@ describe.each(databases)("on $name", (database) => {
     }[database.name] ?? ["json_object('a', 'é🙂')", `'{"a": "é🙂"}'`];
     for (const value of values) await insert(`('job', ${value})`);
     await insert("('job', null), ('JOB', '1'), ('job ', '2')");
-    for (const name of ["", "é".repeat(128)]) await expect(insert(`('${name}', '1')`)).rejects.toThrow(/constraint/i);
+    await expect(insert(`('${"é".repeat(128)}', '1')`)).rejects.toThrow(/constraint|too long/i);
+    if (["postgres", "sqlite"].includes(database.name))
+      await expect(insert("('', '1')")).rejects.toThrow(/constraint/i);
     await (await work()).idle();
     expect(await payloads()).toEqual([{ a: "é🙂" }, { a: "é🙂" }, undefined]);
     expect((await client.inbox.stats()).map(({ name }) => name)).toEqual(["JOB", "job "]);

@@ -266,7 +266,7 @@ export const tables = (prefix: string) => ({
   ],
   inbox: [
     `create table if not exists \`${prefix}inbox\` (
-  name varbinary(300) not null check (octet_length(name) between 1 and 255),
+  name varbinary(255) not null,
   payload longtext character set utf8mb4 collate utf8mb4_bin,
   options longtext character set utf8mb4 collate utf8mb4_bin,
   id bigint not null auto_increment,
