@@ -161,6 +161,7 @@ class Comparison {
     if (!entry || !backend.edit) return false;
     const priority = rank * 1000 + ++this.#serial;
     const runAt = delay === undefined ? undefined : new Date((await backend.now()) + delay * hour);
+    if (!isTaken(entry)) this.#audit.regated(this.#idOf(entry));
     const updating = client.jobs.update(this.#idOf(entry), { queue, priority, runAt });
     await (this.#model.update(entry, { queue, priority, delay })
       ? updating
@@ -179,7 +180,11 @@ class Comparison {
     const now = await this.trial.backend.now();
     const planned = drafts.map((draft) => {
       const spec = this.#specOf(draft);
-      return { spec, ...this.#model.enqueue(spec) };
+      const twin = this.#model.queuedTwin(spec);
+      const queue = twin?.spec.queue;
+      const planned = { spec, ...this.#model.enqueue(spec) };
+      if (twin && twin.spec.queue !== queue) this.#audit.regated(this.#idOf(twin));
+      return planned;
     });
     const { backend, client } = this.trial;
     const items = planned.map(({ spec }) => ({

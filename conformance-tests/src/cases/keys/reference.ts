@@ -71,7 +71,7 @@ export class Reference {
     return job.hasSlot ? "ready" : "blocked";
   }
 
-  #queuedTwin({ name, singleton }: Spec): Entry | undefined {
+  queuedTwin({ name, singleton }: Spec): Entry | undefined {
     const queued = this.#live((job) => !job.everClaimed && job.spec.name === name);
     return queued.find((job) => !!singleton && job.spec.singleton === singleton);
   }
@@ -86,7 +86,7 @@ export class Reference {
   }
 
   #store(spec: Spec): { outcome: string; job?: Entry } {
-    const twin = this.#queuedTwin(spec);
+    const twin = this.queuedTwin(spec);
     if (!twin) return this.#insert(spec);
     const mode = spec.onConflict;
     const [asked, expiry] = [this.now + spec.delay, this.now + (spec.expiresIn ?? Infinity)];
@@ -248,7 +248,7 @@ export class Reference {
 
   #supersede() {
     for (const job of this.#live((job) => job.everClaimed && !isTaken(job))) {
-      const heir = this.#queuedTwin(job.spec);
+      const heir = this.queuedTwin(job.spec);
       if (!heir || heir.born < job.born) continue;
       Object.assign(job, { status: "cancelled", heir });
       Object.assign(heir, { attempts: job.attempts, crashes: job.crashes, runAt: Math.min(heir.runAt, job.runAt) });
@@ -288,7 +288,7 @@ export class Reference {
 
   #revive(job: Entry): boolean {
     const expiresIn = job.expiresAt > this.now ? job.expiresAt - this.now : undefined;
-    const fresh = this.#queuedTwin(job.spec) ? undefined : this.#insert({ ...job.spec, delay: 0, expiresIn }).job;
+    const fresh = this.queuedTwin(job.spec) ? undefined : this.#insert({ ...job.spec, delay: 0, expiresIn }).job;
     if (!fresh) return false;
     Object.assign(fresh, { payload: job.payload, born: job.born });
     this.#remove(job);

@@ -41,6 +41,11 @@ export class SlotAudit {
 
   constructor(private readonly trial: Trial) {}
 
+  /** The job has gone back through its gates, so any slot that it has next is a new one. */
+  regated(id: string): void {
+    this.#wereReady.delete(id);
+  }
+
   /**
    * Gives the ids of the jobs that are ready. A key's override is 0 during a pause. `recalled` is a key whose limit has
    * just changed, so that its slots were given out anew.

@@ -1,7 +1,7 @@
 import type { Awaitable } from "../support/flow.js";
 import type { GateReader, GateStore } from "./gate-store.js";
 import type { HistoryStore } from "./history.js";
-import type { InboxStore } from "./inbox.js";
+import type { InboxStall, InboxStore } from "./inbox.js";
 import type { Inspection, SearchStore } from "./inspection.js";
 import type {
   AttemptError,
@@ -214,6 +214,7 @@ export interface WorkerDetails {
   stopping?: true;
   concurrency: number;
   running: number;
+  inboxStall?: InboxStall;
   abandoned?: AbandonedJob[];
   /** For the names that it has run often enough to say: about the longest of their recent runs, in milliseconds. */
   usualRuns?: { name: string; duration: number }[];

@@ -1,12 +1,10 @@
 import { liveWorkers } from "../admin/workers.js";
-import type { InboxStall } from "../backend/inbox.js";
 import { quote, span } from "../support/words.js";
 import { type Check, longWait, worst } from "./problem.js";
 
 /** Rows that have a worker, and do not move all the same. */
 export const stalledInbox: Check = async function* ({ backend, inbox }, now) {
-  const workers: { id: string; details: { host: string; inboxStall?: InboxStall } }[] = await liveWorkers(backend, now);
-  const stalls = workers.flatMap(({ id, details: { inboxStall } }) =>
+  const stalls = (await liveWorkers(backend, now)).flatMap(({ id, details: { inboxStall } }) =>
     inboxStall && (inboxStall.error !== undefined || inboxStall.waited > longWait) ? { ...inboxStall, id } : [],
   );
   // A heartbeat is some seconds old, and the rows may have moved since.
