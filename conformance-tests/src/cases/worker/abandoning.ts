@@ -34,11 +34,14 @@ async function stuck(t: Trial, keys: JobOptions, own: JobOptions, define = singl
     writes.push(payload);
   });
   const first = await add(t, { ...keys, ...own, backoff: 0, keepCompleted: true }, 1);
+  // A singleton that has not started would take the second in. On SQLite, a handler's transaction would hold it up.
+  const addSecond = () => add(t, { ...keys, keepCompleted: true }, 2);
+  const early = keys.strand && (await addSecond());
   const client = t.connect();
   const worker = await t.worker({ jobs: [definition], concurrency: 1, abortGrace: 20, ...options }, client);
   const abandoned = eventsOf(worker, "abandoned");
   await inside.opened;
-  const second = await add(t, { ...keys, keepCompleted: true }, 2);
+  const second = early || (await addSecond());
   /** Lets another worker run all that it can. */
   async function assertHeldBack() {
     await t.until("the handler is abandoned", () => abandoned.length);
@@ -122,16 +125,11 @@ export const abandoningCases: Case[] = [
     needs: ["transact"],
     async run(t) {
       const transacting = calling((ctx, work) => ctx.transaction(work));
-      const { first, writes, assertHeldBack, finish } = await stuck(
-        t,
-        strand,
-        { timeout: 300, maxAttempts: 1 },
-        transacting,
-      );
+      const { worker, writes, assertHeldBack, finish } = await stuck(t, strand, {}, transacting);
+      await worker.stop({ grace: 0 });
       await assertHeldBack();
       await finish();
-      assert.deepEqual(writes, [1, 2]);
-      assertFields((await untilState(t, first, "failed")).errors[0], { code: "timeout" });
+      assert.deepEqual(writes, [1, 1, 2]);
     },
   },
   {
@@ -240,4 +238,33 @@ export const abandoningCases: Case[] = [
       assert.deepEqual(writes, [1, 2]);
     },
   },
+  ...(["dies", "has stopped"] as const).map(
+    (fate): Case => ({
+      promise: "lost",
+      name: `an abandoned job that fails when its worker ${fate} has its dead letter and its hook`,
+      needs: ["steps"],
+      async run(t) {
+        const codes: unknown[] = [];
+        const hooked = (work: Work) =>
+          defineJob({
+            name: "job",
+            deadLetter: defineJob({ name: "alert" }),
+            onPermanentFailure: (error) => codes.push(Object(error).code),
+            run: (payload, { signal }) => work(payload).then(() => signal.throwIfAborted()),
+          });
+        const { client, worker, assertHeldBack, finish } = await stuck(
+          t,
+          strand,
+          { ...timeout, maxAttempts: 1 },
+          hooked,
+        );
+        await assertHeldBack();
+        await worker.stop({ grace: 0 });
+        await client.close();
+        await (fate === "dies" ? t.client.workers.declareDead(worker.id) : finish());
+        await t.until("the hook is called", () => codes.length);
+        assert.deepEqual([codes, await t.client.jobs.count({ name: "alert" })], [["timeout"], 1]);
+      },
+    }),
+  ),
 ];

@@ -6,7 +6,7 @@ import { forget, type WorkerContext } from "../context.js";
 import type { HeldClaim } from "../held-claim.js";
 import { endLog } from "../logging/job-log.js";
 import { type Ending, summaryOf } from "../settling/ending.js";
-import type { Verdict } from "../settling/verdict.js";
+import { type Verdict, withConsequences } from "../settling/verdict.js";
 
 /** How many jobs a heartbeat names, and how many characters each one's verdict may take. */
 const [mostNamed, longestVerdict] = [100, 4000];
@@ -58,7 +58,10 @@ export class Abandoned {
   /** A later verdict replaces an earlier one. The keys are kept for at most `patience` milliseconds. */
   add(held: HeldClaim, verdict: Verdict, ending: Ending, patience: number): void {
     const known = this.#all.get(held);
-    const one: Abandonment = Object.assign(known ?? { held, kept: false }, { verdict, ending });
+    const one: Abandonment = Object.assign(known ?? { held, kept: false }, {
+      verdict: withConsequences(verdict, ending),
+      ending,
+    });
     this.#all.set(held, one);
     if (patience <= 0) this.release(held);
     if (patience <= 0 || known) return;

@@ -7,7 +7,7 @@ import { isRefusal } from "../../support/refusal.js";
 import type { Ask } from "../claiming/fetcher.js";
 import type { HeldClaim } from "../held-claim.js";
 import type { Ending } from "./ending.js";
-import { failed, release, type Verdict } from "./verdict.js";
+import { failed, release, type Verdict, withConsequences } from "./verdict.js";
 
 class Entry {
   /** The most outcomes in a write that holds it. Halved with each refusal, until the one at fault is alone. */
@@ -53,13 +53,6 @@ function bytesOf(verdict: Verdict): number {
 
 const weightOf = ({ verdict, bytes }: Entry) =>
   1 + (bytes >> 12) + (verdict.kind === "complete" ? (verdict.sequel?.jobs.length ?? 0) : 0);
-
-/** Adds to a failure what the worker's definition of the job wants done about it. */
-function withConsequences(verdict: Verdict, ending: Ending | undefined): Verdict {
-  if (verdict.kind !== "fail" || !ending) return verdict;
-  const { deadLetter, onPermanentFailure } = ending.task.spec;
-  return { ...verdict, deadLetter, notice: onPermanentFailure && true };
-}
 
 /** A job that fails with the database's own words is better than one that stays running for ever. */
 function dropRefusedParts(entry: Entry, refusal: unknown) {

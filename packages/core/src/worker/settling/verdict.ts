@@ -7,6 +7,7 @@ import type { Completion } from "../../job/task.js";
 import { backoffDelay, maxAttemptsOf } from "../../policy/defaults.js";
 import { synchronous } from "../../support/callbacks.js";
 import { duration, parse } from "../../support/input.js";
+import type { Ending } from "./ending.js";
 
 export type { Verdict };
 
@@ -37,6 +38,13 @@ export const failed = ({ id, token }: ClaimRef, thrown: unknown): Verdict => ({
   kind: "fail",
   error: describeFailure(thrown),
 });
+
+/** Adds to a failure what the worker's definition of the job wants done about it. */
+export function withConsequences(verdict: Verdict, ending: Ending | undefined): Verdict {
+  if (verdict.kind !== "fail" || !ending) return verdict;
+  const { deadLetter, onPermanentFailure } = ending.task.spec;
+  return { ...verdict, deadLetter, notice: onPermanentFailure && true };
+}
 
 export function failedAttempt(
   claim: Claim,
