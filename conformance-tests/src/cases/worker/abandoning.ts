@@ -57,7 +57,7 @@ async function stuck(t: Trial, keys: JobOptions, own: JobOptions, define = singl
 
 const kinds: [what: string, keys: JobOptions, needs: Need[], define?: (work: Work) => AnyJob][] = [
   ["its strand", strand, []],
-  ["its singleton key", { singleton: "key" }, []],
+  ["its singleton key", { singleton: "key" }, ["createSingleton"]],
   ["its concurrency key", { concurrency: { key: "key", performLimit: 1 } }, []],
   ["its several keys", { concurrency: ["a", "b"].map((key) => ({ key, performLimit: 1 })) }, ["lines"]],
   ["its strand in a batch", strand, [], batches(false)],
