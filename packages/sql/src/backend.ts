@@ -40,7 +40,6 @@ import { diagnose } from "./verbs/diagnose.js";
 import { admit, peek, readGates } from "./verbs/gates.js";
 import { Insertion } from "./verbs/insertion.js";
 import { RecentCounts } from "./verbs/loads.js";
-import { takeFailures } from "./verbs/notices.js";
 import { noteProgress, setProgress } from "./verbs/progress.js";
 import { prunable, prune } from "./verbs/prune.js";
 import { claimsOf, fenced, onlyDeletes, settle, settleForCaller, settleRest } from "./verbs/settle.js";
@@ -193,7 +192,6 @@ export function backendOver(whole: WholeDialect, driver: Driver): Backend {
     },
 
     ...leasing(run, (lease) => executor.noteLease(lease)),
-    takeFailures: (request) => takeFailures(run, request),
     ...inspection(run),
     activity: activityStore(run),
     locks: lockStore(run),

@@ -1,8 +1,15 @@
 import assert from "node:assert/strict";
-import { defineJob, definePipeline, type JobSummary, PermanentError, UnknownOutcomeError } from "@strandwork/core";
+import {
+  defineJob,
+  definePipeline,
+  type JobContext,
+  type JobSummary,
+  PermanentError,
+  UnknownOutcomeError,
+} from "@strandwork/core";
 import type { Case } from "../../case.js";
 import type { Trial } from "../../trial.js";
-import { add, claimOne, eventsOf, failure, fill, hour, latch, range, workerDetails } from "../tools.js";
+import { add, claimOne, eventsOf, failure, fill, hour, latch, range, untilState, workerDetails } from "../tools.js";
 
 const day = 24 * hour;
 
@@ -131,6 +138,31 @@ export const noticeCases: Case[] = [
       assert.deepEqual(calls, [expired]);
     },
   },
+  ...["stopped", "lost"].map(
+    (fate): Case => ({
+      promise: "lost",
+      name: `an abandoned job has its hook and dead letter once, though its worker was ${fate} before it ended`,
+      needs: ["steps"],
+      async run(t) {
+        const { open, opened } = latch(t);
+        let calls = 0;
+        const deadLetter = defineJob({ name: "letter" });
+        const run = (_: unknown, { signal }: JobContext) => opened.then(() => signal.throwIfAborted());
+        const job = defineJob({ name: "job", run, deadLetter, onPermanentFailure: () => calls++ });
+        const worker = await t.worker({ jobs: [job], abortGrace: 0 });
+        const id = await add(t, { strand: "s", timeout: 10, maxAttempts: 1 });
+        await t.until("its heartbeat names the job", async () => (await t.backend.listWorkers())[0]?.details.abandoned);
+        await worker.stop({ grace: 0 });
+        if (fate === "lost") await t.client.workers.declareDead(worker.id);
+        else open();
+        await untilState(t, id, "failed");
+        await t.until("it has gone", async () => !(await t.backend.listWorkers()).length);
+        await t.backend.recover();
+        await (await t.worker({ jobs: [job] })).idle();
+        assert.deepEqual([calls, await t.client.jobs.count({ name: "letter" })], [1, 1]);
+      },
+    }),
+  ),
   {
     promise: "same",
     name: "a job with no hook leaves no notice when an attempt fails it, and one that no worker takes goes in the end",

@@ -10,28 +10,34 @@ export class OwnNotices {
   readonly doubted = new Set<string>();
   readonly #done: (ClaimRef & { onRemoved(): void })[] = [];
   readonly #loop: Loop;
+  #stopped = false;
 
   constructor(
     private readonly backend: Backend,
     private readonly chores: Set<Promise<void>>,
-    onError: (error: unknown) => void,
+    private readonly onError: (error: unknown) => void,
   ) {
     this.#loop = new Loop(() => this.#remove(), onError, 1000);
   }
 
   /** A stop waits for both, or another worker would call the hook again. */
   removeAfter(hooks: Promise<unknown>, { id, token }: ClaimRef): void {
-    const chore = new Promise<void>((onRemoved) => {
-      void hooks.then(() => {
-        this.#done.push({ id, token, onRemoved });
-        this.#loop.wake();
-      });
-    }).then(() => void this.chores.delete(chore));
+    const chore = hooks.then(() => this.#removed({ id, token })).then(() => void this.chores.delete(chore));
     this.chores.add(chore);
   }
 
   stop(): Promise<void> {
+    this.#stopped = true;
     return this.#loop.stop();
+  }
+
+  #removed(notice: ClaimRef): Promise<void> {
+    // A hook can outlast its worker's stop, and an abandoned job can fail after it.
+    if (this.#stopped) return this.backend.apart((own) => own.removeFailures([notice])).catch(this.onError);
+    return new Promise((onRemoved) => {
+      this.#done.push({ ...notice, onRemoved });
+      this.#loop.wake();
+    });
   }
 
   async #remove(): Promise<number> {

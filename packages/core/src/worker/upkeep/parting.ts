@@ -3,7 +3,7 @@ import type { Backend } from "../../backend/backend.js";
 import { within } from "../../support/time.js";
 import type { WorkerContext } from "../context.js";
 import type { Abandonment } from "../running/abandoned.js";
-import { announce, announceFailure } from "../settling/announce.js";
+import { announce } from "../settling/announce.js";
 import { detailsOf } from "./heartbeat.js";
 
 /**
@@ -65,18 +65,6 @@ export class Parting {
     }
   }
 
-  /** The worker's own removal of notices has stopped with it. */
-  #announce({ ending, held: { claim }, verdict }: Abandonment, stored: boolean) {
-    const { worker } = this;
-    if (!stored || verdict.kind !== "fail" || !verdict.notice)
-      return announce(worker, ending, claim, stored ? verdict : undefined);
-    const { id, token } = claim;
-    void worker.events.guard(async () => {
-      await announceFailure(worker, ending, claim);
-      await worker.backend.apart((own) => own.removeFailures([{ id, token }]));
-    }, "Could not record that a failure hook has returned");
-  }
-
   async #write(backend: Backend): Promise<boolean> {
     const { worker } = this;
     const ended = [...this.#ended];
@@ -85,12 +73,15 @@ export class Parting {
       ended.map(({ verdict }) => verdict),
     );
     this.#ended.splice(0, ended.length);
-    for (const one of ended) this.#announce(one, stored.has(one.verdict));
+    for (const { ending, held, verdict } of ended)
+      announce(worker, ending, held.claim, stored.has(verdict) ? verdict : undefined);
     if (this.#ended.length || worker.abandoned.kept.length) {
       const serving = { queues: [], names: [], pipelines: [], concurrency: 0 };
       await backend.heartbeat(worker.id, worker.config.lease, { ...detailsOf(worker), ...serving });
       return false;
     }
+    // Once its record is gone, other workers take its failure hooks to have been cut short.
+    await within(worker.lease.interval, Promise.all(worker.chores));
     await backend.removeWorker(worker.id);
     return true;
   }
