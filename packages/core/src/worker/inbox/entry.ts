@@ -15,7 +15,7 @@ import { within } from "../../support/time.js";
 import { clip } from "../../support/words.js";
 
 /** In milliseconds. The rows behind wait meanwhile, so a schema that hangs must be given up on. */
-const schemaPatience = 5000;
+export const schemaPatience = 5000;
 
 const isoTime = z.iso
   .datetime({ offset: true, error: 'expected an ISO time with a zone, such as "2030-01-31T09:00:00Z"' })

@@ -7,6 +7,7 @@ import { failureCodes, newToken } from "../../policy/transitions.js";
 import { Loop } from "../../support/loop.js";
 import { within } from "../../support/time.js";
 import type { WorkerContext } from "../context.js";
+import { schemaPatience } from "../inbox/entry.js";
 import { announceFailure, callHook } from "../settling/announce.js";
 
 /** Few, because their payloads are read, and held until their hooks return. */
@@ -97,7 +98,9 @@ export class UnseenFailures {
     }
     const task = this.taskFor(claim);
     const error = code ? Object.assign(new StrandworkError(code, last.message), { name: last.name }) : errorFrom(last);
-    const payload = await (async () => task.payload(claim))().catch(() => undefined);
+    const reading = (async () => task.payload(claim))().catch(() => undefined);
+    // A schema that hangs may be the very reason for the failure.
+    const payload = (await within(schemaPatience, reading)) ? await reading : undefined;
     const failure = { task, error, payload, duration: 0 };
     await (takes === 1
       ? announceFailure(worker, failure, claim)
