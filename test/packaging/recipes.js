@@ -39,7 +39,7 @@ export function recipes(folder, servers) {
     assert.equal(status, 0, `${line}\n${stdout}${stderr}`);
     return stdout;
   }
-  const enqueue = (email) => run(`strandwork enqueue welcome '${JSON.stringify({ email })}'`);
+  const enqueue = (email) => run(`strandwork enqueue welcome --direct '${JSON.stringify({ email })}'`);
   const assertNoJobLeft = () => assert.equal(run("strandwork jobs list --name welcome --json").trim(), "[]");
 
   return {

@@ -56,7 +56,7 @@ describe.each([{ name: "memory" }, ...databases])("on $name", (database) => {
     const { id } = await client.enqueue(report, 1, { singleton: "one" });
     await client.jobs.cancel({ ids: [id] });
     await client.enqueue(report, 2, { singleton: "one" });
-    expect((await act(client, `jobs/retry?ids=${id}`)).why).toContain(`same singleton key is queued: #${id}.`);
+    expect((await act(client, `jobs/retry?ids=${id}`)).why).toContain(`same name and singleton key is queued: #${id}.`);
   });
 
   test("a lock that changes hands just before the write is left to its new holder", async () => {

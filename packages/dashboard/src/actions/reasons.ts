@@ -26,7 +26,7 @@ function afterwards(action: JobAction, job: JobRow | undefined, state: string | 
   if (known) return known;
   if (job && state && job.state !== state) return `${label(job.state)} now`;
   if (action.name === "retry" && job?.parentId) return `Called by #${job.parentId}, so retry that instead`;
-  if (action.name === "retry" && job?.singleton) return "Another job with the same singleton key is queued";
+  if (action.name === "retry" && job?.singleton) return "Another job with the same name and singleton key is queued";
   if (action.name === "retry" && job?.concurrencyKey) return "Refused by an enqueue limit or throttle";
   return "Changed at that moment, or outside the filter";
 }
