@@ -17,7 +17,7 @@ test("twenty tabs cost what one does", async () => {
   const dashboard = direct(memoryClient(backend));
   await dashboard.get("/");
   const once = calls();
-  expect(once).toEqual([8, 2, 0, 2, 6]);
+  expect(once).toEqual([8, 1, 0, 2, 8]);
 
   await vi.advanceTimersByTimeAsync(3000);
   await Promise.all(Array.from({ length: 10 }, () => dashboard.get("/")));

@@ -36,6 +36,22 @@ export const isolationCases: Case[] = [
     },
   },
   {
+    promise: "lost",
+    name: "an isolated dead letter is run by the worker of the job that failed",
+    needs: ["steps"],
+    async run(t) {
+      const folder = await mkdtemp(join(tmpdir(), "strandwork-isolated-"));
+      t.defer(() => rm(folder, { recursive: true }));
+      const module = join(folder, "handler.mjs");
+      await writeFile(module, "export default ({ name }) => name;");
+      const deadLetter = defineJob({ name: "letter", keepCompleted: true, isolate: { module } });
+      await t.worker({ jobs: [defineJob({ name: "job", deadLetter, run: () => assert.fail() })] });
+      await add(t, { maxAttempts: 1 });
+      const letter = await t.until("it has run", async () => (await t.client.jobs.list({ state: "completed" }))[0]);
+      assertFields(letter, { name: "letter", result: "job" });
+    },
+  },
+  {
     promise: "keys",
     name: "a strand goes on after isolated handlers that exit, or compute until they are cancelled",
     async run(t) {
