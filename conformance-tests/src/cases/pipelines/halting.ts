@@ -235,11 +235,13 @@ export const haltingCases: Case[] = [
       const throttled = step("up-to", range, { concurrency: { performThrottle: { limit: 1, per: "1h" } } });
       const before = definePipeline("deploy").start(throttled);
       const after = definePipeline("deploy").start(throttled).chain(collect);
-      const snoozed = eventsOf(await trial.worker({ pipelines: [before] }), "snoozed");
+      const old = await trial.worker({ pipelines: [before] });
       const id = await start(trial, after, 2);
-      const { job } = await trial.until("the old worker has put the step back", () => snoozed[0]);
-      const reason = await trial.until("it is due again", async () => {
-        const waitingOn = (await trial.client.jobs.get(job.id))?.waitingOn;
+      // The step either stays at its gate, or is claimed and put back.
+      await old.idle();
+      const [jobId] = await trial.client.jobs.ids({ pipelineId: id });
+      const reason = await trial.until("it is due", async () => {
+        const waitingOn = (await trial.client.jobs.get(jobId as string))?.waitingOn;
         return waitingOn?.reason === "worker" && waitingOn;
       });
       assert.equal(reason.workers, 0);
