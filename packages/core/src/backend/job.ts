@@ -274,8 +274,6 @@ export interface Change {
   before: Job;
   after: Job | null;
   payload?: string;
-  mark?: Mark;
-  /** In place of `mark`, for a job that has `settings.keys`. */
   marks?: Mark[];
   /** The job failed for good. Keep this, with its id and queue, for `takeFailures`. */
   notice?: { name: string; owner: string | null; token: string | null; takes: number };

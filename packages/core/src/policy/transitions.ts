@@ -121,7 +121,7 @@ export function startJob(job: Job, owner: string, now: number): Change {
   const marks = keysOf(job).flatMap(({ key, performThrottle }): Mark[] =>
     performThrottle ? [{ kind: "start", key, expiresAt: now + performThrottle.per }] : [],
   );
-  if (marks.length) Object.assign(change, job.settings.keys ? { marks } : { mark: marks[0] });
+  if (marks.length) change.marks = marks;
   return change;
 }
 

@@ -116,7 +116,7 @@ export function* writeChanges(db: Session, changes: Change[]): Flow<void> {
   );
   yield* mark(
     db,
-    changes.flatMap((change) => change.mark ?? change.marks ?? []),
+    changes.flatMap((change) => change.marks ?? []),
   );
   yield* storeEffects(db, changes);
 }

@@ -104,10 +104,10 @@ export class Tables {
   }
 
   write(changes: Change[]) {
-    for (const { before, after, payload, mark, marks = [], notice } of changes) {
+    for (const { before, after, payload, marks = [], notice } of changes) {
       if (after) this.#put({ ...after, payload: payload ?? (this.jobs.get(before.id) as StoredJob).payload });
       else this.jobs.delete(before.id);
-      this.marks.push(...(mark ? [mark] : marks));
+      this.marks.push(...marks);
       if (notice) this.notices.add({ ...notice, id: before.id, queue: before.queue, at: Number(after?.finishedAt) });
     }
     this.storeEffects(changes);
