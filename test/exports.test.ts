@@ -50,7 +50,7 @@ test("strandwork/backend exports the policy that a backend applies, and no more"
     nudgesOnEnding nudgesOnInsert outputTopic pipelineNudge planEnqueue planSteps recalled refusalsOf
     releaseJob retryOf revivePipeline sequelNudges settleJob startJob wait windowPrefix
     appendedLog dueAtOf editJob isDue runsKept runsTopic
-    holdsBack isServed newSalt standsFor storeFormat supersedes twinKeyOf`;
+    holdsBack isServed newSalt standsFor storeFormat supersedes twinKeyOf withoutOlderTwins`;
   expect(Object.keys(await import("strandwork/backend")).sort()).toEqual(names.split(/\s+/).sort());
 });
 

@@ -28,7 +28,7 @@ test("a backend with no optional part passes, and what it lacks is listed", asyn
   expect([status, report.backend, report.status]).toEqual([0, "minimal", "passed"]);
   expect(report.counts.passed).toBeGreaterThan(50);
   const lacking = report.cases.flatMap((result) => result.needs ?? []);
-  expect(lacking).toEqual(expect.arrayContaining(["createSingleton", "createSync", "subscribe", "advance"]));
+  expect(lacking).toEqual(expect.arrayContaining(["createAndLock", "createSync", "subscribe", "advance"]));
 });
 
 test("a failure is reported under its promise, with status 1", async () => {

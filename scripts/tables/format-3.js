@@ -11,7 +11,7 @@ function jobColumns(table) {
     table.int32(name).notNullable().defaultTo(0);
   table.int32("step");
   table.small("stage").notNullable();
-  for (const name of ["behind", "careful", "cancelling"]) table.small(name).notNullable().defaultTo(0);
+  for (const name of ["behind", "careful", "cancelling", "retried"]) table.small(name).notNullable().defaultTo(0);
   for (const name of ["queue", "name", "tag"]) table.key(name).notNullable();
   for (const name of ["route", "owner", "strand", "singleton", "concurrency_key"]) table.key(name);
   for (const name of ["settings", "errors", "progress"]) table.document(name);

@@ -125,5 +125,5 @@ test("the test client prints a hook that throws, but no failure of a job", async
   const { client, drain } = createTestClient();
   await client.enqueue(job, "{");
   await drain({ jobs: [job] });
-  expect(lines).toEqual([expect.stringContaining("A failure hook failed")]);
+  expect(lines).toEqual([expect.stringContaining("A failure hook of job 1 failed")]);
 });

@@ -25,8 +25,8 @@ export const mergeCases = [
       const runAt = await rig.fromNow(hour);
       await rig.put("100", { singleton, delay: 2 * hour, priority: 1, maxAttempts: 1 });
       assert.equal(await rig.put("200", { singleton, runAt, priority: -1 }), "updated");
-      assert.equal(await rig.put("250", { singleton, delay: 3 * hour, maxAttempts: 4 }), "updated");
-      await rig.shows("100", { state: "scheduled", runAt, priority: -1, maxAttempts: 4, payload: "250" });
+      assert.equal(await rig.put("250", { singleton, delay: 3 * hour, maxAttempts: 4, tag: "new" }), "updated");
+      await rig.shows("100", { state: "scheduled", runAt, priority: -1, maxAttempts: 4, payload: "250", tag: "new" });
       assert.equal(await rig.put("300", { singleton }), "updated");
       await rig.runsInTurn("300");
     },
@@ -120,6 +120,38 @@ export const mergeCases = [
     assert.equal(await rig.put("C", { singleton }), "updated");
     await rig.runsInTurn("C");
   }),
+
+  rule(
+    "a retry by hand takes the latest of a singleton's jobs, and supersedes no request that came since",
+    async (rig) => {
+      for (const label of ["100", "200", "250"]) {
+        await rig.put(label, { singleton });
+        await rig.runs(label);
+        await rig.end(label, "fail");
+      }
+      assert.equal(await rig.client.jobs.retry(rig.only("100", "200")), 1);
+      await rig.shows("200", { state: "ready" });
+      assert.equal(await rig.put("300", { singleton }), "updated");
+      await rig.runs("300");
+      await rig.end("300", "retry", hour);
+      assert.equal(await rig.client.jobs.retry(rig.only("250")), 1);
+      await rig.shows("300", { state: "scheduled", payload: "300" });
+    },
+  ),
+
+  rule(
+    "a transaction supersedes a queued job that was committed after its snapshot",
+    async (rig, trial) => {
+      const open = await trial.begin();
+      await rig.put("old", { singleton, strand: "a" });
+      assert.equal(await rig.put("new", { singleton, strand: "b", tx: open.tx }), "inserted");
+      await open.commit();
+      await rig.shows("old", { state: "cancelled", payload: "old" });
+      await rig.runsInTurn("new");
+    },
+    "begin",
+    "manyWriters",
+  ),
 
   rule("an old job that is retried by hand does not supersede a newer one that waits to retry", async (rig) => {
     await rig.put("old", { singleton });

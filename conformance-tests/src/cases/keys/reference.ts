@@ -24,8 +24,8 @@ export interface Spec {
 
 export interface Entry {
   spec: Spec;
-  /** Rises like an id, and a retry by hand keeps it. */
-  born: number;
+  /** It was retried by hand, and has taken no newer payload since. */
+  retried: boolean;
   /** The label of the enqueue whose payload it has. */
   payload: string;
   status: "waiting" | "claimed" | "running" | "held" | "failed" | "cancelled";
@@ -55,7 +55,6 @@ export const isTaken = ({ status }: Entry) => status === "claimed" || status ===
 /** The rules about keys as plainly as they can be put: one list, looked through whole after every change. */
 export class Reference {
   now = 0;
-  #births = 0;
   /** In enqueue order. */
   jobs: Entry[] = [];
   readonly paused = new Set<string>();
@@ -104,11 +103,9 @@ export class Reference {
       return { outcome, job: heir };
     }
     const outcome = takesPayload(spec) || times.runAt !== twin.runAt ? "updated" : "dropped";
-    // Another priority is another line.
-    if (priority !== twin.spec.priority && (twin.spec.tenant || keysOf(twin.spec).length > 1)) twin.hasSlot = false;
-    if (spec.queue !== twin.spec.queue) this.#restart(twin, twin.status);
+    if (spec.queue !== twin.spec.queue || priority !== twin.spec.priority) this.#restart(twin, twin.status);
     Object.assign(twin, times, { spec: { ...twin.spec, priority, queue: spec.queue } });
-    if (takesPayload(spec)) Object.assign(twin, { payload: spec.label, attempts: 0, crashes: 0 });
+    if (takesPayload(spec)) Object.assign(twin, { payload: spec.label, attempts: 0, crashes: 0, retried: false });
     return { outcome, job: twin };
   }
 
@@ -122,7 +119,7 @@ export class Reference {
     if (spec.enqueuesPerWindow) this.#log.push({ what: "enqueue", key: spec.key, at: this.now });
     const job: Entry = {
       spec,
-      born: ++this.#births,
+      retried: false,
       payload: spec.label,
       status: "waiting",
       runAt: this.now + spec.delay,
@@ -249,7 +246,7 @@ export class Reference {
   #supersede() {
     for (const job of this.#live((job) => job.everClaimed && !isTaken(job))) {
       const heir = this.queuedTwin(job.spec);
-      if (!heir || heir.born < job.born) continue;
+      if (!heir || heir.retried) continue;
       Object.assign(job, { status: "cancelled", heir });
       Object.assign(heir, { attempts: job.attempts, crashes: job.crashes, runAt: Math.min(heir.runAt, job.runAt) });
       if (heir.spec.onConflict !== "replace") heir.expiresAt = Math.max(heir.expiresAt, job.expiresAt);
@@ -290,7 +287,7 @@ export class Reference {
     const expiresIn = job.expiresAt > this.now ? job.expiresAt - this.now : undefined;
     const fresh = this.queuedTwin(job.spec) ? undefined : this.#insert({ ...job.spec, delay: 0, expiresIn }).job;
     if (!fresh) return false;
-    Object.assign(fresh, { payload: job.payload, born: job.born });
+    Object.assign(fresh, { payload: job.payload, retried: true });
     this.#remove(job);
     return true;
   }

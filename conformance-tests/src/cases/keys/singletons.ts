@@ -218,13 +218,13 @@ export const singletonCases = [
     await rig.runsInTurn("A");
   }),
 
-  rule("a retry by hand of several jobs of one key brings back the first", async (rig) => {
+  rule("a retry by hand of several jobs of one key brings back the one that ended last", async (rig) => {
     for (const label of ["A", "B"]) {
       await rig.put(label, { singleton });
       await rig.client.jobs.cancel(rig.only(label));
     }
     assert.equal(await rig.client.jobs.retry({ key: singleton }), 1);
-    await rig.runsInTurn("A");
-    await rig.shows("B", { state: "cancelled" });
+    await rig.runsInTurn("B");
+    await rig.shows("A", { state: "cancelled" });
   }),
 ];

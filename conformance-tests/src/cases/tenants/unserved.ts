@@ -41,6 +41,43 @@ export const unservedCases = [
   stepsAside("of a limit", one),
   stepsAside("in a line", { ...exclusive("x", "y"), ...fair("a") }, "lines"),
 
+  rule(
+    "a merge that changes a singleton's priority has it take a slot, or give one back, by the new priority",
+    async (rig, trial) => {
+      const merge = (label: string, priority: number) =>
+        rig.put(label, { ...one, singleton: "k", onConflict: "replace", priority });
+      const spare = await trial.worker({ jobs: [runsJob], maxPriority: 5, forcedLatency: hour });
+      const untilIs = (state: string) =>
+        trial.until(`it is ${state}`, async () => (await rig.get("a")).state === state);
+      await merge("a", 0);
+      await untilIs("ready");
+      await merge("b", 10);
+      await rig.put("behind", one);
+      await trial.until("the next has the slot", async () => (await rig.get("behind")).state === "ready");
+      await merge("c", 0);
+      await spare.stop();
+      assert.equal((await trial.client.drain({ jobs: [runsJob], maxPriority: 5 })).completed, 2);
+    },
+    "createSingleton",
+  ),
+
+  rule(
+    "a step that workers leave for its shape holds no slot, even if its own definition would have halted",
+    async (rig, trial) => {
+      const limited = defineJob({ name: "limited", ...one, run() {} });
+      const before = definePipeline("deploy", { onUnknownShape: "halt" }).start(limited);
+      const after = definePipeline("deploy").start(limited).chain(limited);
+      await trial.client.pipelines.start(before, 0);
+      await trial.admit();
+      await rig.putAll(labels("j", 3), one);
+      await trial.worker({ jobs: [runsJob], pipelines: [after] });
+      await untilLeft(trial, 1);
+      await trial.worker({ pipelines: [before] });
+      await untilEmpty(trial);
+    },
+    "pipelines",
+  ),
+
   rule("a job that no worker takes uses no start of a throttle", async (rig, trial) => {
     const options = { concurrency: { key: "rate", performThrottle: { limit: 2, per: hour } } };
     await flood(trial, other, labels("o", 3), options);

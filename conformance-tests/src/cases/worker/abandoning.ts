@@ -249,6 +249,7 @@ export const abandoningCases: Case[] = [
           defineJob({
             name: "job",
             deadLetter: defineJob({ name: "alert" }),
+            onFailure: () => codes.push("attempt"),
             onPermanentFailure: (error) => codes.push(Object(error).code),
             run: (payload, { signal }) => work(payload).then(() => signal.throwIfAborted()),
           });
@@ -262,8 +263,8 @@ export const abandoningCases: Case[] = [
         await worker.stop({ grace: 0 });
         await client.close();
         await (fate === "dies" ? t.client.workers.declareDead(worker.id) : finish());
-        await t.until("the hook is called", () => codes.length);
-        assert.deepEqual([codes, await t.client.jobs.count({ name: "alert" })], [["timeout"], 1]);
+        await t.until("the hook is called", () => codes.includes("timeout"));
+        assert.deepEqual([codes, await t.client.jobs.count({ name: "alert" })], [["attempt", "timeout"], 1]);
       },
     }),
   ),

@@ -70,6 +70,42 @@ export const joiningCases: Case[] = [
   },
   {
     promise: "lost",
+    name: "a branch that goes on after its sibling has rolled ctx.transaction back enqueues nothing, unless it opts out",
+    needs: ["transact"],
+    async run(t) {
+      const id = await add(t, { maxAttempts: 1 });
+      const goOn = latch(t);
+      let late: Promise<unknown> | undefined;
+      const branching = job.withHandler((_, ctx) =>
+        ctx.transaction(() => {
+          late = goOn.opened.then(async () => {
+            await assert.rejects(ctx.client.enqueue(receipt, "stray"), /has been rolled back/);
+            await ctx.client.enqueue(receipt, "opted out", { tx: false });
+          });
+          return Promise.all([late, Promise.reject(new Error("Rolled back"))]);
+        }),
+      );
+      await t.worker({ jobs: [branching] });
+      await untilState(t, id, "failed");
+      goOn.open();
+      await late;
+      assert.deepEqual(await receipts(t), ["opted out"]);
+    },
+  },
+  {
+    promise: "same",
+    name: "a result that cannot be stored rolls ctx.transaction back, and fails the job at once",
+    needs: ["transact"],
+    async run(t) {
+      const id = await add(t, { keepCompleted: true, backoff: 0 });
+      const work = (ctx: JobContext) => ctx.client.enqueue(receipt, "undone").then(() => new Map());
+      await t.worker({ jobs: [job.withHandler((_, ctx) => ctx.transaction(() => work(ctx)))] });
+      assert.equal((await untilState(t, id, "failed")).attempts, 1);
+      assert.deepEqual(await receipts(t), []);
+    },
+  },
+  {
+    promise: "lost",
     name: "work that outlives ctx.transaction enqueues on its own, and joins no later transaction",
     needs: ["transact"],
     async run(t) {

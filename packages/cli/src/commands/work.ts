@@ -58,7 +58,8 @@ function work(config: string, _: unknown, command: Command): Promise<void> {
     await serve(() => ({ workers: [status()], earlierRuns: [] }));
     await runWorker(context, { ...options, drain: options.once ? drain : undefined }, stops, (worker) => {
       if (address) status = watchStatus(worker);
-      if (!options.once) endOnceAbandoned(worker, options, stops);
+      if (options.once) worker.on("abandoned", () => (process.exitCode = 1));
+      else endOnceAbandoned(worker, options, stops);
     });
   });
 }

@@ -43,11 +43,13 @@ export async function storeVerdicts(backend: Backend, verdicts: Verdict[]): Prom
   return new Set([...outcomes, ...releases].filter((_, i) => stored[i]));
 }
 
+const unseen = (verdict: Verdict): Verdict => (verdict.kind === "fail" ? { ...verdict, notice: "unseen" } : verdict);
+
 /**
  * Ends the jobs that these lost workers had abandoned as their aborts would have, and says how many. As a crash, a
  * timeout would use no attempt, and a stop would count against its job.
  */
 export async function settleAbandoned(backend: Backend, lost: WorkerRecord[]): Promise<number> {
   const verdicts = lost.flatMap(({ details }) => details.abandoned ?? []).flatMap(({ verdict }) => verdict ?? []);
-  return (await storeVerdicts(backend, verdicts)).size;
+  return (await storeVerdicts(backend, verdicts.map(unseen))).size;
 }

@@ -123,8 +123,11 @@ export type Outcome = ClaimRef & {
 } & (
     | { kind: "complete"; keep?: number | true; result?: string; sequel?: Sequel }
     | { kind: "retry"; error: Failure; delay: number }
-    /** `deadLetter` stands in for that of the job's settings, if they have none. `notice`: the job has a hook to call. */
-    | { kind: "fail"; error: Failure; deadLetter?: string; notice?: true }
+    /**
+     * `deadLetter` stands in for that of the job's settings, if they have none. `notice` is `true` if the job's worker
+     * has a hook to call, and `unseen` if that worker is gone, so that another must announce the failure.
+     */
+    | { kind: "fail"; error: Failure; deadLetter?: string; notice?: true | "unseen" }
     /** With `suspension`, its steps are waiting. It then runs again at `until`, or when a wait is answered. */
     | { kind: "snooze"; delay: number; suspension?: Suspension; until?: number }
     | { kind: "cancel" }
@@ -208,6 +211,8 @@ export interface WorkerDetails {
   queues: string[];
   names: string[];
   pipelines: string[];
+  /** Those of them whose runs it halts if no worker has their shape. */
+  halting?: string[];
   minPriority?: number;
   maxPriority?: number;
   /** It has been told to stop, and takes no more jobs. */
@@ -280,7 +285,7 @@ export interface JobEdit {
 export interface Administering {
   /** Writes `administerJob` for each job, live or finished. `busy` are those it could not lock without waiting. */
   administer(ids: string[], action: Action): Promise<{ changed: number; busy: string[] }>;
-  /** Enqueues `retryOf` each failed or cancelled job that `mayRetry`, under its old id and errors. Says how many went in. */
+  /** Enqueues `retryOf` each failed or cancelled job that `mayRetry`, `withoutOlderTwins`, under its old id and errors. Says how many went in. */
   retry(ids: string[]): Promise<number>;
   /**
    * Writes `editJob` for the job, live or finished, and says whether it did. It leaves a job that it cannot lock

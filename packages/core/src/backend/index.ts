@@ -7,7 +7,7 @@ export {
   UnknownOutcomeError,
   ValidationError,
 } from "../errors.js";
-export { administerJob, editJob, mayRetry, retryOf } from "../policy/administration.js";
+export { administerJob, editJob, mayRetry, retryOf, withoutOlderTwins } from "../policy/administration.js";
 export { admit } from "../policy/admission/admit.js";
 export { storeFormat } from "../policy/defaults.js";
 export { discardNudge, type Effects, effectsOf, forgetting } from "../policy/effects.js";

@@ -161,7 +161,7 @@ export interface NewJob extends JobIdentity {
   /** Only for a backend that has `idempotency`. It is no part of the stored job. */
   idempotency?: Idempotency;
   /** It is an old job that is retried by hand. That too is no part of the stored job. */
-  retried?: true;
+  retried?: boolean;
 }
 
 export interface AttemptError {
@@ -198,6 +198,8 @@ export interface Job extends JobIdentity {
   careful: boolean;
   /** It was cancelled while claimed. */
   cancelling: boolean;
+  /** It was retried by hand, and has taken no newer payload since. */
+  retried: boolean;
   /** Attempts that have ended. */
   attempts: number;
   crashes: number;

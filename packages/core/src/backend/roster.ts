@@ -6,8 +6,10 @@ import type { LineFilter } from "./lines.js";
 /** The jobs that one kind of worker takes. */
 export interface Service extends LineFilter {
   queues: string[];
-  /** It takes a pipeline's step whose cursor says `waits` only if the cursor's text starts with one of these. */
+  /** It takes a pipeline's step whose cursor's text starts with one of these. */
   cursors: string[];
+  /** On these routes it also takes a step of any other shape, to halt its run, unless the cursor says `waits`. */
+  halting: string[];
 }
 
 export interface RosterSearch {

@@ -41,8 +41,12 @@ export const stoppedKeys: Check = async function* ({ backend, limits }, now) {
     const about = { level: "warning", key } as const;
     if (mistake)
       yield { ...about, kind: "unusedLimit", message: `The limit on ${quote(key)} has no effect. ${mistake}` };
-    else if (!limit)
-      yield { ...about, kind: "stopped", message: `Concurrency key ${quote(key)} is stopped by a limit of 0.` };
+    else if (!limit) {
+      const doubt = (await isUsedAs(backend, key, "concurrency"))
+        ? ""
+        : " No unfinished job has that concurrency key, and it stops no tenant of that name.";
+      yield { ...about, kind: "stopped", message: `Concurrency key ${quote(key)} is stopped by a limit of 0.${doubt}` };
+    }
   }
   const pauses = backend.pauses ? await limits.paused() : [];
   for (const { key, until } of pauses.sort((a, b) => Number(b.until) - Number(a.until)).slice(0, worst.limit)) {

@@ -2,7 +2,7 @@ import type { Action, JobEdit } from "../backend/backend.js";
 import type { Change, Job, NewJob, Stage, StoredJob } from "../backend/job.js";
 import { isLined, lineOf } from "./lines.js";
 import { withNote } from "./notes.js";
-import { isClaimed, isFinal, moved, requeued } from "./stages.js";
+import { compareIds, isClaimed, isFinal, moved, requeued, twinKeyOf } from "./stages.js";
 import { ended, hasExpired } from "./transitions.js";
 
 function throttled(job: Job, key: string, maxConcurrent: number, now: number): Job {
@@ -82,6 +82,14 @@ export function administerJob(job: Job, action: Action, now: number): Change | n
  */
 export const mayRetry = (job: Job, callerStage: Stage | undefined) =>
   job.pipelineId === null && (callerStage === undefined || callerStage === "completed");
+
+/** Only one job of a name and singleton key can be queued, so of several this leaves the one that ended last. */
+export function withoutOlderTwins<T extends Job>(jobs: T[]): T[] {
+  const singletons = jobs.filter((job) => job.singleton !== null);
+  const byEnd = singletons.sort((a, b) => Number(a.finishedAt) - Number(b.finishedAt) || compareIds(a.id, b.id));
+  const latest = new Map(byEnd.map((job) => [twinKeyOf(job), job]));
+  return jobs.filter((job) => job.singleton === null || latest.get(twinKeyOf(job)) === job);
+}
 
 /** The enqueue that a retry by hand amounts to. It never replaces the newer payload of a queued twin. */
 export function retryOf(job: StoredJob, now: number, afresh = false): NewJob {

@@ -116,13 +116,15 @@ function inItsLine(job: Job): Job {
   return moved(job, job.stage === "ready" ? "concurrency" : job.stage, { concurrencyKey });
 }
 
+/** The gates let a job through, or set it aside, for its queue and priority. */
+const isForSameWorkers = (a: Job, b: Job) => a.queue === b.queue && a.priority === b.priority;
+
 /** The twin once it is merged, where it has to wait from then on. */
 function merged(twin: Job, { runAt, payload, ...fields }: Merge, now: number): Job {
   const job = { ...twin, ...fields };
   const after = inItsLine(runAt === dueAtOf(job) ? moved(job, job.stage) : rescheduled(job, runAt, now));
   after.careful ||= needsCare(after);
-  // The gates let it through for its old queue.
-  return after.queue === twin.queue || after.stage === "held" ? after : requeued(moved(after, "held"), now);
+  return isForSameWorkers(after, twin) || after.stage === "held" ? after : requeued(moved(after, "held"), now);
 }
 
 const heldIf = (held: boolean, row: JobRow): JobRow => (held ? { ...row, stage: "held", wakeAt: row.expiresAt } : row);
@@ -157,7 +159,7 @@ export function planEnqueue(jobs: NewJob[], { now, twins, loads, used = [] }: En
     // An earlier job of this call may have put the twin off. Nobody saw that, so it has not lost its place.
     const { stage, runAt } = regated.has(twin.id) ? before : twin;
     const after = merged({ ...before, stage, runAt }, merge, now);
-    if (after.queue !== before.queue || after.concurrencyKey !== before.concurrencyKey) regated.add(twin.id);
+    if (!isForSameWorkers(after, before) || after.concurrencyKey !== before.concurrencyKey) regated.add(twin.id);
     changes.set(twin.id, { before: twin, after, payload: merge.payload ?? changes.get(twin.id)?.payload });
   }
 

@@ -40,6 +40,7 @@ export function newRow(job: NewJob, now: number, salt = newSalt()): JobRow {
     behind: job.strand !== null,
     careful: needsCare(job),
     cancelling: false,
+    retried: job.retried === true,
     attempts: 0,
     crashes: 0,
     interruptions: 0,

@@ -4,6 +4,7 @@ import type { Job } from "../backend/job.js";
 import type { LineFilter } from "../backend/lines.js";
 import type { Service } from "../backend/roster.js";
 import { type Cursor, cursorPrefix, versionOf } from "./cursor.js";
+import { reservedPrefix } from "./defaults.js";
 
 export const suits = (
   { routes, minPriority = -Infinity, maxPriority = Infinity }: LineFilter,
@@ -16,22 +17,29 @@ export type Work = Pick<Job, "queue" | "name" | "priority"> & Partial<Pick<Job, 
 
 export function isServed(services: Service[], { queue, name, route, priority, settings }: Work): boolean {
   const text = settings?.cursor;
-  const needsShape = text !== undefined && (JSON.parse(text) as Cursor).waits;
+  const takesShape = ({ cursors, halting }: Service) =>
+    text === undefined ||
+    cursors.some((prefix) => text.startsWith(prefix)) ||
+    (halting.includes(route ?? name) && !(JSON.parse(text) as Cursor).waits);
   return services.some(
-    (service) =>
-      suits(service, route ?? name, priority) &&
-      service.queues.includes(queue) &&
-      (!needsShape || service.cursors.some((prefix) => text.startsWith(prefix))),
+    (service) => suits(service, route ?? name, priority) && service.queues.includes(queue) && takesShape(service),
   );
 }
 
-function serviceOf({ queues, names, pipelines, minPriority, maxPriority }: WorkerDetails): Service {
+function serviceOf({ queues, names, pipelines, halting = [], minPriority, maxPriority }: WorkerDetails): Service {
   const cursors = pipelines.flatMap((pipeline) => {
     const start = versionOf(pipeline, "");
     const shapes = names.filter((name) => name.startsWith(start)).map((name) => name.slice(start.length));
     return shapes.map((shape) => cursorPrefix({ pipeline, shape } as Cursor));
   });
-  return { queues: queues.toSorted(), routes: names.toSorted(), cursors: cursors.sort(), minPriority, maxPriority };
+  return {
+    queues: queues.toSorted(),
+    routes: names.toSorted(),
+    cursors: cursors.sort(),
+    halting: halting.map((name) => reservedPrefix + name).sort(),
+    minPriority,
+    maxPriority,
+  };
 }
 
 const includesAll = (all: string[], some: string[]) => new Set([...all, ...some]).size === all.length;
@@ -40,7 +48,8 @@ const covers = (a: Service, b: Service) =>
   (a.minPriority ?? -Infinity) <= (b.minPriority ?? -Infinity) &&
   (a.maxPriority ?? Infinity) >= (b.maxPriority ?? Infinity) &&
   includesAll(a.queues, b.queues) &&
-  includesAll(a.routes, b.routes);
+  includesAll(a.routes, b.routes) &&
+  includesAll(a.halting, b.halting);
 
 /** Which jobs some live worker takes. Workers that are alike count once, so it changes only with a deploy or an outage. */
 export class Roster {

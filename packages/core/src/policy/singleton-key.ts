@@ -12,19 +12,16 @@ const isUnderWay = (job: Job) => job.startedAt !== null && job.settings.journal 
 const areTwins = (queued: Job, started: Job) =>
   queued.name === started.name && queued.startedAt === null && started.startedAt !== null;
 
-/** A queued job with the lower id was retried by hand, and has the older payload. */
+/** A job that was retried by hand may have the older payload, whatever its id. */
 export const supersedes = (queued: Job, started: Job) =>
-  areTwins(queued, started) &&
-  !isClaimed(started.stage) &&
-  !started.settings.journal &&
-  compareIds(queued.id, started.id) > 0;
+  areTwins(queued, started) && !isClaimed(started.stage) && !started.settings.journal && !queued.retried;
 
 /** Whether `job` must wait at the gate because of `other`. */
 export function holdsBack(other: Job, job: Job): boolean {
   if (other.id === job.id) return false;
   if (hasSingletonKey(other.stage)) return true;
   if (isUnderWay(other)) return !isUnderWay(job) || compareIds(other.position, job.position) < 0;
-  return areTwins(job, other) && !other.behind && compareIds(job.id, other.id) < 0;
+  return areTwins(job, other) && !other.behind && job.retried;
 }
 
 /** Whoever has gone longest without a turn. Priority does not count, or one name could keep the key for ever. */

@@ -44,6 +44,8 @@ export const failureCodes = {
   InboxError: "inbox_refused",
 } as const;
 
+const freeNotice = (job: Job) => ({ name: handlerName(job), owner: null, token: null, takes: 0 });
+
 /** No handler is at hand to be told, and this process may not even have the job's definition, so it leaves a notice. */
 export function failedUnseen(
   job: Job,
@@ -55,7 +57,7 @@ export function failedUnseen(
   const errors = withError(job, { name, message, code: failureCodes[name] }, now);
   return {
     ...ended(job, "failed", now, { ...fields, errors }),
-    notice: { name: handlerName(job), owner: null, token: null, takes: 0 },
+    notice: freeNotice(job),
   };
 }
 
@@ -152,7 +154,8 @@ function endAttempt(job: Job, outcome: Outcome, now: number): Change {
       const failing = deadLetter ? { ...job, settings: { deadLetter, ...job.settings } } : job;
       const errors = withError(job, outcome.error, now);
       // It begins as taken, since the worker that stores the failure goes on to call the hook.
-      const notice = outcome.notice && { name: handlerName(job), owner: job.owner, token: job.token, takes: 1 };
+      const taken = outcome.notice && { name: handlerName(job), owner: job.owner, token: job.token, takes: 1 };
+      const notice = outcome.notice === "unseen" ? freeNotice(job) : taken;
       return { ...ended(failing, "failed", now, { attempts, errors }), before: job, ...(notice && { notice }) };
     }
     case "snooze": {

@@ -7,7 +7,7 @@ import { hasExpired } from "./transitions.js";
 type Twin = Pick<JobRow, "queue" | "priority" | "strand" | "concurrencyKey" | "runAt" | "expiresAt" | "settings">;
 
 export type Merge = Pick<JobRow, "queue" | "priority" | "runAt" | "expiresAt" | "settings"> &
-  Partial<Pick<JobRow, "payload" | "salt" | "attempts" | "crashes">>;
+  Partial<Pick<JobRow, "payload" | "tag" | "salt" | "attempts" | "crashes" | "retried">>;
 
 export const onConflictOf = (settings: JobSettings): OnConflict => settings.onConflict ?? "latest";
 
@@ -52,7 +52,15 @@ export function mergeIntoTwin(job: NewJob, twin: Twin, now: number): Merge | und
     settings: { ...twin.settings, ...ending },
   };
   // Any attempts that it has, and its `ctx.idempotencyKey`, were used for another payload.
-  const renewed = { ...kept, payload: job.payload, salt: newSalt(), attempts: 0, crashes: 0 };
+  const renewed = {
+    ...kept,
+    payload: job.payload,
+    tag: job.tag,
+    salt: newSalt(),
+    attempts: 0,
+    crashes: 0,
+    retried: false,
+  };
   const settings = { ...kept.settings, ...Object.fromEntries(retryOptions.map((name) => [name, job.settings[name]])) };
   const mode = onConflictOf(job.settings);
   if (mode === "latest")

@@ -2,6 +2,7 @@
 import type { Backend } from "../backend/backend.js";
 import { type Flow, isThenable, wait } from "../support/flow.js";
 import { RestingStorage } from "../support/resting-storage.js";
+import { rolledBack } from "./options.js";
 
 interface Enclosing {
   backend: Backend;
@@ -11,19 +12,32 @@ interface Enclosing {
   writes: Set<PromiseLike<unknown>>;
 }
 
+/**
+ * When one branch of a `Promise.all` throws, the others go on, and the next attempt will repeat whatever they enqueue.
+ * So their writes are refused, for this many milliseconds. A connection or a timer that was made there may last for ever.
+ */
+const strayBranchesLast = 300_000;
+
 const enclosing = new RestingStorage<Enclosing>();
 
 /** Calls the callback of a handler's transaction, and waits for the writes that joined it too. */
 export function* enclose<T>(backend: Backend, tx: unknown, work: (tx: unknown) => T): Flow<Awaited<T>> {
   const open: Enclosing = { backend, tx, over: false, writes: new Set() };
   enclosing.beginUse();
+  const end = () => {
+    open.over = true;
+    enclosing.endUse();
+  };
   try {
     return (yield* wait(enclosing.run(open, work, tx))) as Awaited<T>;
+  } catch (error) {
+    open.tx = rolledBack;
+    throw error;
   } finally {
     // One that was not awaited may still be with its schema.
     while (open.writes.size) yield* wait(Promise.allSettled(open.writes));
-    open.over = true;
-    enclosing.endUse();
+    if (open.tx === rolledBack) setTimeout(end, strayBranchesLast).unref();
+    else end();
   }
 }
 

@@ -25,6 +25,9 @@ export type PayloadAnd<Input, Options> = undefined extends Input
   ? [payload?: Input, options?: Options]
   : [payload: Input, options?: Options];
 
+/** The `tx` of a write from inside a handler's transaction whose callback has thrown. */
+export const rolledBack = {};
+
 const transactionOr = (other: (value: unknown) => boolean) =>
   z
     .custom<object>((value) => Object(value) === value || other(value), "expected a transaction")
@@ -33,6 +36,10 @@ const transactionOr = (other: (value: unknown) => boolean) =>
 // A null here is a transaction that was never opened, and the job would silently escape it.
 export const transaction = transactionOr(() => false);
 const tx = transactionOr((value) => value === false)
+  .refine(
+    (value) => value !== rolledBack,
+    "the transaction that this call is part of has been rolled back. Give tx: false for a write that must not depend on it",
+  )
   .transform((value): object | undefined => value || undefined)
   .optional();
 export const txOptions = z.strictObject({ tx });

@@ -19,9 +19,12 @@ function print(line: string) {
 
 /** What a schema or a parser says of a payload may quote it, and so is left to the job's stored errors. */
 function errorText(thrown: unknown): string {
-  const { name, message } = describeFailure(thrown);
+  const { name, message, code } = describeFailure(thrown);
   const refusal = /^(Invalid payload[^:]*|Inbox row \d+ was refused)/.exec(message)?.[0];
-  return clip(withoutPasswords(`${name}: ${refusal ?? message}`), 500);
+  // Such as the reason for "fetch failed". The queue's own codes say no more than their messages.
+  const reason = code && /^[A-Z\d_]+$/.test(code) && !message.includes(code) ? ` (${code})` : "";
+  const text = refusal ? `${refusal} (the job's stored errors say why)` : message + reason;
+  return clip(withoutPasswords(`${name}: ${text}`), 500);
 }
 
 function lineOf(details: object, message: string): string {

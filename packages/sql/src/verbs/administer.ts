@@ -13,6 +13,7 @@ import {
   type Stage,
   type StoredJob,
   twinKeyOf,
+  withoutOlderTwins,
 } from "@strandwork/core/backend";
 import { codes, jobCells, liveColumns, stageOf, toJob } from "../schema/job-rows.js";
 import type { Session } from "../statements/session.js";
@@ -78,7 +79,7 @@ export function* retryByHand(db: Session, ids: string[], afresh = false): Flow<n
   const rows = callers.length ? yield* db.all(sql`${stagesIn("jobs")} union all ${stagesIn("finished_jobs")}`) : [];
   const stages = new Map<unknown, Stage>(rows.map((row) => [String(row.id), stageOf(row.stage)]));
   const retriable = jobs.filter((job) => mayRetry(job, stages.get(job.settings.caller?.id)));
-  const retried = yield* retry(db, retriable, (job, now) => retryOf(job, now, afresh));
+  const retried = yield* retry(db, withoutOlderTwins(retriable), (job, now) => retryOf(job, now, afresh));
   if (afresh)
     yield* forgetSteps(
       db,

@@ -14,6 +14,7 @@ const zeroByDefault = new Set([
   "behind",
   "careful",
   "cancelling",
+  "retried",
 ]);
 
 function jobBatches(rows: JobRow[], times: object): Batch[] {

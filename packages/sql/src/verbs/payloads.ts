@@ -1,6 +1,6 @@
 import type { Flow } from "@strandwork/core/backend";
 import type { Session } from "../statements/session.js";
-import { raw, type Sql, sql } from "../statements/sql.js";
+import { nothing, raw, type Sql, sql } from "../statements/sql.js";
 
 // Whatever reads the payloads of many jobs goes through here, so that it holds a bounded number of bytes.
 
@@ -14,8 +14,11 @@ export const payloadIfSmall = (bytes: number): Sql =>
     ? raw("t.payload")
     : sql`case when octet_length(t.payload) <= ${Math.floor(bytes)} then t.payload end`;
 
+/** A caller's snapshot may be older than a row that it has locked, and only a locking read looks past it. */
+const pastSnapshot = (db: Session) => (db.inCallersTransaction ? db.dialect.forUpdate : nothing);
+
 export function* sizesOf(db: Session, table: JobTable, ids: string[]): Flow<Map<string, number>> {
-  const rows = yield* db.pick(table, "id", ids, sql`${db.id}, octet_length(t.payload) as size`);
+  const rows = yield* db.pick(table, "id", ids, sql`${db.id}, octet_length(t.payload) as size`, pastSnapshot(db));
   return new Map(rows.map((row) => [String(row.id), Number(row.size)]));
 }
 
@@ -25,7 +28,7 @@ export function* readPayloads(
   ids: string[],
   payload = raw("t.payload"),
 ): Flow<Map<string, string>> {
-  const rows = yield* db.pick(table, "id", ids, sql`${db.id}, ${payload} as payload`);
+  const rows = yield* db.pick(table, "id", ids, sql`${db.id}, ${payload} as payload`, pastSnapshot(db));
   return new Map(rows.flatMap((row) => (row.payload === null ? [] : [[String(row.id), row.payload as string]])));
 }
 

@@ -9,9 +9,10 @@ function takes({ dialect: { among, contains } }: Session, service: Service) {
   const hasShape = service.cursors.map((prefix) =>
     contains("t.settings", `"cursor":${JSON.stringify(prefix).slice(0, -1)}`),
   );
-  const needsNone = sql`t.pipeline_id is null or not ${contains("t.settings", String.raw`,\"waits\":true`)}`;
+  const waits = contains("t.settings", String.raw`,\"waits\":true`);
+  const halts = service.halting.length ? [sql`${among("t.route", "key", service.halting)} and not ${waits}`] : [];
   return sql`(${among("t.queue", "key", service.queues)} and ${among("coalesce(t.route, t.name)", "key", service.routes)}
-    ${withinPriorities(raw("t"), service)} and (${join([needsNone, ...hasShape], " or ")}))`;
+    ${withinPriorities(raw("t"), service)} and (${join([raw("t.pipeline_id is null"), ...halts, ...hasShape], " or ")}))`;
 }
 
 export const rosterStore = (db: Session, storedDigest: string | null): RosterStore => ({

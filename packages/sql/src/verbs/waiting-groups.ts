@@ -35,8 +35,8 @@ const mayStart = (db: Session, now: number) =>
       and (s.stage in (${codes("prefetched", "running")})
         or (s.stage in (${codes("concurrency", "ready")}) and s.queue not in (select p.name from ${db.t.paused_queues} p))
         or (${isUnderWay(db, "s")} and (not ${isUnderWay(db, "t")} or coalesce(s.place, s.id) < coalesce(t.place, t.id)))
-        or (s.name = t.name and s.id > t.id and case when t.started_at is null then s.started_at is not null and s.behind = 0
-          else s.started_at is null and not ${hasJournal(db.dialect)} and s.stage in (${codes("time", "singleton")}) and s.run_at <= ${now} end)
+        or (s.name = t.name and case when t.started_at is null then t.retried = 1 and s.started_at is not null and s.behind = 0
+          else s.started_at is null and s.retried = 0 and not ${hasJournal(db.dialect)} and s.stage in (${codes("time", "singleton")}) and s.run_at <= ${now} end)
       ) limit 1) is null)`;
 
 function* nudged(db: Session, kind: Nudge["kind"], sample: number): Flow<string[]> {

@@ -31,6 +31,7 @@ import {
   type Turn,
   twinKeyOf,
   type UsedKey,
+  withoutOlderTwins,
 } from "@strandwork/core/backend";
 import { IndexedTable } from "./indexed-table.js";
 import { JobTable } from "./job-table.js";
@@ -166,11 +167,12 @@ export class Tables {
 
   /** Those of these jobs that a retry by hand takes, in id order. */
   retriable(ids: string[]): StoredJob[] {
-    return ids
+    const jobs = ids
       .toSorted(compareIds)
       .flatMap((id) => this.jobs.get(id) ?? [])
       .filter((job) => job.stage === "failed" || job.stage === "cancelled")
       .filter((job) => mayRetry(job, this.jobs.get(job.settings.caller?.id ?? "")?.stage));
+    return withoutOlderTwins(jobs);
   }
 
   /** Enqueues a finished job again, then gives the new row the old one's id. Its position stays the new one. */

@@ -75,5 +75,6 @@ export async function drain(context: WorkerContext, budget: Budget, worker: Drai
   // Aborted handlers get the last part of the grace, and no time beyond it.
   const abortGrace = Math.min(context.config.abortGrace, budget.grace / 4);
   await worker.stop(Math.max(0, budget.lastStart + budget.grace - abortGrace - performance.now()), abortGrace);
-  return { ...counts, idle };
+  // A job whose handler was abandoned has not ended, and holds up those behind it.
+  return { ...counts, idle: idle && !context.abandoned.kept.length };
 }

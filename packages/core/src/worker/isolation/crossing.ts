@@ -137,7 +137,10 @@ class Copier {
   }
 
   #refuse(type: string): never {
-    throw new ValidationError(this.field + pathText(this.#path), `a ${type} cannot be copied to another thread`);
+    throw new ValidationError(
+      this.field + pathText(this.#path),
+      `a ${type} cannot be copied to or from an isolated handler`,
+    );
   }
 }
 

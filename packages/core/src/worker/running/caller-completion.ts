@@ -7,8 +7,14 @@ import { defuse } from "../../support/callbacks.js";
 import { drive, type Flow, wait } from "../../support/flow.js";
 import { parse } from "../../support/input.js";
 import type { Report } from "../settling/ending.js";
-import { complete } from "../settling/verdict.js";
-import { abortedError, announceCommitted, checkWanted, type SingleExecution, wasCommitted } from "./own-commit.js";
+import {
+  abortedError,
+  announceCommitted,
+  checkWanted,
+  completionOf,
+  type SingleExecution,
+  wasCommitted,
+} from "./own-commit.js";
 
 const required = z.object({ tx: transaction });
 
@@ -43,15 +49,14 @@ export class CallerCompletion {
 
   *#write(tx: unknown, report: Report): Flow<void> {
     const { execution } = this;
-    const { held, task, worker } = execution;
+    const { worker } = execution;
     const { backend } = worker;
     try {
       requireFeature(backend, "settleIn");
       parse(required, { tx });
       if (this.#committed) throw abortedError(execution);
       checkWanted(execution);
-      const completion = yield* wait(task.completion(held.claim, report.result));
-      const outcome = execution.withProgress(complete(held.claim, completion));
+      const outcome = yield* completionOf(execution, report.result);
       const earlier = this.#written;
       // Noted first, because a write whose answer is lost may still be committed.
       this.#written = { report, outcome };

@@ -2,10 +2,9 @@ import type { Outcome } from "../../backend/backend.js";
 import { AbortedError, UnknownOutcomeError } from "../../errors.js";
 import { enclose } from "../../producer/enclosing-transaction.js";
 import { requireFeature } from "../../runtime/features.js";
-import { drive, type Flow, wait } from "../../support/flow.js";
+import { drive, type Flow } from "../../support/flow.js";
 import { type Report, summaryOf } from "../settling/ending.js";
-import { complete } from "../settling/verdict.js";
-import { announceCommitted, checkWanted, type SingleExecution, wasCommitted } from "./own-commit.js";
+import { announceCommitted, checkWanted, completionOf, type SingleExecution, wasCommitted } from "./own-commit.js";
 
 /** One call of `ctx.transaction`. */
 export class JobTransaction {
@@ -14,9 +13,8 @@ export class JobTransaction {
   /** `steps` are those still under way, which could not be stored once the job has ended. */
   async run(work: (tx: unknown) => unknown, payload: unknown, steps?: Promise<unknown>): Promise<unknown> {
     const { execution } = this;
-    const { held, worker, task } = execution;
+    const { held, worker } = execution;
     const { backend } = worker;
-    const { claim } = held;
     requireFeature(backend, "transact");
     if (steps) await steps;
     // A write of the job that landed after the transaction's snapshot would make its completion conflict.
@@ -28,7 +26,7 @@ export class JobTransaction {
       checkWanted(execution);
       report.result = yield* enclose(backend, tx, work);
       checkWanted(execution);
-      outcome = execution.withProgress(complete(claim, yield* wait(task.completion(claim, report.result))));
+      outcome = yield* completionOf(execution, report.result);
       return outcome;
     }
     worker.transactions++;

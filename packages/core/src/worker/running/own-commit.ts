@@ -1,12 +1,13 @@
 // For jobs whose completion commits with their handler's writes, and not through the settler.
 import type { Outcome } from "../../backend/backend.js";
-import { AbortedError, PermanentError } from "../../errors.js";
-import type { Awaitable } from "../../support/flow.js";
+import { AbortedError, PermanentError, ValidationError } from "../../errors.js";
+import { type Awaitable, type Flow, wait } from "../../support/flow.js";
 import { poll } from "../../support/time.js";
 import type { HeldClaim } from "../held-claim.js";
 import { endCommittedLog } from "../logging/job-log.js";
 import { announce } from "../settling/announce.js";
 import type { Report } from "../settling/ending.js";
+import { complete } from "../settling/verdict.js";
 import type { Execution } from "./execution.js";
 import type { ProgressWriter } from "./progress.js";
 
@@ -58,4 +59,14 @@ export function announceCommitted(execution: SingleExecution, report: Report, ou
     worker.onStored([held]);
     announce(worker, execution.endingOf(report), held.claim, outcome);
   });
+}
+
+/** A result that cannot be stored fails the job for good: another attempt would repeat the handler's work to the same end. */
+export function* completionOf(execution: SingleExecution, result: unknown): Flow<Outcome> {
+  const { claim } = execution.held;
+  try {
+    return execution.withProgress(complete(claim, yield* wait(execution.task.completion(claim, result))));
+  } catch (cause) {
+    throw cause instanceof ValidationError ? new PermanentError(cause.message, { cause }) : cause;
+  }
 }

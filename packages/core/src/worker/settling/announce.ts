@@ -15,7 +15,10 @@ export function callHook(
 ): Promise<unknown> | undefined {
   const hook = task.spec[name];
   if (!hook) return undefined;
-  const call = events.guard(() => hook(error, { ...summaryOf(claim), payload }), "A failure hook failed");
+  const call = events.guard(
+    () => hook(error, { ...summaryOf(claim), payload }),
+    `A failure hook of job ${claim.id} failed`,
+  );
   chores.add(call);
   return call.then(() => chores.delete(call));
 }

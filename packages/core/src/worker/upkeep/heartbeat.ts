@@ -16,12 +16,15 @@ export function detailsOf({
   const inboxStall = inboxWatch.stall;
   const usual = usualRuns.list();
   const { records } = abandoned;
+  const pipelines = [...new Set(plans.map((plan) => plan.name))];
+  const halting = pipelines.filter((name) => !plans.some((plan) => plan.name === name && plan.waits));
   return {
     host: hostname(),
     pid: process.pid,
     queues,
     names,
-    pipelines: [...new Set(plans.map((plan) => plan.name))],
+    pipelines,
+    ...(halting.length > 0 && { halting }),
     ...(minPriority !== undefined && { minPriority }),
     ...(maxPriority !== undefined && { maxPriority }),
     ...(stopping && { stopping }),

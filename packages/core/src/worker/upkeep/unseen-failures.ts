@@ -89,8 +89,9 @@ export class UnseenFailures {
     const { worker } = this;
     const last = job.errors.at(-1) as AttemptError;
     const code = failureCodes[last.name as keyof typeof failureCodes];
-    // It has since been retried by hand and has failed in an attempt, which was announced.
-    if (takes === 1 && !code) return;
+    // It has since been retried by hand and has failed in an attempt, which was announced. An aborted one may
+    // instead have been abandoned by a worker that is gone.
+    if (takes === 1 && !code && last.name !== "AbortedError") return;
     const claim = { ...job, attempts: last.attempt - 1, token: "" };
     if (takes > mostTakes) {
       const error = new Error(`Job ${job.id}'s worker was lost ${mostTakes} times before its hook had returned`);
