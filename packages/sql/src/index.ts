@@ -23,7 +23,7 @@ export { sqlBackend, sqlSubject } from "./public.js";
 export { ClaimRow } from "./schema/claim-row.js";
 export type { Counters } from "./schema/counters.js";
 export { schemaError } from "./schema/format.js";
-export { settingsOf, settingsText, skippedSettings } from "./schema/job-rows.js";
+export { settingsOf, settingsText, skippedSettings, stageCodes } from "./schema/job-rows.js";
 export { queueTables } from "./schema/queue-tables.js";
 export { type ColumnType, storedName, type TableName, tableNames } from "./schema/tables.js";
 export { type Batch, type Cell, type Column, onConflict } from "./statements/batch.js";

@@ -1,40 +1,25 @@
 import { realpathSync } from "node:fs";
 import { UnsupportedError } from "@strandwork/core";
-import type { Flow } from "@strandwork/core/backend";
 import {
-  type Batch,
-  type Cell,
   type Column,
   type Dialect,
   join,
   nothing,
   onConflict,
-  type Queries,
   type Row,
   raw,
   Sql,
   sql,
   storedName,
   type TableName,
-  type Value,
 } from "@strandwork/sql";
 import type { Application } from "../executor/application.js";
 import { diagnose } from "./diagnose.js";
+import { now, slotOf, sqliteInserts, valuesOf } from "./inserts.js";
 import { sqliteSchema } from "./schema/statements.js";
 
 /** Earlier versions can corrupt a write-ahead log that several connections write to. */
 const oldest = [3, 51, 3];
-
-const slotOf = ({ constant }: Column) => (constant instanceof Sql ? constant.text : "?");
-
-function valuesOf(columns: Column[], row: number): Value[] {
-  const values: Value[] = [];
-  for (const { constant, values: cells } of columns) {
-    if (constant instanceof Sql) values.push(...constant.values);
-    else values.push(cells ? (cells[row] as Cell) : (constant as Cell));
-  }
-  return values;
-}
 
 export function checkVersion(version: string, remedy: string): string {
   const server = `SQLite ${version}`;
@@ -48,27 +33,22 @@ export function checkVersion(version: string, remedy: string): string {
 export function sqliteSyntax(prefix: string, application: Application, library: string): Dialect {
   const qualified = (name: string) => prefix + name;
   const table = (name: TableName) => raw(qualified(storedName(name)));
-  const into = (batch: Batch) =>
-    `insert into ${table(batch.table).text} (${batch.columns.map((column) => column.name).join(", ")})`;
+  const { into, insertRows, insertReady } = sqliteInserts(table);
 
   // A list is one JSON parameter, so that one prepared statement serves every length.
   const among: Dialect["among"] = (column, type, values) =>
     sql`${raw(column)} in (select value from json_each(${type === "id" ? `[${values.join(",")}]` : JSON.stringify(values)}))`;
 
-  /** A statement for each row, since there is no network to cross. */
-  function* insertRows(db: Queries, batch: Batch): Flow<string[]> {
-    const text = `${into(batch)} values (${batch.columns.map(slotOf).join(", ")})`;
-    const ids: string[] = [];
-    for (let row = 0; row < batch.size; row++) {
-      const { insertId } = yield* db.query(new Sql(text, valuesOf(batch.columns, row)));
-      ids.push(String(insertId ?? (yield* db.first(sql`select cast(last_insert_rowid() as text) as id`))?.id));
-    }
-    return ids;
+  /** A backlog is claimed and completed in runs of consecutive ids, and a range spares a seek for each. */
+  function withIds(ids: readonly string[]): Sql {
+    const [first, last] = [Number(ids[0]), Number(ids.at(-1))];
+    const isRun = ids.length > 1 && Number.isSafeInteger(last) && ids.every((id, i) => Number(id) === first + i);
+    return isRun ? sql`t.id between ${first} and ${last}` : among("t.id", "id", ids);
   }
 
   return {
     name: "SQLite",
-    now: raw("cast(round(unixepoch('subsec') * 1000) as integer)"),
+    now: raw(now),
     place: raw("coalesce(t.place, t.id)"),
     // The transaction has the only write lock from its start.
     forUpdate: nothing,
@@ -88,7 +68,9 @@ export function sqliteSyntax(prefix: string, application: Application, library: 
     asText: (expression) => `cast(${expression} as text)`,
     among,
     pick: (name, key, values) =>
-      sql`${table(name)} as t where ${among(`t.${key}`, key === "id" ? "id" : "key", values)}`,
+      name === "jobs" && key === "id"
+        ? sql`${table(name)} as t not indexed where ${withIds(values)}`
+        : sql`${table(name)} as t where ${among(`t.${key}`, key === "id" ? "id" : "key", values)}`,
     keyTable: (keys) => ({ from: sql`json_each(${JSON.stringify(keys)}) k`, key: raw("k.value") }),
     contains: (column, text) => sql`instr(${raw(column)}, ${text}) > 0`,
     lowered: (column) => `lower(${column})`,
@@ -119,12 +101,13 @@ export function sqliteSyntax(prefix: string, application: Application, library: 
       return yield* insertRows(db, jobs);
     },
     insertPipelines: insertRows,
+    insertReady,
     insertsAtOnce: (jobs, nudges) => jobs.size === 1 && !nudges,
     *update(db, batch) {
       const [id, ...columns] = batch.columns as [Column, ...Column[]];
       const set = `update ${table(batch.table).text} as t set ${columns.map((column) => `${column.name} = ${slotOf(column)}`).join(", ")}`;
       if (id.values && columns.every((column) => !column.values)) {
-        yield* db.query(sql`${new Sql(set, valuesOf(columns, 0))} where ${among("id", "id", id.values as string[])}`);
+        yield* db.query(sql`${new Sql(set, valuesOf(columns, 0))} where ${withIds(id.values as string[])}`);
         return;
       }
       const [text, inOrder] = [`${set} where id = ?`, [...columns, id]];
