@@ -15,7 +15,7 @@ export { answered } from "./executor/pooled/time-limits.js";
 export { onlyReads } from "./executor/savepoint.js";
 export { Semaphore } from "./executor/semaphore.js";
 export { OtherStoreError } from "./executor/store-check.js";
-export { eitherWay, waysFor } from "./options/optional-tls.js";
+export { eitherSource, eitherWay, waysFor } from "./options/optional-tls.js";
 export * from "./options/options.js";
 export { type Tls, type TlsOptions, takeTls } from "./options/tls.js";
 export { type Setting, UrlQuery } from "./options/url-query.js";

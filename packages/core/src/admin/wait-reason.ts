@@ -5,6 +5,7 @@ import { handlerName } from "../policy/cursor.js";
 import { isLined, keysOf, tenantPrefix } from "../policy/lines.js";
 import { hasSingletonKey, holdsBack } from "../policy/singleton-key.js";
 import { isClaimed, isEarly, liveStages } from "../policy/stages.js";
+import { readJobs } from "./read-jobs.js";
 import { liveWorkers, serves } from "./workers.js";
 
 export type WaitReason =
@@ -78,12 +79,7 @@ function stepReason({ kind, step, waiting: steps, timed, event, childId }: Suspe
 /** A key has at most two or three unfinished jobs of each name. */
 async function singletonHolder(backend: Backend, job: StoredJob, singleton: string): Promise<string | undefined> {
   const ids = await backend.findIds({ singleton, stages: liveStages }, { limit: 1000 });
-  // A few at a time, since each may have a payload of a megabyte.
-  while (ids.length) {
-    const others = await backend.findJobs({ ids: ids.splice(0, 10), stages: liveStages }, { limit: 10 });
-    const holder = others.find((other) => holdsBack(other, job));
-    if (holder) return holder.id;
-  }
+  for await (const other of readJobs(backend, ids, { stages: liveStages })) if (holdsBack(other, job)) return other.id;
 }
 
 const takesPriority = ({ details }: WorkerRecord, { priority }: StoredJob) =>

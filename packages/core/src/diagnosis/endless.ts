@@ -1,4 +1,5 @@
 // Jobs that may never end by themselves.
+import { readJobs } from "../admin/read-jobs.js";
 import type { Job } from "../backend/job.js";
 import { maxInterruptionsOf } from "../policy/defaults.js";
 import { endlessTopic, usual } from "../policy/endless.js";
@@ -29,14 +30,12 @@ export const endlessJobs: Check = async function* ({ backend }) {
   const noted = ((await backend.history?.list(endlessTopic, 200)) ?? []).map(({ body }) => body);
   const ids = noted.length ? await backend.findIds({ ids: noted, stages: liveStages }, { limit: noted.length }) : [];
   const names = new Set<string>();
-  while (ids.length && names.size < worst.limit) {
-    // A few at a time, since each may have a payload of a megabyte.
-    for (const job of await backend.findJobs({ ids: ids.splice(0, 10) }, { limit: 10 })) {
-      const { id, name } = job;
-      const why = whyEndless(job);
-      if (!why || names.has(name) || names.size === worst.limit) continue;
-      names.add(name);
-      yield { kind: "endless", level: "warning", message: `Job ${id} (${name}) ${why}`, jobId: id };
-    }
+  for await (const job of readJobs(backend, ids)) {
+    const { id, name } = job;
+    const why = whyEndless(job);
+    if (!why || names.has(name)) continue;
+    names.add(name);
+    yield { kind: "endless", level: "warning", message: `Job ${id} (${name}) ${why}`, jobId: id };
+    if (names.size === worst.limit) return;
   }
 };

@@ -1,5 +1,6 @@
 // The members that an application puts on its errors, such as `status` or `retryAfter`.
 import { isDate } from "node:util/types";
+import { isPlain } from "../support/is-plain.js";
 
 /** Characters of JSON for all the fields of one error, members of each object, and levels of objects. */
 const [fieldRoom, mostMembers, deepest] = [4000, 100, 5];
@@ -29,9 +30,6 @@ const withoutCredentials = (text: string) =>
     .replace(/([?&])([\w.-]+)=[^\s&#]+/g, (pair, start, name) =>
       isSensitive(name) || name === "key" || name === "sig" ? `${start}${name}=***` : pair,
     );
-
-/** Not compared with `Object.prototype`, because test runners make plain objects in other realms. */
-const isPlain = (value: object) => !Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype);
 
 /** Calls no getter. */
 function membersOf(object: object): [string, unknown][] {

@@ -1,22 +1,7 @@
-import { useHref, useReadOnly } from "../view.js";
 import { Card, FilterLink, Time } from "./basics.js";
-import { ActionButton, Field } from "./controls.js";
+import { ActionButton } from "./controls.js";
+import { PauseForm } from "./key-forms.js";
 import { Table } from "./table.js";
-
-function PauseForm({ keys }: { keys: string[] }) {
-  const action = useHref("/actions/limits/pause");
-  if (useReadOnly()) return null;
-  return (
-    <form class="fields" method="dialog" autocomplete="off" data-action={action} aria-label="Pause a key">
-      <Field name="key" title="Key to pause" suggestions={keys} listId="pause-list" />
-      <label>
-        For
-        <input name="duration" placeholder="30s, 5m or 2h" required />
-      </label>
-      <button type="submit">Pause key</button>
-    </form>
-  );
-}
 
 export const Pauses = ({ pauses, keys }: { pauses: { key: string; until: Date }[]; keys: string[] }) => (
   <Card title="Paused keys" aside="No job of a paused concurrency key starts. A pause ends by itself.">
@@ -36,6 +21,6 @@ export const Pauses = ({ pauses, keys }: { pauses: { key: string; until: Date }[
         },
       ]}
     />
-    <PauseForm keys={keys} />
+    <PauseForm action="limits/pause" label="Pause a key" title="Key to pause" submit="Pause key" keys={keys} />
   </Card>
 );

@@ -1,7 +1,7 @@
 import { number } from "../format.js";
-import { useHref, useReadOnly } from "../view.js";
 import { Card, FilterLink, Time } from "./basics.js";
-import { ActionButton, Field } from "./controls.js";
+import { ActionButton } from "./controls.js";
+import { LimitForm, PauseForm } from "./key-forms.js";
 import { type Column, Table } from "./table.js";
 
 const tenantColumn: Column<{ key: string }> = {
@@ -9,36 +9,6 @@ const tenantColumn: Column<{ key: string }> = {
   kind: "main",
   cell: ({ key }) => <FilterLink field="fairnessKey" value={key} />,
 };
-
-function LimitForm({ keys }: { keys: string[] }) {
-  const action = useHref("/actions/tenants/limit");
-  if (useReadOnly()) return null;
-  return (
-    <form class="fields" method="dialog" autocomplete="off" data-action={action} aria-label="Limit a tenant">
-      <Field name="key" title="Tenant to limit" suggestions={keys} />
-      <label>
-        Jobs at once
-        <input name="limit" type="number" min={0} required />
-      </label>
-      <button type="submit">Set limit</button>
-    </form>
-  );
-}
-
-function PauseForm({ keys }: { keys: string[] }) {
-  const action = useHref("/actions/tenants/pause");
-  if (useReadOnly()) return null;
-  return (
-    <form class="fields" method="dialog" autocomplete="off" data-action={action} aria-label="Pause a tenant">
-      <Field name="key" title="Tenant to pause" suggestions={keys} listId="pause-list" />
-      <label>
-        For
-        <input name="duration" placeholder="30s, 5m or 2h" required />
-      </label>
-      <button type="submit">Pause tenant</button>
-    </form>
-  );
-}
 
 export const TenantLimits = ({ limits, keys }: { limits: { key: string; limit: number }[]; keys: string[] }) => (
   <Card title="Limits" aside="How many of a tenant's jobs run at once; 0 stops them.">
@@ -63,7 +33,7 @@ export const TenantLimits = ({ limits, keys }: { limits: { key: string; limit: n
         },
       ]}
     />
-    <LimitForm keys={keys} />
+    <LimitForm action="tenants/limit" label="Limit a tenant" title="Tenant to limit" keys={keys} />
   </Card>
 );
 
@@ -85,6 +55,12 @@ export const TenantPauses = ({ pauses, keys }: { pauses: { key: string; until: D
         },
       ]}
     />
-    <PauseForm keys={keys} />
+    <PauseForm
+      action="tenants/pause"
+      label="Pause a tenant"
+      title="Tenant to pause"
+      submit="Pause tenant"
+      keys={keys}
+    />
   </Card>
 );

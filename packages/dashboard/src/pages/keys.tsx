@@ -1,12 +1,13 @@
 import { Badge, Card, CountLink, FilterLink, Heading, JobLink, None } from "../components/basics.js";
-import { ActionButton, Field } from "../components/controls.js";
+import { ActionButton } from "../components/controls.js";
+import { LimitForm } from "../components/key-forms.js";
 import { Pauses } from "../components/pauses.js";
 import { Table } from "../components/table.js";
 import { countLimit } from "../count-limit.js";
 import { number, plural } from "../format.js";
 import { type Reader, unfinished } from "../reader.js";
 import type { JobRow } from "../rows.js";
-import { type Page, useHref, useReadOnly } from "../view.js";
+import type { Page } from "../view.js";
 
 const shown = 10;
 const limitsChecked = 20;
@@ -22,22 +23,6 @@ const Head = ({ job }: { job: JobRow }) => (
     {job.errorCount > 0 && <span class="error nowrap">{plural(job.errorCount, "error")}</span>}
   </>
 );
-
-function LimitForm({ keys }: { keys: string[] }) {
-  const action = useHref("/actions/limits/set");
-  if (useReadOnly()) return null;
-  // Without JavaScript, this method sends nothing. The default would reload the page as if the limit had been set.
-  return (
-    <form class="fields" method="dialog" autocomplete="off" data-action={action} aria-label="Set a limit">
-      <Field name="key" title="Concurrency key" suggestions={keys} />
-      <label>
-        Jobs at once
-        <input name="limit" type="number" min={0} required />
-      </label>
-      <button type="submit">Set limit</button>
-    </form>
-  );
-}
 
 export const keys: Page = async (read) => {
   const [strands, concurrencyKeys, running, limits, pauses, total] = await Promise.all([
@@ -128,7 +113,12 @@ export const keys: Page = async (read) => {
               },
             ]}
           />
-          <LimitForm keys={concurrencyKeys.map(({ value }) => value)} />
+          <LimitForm
+            action="limits/set"
+            label="Set a limit"
+            title="Concurrency key"
+            keys={concurrencyKeys.map(({ value }) => value)}
+          />
         </Card>
         {pauses && <Pauses pauses={pauses} keys={concurrencyKeys.map(({ value }) => value)} />}
       </>

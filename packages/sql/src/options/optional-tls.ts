@@ -26,3 +26,25 @@ export function eitherWay<Way>(ways: Way[], declines: (error: unknown) => boolea
     });
   };
 }
+
+interface Source<Connection> {
+  readonly size: number;
+  pooled(): Promise<Connection>;
+  dedicated(): Promise<Connection>;
+  close(): Promise<void>;
+}
+
+/** One source of `size` connections, made of a source for each way to connect. */
+export function eitherSource<Connection>(
+  sources: Source<Connection>[],
+  size: number,
+  declines: (error: unknown) => boolean,
+): Source<Connection> {
+  const connect = eitherWay(sources, declines);
+  return {
+    size,
+    pooled: () => connect((source) => source.pooled()),
+    dedicated: () => connect((source) => source.dedicated()),
+    close: async () => void (await Promise.all(sources.map((source) => source.close()))),
+  };
+}

@@ -11,7 +11,7 @@ import { raw, sql } from "../statements/sql.js";
 export const entries = { old: 1, upgrading: 2, current: storeFormat, additions: 1000 };
 
 /** Whether the store has, or had before its upgrade began, the tables that format 2 added. */
-export function* hasFormat2(db: Session): Flow<boolean> {
+function* hasFormat2(db: Session): Flow<boolean> {
   if (!(yield* db.dialect.tableExists(db, "additions"))) return false;
   return (yield* db.first(sql`select id from ${raw(db.dialect.qualified("additions"))} where id = 2`)) !== undefined;
 }

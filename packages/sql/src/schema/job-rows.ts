@@ -51,9 +51,12 @@ export const allowsShortcuts = ({ contains }: Dialect) =>
 export const startsWith = (column: string, prefix: string) =>
   sql`(${raw(column)} >= ${prefix} and ${raw(column)} < ${`${prefix}~`})`;
 
+/** The text that is in the stored settings of each job whose cursor starts with this. */
+export const cursorText = (prefix: string) => `"cursor":${JSON.stringify(prefix).slice(0, -1)}`;
+
 /** The texts that are in the stored settings of the jobs that the request passes over. */
 export const skippedSettings = ({ skipCursors = [] }: ClaimRequest) =>
-  skipCursors.map(({ queue, prefix }) => ({ queue, text: `"cursor":${JSON.stringify(prefix).slice(0, -1)}` }));
+  skipCursors.map(({ queue, prefix }) => ({ queue, text: cursorText(prefix) }));
 
 type Cells = Record<string, (job: Omit<Job, "id" | "position">) => Cell>;
 

@@ -1,14 +1,12 @@
 import type { RosterStore, Service } from "@strandwork/core/backend";
-import { stagesFrom } from "../schema/job-rows.js";
+import { cursorText, stagesFrom } from "../schema/job-rows.js";
 import { driven, type Session } from "../statements/session.js";
 import { join, raw, sql } from "../statements/sql.js";
 import { withinPriorities } from "./lineup.js";
 
 /** Whether the service takes the job `t`. */
 function takes({ dialect: { among, contains } }: Session, service: Service) {
-  const hasShape = service.cursors.map((prefix) =>
-    contains("t.settings", `"cursor":${JSON.stringify(prefix).slice(0, -1)}`),
-  );
+  const hasShape = service.cursors.map((prefix) => contains("t.settings", cursorText(prefix)));
   const waits = contains("t.settings", String.raw`,\"waits\":true`);
   const halts = service.halting.length ? [sql`${among("t.route", "key", service.halting)} and not ${waits}`] : [];
   return sql`(${among("t.queue", "key", service.queues)} and ${among("coalesce(t.route, t.name)", "key", service.routes)}

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ValidationError } from "@strandwork/core";
-import { createdByKnex, driverPoolOf, eitherWay, type KnexLike } from "@strandwork/sql";
+import { createdByKnex, driverPoolOf, eitherSource, type KnexLike } from "@strandwork/sql";
 import mysql from "mysql2";
 import { borrowFrom, dedicatedLoan, ignore, type Loan, loanOf, sever } from "./loans.js";
 import type { Core } from "./statements.js";
@@ -86,13 +86,7 @@ function ownPoolSource(config: mysql.ConnectionOptions, connectionLimit: number)
 
 export function urlSource(configs: mysql.ConnectionOptions[], size: number): ConnectionSource {
   const sources = configs.map((config) => ownPoolSource(config, size));
-  const connect = eitherWay(sources, declinesWay);
-  return {
-    size,
-    pooled: () => connect((source) => source.pooled()),
-    dedicated: () => connect((source) => source.dedicated()),
-    close: async () => void (await Promise.all(sources.map((source) => source.close()))),
-  };
+  return eitherSource(sources, size, declinesWay);
 }
 
 export function knexSource(given: KnexLike): ConnectionSource {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { createdByKnex, driverPoolOf, eitherWay, type KnexLike } from "@strandwork/sql";
+import { createdByKnex, driverPoolOf, eitherSource, eitherWay, type KnexLike } from "@strandwork/sql";
 import type pg from "pg";
 import { clientFor } from "./checked-client.js";
 import { connect, ignore, lent, lentOnce, release, sever } from "./clients.js";
@@ -108,13 +108,7 @@ function lazySource({ config, demands }: Way, max: number): ClientSource {
 
 export function urlSource(ways: Way[], size: number): ClientSource {
   const sources = ways.map((way) => lazySource(way, size));
-  const connect = eitherWay(sources, declinesWay);
-  return {
-    size,
-    pooled: () => connect((source) => source.pooled()),
-    dedicated: () => connect((source) => source.dedicated()),
-    close: async () => void (await Promise.all(sources.map((source) => source.close()))),
-  };
+  return eitherSource(sources, size, declinesWay);
 }
 
 export function knexSource(knex: KnexLike): ClientSource {

@@ -1,6 +1,7 @@
 // Copies of values, as JSON. Structured cloning would turn a URL or an instance into a plain object without a word,
 // and has no bound on what it copies.
 import { ValidationError } from "../../errors.js";
+import { isPlain } from "../../support/is-plain.js";
 import { pathText } from "../../support/path-text.js";
 
 /** A JSON primitive, or the name of a type and then what the value is made of. */
@@ -42,10 +43,7 @@ const leaves: Record<string, (text: string, more: string) => unknown> = {
   ArrayBuffer: bytesOf,
 };
 
-/** Not compared with `Object.prototype`, because test runners make plain objects in other realms. */
-export const isPlain = (value: object) => !Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype);
-
-/** By name, for the same reason. A subclass has the tag of its base, and a name of its own. */
+/** By name, because test runners make objects in other realms. A subclass has the tag of its base, and a name of its own. */
 function typeOf(value: object): string | undefined {
   const prototype = Object.getPrototypeOf(value);
   if (isPlain(value)) return prototype ? "Object" : "bare";

@@ -2,8 +2,9 @@
 import { isNativeError } from "node:util/types";
 import * as ours from "../../errors.js";
 import { describeFailure, isPermanent } from "../../job/failure.js";
+import { isPlain } from "../../support/is-plain.js";
 import { readable } from "../../support/vast-text.js";
-import { type Copy, copyOf, define, isPlain, restore } from "./crossing.js";
+import { type Copy, copyOf, define, restore } from "./crossing.js";
 
 const [mostErrors, mostMembers, deepest] = [32, 100, 5];
 
