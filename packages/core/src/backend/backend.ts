@@ -270,7 +270,9 @@ export interface Leasing {
 export type Action = {
   stages?: Stage[];
 } /** With `onlyLook`, it applies only to a suspended job, and ends no sleep. */ & (
-  | { kind: "hold" | "unhold" | "runNow" | "cancel" | "destroy"; onlyLook?: true }
+  | { kind: "hold" | "unhold" | "runNow" | "destroy"; onlyLook?: true }
+  /** With `force`, a job that has steps ends without its handler being run again. */
+  | { kind: "cancel"; force?: boolean }
   | { kind: "throttle"; key: string; maxConcurrent: number }
 );
 
