@@ -16,6 +16,7 @@ import { JobFinder, type ListOptions, type SearchOptions, type SearchResult } fr
 import { historyOf } from "./job-history.js";
 import { type JobDetails, type JobInfo, jobInfo } from "./job-info.js";
 import { editFor, type JobChanges, type UpdateOptions } from "./job-update.js";
+import { isForced } from "./key-controls.js";
 import { type LogLine, logLine } from "./log-line.js";
 import { type JobStep, stepInfo } from "./step-info.js";
 import { waitReason } from "./wait-reason.js";
@@ -162,9 +163,12 @@ export class Jobs {
     return this.#act(filter, ["time"], { kind: "runNow" });
   }
 
-  /** Cancels unfinished jobs. A running one has its signal aborted, and ends when its handler does. */
-  async cancel(filter: JobFilter): Promise<number> {
-    return this.#act(filter, liveStages, { kind: "cancel" });
+  /**
+   * Cancels unfinished jobs. A running one has its signal aborted, and ends when its handler does. One that has steps
+   * is woken, so that its `catch`, `finally` and undos run, unless `force` ends it at once.
+   */
+  async cancel(filter: JobFilter, options: { force?: boolean } = {}): Promise<number> {
+    return this.#act(filter, liveStages, { kind: "cancel", force: isForced(options) });
   }
 
   /** Deletes jobs, but never one that is running or is a step of a pipeline. */
