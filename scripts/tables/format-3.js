@@ -317,14 +317,18 @@ export const tables = {
     table.index(["journal", "answered"], "by_journal");
   },
 
-  events(table) {
+  // An event that has been replaced has a reserved name, and its old one in `awaited_as`.
+  events(table, { having }) {
     table.key("name").notNullable();
     table.long("emitted_at");
     table.long("expires_at");
     table.long("remove_at");
+    table.long("earlier_expires_at");
+    table.key("awaited_as");
     table.document("failure");
     table.document("payload");
     table.primary(["name"]);
+    table.index(["awaited_as", "expires_at"], "by_key", having("awaited_as"));
     table.index(["remove_at"], "by_removal");
   },
 

@@ -18,7 +18,7 @@ const times: Partial<Record<TableName, string[]>> = {
   idempotency_keys: ["expires_at"],
   steps: ["started_at", "finished_at"],
   waits: ["since"],
-  events: ["emitted_at", "expires_at", "remove_at"],
+  events: ["emitted_at", "expires_at", "earlier_expires_at", "remove_at"],
   job_logs: ["written_at", "check_at"],
   records: ["happened_at", "remove_at"],
   failure_notices: ["created_at"],

@@ -5,6 +5,7 @@ import { failingCases } from "./failing.js";
 import { keyCases } from "./keys.js";
 import { modelCase } from "./model.js";
 import { raceCases } from "./races.js";
+import { replacedEventCases } from "./replaced-events.js";
 import { storingCases } from "./storing.js";
 import { waitingCases } from "./waiting.js";
 
@@ -12,6 +13,7 @@ export const stepCases: Case[] = [
   ...storingCases,
   ...failingCases,
   ...waitingCases,
+  ...replacedEventCases,
   ...callingCases,
   ...keyCases,
   ...deadLetterCases,

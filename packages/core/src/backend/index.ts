@@ -12,7 +12,7 @@ export { admit } from "../policy/admission/admit.js";
 export { storeFormat } from "../policy/defaults.js";
 export { discardNudge, type Effects, effectsOf, forgetting } from "../policy/effects.js";
 export { type EnqueueFacts, guardsOf, type KeyLoad, planEnqueue, type UsedKey } from "../policy/enqueue.js";
-export { awaitedEventKept, emitted } from "../policy/events.js";
+export { awaitedEventKept, emitted, setAside } from "../policy/events.js";
 export { acceptedOf, inboxExcerpt, isSameInboxRow, type Refusal, refusalsOf } from "../policy/inbox.js";
 export { dueAtOf, keysOf, linePrefix, windowPrefix } from "../policy/lines.js";
 export { appendedLog } from "../policy/logs.js";

@@ -72,6 +72,13 @@ export interface EventRecord {
   expiresAt: number;
   /** When `prune` deletes it. If a wait still names it then, `prune` adds `awaitedEventKept` to this instead. */
   removeAt: number;
+  /** The `expiresAt` of the event that it replaced. */
+  earlierExpiresAt?: number;
+  /**
+   * Set once it has been replaced: the key that it had. A wait of that key then names it only if the wait began from
+   * `earlierExpiresAt` on, and before `expiresAt`.
+   */
+  awaitedAs?: string;
 }
 
 export interface NewEvent extends Pick<EventRecord, "key" | "payload"> {
@@ -98,13 +105,18 @@ export interface StepStore {
   transact?(work: (tx: unknown) => Awaitable<StepWrite>, lease: number): Promise<StepStored | null>;
   /** `Backend.retry`, with `retryOf(job, now, true)`. It also stores the effects of `forgetting` each job that went in. */
   restart(ids: string[]): Promise<number>;
-  /** Locks the key, and stores `emitted` with an `event` nudge, unless that gives `null`. Says whether it did. */
+  /**
+   * Locks the key, and stores `emitted` with an `event` nudge, unless that gives `null`. Says whether it did. An event
+   * that it replaces is stored as `setAside` gives it.
+   */
   emit(event: NewEvent, tx?: unknown): Promise<boolean>;
   /**
    * The committed events of these keys, expired or not, read after `now` and without a lock. `bytes` is the size of a
    * payload. One that has more than `maxBytes` is given as empty.
    */
   events(keys: string[], maxBytes: number): Promise<{ now: number; events: (EventRecord & { bytes: number })[] }>;
+  /** As `events`, but for each key the first to expire after `since` of those that are `awaitedAs` it. */
+  replacedEvents(keys: string[], since: number, maxBytes: number): Promise<(EventRecord & { bytes: number })[]>;
 }
 
 export interface StepGateStore {

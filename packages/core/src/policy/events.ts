@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import type { EventRecord, NewEvent } from "../backend/steps.js";
 import { key } from "../support/input.js";
 import { reservedPrefix } from "./defaults.js";
@@ -28,5 +29,13 @@ export function emitted(
     emittedAt: now,
     expiresAt,
     removeAt: expiresAt + removalGrace,
+    ...(earlier && { earlierExpiresAt: earlier.expiresAt }),
   };
 }
+
+/** What becomes of an event that is replaced. A job that began to wait before it expired may not have run yet. */
+export const setAside = (event: EventRecord): EventRecord => ({
+  ...event,
+  key: `${reservedPrefix}replaced:${randomUUID()}`,
+  awaitedAs: event.key,
+});

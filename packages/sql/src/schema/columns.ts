@@ -32,7 +32,7 @@ export const columns = {
   idempotency_keys: { name: "key", job_id: "id", token: "long", expires_at: "long" },
   steps: { name: "key", slot: "int", started_at: "long", finished_at: "long", details: "text", body: "text" },
   waits: { name: "key", journal: "key", awaits: "key", job_id: "id", child_id: "id", since: "long", run: "int", answered: "int" },
-  events: { name: "key", emitted_at: "long", expires_at: "long", remove_at: "long", failure: "text", payload: "text" },
+  events: { name: "key", emitted_at: "long", expires_at: "long", remove_at: "long", earlier_expires_at: "long", awaited_as: "key", failure: "text", payload: "text" },
   job_logs: { id: "id", written_at: "long", check_at: "long", body: "text" },
   records: { name: "key", topic: "key", happened_at: "long", remove_at: "long", body: "text" },
 } as const;

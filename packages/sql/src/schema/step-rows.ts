@@ -53,6 +53,8 @@ export const eventCells = {
   emitted_at: (event: EventRecord) => event.emittedAt,
   expires_at: (event: EventRecord) => event.expiresAt,
   remove_at: (event: EventRecord) => event.removeAt,
+  earlier_expires_at: (event: EventRecord) => event.earlierExpiresAt ?? null,
+  awaited_as: (event: EventRecord) => event.awaitedAs ?? null,
   failure: (event: EventRecord) => event.error && JSON.stringify(event.error),
   payload: (event: EventRecord) => event.payload,
 };
@@ -64,6 +66,8 @@ export const toEvent = (row: Row): EventRecord => ({
   emittedAt: Number(row.emitted_at),
   expiresAt: Number(row.expires_at),
   removeAt: Number(row.remove_at),
+  earlierExpiresAt: numberOrNull(row.earlier_expires_at) ?? undefined,
+  awaitedAs: textOrNull(row.awaited_as) ?? undefined,
 });
 
 /** Holds for a job that has stored a step. */

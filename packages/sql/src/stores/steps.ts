@@ -5,10 +5,12 @@ import {
   type StepStore,
   type StepStored,
   type StepWrite,
+  setAside,
 } from "@strandwork/core/backend";
 import type { Executor } from "../executor/executor.js";
 import type { ScriptRunner } from "../executor/script-runner.js";
 import { eventCells, toEvent, toStep } from "../schema/step-rows.js";
+import type { Row } from "../statements/queries.js";
 import type { Session } from "../statements/session.js";
 import { nothing, raw, sql } from "../statements/sql.js";
 import { retryByHand } from "../verbs/administer.js";
@@ -16,11 +18,21 @@ import { mostBytesRead, payloadIfSmall } from "../verbs/payloads.js";
 import { nudge } from "../verbs/signals.js";
 import { writeSteps } from "../verbs/write-steps.js";
 
+const eventColumns = (maxBytes: number) =>
+  sql`t.name, t.emitted_at, t.expires_at, t.remove_at, t.earlier_expires_at, t.awaited_as, t.failure,
+    octet_length(t.payload) as bytes, ${payloadIfSmall(maxBytes)} as payload`;
+
+const toSizedEvent = (row: Row) => ({ ...toEvent(row), bytes: Number(row.bytes) });
+
 function* emit(db: Session, event: NewEvent): Flow<boolean> {
   const [row] = yield* db.lockOrMake("events", "name", [event.key], raw("expires_at"));
   const earlier = row?.expires_at === null ? undefined : { expiresAt: Number(row?.expires_at) };
   const record = emitted(event, earlier, yield* db.now());
   if (!record) return false;
+  if (earlier) {
+    const replaced = yield* db.pick("events", "name", [event.key], eventColumns(Infinity), db.dialect.forUpdate);
+    yield* db.insert("events", replaced.map(toEvent).map(setAside), eventCells);
+  }
   yield* db.upsert("events", [record], eventCells);
   yield* nudge(db, [{ kind: "event", key: event.key }]);
   return true;
@@ -69,9 +81,17 @@ export const stepStore = (executor: Executor, runner: ScriptRunner): StepStore =
   events: (keys, maxBytes) =>
     runner.run("read", function* (db) {
       const now = yield* db.now();
-      const columns = sql`t.name, t.emitted_at, t.expires_at, t.remove_at, t.failure, octet_length(t.payload) as bytes,
-        ${payloadIfSmall(maxBytes)} as payload`;
-      const rows = yield* db.pick("events", "name", keys, columns);
-      return { now, events: rows.map((row) => ({ ...toEvent(row), bytes: Number(row.bytes) })) };
+      return { now, events: (yield* db.pick("events", "name", keys, eventColumns(maxBytes))).map(toSizedEvent) };
+    }),
+
+  replacedEvents: (keys, since, maxBytes) =>
+    runner.run("read", function* (db) {
+      const rows = yield* db.dialect.forEach(
+        db,
+        keys,
+        (key) => sql`select ${eventColumns(maxBytes)} from ${db.via("events", "by_key")}
+          where t.awaited_as = ${key} and t.expires_at > ${since} order by t.expires_at limit 1`,
+      );
+      return rows.map(toSizedEvent);
     }),
 });

@@ -77,9 +77,17 @@ function* removeEvents(db: Session, keys: string[]): Flow<void> {
   const waits = yield* dialect.forEach(
     db,
     keys,
-    (key) => sql`select t.awaits from ${db.via("waits", "by_event")} where t.awaits = ${key} limit 1`,
+    (key) => sql`select t.awaits as name from ${db.via("waits", "by_event")} where t.awaits = ${key} limit 1`,
   );
-  const awaited = new Set(waits.map((row) => row.awaits as string));
+  const inItsTime = raw(`t.awaits = e.awaited_as and t.answered in (0, 1)
+    and t.since >= coalesce(e.earlier_expires_at, 0) and t.since < e.expires_at`);
+  const replaced = yield* dialect.forEach(
+    db,
+    keys,
+    (key) => sql`select e.name from ${db.t.events} e ${dialect.lookUp("waits", "by_event", inItsTime)}
+      where e.name = ${key} limit 1`,
+  );
+  const awaited = new Set([...waits, ...replaced].map((row) => row.name as string));
   yield* db.upsert("events", [...awaited], {
     name: (key) => key,
     remove_at: sql`${dialect.now} + ${awaitedEventKept}`,

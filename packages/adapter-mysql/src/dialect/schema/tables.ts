@@ -391,9 +391,12 @@ export const tables = (prefix: string) => ({
   emitted_at bigint,
   expires_at bigint,
   remove_at bigint,
+  earlier_expires_at bigint,
+  awaited_as varbinary(300),
   failure longblob,
   payload longblob,
   primary key (name),
+  key by_key (awaited_as, expires_at),
   key by_removal (remove_at)
 ) engine = InnoDB row_format = dynamic`,
   ],

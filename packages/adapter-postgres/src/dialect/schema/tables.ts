@@ -391,10 +391,13 @@ export const tables = (schema: string) => ({
   emitted_at bigint,
   expires_at bigint,
   remove_at bigint,
+  earlier_expires_at bigint,
+  awaited_as text collate "C",
   failure text,
   payload text,
   constraint events_v3_pkey primary key (name)
 )`,
+    `create index if not exists events_v3_by_key on ${schema}.events_v3 (awaited_as, expires_at) where awaited_as is not null`,
     `create index if not exists events_v3_by_removal on ${schema}.events_v3 (remove_at)`,
   ],
   job_logs: [

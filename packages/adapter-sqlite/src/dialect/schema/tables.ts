@@ -384,10 +384,13 @@ export const tables = (prefix: string) => ({
   emitted_at integer,
   expires_at integer,
   remove_at integer,
+  earlier_expires_at integer,
+  awaited_as text,
   failure text,
   payload text,
   primary key (name)
 )`,
+    `create index if not exists ${prefix}events_v3_by_key on ${prefix}events_v3 (awaited_as, expires_at) where awaited_as is not null`,
     `create index if not exists ${prefix}events_v3_by_removal on ${prefix}events_v3 (remove_at)`,
   ],
   job_logs: [

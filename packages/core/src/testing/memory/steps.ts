@@ -1,5 +1,6 @@
 import {
   awaitedEventKept,
+  type EventRecord,
   emitted,
   forgetting,
   isFinal,
@@ -11,6 +12,7 @@ import {
   type StepStore,
   type StepWrite,
   type StoredJob,
+  setAside,
   type Wait,
 } from "@strandwork/core/backend";
 import type { Tables } from "./tables.js";
@@ -20,6 +22,11 @@ function call(tables: Tables, write: StepWrite): string {
   if (!former) return tables.create(write.child ? [write.child] : [])[0]?.id as string;
   tables.retry(former, recalled(former, write, tables.now()));
   return former.id;
+}
+
+function sized(event: EventRecord, maxBytes: number) {
+  const bytes = Buffer.byteLength(event.payload);
+  return { ...event, bytes, payload: bytes > maxBytes ? "" : event.payload };
 }
 
 export const stepStore = (tables: Tables): StepStore => ({
@@ -56,22 +63,26 @@ export const stepStore = (tables: Tables): StepStore => ({
     }).length,
 
   async emit(event) {
-    const record = emitted(event, tables.events.get(event.key), tables.now());
+    const earlier = tables.events.get(event.key);
+    const record = emitted(event, earlier, tables.now());
     if (!record) return false;
-    tables.events.set(event.key, record);
+    for (const one of earlier ? [setAside(earlier), record] : [record]) tables.events.set(one.key, one);
     tables.announce([{ kind: "event", key: event.key }]);
     return true;
   },
 
   events: async (keys, maxBytes) => ({
     now: tables.now(),
-    events: keys
-      .flatMap((key) => tables.events.get(key) ?? [])
-      .map((event) => {
-        const bytes = Buffer.byteLength(event.payload);
-        return { ...event, bytes, payload: bytes > maxBytes ? "" : event.payload };
-      }),
+    events: keys.flatMap((key) => tables.events.get(key) ?? []).map((event) => sized(event, maxBytes)),
   }),
+
+  async replacedEvents(keys, since, maxBytes) {
+    const latestFirst = [...tables.events.values()]
+      .filter(({ expiresAt }) => expiresAt > since)
+      .sort((a, b) => b.expiresAt - a.expiresAt);
+    const earliestOf = new Map(latestFirst.map((event) => [event.awaitedAs, event]));
+    return keys.flatMap((key) => earliestOf.get(key) ?? []).map((event) => sized(event, maxBytes));
+  },
 });
 
 export function stepGates({ waits, events, jobs, journals }: Tables): StepGateStore {
@@ -119,7 +130,10 @@ export function stepGates({ waits, events, jobs, journals }: Tables): StepGateSt
 
 export function pruneEvents({ events, waits }: Tables, now: number) {
   for (const event of [...events.values()].filter(({ removeAt }) => removeAt <= now)) {
-    if (waits.ofEvent(event.key).length) events.set(event.key, { ...event, removeAt: now + awaitedEventKept });
+    const { key, awaitedAs, earlierExpiresAt = 0, expiresAt } = event;
+    const names = ({ since }: Wait) => awaitedAs === undefined || (since >= earlierExpiresAt && since < expiresAt);
+    if (waits.ofEvent(awaitedAs ?? key).some(names))
+      events.set(event.key, { ...event, removeAt: now + awaitedEventKept });
     else events.delete(event.key);
   }
 }
