@@ -20,6 +20,7 @@ import { settlingCases } from "./store/settling.js";
 import { succeedingCases } from "./store/succeeding.js";
 import { timingCases } from "./store/timing.js";
 import { tenantCases } from "./tenants/index.js";
+import { versionCases } from "./versions/index.js";
 import { abandoningCases } from "./worker/abandoning.js";
 import { completingInCases } from "./worker/completing-in.js";
 import { contextCases } from "./worker/context.js";
@@ -67,4 +68,5 @@ export const areas: Record<string, Case[]> = {
   hosts: [...isolationCases, ...drainingCases, ...runnableCases],
   steps: stepCases,
   "on call": onCallCases,
+  versions: versionCases,
 };

@@ -12,6 +12,7 @@ export type { LogLine } from "./admin/log-line.js";
 export type { QueueStats } from "./admin/queues.js";
 export type { JobStep } from "./admin/step-info.js";
 export type { TenantInfo } from "./admin/tenants.js";
+export type { VersionInfo } from "./admin/versions.js";
 export type { WaitReason } from "./admin/wait-reason.js";
 export type { LostWorker, WorkerInfo } from "./admin/workers.js";
 export type { Backend, MigrateOptions } from "./backend/backend.js";

@@ -4,6 +4,7 @@ export { keyMistake } from "./diagnosis/keys.js";
 export { longWait } from "./diagnosis/problem.js";
 export { fairLinePrefix } from "./policy/lines.js";
 export { nextLogCheck } from "./policy/logs.js";
+export { nameAndVersion } from "./policy/versions.js";
 export { inboxRow } from "./producer/inbox-row.js";
 export { muteConsoleLog } from "./runtime/console-log.js";
 export { runText, zonedTime } from "./schedules/wording.js";

@@ -135,6 +135,8 @@ export function mysqlSyntax(prefix: string): Dialect {
       return { from: raw(from), key: raw(key) };
     },
     contains: (column, text) => sql`instr(${raw(column)}, ${text}) > 0`,
+    numberAfter: (column, marker) =>
+      `cast(substr(${column}, nullif(instr(${column}, '${marker}'), 0) + ${marker.length}, 10) as signed)`,
     lowered: (column) => `cast(lower(convert(${column} using utf8mb4)) as binary)`,
     *forEach(db, keys, query) {
       let rows: Row[] = [];

@@ -123,6 +123,7 @@ export function postgresSyntax(schemaName: string, notifiesForCallers = true): P
     pick: (name, key, values) => sql`${table(name)} t where ${among(`t.${key}`, key === "id" ? "id" : "key", values)}`,
     keyTable: (keys) => ({ from: sql`unnest(${keys}::text[]) k(name)`, key: raw("k.name") }),
     contains: (column, text) => sql`strpos(${raw(column)}, ${text}) > 0`,
+    numberAfter: (column, marker) => `cast(substring(${column} from '${marker}([0-9]+)') as integer)`,
     lowered: (column) => `lower(${column} collate "C")`,
     forEach: (db, keys, query) =>
       db.all(

@@ -73,6 +73,8 @@ export function sqliteSyntax(prefix: string, application: Application, library: 
         : sql`${table(name)} as t where ${among(`t.${key}`, key === "id" ? "id" : "key", values)}`,
     keyTable: (keys) => ({ from: sql`json_each(${JSON.stringify(keys)}) k`, key: raw("k.value") }),
     contains: (column, text) => sql`instr(${raw(column)}, ${text}) > 0`,
+    numberAfter: (column, marker) =>
+      `cast(substr(${column}, nullif(instr(${column}, '${marker}'), 0) + ${marker.length}, 10) as integer)`,
     lowered: (column) => `lower(${column})`,
     *forEach(db, keys, query) {
       const rows: Row[] = [];

@@ -7,6 +7,7 @@ export function nextStep({
   level,
   queue = "",
   name = "",
+  version,
   key,
   tenant,
   jobId,
@@ -34,6 +35,7 @@ export function nextStep({
     unusedLimit: clear,
     retrying: `jobs list --state scheduled --name ${shellWord(name)}`,
     failed: `jobs list --state failed --name ${shellWord(name)}`,
+    oldVersion: `jobs list --name ${shellWord(name)} --job-version ${version}`,
     halted: `pipelines show ${pipelineId}`,
   };
   return `strandwork ${commands[kind]}`;

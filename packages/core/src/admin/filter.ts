@@ -3,6 +3,7 @@ import type { Backend } from "../backend/backend.js";
 import type { SearchQuery } from "../backend/inspection.js";
 import type { Stage } from "../backend/job.js";
 import { ValidationError } from "../errors.js";
+import { version } from "../job/options.js";
 import { tenantPrefix } from "../policy/lines.js";
 import { liveStages } from "../policy/stages.js";
 import { requireFeature } from "../runtime/features.js";
@@ -32,6 +33,7 @@ export interface JobFilter {
   state?: JobState | JobState[];
   queue?: string;
   name?: string;
+  version?: number;
   tag?: string;
   strand?: string;
   /** A strand, singleton or concurrency key. */
@@ -56,6 +58,7 @@ const jobFilter = z
     state: z.preprocess((state) => [state].flat(), z.array(z.enum(jobStates))),
     queue: key,
     name: key,
+    version,
     tag: key,
     strand: key,
     key,

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Backend } from "../backend/backend.js";
-import { reservedPrefix } from "../policy/defaults.js";
+import { jobNamesOf } from "../policy/versions.js";
 import { requireFeature } from "../runtime/features.js";
 import { count, parse } from "../support/input.js";
 import { liveWorkers } from "./workers.js";
@@ -18,8 +18,7 @@ const statsOptions = z.strictObject({ max: count.default(100_000) });
 /** The names whose rows some live worker takes. */
 export async function servedNames(backend: Backend): Promise<Set<string>> {
   const workers = await liveWorkers(backend, await backend.now());
-  const names = workers.flatMap(({ details }) => details.names);
-  return new Set(names.filter((name) => !name.startsWith(reservedPrefix)));
+  return new Set(workers.flatMap(({ details }) => jobNamesOf(details)));
 }
 
 export class Inbox {

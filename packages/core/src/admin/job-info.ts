@@ -4,6 +4,7 @@ import { maxAttemptsOf } from "../policy/defaults.js";
 import { dueAtOf, keysOf } from "../policy/lines.js";
 import { idempotencyKeyOf } from "../policy/new-row.js";
 import { isClaimed } from "../policy/stages.js";
+import { versionOf } from "../policy/versions.js";
 import { decode } from "../support/json.js";
 import { dateOf } from "../support/time.js";
 import { type JobState, stateOf } from "./filter.js";
@@ -13,6 +14,7 @@ import type { WaitReason } from "./wait-reason.js";
 export interface JobInfo {
   id: string;
   name: string;
+  version: number;
   queue: string;
   tag: string;
   priority: number;
@@ -82,6 +84,7 @@ export function jobInfo(job: StoredJob): JobInfo {
   return {
     id: job.id,
     name: job.name,
+    version: versionOf(job),
     queue: job.queue,
     tag: job.tag,
     priority: job.priority,

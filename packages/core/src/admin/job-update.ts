@@ -7,6 +7,7 @@ import { isBare } from "../job/definitions.js";
 import { prepareJob } from "../job/prepare.js";
 import type { Cursor } from "../policy/cursor.js";
 import { keysOf } from "../policy/lines.js";
+import { nameAndVersion, routeOf, versionOf } from "../policy/versions.js";
 import type { Runtime } from "../runtime/runtime.js";
 import { instant, key, parse } from "../support/input.js";
 import { decode, encode } from "../support/json.js";
@@ -20,7 +21,7 @@ export interface JobChanges {
 }
 
 export interface UpdateOptions {
-  /** The job's definition. Default: the one of its name that this client has enqueued or started a worker with. */
+  /** The job's definition. Default: the one of its name and version that this client has enqueued or started a worker with. */
   job?: AnyJob;
 }
 
@@ -66,16 +67,14 @@ async function payloadText(
   const cursor: Cursor | undefined = job.settings.cursor ? JSON.parse(job.settings.cursor) : undefined;
   if (cursor?.gather || cursor?.spread)
     throw new ValidationError("payload", "this job reads the results of its pipeline's branches, and not a payload");
-  const spec = given === undefined ? definitions.get(job.name) : specOf(given);
-  if (spec && spec.name !== job.name)
-    throw new ValidationError(
-      "job",
-      `is ${JSON.stringify(spec.name)}, but job ${job.id} is ${JSON.stringify(job.name)}`,
-    );
+  const own = { name: job.name, version: versionOf(job) };
+  const spec = given === undefined ? definitions.get(own.name, own.version) : specOf(given);
+  if (spec && routeOf(spec) !== routeOf(own))
+    throw new ValidationError("job", `is ${nameAndVersion(spec)}, but job ${job.id} is ${nameAndVersion(own)}`);
   const [kind] = Object.entries(keysByKind(job)).find(([, value]) => value !== null) ?? [];
   if (spec && !isBare(spec)) await checkPayload(job, spec, payload, maxPayloadBytes);
   else if (kind) {
-    const problem = `may decide the job's ${kind}, so it can be changed only where the definition of ${JSON.stringify(job.name)} is known`;
+    const problem = `may decide the job's ${kind}, so it can be changed only where the definition of ${nameAndVersion(own)} is known`;
     throw new ValidationError("payload", problem);
   }
   return encode(payload, "payload", maxPayloadBytes);

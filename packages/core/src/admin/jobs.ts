@@ -19,6 +19,7 @@ import { editFor, type JobChanges, type UpdateOptions } from "./job-update.js";
 import { isForced } from "./key-controls.js";
 import { type LogLine, logLine } from "./log-line.js";
 import { type JobStep, stepInfo } from "./step-info.js";
+import { listVersions, type VersionInfo } from "./versions.js";
 import { waitReason } from "./wait-reason.js";
 
 export interface GroupOptions {
@@ -33,7 +34,7 @@ const waitingStages = liveStages.filter((stage) => !isClaimed(stage));
 const stepOptions = z.strictObject({ limit: count.max(25_000).default(1000), after: z.int32().default(-1) });
 const retryOptions = z.strictObject({ fresh: z.boolean().default(false) });
 const groupOptions = z.strictObject({ limit: count.default(100), sample: count.optional() });
-const groupFields = ["queue", "name", "tag", "strand", "concurrencyKey"] as const satisfies GroupField[];
+const groupFields = ["queue", "name", "version", "tag", "strand", "concurrencyKey"] as const satisfies GroupField[];
 
 export class Jobs {
   readonly #runtime: Runtime;
@@ -120,6 +121,11 @@ export class Jobs {
     const { query, sought } = selectionOf(this.#backend, filter);
     if (sought) throw new ValidationError("filter", "jobs cannot be counted in groups by payload or text");
     return this.#backend.groupJobs(query, parse(z.enum(groupFields), field, "field"), parse(groupOptions, options));
+  }
+
+  /** For each name that has had a version above 1, the versions that still have jobs, schedules or workers. It is exact. */
+  versions(): Promise<VersionInfo[]> {
+    return listVersions(this.#backend);
   }
 
   /** The commonest tags first. */

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Backend, WorkerDetails, WorkerRecord } from "../backend/backend.js";
-import { heartbeatInterval, reservedPrefix, storeFormat } from "../policy/defaults.js";
+import { heartbeatInterval, storeFormat } from "../policy/defaults.js";
+import { jobNamesOf } from "../policy/versions.js";
 import { requireFeature } from "../runtime/features.js";
 import { checkKey, parse } from "../support/input.js";
 import { lossOf, recordedLosses, recordLosses, settleAbandoned } from "./losses.js";
@@ -32,7 +33,7 @@ const workerInfo = ({ id, details, startedAt, seenAt, expiresAt }: WorkerRecord,
   id,
   ...details,
   ...(details.abandoned && { abandoned: details.abandoned.map(({ id, name }) => ({ id, name })) }),
-  names: details.names.filter((name) => !name.startsWith(reservedPrefix)),
+  names: jobNamesOf(details),
   alive: expiresAt > now,
   late: expiresAt > now && now - seenAt > 2.5 * heartbeatInterval(details.lease ?? expiresAt - seenAt),
   outdated: (details.format ?? 0) < storeFormat,

@@ -210,6 +210,8 @@ export interface WorkerDetails {
   pid: number;
   queues: string[];
   names: string[];
+  /** Each version that it has of the jobs of which it has one above 1. */
+  versions?: { name: string; version: number }[];
   pipelines: string[];
   /** Those of them whose runs it halts if no worker has their shape. */
   halting?: string[];

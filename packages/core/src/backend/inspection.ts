@@ -6,6 +6,8 @@ export interface JobQuery {
   stages?: Stage[];
   queue?: string;
   name?: string;
+  /** Its `settings.version`, or 1 if it has none. */
+  version?: number;
   tag?: string;
   strand?: string;
   singleton?: string;
@@ -63,7 +65,7 @@ export interface Page {
   descending?: boolean;
 }
 
-export type GroupField = "queue" | "name" | "route" | "tag" | "strand" | "concurrencyKey" | "step";
+export type GroupField = "queue" | "name" | "version" | "route" | "tag" | "strand" | "concurrencyKey" | "step";
 
 export interface QueueRecord {
   name: string;

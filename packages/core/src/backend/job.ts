@@ -99,6 +99,8 @@ export interface ScheduledRun {
 
 /** Options that only core reads. A backend stores them as one JSON value. Durations are milliseconds. */
 export interface JobSettings extends JobLimits {
+  /** That of its definition, if it is above 1. */
+  version?: number;
   maxAttempts?: number;
   maxCrashes?: number;
   maxInterruptions?: number;

@@ -1,4 +1,5 @@
 import type { QueueStats } from "../admin/queues.js";
+import { usesVersions } from "../admin/versions.js";
 import type { JobQuery } from "../backend/inspection.js";
 import { clip, quote, relative, span } from "../support/words.js";
 import { abandonedJobs, endlessJobs } from "./endless.js";
@@ -18,6 +19,7 @@ import {
 } from "./problem.js";
 import { idleSchedules } from "./schedules.js";
 import { slowJobs } from "./slow-jobs.js";
+import { oldVersions } from "./versions.js";
 import { lostWorkers, unservedInboxRows, unservedJobs } from "./workers.js";
 
 function* queueProblems(queues: QueueStats[]): Generator<Problem> {
@@ -64,8 +66,9 @@ const failures: Check = async function* (client, now) {
 
 export async function findProblems(client: Sources): Promise<Problem[]> {
   const [queues, now] = await Promise.all([client.queues.stats({ max: countLimit }), client.backend.now()]);
+  const versions = (await usesVersions(client.backend, countLimit)) ? await client.jobs.versions() : [];
   const found = [
-    unservedJobs(client, queues),
+    unservedJobs(client, queues, versions),
     unservedInboxRows(client, now),
     stalledInbox(client, now),
     queueProblems(queues),
@@ -80,6 +83,7 @@ export async function findProblems(client: Sources): Promise<Problem[]> {
       failures,
       idleSchedules,
     ].map((check) => check(client, now)),
+    oldVersions(versions),
   ];
   const problems: Problem[] = [];
   for (const some of found) for await (const problem of some) problems.push(problem);

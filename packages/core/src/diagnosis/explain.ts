@@ -1,4 +1,5 @@
 import type { JobDetails, JobInfo } from "../admin/job-info.js";
+import { nameAndVersion } from "../policy/versions.js";
 import { clip, plural, quote, relative, span } from "../support/words.js";
 import type { Sources } from "./problem.js";
 
@@ -45,7 +46,7 @@ export function waitText(job: JobInfo & Partial<JobDetails>, now: number): strin
       return "its hold to be lifted";
     case "worker":
       if (wait.workers) return `a free slot in the ${plural(wait.workers, "worker")} that can run it`;
-      return `a worker: none that is alive takes ${quote(job.name)} from queue ${quote(job.queue)}`;
+      return `a worker: none that is alive takes ${nameAndVersion(job)} from queue ${quote(job.queue)}`;
     case undefined:
       return "";
   }

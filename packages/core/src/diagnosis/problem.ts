@@ -29,6 +29,7 @@ export interface Problem {
     | "retrying"
     | "failed"
     | "halted"
+    | "oldVersion"
     | "overdue";
   /** `error`: work has failed, or has no worker to do it. `warning`: work waits, perhaps on purpose. */
   level: "error" | "warning";
@@ -36,6 +37,8 @@ export interface Problem {
   // What it is about.
   queue?: string;
   name?: string;
+  /** Only for a name that has had a version above 1. */
+  version?: number;
   key?: string;
   /** A fairness key. */
   tenant?: string;

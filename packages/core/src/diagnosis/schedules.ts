@@ -1,5 +1,7 @@
 import { liveWorkers, serves } from "../admin/workers.js";
 import type { Schedule } from "../backend/optional.js";
+import { handlerName } from "../policy/cursor.js";
+import { nameAndVersion } from "../policy/versions.js";
 import { largestPile, type ScheduleSpec } from "../schedules/fire.js";
 import { pagesOf } from "../schedules/pacing.js";
 import { quote, relative } from "../support/words.js";
@@ -15,7 +17,7 @@ export const idleSchedules: Check = async function* ({ backend }, now) {
   }
   const workers = all.some(({ unserved }) => unserved) ? await liveWorkers(backend, now) : [];
   const specOf = ({ spec }: Schedule): ScheduleSpec => JSON.parse(spec);
-  const lacksWorker = ({ job }: ScheduleSpec) => !workers.some((worker) => serves(worker, job.queue, job.name));
+  const lacksWorker = ({ job }: ScheduleSpec) => !workers.some((worker) => serves(worker, job.queue, handlerName(job)));
   for (const schedule of first((one) => one.unserved > 0 && one.nextAt !== null && lacksWorker(specOf(one)))) {
     const spec = specOf(schedule);
     const most = largestPile(spec);
@@ -23,7 +25,7 @@ export const idleSchedules: Check = async function* ({ backend }, now) {
       schedule.unserved < most
         ? `It will stop firing when ${most} of them wait`
         : "It has stopped firing until one does";
-    const message = `Schedule ${quote(schedule.name)} enqueues ${quote(spec.job.name)} jobs, which no live worker takes. ${effect}. If the job is gone for good, remove the schedule.`;
+    const message = `Schedule ${quote(schedule.name)} enqueues ${nameAndVersion({ name: spec.job.name, version: spec.job.settings.version })} jobs, which no live worker takes. ${effect}. If the job is gone for good, remove the schedule.`;
     yield { kind: "unserved", level: "error", message, schedule: schedule.name };
   }
   for (const { name } of first(({ nextAt }) => nextAt === null))

@@ -1,6 +1,8 @@
 // Work that has no worker, and workers that have gone.
+
 import { type JobState, stateOf } from "../admin/filter.js";
 import type { QueueStats } from "../admin/queues.js";
+import type { VersionInfo } from "../admin/versions.js";
 import { liveWorkers, serves } from "../admin/workers.js";
 import type { WorkerRecord } from "../backend/backend.js";
 import type { Stage } from "../backend/job.js";
@@ -15,12 +17,15 @@ const recently = 3_600_000;
 const state: JobState[] = ["ready", "blocked", "scheduled"];
 const waiting = liveStages.filter((stage) => state.includes(stateOf(stage)));
 
+type Kind = { queue: string; name: string; version?: number };
+
 /** Goes by the first of the jobs, since a worker takes a step by its pipeline's name and shape and not by its own name. */
-async function lackOfWorker({ backend }: Sources, workers: WorkerRecord[], queue: string, name: string) {
-  const first = async (stages: Stage[]) => (await backend.findJobs({ queue, name, stages }, { limit: 1 }))[0];
+async function lackOfWorker({ backend }: Sources, workers: WorkerRecord[], jobs: Kind) {
+  const { queue, name, version } = jobs;
+  const first = async (stages: Stage[]) => (await backend.findJobs({ ...jobs, stages }, { limit: 1 }))[0];
   const job = (await first(["ready"])) ?? (await first(waiting));
   if (!job || workers.some((worker) => serves(worker, queue, handlerName(job)))) return undefined;
-  const lack = `No live worker takes ${quote(name)} from queue ${quote(queue)}`;
+  const lack = `No live worker takes ${version ? `version ${version} of ` : ""}${quote(name)} from queue ${quote(queue)}`;
   if (!workers.some((worker) => serves(worker, queue, job.route ?? name))) return { message: lack };
   const { pipeline }: Cursor = JSON.parse(job.settings.cursor as string);
   const pipelineId = job.pipelineId as string;
@@ -30,8 +35,23 @@ async function lackOfWorker({ backend }: Sources, workers: WorkerRecord[], queue
   };
 }
 
-export async function* unservedJobs(client: Sources, queues: QueueStats[]): AsyncGenerator<Problem> {
+async function* unserved(client: Sources, workers: WorkerRecord[], jobs: Kind, count: string): AsyncGenerator<Problem> {
+  const lack = await lackOfWorker(client, workers, jobs);
+  if (lack) yield { kind: "unserved", level: "error", ...jobs, ...lack, message: `${lack.message}: ${count} waiting.` };
+}
+
+/** The names that have `versions` are counted in full, since a few old jobs would hide in a sample of the new ones. */
+export async function* unservedJobs(
+  client: Sources,
+  queues: QueueStats[],
+  versions: VersionInfo[],
+): AsyncGenerator<Problem> {
   const workers = await liveWorkers(client.backend, await client.backend.now());
+  for (const { name, version } of versions.filter(({ unfinished }) => unfinished)) {
+    for (const { value: queue, count } of await client.jobs.countBy("queue", { name, version, state }))
+      yield* unserved(client, workers, { queue, name, version }, plural(count, "job"));
+  }
+  const versioned = new Set(versions.map(({ name }) => name));
   for (const { name: queue, ready, blocked, scheduled } of queues) {
     const serving = workers.map(({ details }) => details).filter((worker) => worker.queues.includes(queue));
     const served = new Set(serving.flatMap((worker) => worker.names));
@@ -42,17 +62,8 @@ export async function* unservedJobs(client: Sources, queues: QueueStats[]): Asyn
       ...(blocked + scheduled ? await groupsOf(client, "name", { queue, state }, 100) : []),
     ];
     for (const [name, some] of new Map(groups.map(({ value, some }) => [value, some]))) {
-      if (served.has(name) && !runsPipelines) continue;
-      const lack = await lackOfWorker(client, workers, queue, name);
-      if (lack)
-        yield {
-          kind: "unserved",
-          level: "error",
-          queue,
-          name,
-          ...lack,
-          message: `${lack.message}: ${some()} waiting.`,
-        };
+      if (versioned.has(name) || (served.has(name) && !runsPipelines)) continue;
+      yield* unserved(client, workers, { queue, name }, some());
     }
   }
 }

@@ -61,6 +61,7 @@ export interface JobSummary {
 }
 
 export interface MiddlewareContext extends RunContext {
+  readonly version: number;
   /** The one job that is being run, or those of a batch. */
   readonly jobs: readonly (JobSummary & {
     readonly payload: unknown;

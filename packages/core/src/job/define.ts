@@ -6,7 +6,14 @@ import { callback, count, type Duration, key, parse } from "../support/input.js"
 import type { BatchItem, JobContext, JobSummary, RunContext } from "./context.js";
 import { type IsolateOptions, isolateOptions } from "./isolate.js";
 import { concurrencyEntries, hasComputedKey, refuseRepeats } from "./keys.js";
-import { type Backoff, definitionOptions, type JobOptions, type KeyOption, type ParsedOptions } from "./options.js";
+import {
+  type Backoff,
+  definitionOptions,
+  type JobOptions,
+  type KeyOption,
+  type ParsedOptions,
+  version,
+} from "./options.js";
 import { buildJob } from "./prepare.js";
 import { guardOf } from "./unguarded.js";
 
@@ -18,6 +25,8 @@ export type FailureHook<Payload> = (error: unknown, job: JobSummary & { payload:
 export interface DeadLetter<Payload = unknown> {
   id: string;
   name: string;
+  /** Its version, if that is above 1. */
+  version?: number;
   payload: Payload;
   error: {
     name: string;
@@ -41,6 +50,8 @@ export interface BatchOptions {
 
 export interface JobSpec<Payload, Result, Input> extends Omit<JobOptions<KeyOption<Payload>>, "backoff"> {
   name: string;
+  /** From 1 to 1,000,000. Each job stores it, and is run only by a definition of that version. Default 1. */
+  version?: number;
   /** Any Standard Schema. It checks the payload at enqueue, and again before each run. */
   schema?: StandardSchemaV1<Input, Payload>;
   backoff?: Backoff | ((attempt: number, error: unknown) => Duration);
@@ -61,6 +72,7 @@ declare const types: unique symbol;
 
 export interface JobDefinition<Payload = unknown, Result = unknown, Input = Payload> {
   readonly name: string;
+  readonly version: number;
   /** The same job with a handler, for the process that runs it. It takes the place of `isolate`. */
   withHandler<NewResult>(run: Handler<Payload, NewResult>): JobDefinition<Payload, NewResult, Input>;
   withBatchHandler(runBatch: BatchHandler<Payload>): JobDefinition<Payload, Result, Input>;
@@ -87,6 +99,7 @@ function deadLetterText(spec: ParsedJob): string {
 
 const jobSpec = definitionOptions.extend({
   name: jobName,
+  version: version.optional(),
   schema: z
     .custom<StandardSchemaV1>(
       (value) => typeof (value as StandardSchemaV1 | null)?.["~standard"]?.validate === "function",
@@ -125,6 +138,7 @@ function definitionOf(spec: ParsedJob): AnyJob {
   refuseRepeats(concurrencyEntries(spec).map(({ key = spec.name }) => (typeof key === "string" ? key : undefined)));
   const definition: AnyJob = {
     name: spec.name,
+    version: spec.version ?? 1,
     withHandler: (run) =>
       definitionOf({ ...spec, isolate: undefined, ...parse(jobSpec.pick({ run: true }).required(), { run }) }),
     withBatchHandler: (runBatch) =>

@@ -1,3 +1,4 @@
+import { routeFor, routeOf } from "../policy/versions.js";
 import type { ParsedJob } from "./define.js";
 
 /** A program that makes up job names must not fill the memory. */
@@ -7,20 +8,20 @@ const mostKept = 10_000;
 export const isBare = ({ schema, run, runBatch, isolate, strand, singleton, concurrency, fairness }: ParsedJob) =>
   (schema ?? run ?? runBatch ?? isolate ?? strand ?? singleton ?? concurrency ?? fairness) === undefined;
 
-/** The definitions that a client has been given, by name. */
+/** The definitions that a client has been given, by name and version. */
 export class Definitions {
-  readonly #byName = new Map<string, ParsedJob>();
+  readonly #byRoute = new Map<string, ParsedJob>();
   #latest: ParsedJob | undefined;
 
-  get(name: string): ParsedJob | undefined {
-    return this.#byName.get(name);
+  get(name: string, version: number): ParsedJob | undefined {
+    return this.#byRoute.get(routeFor(name, version));
   }
 
   note(spec: ParsedJob): ParsedJob {
     if (spec === this.#latest) return spec;
     this.#latest = spec;
-    if (!isBare(spec) && (this.#byName.size < mostKept || this.#byName.has(spec.name)))
-      this.#byName.set(spec.name, spec);
+    const route = routeOf(spec);
+    if (!isBare(spec) && (this.#byRoute.size < mostKept || this.#byRoute.has(route))) this.#byRoute.set(route, spec);
     return spec;
   }
 }

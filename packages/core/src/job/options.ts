@@ -110,6 +110,9 @@ export const limitSchemas = {
 const weightRange = "must be a number from 0.001 to 1,000,000";
 export const weight = z.number(weightRange).min(0.001, weightRange).max(1_000_000, weightRange);
 
+const versionRange = "must be a whole number from 1 to 1,000,000";
+export const version = z.int(versionRange).min(1, versionRange).max(1_000_000, versionRange);
+
 const mostKeys = 8;
 
 type Computed = (payload: unknown) => unknown;
@@ -166,6 +169,8 @@ const optionsWith = (computable: Computable) =>
     .partial();
 
 export const jobOptions = optionsWith((schema) => schema as never);
+/** A row of the inbox comes with no definition, so it may say which one it is for. */
+export const inboxOptions = jobOptions.extend({ version: version.optional() });
 export const definitionOptions = optionsWith((schema) => either("function", callback<Computed>(), schema)).extend({
   backoff: either("function", callback<(attempt: number, error: unknown) => Duration>(), backoff).optional(),
 });

@@ -1,6 +1,7 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import type { Fairness, JobSettings, KeyLimits, NewJob } from "../backend/job.js";
 import { ValidationError } from "../errors.js";
+import { routeOf } from "../policy/versions.js";
 import { type Awaitable, isThenable } from "../support/flow.js";
 import { encode } from "../support/json.js";
 import { pathText } from "../support/path-text.js";
@@ -28,6 +29,7 @@ export function validatePayload(spec: ParsedJob, payload: unknown): Awaitable<un
 /** Only what was set, so that most jobs store none. */
 function settingsOf(spec: ParsedJob, options: ParsedOptions): JobSettings {
   const settings: JobSettings = {};
+  if ((spec.version ?? 1) > 1) settings.version = spec.version;
   for (const source of [spec, options]) {
     if (source.maxAttempts !== undefined) settings.maxAttempts = source.maxAttempts;
     if (source.maxCrashes !== undefined) settings.maxCrashes = source.maxCrashes;
@@ -59,9 +61,10 @@ export function buildJob(spec: ParsedJob, options: ParsedOptions, text: string, 
   const singleton = options.singleton ?? spec.singleton;
   if (singleton === undefined && options.onConflict) throw new ValidationError("onConflict", "needs a singleton key");
   const timing = (options.runAt ?? options.delay) === undefined ? spec : options;
+  const settings = settingsOf(spec, options);
   const job: NewJob = {
     name: spec.name,
-    route: null,
+    route: settings.version ? routeOf(spec) : null,
     queue: options.queue ?? spec.queue ?? "default",
     tag: options.tag ?? spec.tag ?? spec.name,
     priority: options.priority ?? spec.priority ?? 0,
@@ -74,7 +77,7 @@ export function buildJob(spec: ParsedJob, options: ParsedOptions, text: string, 
     concurrencyKey: null,
     pipelineId: null,
     step: null,
-    settings: settingsOf(spec, options),
+    settings,
   };
   addKeys(job, concurrencyFor(spec, options, payload), fairnessFor(spec, options, payload));
   const idempotency = idempotencyFor("job", spec, options, payload);

@@ -20,6 +20,7 @@ import {
   jobName,
   markFailed,
   seconds,
+  sharedVersion,
   system,
 } from "./conventions.js";
 
@@ -60,7 +61,7 @@ export function consumerTelemetry(
 
   return {
     // It must not read `signal`: a worker takes that to mean that the handler may cut its work short.
-    async middleware({ jobs }, next) {
+    async middleware({ jobs, version }, next) {
       const first = jobs[0] as Job;
       const single = jobs.length === 1;
       const { name, attributes } = describeOperation("process", jobs);
@@ -72,7 +73,12 @@ export function consumerTelemetry(
           kind: SpanKind.CONSUMER,
           root: !continueTrace,
           links: jobs.flatMap(linkTo),
-          attributes: { ...attributes, ...own, ...fairnessOf(jobs.map((job) => job.fairnessKey)) },
+          attributes: {
+            ...attributes,
+            ...own,
+            ...sharedVersion([version]),
+            ...fairnessOf(jobs.map((job) => job.fairnessKey)),
+          },
         },
         parent,
       );

@@ -28,6 +28,9 @@ export function describeOperation(operation: "send" | "process", jobs: Jobs) {
 export const fairnessOf = ([first, ...others]: (string | undefined)[]): Attributes =>
   first !== undefined && others.every((key) => key === first) ? { "strandwork.job.fairness_key": first } : {};
 
+export const sharedVersion = ([first = 1, ...others]: (number | undefined)[]): Attributes =>
+  first > 1 && others.every((version) => version === first) ? { "strandwork.job.version": first } : {};
+
 export function errorType(error: unknown): Attributes {
   const { name } = describeFailure(error);
   return { "error.type": name === "AbortedError" ? String((error as { code?: unknown }).code) : name };

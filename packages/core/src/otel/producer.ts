@@ -2,7 +2,15 @@ import { type Attributes, context, type Meter, propagation, SpanKind, type Trace
 import type { EnqueueResult } from "../backend/job.js";
 import type { Telemetry } from "../client/telemetry.js";
 import { isThenable } from "../support/flow.js";
-import { describeOperation, destination, fairnessOf, jobName, markFailed, seconds } from "./conventions.js";
+import {
+  describeOperation,
+  destination,
+  fairnessOf,
+  jobName,
+  markFailed,
+  seconds,
+  sharedVersion,
+} from "./conventions.js";
 
 function resultAttributes(stored: unknown): Attributes {
   // A pipeline's start gives the pipeline's id, with a token if it had an idempotency key.
@@ -27,7 +35,7 @@ export function producerTelemetry(tracer: Tracer, meter: Meter): Telemetry["enqu
     const tenant = fairnessOf(jobs.map((job) => job.settings?.fairness?.tenant));
     const span = tracer.startSpan(name, {
       kind: SpanKind.PRODUCER,
-      attributes: { ...attributes, ...batch, ...tenant },
+      attributes: { ...attributes, ...batch, ...tenant, ...sharedVersion(jobs.map((job) => job.settings?.version)) },
     });
     const active = trace.setSpan(context.active(), span);
     const carrier: Record<string, string> = {};

@@ -5,6 +5,7 @@ import { type ParsedJob, specOf } from "../job/define.js";
 import { hasComputedKey } from "../job/keys.js";
 import { guardOf } from "../job/unguarded.js";
 import { reservedPrefix } from "../policy/defaults.js";
+import { routeOf } from "../policy/versions.js";
 import { callback, duration, key, parse } from "../support/input.js";
 import type { PipelineOptions, PipelineStart } from "./types.js";
 
@@ -91,7 +92,7 @@ function extended(plan: Plan, kind: StepKind, definitions: unknown[], extra?: Pa
     throw new ValidationError(kind, `nests deeper than the limit of ${deepest}`);
   }
   const nodes = [...plan.nodes, node];
-  const outline = nodes.map(({ kind, jobs, routes, stream }) => [kind, jobs.map((job) => job.name), routes, stream]);
+  const outline = nodes.map(({ kind, jobs, routes, stream }) => [kind, jobs.map(routeOf), routes, stream]);
   const shape = createHash("sha256").update(JSON.stringify(outline)).digest("base64url").slice(0, 12);
   return builder({ ...plan, nodes, shape });
 }

@@ -113,8 +113,8 @@ export class SequelBuilder {
     } catch {
       // The fault is this branch's. It must fail neither the step that has succeeded nor the branch's siblings.
       const node = this.plan.nodes[index] as Node;
-      const { name, queue, priority, tag } = node.jobs[branch] as ParsedJob;
-      const job = buildJob({ name, queue, priority, tag }, {}, text, undefined);
+      const { name, version, queue, priority, tag } = node.jobs[branch] as ParsedJob;
+      const job = buildJob({ name, version, queue, priority, tag }, {}, text, undefined);
       this.sequel.jobs.push(this.#place(job, node.firstStep + branch, { node: index, path, unkeyed: true }));
     }
   }

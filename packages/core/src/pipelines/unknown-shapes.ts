@@ -1,7 +1,7 @@
 import { serves } from "../admin/workers.js";
 import type { ClaimRequest, WorkerRecord } from "../backend/backend.js";
 import { PermanentError } from "../errors.js";
-import { type Cursor, cursorPrefix, versionOf } from "../policy/cursor.js";
+import { type Cursor, cursorPrefix, shapeName } from "../policy/cursor.js";
 import { unknownShapeMessage } from "../policy/halting.js";
 import type { Plan } from "./define.js";
 
@@ -47,7 +47,7 @@ export class UnknownShapes {
 
   #isLeftToOthers({ pipeline, shape, waits }: Cursor, queue: string, workers: WorkerRecord[]): boolean {
     if (waits || this.plans.some((plan) => plan.name === pipeline && plan.waits)) return true;
-    return workers.some((worker) => serves(worker, queue, versionOf(pipeline, shape)));
+    return workers.some((worker) => serves(worker, queue, shapeName(pipeline, shape)));
   }
 
   /** Jobs that were claimed together share a read. */

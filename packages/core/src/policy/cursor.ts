@@ -19,7 +19,7 @@ export interface Cursor {
 }
 
 /** What a worker lists among its names, to show that it has this very definition. */
-export const versionOf = (pipeline: string, shape: string) => `${reservedPrefix}${pipeline}@${shape}`;
+export const shapeName = (pipeline: string, shape: string) => `${reservedPrefix}${pipeline}@${shape}`;
 
 /** How the text of each cursor of this definition starts. */
 export const cursorPrefix = ({ pipeline, shape }: Cursor) => JSON.stringify({ pipeline, shape }).slice(0, -1);
@@ -28,5 +28,5 @@ export const cursorPrefix = ({ pipeline, shape }: Cursor) => JSON.stringify({ pi
 export function handlerName({ name, route, settings }: Pick<JobIdentity, "name" | "route" | "settings">): string {
   if (settings.cursor === undefined) return route ?? name;
   const { pipeline, shape }: Cursor = JSON.parse(settings.cursor);
-  return versionOf(pipeline, shape);
+  return shapeName(pipeline, shape);
 }

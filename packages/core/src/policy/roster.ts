@@ -3,7 +3,7 @@ import type { WorkerDetails } from "../backend/backend.js";
 import type { Job } from "../backend/job.js";
 import type { LineFilter } from "../backend/lines.js";
 import type { Service } from "../backend/roster.js";
-import { type Cursor, cursorPrefix, versionOf } from "./cursor.js";
+import { type Cursor, cursorPrefix, shapeName } from "./cursor.js";
 import { reservedPrefix } from "./defaults.js";
 
 export const suits = (
@@ -28,7 +28,7 @@ export function isServed(services: Service[], { queue, name, route, priority, se
 
 function serviceOf({ queues, names, pipelines, halting = [], minPriority, maxPriority }: WorkerDetails): Service {
   const cursors = pipelines.flatMap((pipeline) => {
-    const start = versionOf(pipeline, "");
+    const start = shapeName(pipeline, "");
     const shapes = names.filter((name) => name.startsWith(start)).map((name) => name.slice(start.length));
     return shapes.map((shape) => cursorPrefix({ pipeline, shape } as Cursor));
   });

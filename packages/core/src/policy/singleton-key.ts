@@ -10,7 +10,10 @@ export const hasSingletonKey = (stage: Stage) =>
 const isUnderWay = (job: Job) => job.startedAt !== null && job.settings.journal !== undefined && !job.behind;
 
 const areTwins = (queued: Job, started: Job) =>
-  queued.name === started.name && queued.startedAt === null && started.startedAt !== null;
+  queued.name === started.name &&
+  queued.route === started.route &&
+  queued.startedAt === null &&
+  started.startedAt !== null;
 
 /** A job that was retried by hand may have the older payload, whatever its id. */
 export const supersedes = (queued: Job, started: Job) =>

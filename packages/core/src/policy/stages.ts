@@ -1,6 +1,7 @@
 import type { FinalStage, Job, LiveStage, Stage } from "../backend/job.js";
 import { scoped } from "../support/scoped.js";
 import { isAdmitted, unplaced } from "./lines.js";
+import { routeFor } from "./versions.js";
 
 const gates = ["time", "singleton", "concurrency", "ready"] as const;
 const endings = ["failed", "cancelled"] as const;
@@ -26,8 +27,9 @@ export const isFinal = (stage: Stage): stage is FinalStage => transitions[stage]
 export const isClaimed = (stage: Stage) => stage === "running" || stage === "prefetched";
 export const liveStages = (Object.keys(transitions) as Stage[]).filter((stage) => !isFinal(stage)) as LiveStage[];
 
-/** Singletons with the same name and key are twins. This is one string for both, of up to 800 bytes. */
-export const twinKeyOf = (job: Pick<Job, "name" | "singleton">) => scoped(job.name, job.singleton as string);
+/** Singletons with the same name, version and key are twins. This is one string for all, of up to 800 bytes. */
+export const twinKeyOf = (job: Pick<Job, "name" | "singleton" | "settings">) =>
+  scoped(routeFor(job.name, job.settings.version), job.singleton as string);
 
 /** Whether the job is the one queued job of its `twinKeyOf`. */
 export const isQueuedSingleton = (job: Pick<Job, "singleton" | "startedAt" | "stage">) =>

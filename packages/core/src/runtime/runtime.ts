@@ -9,7 +9,7 @@ import type { RuntimeLogger } from "./logger.js";
 export interface Tracing {
   /** Wraps each enqueue. Call `store` at once, with the trace context to keep with the jobs, and return what it gives. */
   enqueue<T>(
-    jobs: readonly { name: string; queue: string; settings?: Pick<JobSettings, "fairness"> }[],
+    jobs: readonly { name: string; queue: string; settings?: Pick<JobSettings, "fairness" | "version"> }[],
     store: (trace?: Record<string, string>) => T,
   ): T;
   /** Runs outside all other middleware. */
@@ -34,6 +34,6 @@ export interface Runtime {
   logger: RuntimeLogger;
   telemetry: Tracing | undefined;
   maxPayloadBytes: number;
-  /** By name, the jobs that this client has enqueued or run, for `jobs.update` to check payloads with. */
+  /** The jobs that this client has enqueued or run, for `jobs.update` to check payloads with. */
   definitions: Definitions;
 }

@@ -2,6 +2,7 @@ import { liveWorkers, serves } from "../admin/workers.js";
 import type { Backend, WorkerDetails } from "../backend/backend.js";
 import type { NewJob } from "../backend/job.js";
 import type { Schedule } from "../backend/optional.js";
+import { handlerName } from "../policy/cursor.js";
 import { isFinal } from "../policy/stages.js";
 import type * as Cron from "./cron.js";
 import { saveFiring } from "./runs.js";
@@ -50,7 +51,8 @@ export const largestPile = ({ catchUp, maxCatchUp }: ScheduleSpec) =>
 type Served = Pick<WorkerDetails, "queues" | "names">;
 
 /** How many of its jobs wait for a worker that is not there. */
-async function pileOf(backend: Backend, schedule: Schedule, { queue, name }: NewJob, now: number, own: Served) {
+async function pileOf(backend: Backend, schedule: Schedule, job: NewJob, now: number, own: Served) {
+  const [queue, name] = [job.queue, handlerName(job)];
   if (schedule.lastJobId === null || (own.queues.includes(queue) && own.names.includes(name))) return 0;
   if ((await liveWorkers(backend, now)).some((worker) => serves(worker, queue, name))) return 0;
   return (await isUnfinished(backend, schedule)) ? Math.max(1, schedule.unserved) : 0;

@@ -5,12 +5,14 @@ import type { Middleware } from "../job/context.js";
 import { type AnyJob, specOf } from "../job/define.js";
 import { planOf } from "../pipelines/define.js";
 import type { AnyPipeline } from "../pipelines/types.js";
-import { versionOf } from "../policy/cursor.js";
+import { shapeName } from "../policy/cursor.js";
+import { nameAndVersion, routeOf, versionsAmong } from "../policy/versions.js";
 import type { ScheduleOptions } from "../schedules/schedules.js";
 import { callback, count, type Duration, duration, key, parse, timerFrom } from "../support/input.js";
 import { hasHandler, servedJobs } from "./served-jobs.js";
 
 export interface WorkerOptions {
+  /** May hold several versions of one name. */
   jobs?: readonly AnyJob[];
   /** May hold several definitions of one name, so that pipelines under way finish as they began. */
   pipelines?: readonly AnyPipeline[];
@@ -73,11 +75,11 @@ export function workerConfig(given: WorkerOptions) {
   const steps = plans.flatMap((plan) => plan.nodes.flatMap((node) => node.jobs));
   for (const [field, specs] of Object.entries({ jobs: listed, pipelines: steps })) {
     const idle = specs.find((spec) => !hasHandler(spec));
-    if (idle) throw new ValidationError(field, `${JSON.stringify(idle.name)} has no handler; add one with withHandler`);
+    if (idle) throw new ValidationError(field, `${nameAndVersion(idle)} has no handler; add one with withHandler`);
   }
-  const byName = new Map(listed.map((spec) => [spec.name, spec]));
-  const twice = listed.find((spec) => byName.get(spec.name) !== spec);
-  if (twice) throw new ValidationError("jobs", `two different jobs are named ${JSON.stringify(twice.name)}`);
+  const byRoute = new Map(listed.map((spec) => [routeOf(spec), spec]));
+  const twice = listed.find((spec) => byRoute.get(routeOf(spec)) !== spec);
+  if (twice) throw new ValidationError("jobs", `two different jobs are named ${nameAndVersion(twice)}`);
   if (!listed.length && !plans.length && !options.schedules.length) {
     throw new ValidationError("jobs", "a worker needs at least one job, pipeline or schedule");
   }
@@ -86,11 +88,11 @@ export function workerConfig(given: WorkerOptions) {
   }
   const { jobs, queues: ownQueues } = servedJobs(listed, plans, steps);
   const queues = [...new Set(options.queues ?? ownQueues)];
-  const routes = plans.flatMap((plan) => [plan.route, versionOf(plan.name, plan.shape)]);
-  const names = [...new Set([...jobs.map((job) => job.name), ...routes])];
+  const routes = plans.flatMap((plan) => [plan.route, shapeName(plan.name, plan.shape)]);
+  const names = [...new Set([...jobs.map(routeOf), ...routes])];
   const isolated = [...jobs, ...steps].flatMap(({ name, isolate }) => (isolate ? [{ name, isolate }] : []));
   if (isolated.length && options.concurrency > mostIsolated) {
     throw new ValidationError("concurrency", `must be at most ${mostIsolated} with isolated jobs: each takes a thread`);
   }
-  return { ...options, jobs, steps, plans, queues, names, isolated };
+  return { ...options, jobs, steps, plans, queues, names, versions: versionsAmong(jobs), isolated };
 }

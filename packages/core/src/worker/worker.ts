@@ -3,6 +3,7 @@ import { randomBytes } from "node:crypto";
 import { hostname } from "node:os";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { z } from "zod";
+import { recordVersions } from "../admin/versions.js";
 import type { Hint } from "../backend/backend.js";
 import type { Client } from "../client/client.js";
 import { UnknownShapes } from "../pipelines/unknown-shapes.js";
@@ -235,6 +236,7 @@ export class Worker {
     try {
       await pools.open(config.isolated);
       await client.schedules.declare(config.schedules);
+      await recordVersions(backend, [...config.jobs, ...config.steps]);
       await lease.start();
     } catch (error) {
       await pools.close();

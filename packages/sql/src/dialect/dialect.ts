@@ -85,6 +85,8 @@ export interface Dialect extends Spelling {
   contains(column: string, text: string): Sql;
   /** The text in the column with its letters A to Z in lower case, and perhaps others, for `contains`. */
   lowered(column: string): string;
+  /** The whole number that follows the first `marker`, a plain constant, in the column. Null or 0 if there is none. */
+  numberAfter(column: string, marker: string): string;
   /** Runs the query once for each key, and gives all the rows. */
   forEach(db: Queries, keys: readonly string[], query: (key: Sql) => Sql): Flow<Row[]>;
   insert(db: Queries, batch: Batch): Flow<void>;

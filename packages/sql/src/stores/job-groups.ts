@@ -4,7 +4,7 @@ import type { Row } from "../statements/queries.js";
 import type { Session } from "../statements/session.js";
 import { join, raw, sql } from "../statements/sql.js";
 import { spreadRuns } from "./id-runs.js";
-import { columnOf, overJobs, type Selection } from "./job-queries.js";
+import { columnOf, overJobs, type Selection, versionIn } from "./job-queries.js";
 
 type Group = { value: string; count: number };
 type Bounds = { limit: number; sample?: number };
@@ -36,7 +36,7 @@ function byKey(rows: Row[]): Group[] {
 
 /** The jobs in each of the `parts`, in groups. Of each part it takes no more than `sample`. */
 function* grouped(db: Session, parts: Selection[], by: GroupField, lined: boolean, { limit, sample }: Bounds) {
-  const column = `t.${columnOf[by]}`;
+  const column = by === "version" ? versionIn(db) : `t.${columnOf[by]}`;
   const selects = parts.flatMap(
     (part) =>
       overJobs(
@@ -44,7 +44,7 @@ function* grouped(db: Session, parts: Selection[], by: GroupField, lined: boolea
         part,
         () => raw(`${column} as label${lined ? ", t.settings" : ""}`),
         (builder) => {
-          builder.whereNotNull(column);
+          if (by !== "version") builder.whereNotNull(column);
           if (sample !== undefined) builder.limit(sample);
         },
       ) ?? [],

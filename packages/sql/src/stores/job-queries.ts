@@ -30,6 +30,10 @@ export const columnOf = {
   owner: "owner",
 } as const;
 
+/** As `versionOf`. A route would not tell, since a pipeline's step has that of its pipeline. */
+export const versionIn = (db: Session) =>
+  `coalesce(nullif(${db.dialect.numberAfter("t.settings", '"version":')}, 0), 1)`;
+
 const keyColumns = ["t.strand", "t.singleton", "t.concurrency_key"];
 const toKnex = ({ text, values }: Sql) => knex.raw(text, values as Knex.RawBinding[]);
 
@@ -59,6 +63,7 @@ function matching(db: Session, table: JobTable, query: Selection): Knex.QueryBui
     due,
     retried,
     startedBefore,
+    version,
     concurrencyKey,
     linePrefix: prefix,
     ...fields
@@ -86,6 +91,7 @@ function matching(db: Session, table: JobTable, query: Selection): Knex.QueryBui
       );
   }
   if (due !== undefined) builder.where(toKnex(due ? isDue(db) : sql`not ${isDue(db)}`));
+  if (version !== undefined) builder.whereRaw(`${versionIn(db)} = ${BigInt(version)}`);
   if (retried) builder.where(toKnex(isRetried(db)));
   if (startedBefore !== undefined) builder.where("t.started_at", "<", startedBefore);
   if (where) builder.where(toKnex(where));

@@ -31,7 +31,7 @@ export function* lockJobs(db: Session, ids: string[]): Flow<Job[]> {
  * A queued singleton starts or ends only with its key's row locked. An enqueue that holds that row can therefore
  * lock the job that it names, knowing that the job is there and is not running.
  */
-export function* withKeysLocked<T extends Pick<Job, "name" | "singleton" | "startedAt" | "stage">>(
+export function* withKeysLocked<T extends Pick<Job, "name" | "singleton" | "settings" | "startedAt" | "stage">>(
   db: Session,
   jobs: T[],
 ): Flow<T[]> {

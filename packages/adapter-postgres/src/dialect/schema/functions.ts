@@ -47,7 +47,7 @@ const candidate = `, t.ctid, octet_length(t.payload) as bytes,
         t.singleton is not null and t.started_at is null or t.pipeline_id is not null as linked`;
 
 /** As `twinKeyOf` gives it. */
-const twinKey = "replace(t.name, '/', '//') || '/:' || t.singleton";
+const twinKey = "replace(coalesce(t.route, t.name), '/', '//') || '/:' || t.singleton";
 
 const asClaimed = `stage = case when p_prefetch or t.careful = 1 then 6 else 7 end,
   owner = p_owner, token = p_token, started_at = v_now, wake_at = null, behind = 0`;

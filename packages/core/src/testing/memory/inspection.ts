@@ -16,12 +16,24 @@ import { hasKey, type Tables } from "./tables.js";
 
 function matches(
   job: StoredJob,
-  { stages, key, keyed, concurrencyKey, linePrefix, due, retried, startedBefore, ...fields }: Omit<SearchQuery, "ids">,
+  {
+    stages,
+    key,
+    keyed,
+    concurrencyKey,
+    linePrefix,
+    due,
+    retried,
+    startedBefore,
+    version,
+    ...fields
+  }: Omit<SearchQuery, "ids">,
   now: number,
 ): boolean {
   const keys = [job.strand, job.singleton, job.concurrencyKey];
   return (
     (stages?.includes(job.stage) ?? true) &&
+    (version === undefined || (job.settings.version ?? 1) === version) &&
     (key === undefined || keys.includes(key) || hasKey(job, key)) &&
     (concurrencyKey === undefined || hasKey(job, concurrencyKey)) &&
     (linePrefix === undefined || String(job.concurrencyKey).startsWith(linePrefix)) &&
@@ -81,9 +93,10 @@ export function inspection(tables: Tables): Inspection {
     countJobs: async (query, max = Infinity) => Math.min(max, matching(tables, query).length),
     async groupJobs(query, by, { limit, sample }) {
       const counts = new Map<string, number>();
-      const jobs = matching(tables, query).filter((job) => job[by] !== null);
+      const labelOf = (job: StoredJob) => (by === "version" ? (job.settings.version ?? 1) : job[by]);
+      const jobs = matching(tables, query).filter((job) => labelOf(job) !== null);
       for (const job of sampleOf(jobs, sample)) {
-        for (const value of by === "concurrencyKey" ? keysOf(job).map(({ key }) => key) : [String(job[by])])
+        for (const value of by === "concurrencyKey" ? keysOf(job).map(({ key }) => key) : [String(labelOf(job))])
           counts.set(value, (counts.get(value) ?? 0) + 1);
       }
       const groups = [...counts].map(([value, count]) => ({ value, count }));

@@ -4,6 +4,7 @@ import { AbortedError } from "../../errors.js";
 import type { ParsedJob } from "../../job/define.js";
 import { plainTask, type Task } from "../../job/task.js";
 import { isSuspect, reservedPrefix } from "../../policy/defaults.js";
+import { routeOf } from "../../policy/versions.js";
 import { Loop } from "../../support/loop.js";
 import { poll } from "../../support/time.js";
 import type { WorkerContext } from "../context.js";
@@ -58,7 +59,7 @@ export class BatchFetcher implements Fetcher {
   shed() {}
 
   demand() {
-    return { routes: [this.#task.spec.name], depth: this.batch.size, starved: false };
+    return { routes: [routeOf(this.#task.spec)], depth: this.batch.size, starved: false };
   }
 
   resume() {
@@ -80,13 +81,11 @@ export class BatchFetcher implements Fetcher {
   }
 
   async #runExclusive(): Promise<boolean> {
-    const { backend, client, config, id, logger } = this.worker;
-    const { name } = this.#task.spec;
+    const { client, config, id, logger } = this.worker;
+    const { name, version = 1 } = this.#task.spec;
     // Taking the lock is a write, which an idle worker should not make at every poll.
-    const counts = await Promise.all(
-      config.queues.map((queue) => backend.countJobs({ name, queue, stages: ["ready"] }, 1)),
-    );
-    if (!counts.some(Boolean)) return false;
+    if (!(await this.#hasReady(version, config.queues))) return false;
+    if (version > 1) await this.#letOlderVersionsGo(version);
     const lockName = `${reservedPrefix}batch:${Buffer.byteLength(name) > 200 ? createHash("sha256").update(name).digest("hex") : name}`;
     try {
       return await client.locks.withLock(lockName, (lock) => this.#run(lock), { ttl: config.lease, owner: id });
@@ -99,13 +98,40 @@ export class BatchFetcher implements Fetcher {
     }
   }
 
+  async #hasReady(version: number, queues: string[]): Promise<boolean> {
+    const { name } = this.#task.spec;
+    const counts = await Promise.all(
+      queues.map((queue) => this.worker.backend.countJobs({ name, version, queue, stages: ["ready"] }, 1)),
+    );
+    return counts.some(Boolean);
+  }
+
+  /** All versions share the lock, and one that always has jobs would take it again before an older one could. */
+  async #letOlderVersionsGo(own: number): Promise<void> {
+    const { config, peers } = this.worker;
+    const { name } = this.#task.spec;
+    const serving = [config, ...(await peers.look()).living.map(({ details }) => details)];
+    const older = new Map<number, string[]>();
+    for (const { names, versions = [], queues } of serving) {
+      for (const one of names.includes(name) ? [{ name, version: 1 }, ...versions] : versions)
+        if (one.name === name && one.version < own)
+          older.set(one.version, [...new Set([...(older.get(one.version) ?? []), ...queues])]);
+    }
+    const anyWaits = async () => (await Promise.all([...older].map((one) => this.#hasReady(...one)))).some(Boolean);
+    await poll(async () => (this.#stopped || !(await anyWaits()) ? true : null), 2 * config.pollInterval);
+  }
+
   async #run(lock?: Lock): Promise<boolean> {
     const { worker } = this;
     const { name } = this.#task.spec;
     // If the store's clock is set forward, the lock expires under its holder, whose batch goes on.
     if (lock && (await worker.backend.countJobs({ name, stages: ["prefetched", "running"] }, 1))) return false;
     if (this.#stopped) return false;
-    const call = claim(worker, { names: [name], limit: this.batch.size, maxBytes: this.maxBytes }, { bytes: 0 });
+    const call = claim(
+      worker,
+      { names: [routeOf(this.#task.spec)], limit: this.batch.size, maxBytes: this.maxBytes },
+      { bytes: 0 },
+    );
     this.#claiming = call;
     const claimed = await call;
     worker.onClaimed(claimed, claimed.length === this.batch.size);

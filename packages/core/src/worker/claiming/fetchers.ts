@@ -2,6 +2,7 @@ import type { Claim } from "../../backend/job.js";
 import { plainTask, type Task } from "../../job/task.js";
 import { StepTasks } from "../../pipelines/step-task.js";
 import type { UnknownShapes } from "../../pipelines/unknown-shapes.js";
+import { routeFor, routeOf } from "../../policy/versions.js";
 import { requireFeature } from "../../runtime/features.js";
 import type { WorkerContext } from "../context.js";
 import { BatchFetcher } from "./batch-fetcher.js";
@@ -11,7 +12,7 @@ import { JobFetcher } from "./job-fetcher.js";
 /** Gives a function that finds how to run any job that this worker claims. */
 export function taskFinder(worker: WorkerContext, unknownShapes: UnknownShapes): (claim: Claim) => Task {
   const { backend, config, maxPayloadBytes } = worker;
-  const tasks = new Map(config.jobs.map((spec) => [spec.name, plainTask(spec, maxPayloadBytes)]));
+  const tasks = new Map(config.jobs.map((spec) => [routeOf(spec), plainTask(spec, maxPayloadBytes)]));
   const specs = [...config.jobs, ...config.plans.flatMap((plan) => plan.nodes.flatMap((node) => node.jobs))];
   if (specs.some((spec) => spec.deadLetter)) requireFeature(backend, "steps");
   let steps: StepTasks | undefined;
@@ -19,7 +20,8 @@ export function taskFinder(worker: WorkerContext, unknownShapes: UnknownShapes):
     requireFeature(backend, "pipelines");
     steps = new StepTasks(config.plans, backend.pipelines, maxPayloadBytes, unknownShapes);
   }
-  return (claim) => (claim.pipelineId === null ? tasks.get(claim.name) : steps?.for(claim)) as Task;
+  return (claim) =>
+    (claim.pipelineId === null ? tasks.get(routeFor(claim.name, claim.settings.version)) : steps?.for(claim)) as Task;
 }
 
 /** The fetcher of single jobs, if there are any, comes first. It gets half of `maxHeldBytes`, and batches share the rest. */
@@ -30,7 +32,7 @@ export function fetchersOf(
 ): Fetcher[] {
   const { jobs, plans, maxHeldBytes } = worker.config;
   const names = [
-    ...new Set([...jobs.flatMap((spec) => (spec.batch ? [] : spec.name)), ...plans.map((plan) => plan.route)]),
+    ...new Set([...jobs.flatMap((spec) => (spec.batch ? [] : routeOf(spec))), ...plans.map((plan) => plan.route)]),
   ];
   const batches = jobs.flatMap((spec) => {
     const { batch } = spec;

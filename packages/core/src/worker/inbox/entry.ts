@@ -4,7 +4,7 @@ import type { NewJob } from "../../backend/job.js";
 import { ValidationError } from "../../errors.js";
 import type { ParsedJob } from "../../job/define.js";
 import { describeFailure } from "../../job/failure.js";
-import { jobOptions, type ParsedOptions } from "../../job/options.js";
+import { inboxOptions, version as versionSchema } from "../../job/options.js";
 import { buildJob, prepareJob } from "../../job/prepare.js";
 import { isThenable } from "../../support/flow.js";
 import { parse } from "../../support/input.js";
@@ -20,6 +20,8 @@ export const schemaPatience = 5000;
 const isoTime = z.iso
   .datetime({ offset: true, error: 'expected an ISO time with a zone, such as "2030-01-31T09:00:00Z"' })
   .transform((text) => new Date(text));
+
+const namedVersion = z.looseObject({ version: versionSchema.nullish() });
 
 function jsonOf(row: InboxRow, field: keyof InboxLimits, limits: InboxLimits): unknown {
   const column = row[field];
@@ -42,7 +44,7 @@ function jsonOf(row: InboxRow, field: keyof InboxLimits, limits: InboxLimits): u
   return value;
 }
 
-function optionsOf(row: InboxRow, limits: InboxLimits): ParsedOptions {
+function optionsOf(row: InboxRow, limits: InboxLimits): z.output<typeof inboxOptions> {
   const given = jsonOf(row, "options", limits) ?? undefined;
   if (given === undefined) return {};
   const entries = Object.entries(parse(z.looseObject({}), given, "options")).map(([name, value]) => {
@@ -50,7 +52,7 @@ function optionsOf(row: InboxRow, limits: InboxLimits): ParsedOptions {
     if (value === null) return [name, undefined];
     return [name, name === "runAt" || name === "expiresAt" ? parse(isoTime, value, `options.${name}`) : value];
   });
-  return parse(jobOptions, Object.fromEntries(entries), "options");
+  return parse(inboxOptions, Object.fromEntries(entries), "options");
 }
 
 function attempt<T>(make: () => T): T | undefined {
@@ -67,8 +69,8 @@ function salvage(spec: ParsedJob, row: InboxRow, limits: InboxLimits): NewJob {
   const text =
     attempt(() => encode(payload, "payload", limits.payload)) || encode(row.payload?.text, "payload", Infinity);
   const options = attempt(() => optionsOf(row, limits)) ?? {};
-  const { name, queue, tag, priority, keepFailed } = spec;
-  const keyless = { name, queue, tag, priority, keepFailed };
+  const { name, version, queue, tag, priority, keepFailed } = spec;
+  const keyless = { name, version, queue, tag, priority, keepFailed };
   return (
     attempt(() => buildJob(spec, options, text, payload)) ??
     attempt(() => buildJob(keyless, options, text, payload)) ??
@@ -76,8 +78,31 @@ function salvage(spec: ParsedJob, row: InboxRow, limits: InboxLimits): NewJob {
   );
 }
 
-/** Does for a row what `enqueue` does for its arguments. It never rejects: a bad row gives an entry with a `problem`. */
-export async function entryFor(spec: ParsedJob, row: InboxRow, limits: InboxLimits): Promise<InboxEntry> {
+export interface RowEntry extends InboxEntry {
+  /** The version that the row names, if it names one. */
+  version?: number;
+  /** This worker lacks that version, so the row is not for it to move. */
+  foreign?: true;
+}
+
+/**
+ * Does for a row what `enqueue` does for its arguments. It never rejects: a bad row gives an entry with a `problem`.
+ * `specs` are the versions of its name, the highest first, which is the one for a row that names none.
+ */
+export async function entryFor(specs: ParsedJob[], row: InboxRow, limits: InboxLimits): Promise<RowEntry> {
+  const highest = specs[0] as ParsedJob;
+  // Read by itself, so that a row with another fault fails as a job of the right version.
+  const version = row.options
+    ? attempt(() => parse(namedVersion, jsonOf(row, "options", limits)).version ?? undefined)
+    : undefined;
+  const spec = version === undefined ? highest : specs.find((one) => (one.version ?? 1) === version);
+  if (spec) return { ...(await entryUnder(spec, row, limits)), version };
+  // Its keys are only guessed, to keep the later rows that share them from overtaking it.
+  const problem = `No live worker has version ${version} of ${JSON.stringify(row.name)}.`;
+  return { row, job: salvage(highest, row, limits), problem, misfit: true, version, foreign: true };
+}
+
+async function entryUnder(spec: ParsedJob, row: InboxRow, limits: InboxLimits): Promise<InboxEntry> {
   let wellFormed = false;
   try {
     const [payload, options] = [jsonOf(row, "payload", limits), optionsOf(row, limits)];

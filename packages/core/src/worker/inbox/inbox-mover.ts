@@ -1,16 +1,19 @@
 import { servedNames } from "../../admin/inbox.js";
 import { liveWorkers } from "../../admin/workers.js";
+import type { WorkerRecord } from "../../backend/backend.js";
 import type { InboxEntry, InboxLimits, InboxMove, InboxStore } from "../../backend/inbox.js";
 import { UnsupportedError } from "../../errors.js";
 import type { ParsedJob } from "../../job/define.js";
 import { describeFailure } from "../../job/failure.js";
 import { acceptedOf, maxInboxOptionsBytes } from "../../policy/inbox.js";
 import { compareIds } from "../../policy/stages.js";
+import { jobNamesOf, routeFor } from "../../policy/versions.js";
 import { requireFeaturesOf } from "../../runtime/features.js";
+import { groupBy } from "../../support/collections.js";
 import { Loop } from "../../support/loop.js";
 import { isRefusal } from "../../support/refusal.js";
 import type { WorkerContext } from "../context.js";
-import { entryFor } from "./entry.js";
+import { entryFor, type RowEntry } from "./entry.js";
 import { SetAside } from "./set-aside.js";
 
 const batch = { fewestRows: 16, mostRows: 1000, bytes: 4 * 2 ** 20, preparingMs: 100 };
@@ -29,7 +32,7 @@ const hasStrand = ({ job, problem }: InboxEntry) => job.strand !== null && probl
  */
 export class InboxMover {
   readonly names: string[];
-  readonly #specs: Map<string, ParsedJob>;
+  readonly #specs: Map<string, ParsedJob[]>;
   readonly #limits: InboxLimits;
   readonly #loop: Loop;
   #setAside = new SetAside();
@@ -45,7 +48,10 @@ export class InboxMover {
     private readonly store: InboxStore,
     private readonly onMoved: () => void,
   ) {
-    this.#specs = new Map(worker.config.jobs.map((spec) => [spec.name, spec]));
+    this.#specs = groupBy(
+      worker.config.jobs.toSorted((a, b) => (b.version ?? 1) - (a.version ?? 1)),
+      (spec) => spec.name,
+    );
     this.names = [...this.#specs.keys()];
     this.#limits = { payload: worker.maxPayloadBytes, options: maxInboxOptionsBytes };
     this.#loop = new Loop(
@@ -112,7 +118,7 @@ export class InboxMover {
     return Math.min(this.worker.config.pollInterval, 2 ** this.#fruitless - 1);
   }
 
-  async #prepare(): Promise<InboxEntry[]> {
+  async #prepare(): Promise<RowEntry[]> {
     const rows = await this.store.read({
       names: this.names,
       except: this.#setAside.ids,
@@ -122,22 +128,33 @@ export class InboxMover {
     });
     if (!this.#setAside.ids.length) this.worker.inboxWatch.sawOldest(rows[0]);
     const deadline = performance.now() + batch.preparingMs;
-    const entries: InboxEntry[] = [];
+    const entries: RowEntry[] = [];
     for (const row of rows) {
-      entries.push(await entryFor(this.#specs.get(row.name) as ParsedJob, row, this.#limits));
+      entries.push(await entryFor(this.#specs.get(row.name) as ParsedJob[], row, this.#limits));
       if (performance.now() > deadline) break;
     }
     return entries;
   }
 
-  /** In a rolling deploy a newer worker's schema may accept a row, so only the newest that has its name refuses it. */
-  async #withoutMisfits(entries: InboxEntry[]): Promise<InboxEntry[]> {
+  /**
+   * In a rolling deploy a newer worker's schema may accept a row, so only the newest that would take it refuses it. A
+   * row of a version that this worker lacks waits for one that has it.
+   */
+  async #withoutMisfits(entries: RowEntry[]): Promise<InboxEntry[]> {
     if (!entries.some(({ misfit }) => misfit)) return entries;
-    const { backend, id } = this.worker;
+    const { backend, id, inboxWatch } = this.worker;
     const workers = (await liveWorkers(backend, await backend.now())).sort((a, b) => a.startedAt - b.startedAt);
     const newer = workers.slice(workers.findIndex((worker) => worker.id === id) + 1);
-    const names = new Set(newer.flatMap(({ details }) => details.names));
-    return this.#setAside.sift(entries, ({ misfit = false, row }) => misfit && names.has(row.name));
+    const hasTaker = (some: WorkerRecord[], { row, version }: RowEntry) =>
+      some.some(({ details }) =>
+        version ? details.names.includes(routeFor(row.name, version)) : jobNamesOf(details).includes(row.name),
+      );
+    for (const entry of entries)
+      if (entry.foreign && !hasTaker(workers, entry)) inboxWatch.sawRefusal(entry.row, new Error(entry.problem));
+    return this.#setAside.sift(
+      entries,
+      (entry: RowEntry) => entry.foreign ?? (entry.misfit === true && hasTaker(newer, entry)),
+    );
   }
 
   /** Only a row's own definition tells its strand. So a row with a strand lets other workers' earlier rows go first. */

@@ -1,5 +1,6 @@
 import type { InboxEntry } from "../../backend/inbox.js";
 import { guardsOf } from "../../policy/enqueue.js";
+import { compareIds } from "../../policy/stages.js";
 
 /** Every read has to step over them, so with this many the rows behind wait too. */
 const mostRows = 10_000;
@@ -19,7 +20,8 @@ function keysOf({ job, problem, misfit }: InboxEntry): string[] {
 /** Rows that cannot move for now, with the later rows that share a key with them and so must not overtake them. */
 export class SetAside {
   readonly ids: string[] = [];
-  readonly #keys = new Set<string>();
+  /** The earliest row of each key. */
+  readonly #keys = new Map<string, string>();
   #since = 0;
   #spent = 0;
 
@@ -35,13 +37,13 @@ export class SetAside {
   add(entry: InboxEntry): void {
     if (!this.ids.length) this.#since = performance.now();
     this.ids.push(entry.row.id);
-    for (const key of keysOf(entry)) this.#keys.add(key);
+    for (const key of keysOf(entry)) if (!this.#isBehind(entry, key)) this.#keys.set(key, entry.row.id);
   }
 
   /** Sets aside the entries that are `stuck` or must follow one that is, and gives the others. */
   sift(entries: InboxEntry[], stuck?: (entry: InboxEntry) => boolean): InboxEntry[] {
     return entries.filter((entry) => {
-      const waits = stuck?.(entry) || (this.#keys.size > 0 && keysOf(entry).some((key) => this.#keys.has(key)));
+      const waits = stuck?.(entry) || (this.#keys.size > 0 && keysOf(entry).some((key) => this.#isBehind(entry, key)));
       if (waits) this.add(entry);
       return !waits;
     });
@@ -49,5 +51,9 @@ export class SetAside {
 
   noteCost(ms: number): void {
     this.#spent += ms;
+  }
+
+  #isBehind({ row }: InboxEntry, key: string): boolean {
+    return compareIds(row.id, this.#keys.get(key) ?? row.id) > 0;
   }
 }

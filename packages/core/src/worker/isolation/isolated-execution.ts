@@ -3,6 +3,7 @@ import { type AbortCode, AbortedError, PermanentError, StrandworkError } from ".
 import type { JobContext } from "../../job/context.js";
 import { describeFailure } from "../../job/failure.js";
 import type { Isolate } from "../../job/isolate.js";
+import { versionOf } from "../../policy/versions.js";
 import { isAsyncIterable } from "../../support/flow.js";
 import type { Duration } from "../../support/input.js";
 import { decode } from "../../support/json.js";
@@ -55,7 +56,7 @@ export class IsolatedExecution extends JobExecution {
     const isolate = this.task.spec.isolate as Isolate;
     const request: RunRequest = {
       ...isolate,
-      job: { id, name, queue, attempt, maxAttempts, idempotencyKey },
+      job: { id, name, version: versionOf(this.held.claim), queue, attempt, maxAttempts, idempotencyKey },
       scheduledFor: this.held.claim.settings.run?.slot,
       payload: payloadFor(isolate, payload, this.held.claim),
       expands,

@@ -14,7 +14,7 @@ export interface HandlerAddress {
 }
 
 export interface RunRequest extends HandlerAddress {
-  job: Pick<JobContext, "id" | "name" | "queue" | "attempt" | "maxAttempts" | "idempotencyKey">;
+  job: Pick<JobContext, "id" | "name" | "queue" | "attempt" | "maxAttempts" | "idempotencyKey"> & { version: number };
   scheduledFor: number | undefined;
   /** `stored` is for the module's own schema, and a stream is read from the worker item by item. */
   payload: { copy: Copy } | { stored: string } | { stream: true };

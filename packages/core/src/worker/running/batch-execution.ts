@@ -76,6 +76,7 @@ export class BatchExecution extends Execution {
     );
     const context = {
       name: spec.name,
+      version: spec.version ?? 1,
       client: this.worker.client,
       get signal() {
         return execution.signal;

@@ -147,6 +147,7 @@ export abstract class Execution implements RunningHandler {
     const execution = this;
     const context: MiddlewareContext = {
       name: this.task.spec.name,
+      version: this.task.spec.version ?? 1,
       client,
       jobs: jobs.map(({ claim, payload }) => ({
         ...summaryOf(claim),

@@ -12,7 +12,7 @@ export function detailsOf({
   stopping,
   usualRuns,
 }: WorkerContext): WorkerDetails {
-  const { queues, names, concurrency, plans, lease, minPriority, maxPriority } = config;
+  const { queues, names, versions, concurrency, plans, lease, minPriority, maxPriority } = config;
   const inboxStall = inboxWatch.stall;
   const usual = usualRuns.list();
   const { records } = abandoned;
@@ -23,6 +23,7 @@ export function detailsOf({
     pid: process.pid,
     queues,
     names,
+    ...(versions.length > 0 && { versions }),
     pipelines,
     ...(halting.length > 0 && { halting }),
     ...(minPriority !== undefined && { minPriority }),
