@@ -45,7 +45,9 @@ test("drain runs the jobs that jobs enqueue, through their strand, and leaves no
 
 test("a retry waits for the clock", async () => {
   const { client, clock, drain } = createTestClient();
-  const flaky = job.withHandler((_, ctx) => void expect(ctx.attempt).toBe(2));
+  const flaky = job.withHandler((_, ctx) => {
+    if (ctx.attempt === 1) throw new Error("Not yet");
+  });
   const { id } = await client.enqueue(flaky, 0, { backoff: "1h", keepCompleted: true });
   await drain({ jobs: [flaky] });
   expect(await client.jobs.get(id)).toMatchObject({ state: "scheduled", attempts: 1 });

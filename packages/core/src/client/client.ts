@@ -45,7 +45,7 @@ const having = <T>(methods: (keyof T)[], what: string) =>
     `expected ${what}`,
   );
 
-const clientOptions = z.strictObject({
+export const clientOptions = z.strictObject({
   backend: having<Backend>(["getAndLockNextAvailable"], "a backend, such as sqlite({ filename })"),
   maxPayloadBytes: count.default(2 ** 20),
   logger: having<Logger>(["debug", "info", "warn", "error"], "a logger with debug, info, warn and error").optional(),

@@ -47,7 +47,7 @@ function codeOf(thrown: unknown): string | undefined {
 }
 
 /** Its `cause`, the `errors` of an aggregate, and theirs in turn, nearest first. */
-function causesOf(thrown: unknown): unknown[] {
+export function causesOf(thrown: unknown): unknown[] {
   const found = new Set([thrown]);
   try {
     for (const error of found) {

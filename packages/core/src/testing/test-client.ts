@@ -1,13 +1,14 @@
 import { z } from "zod";
 import type { Backend } from "../backend/backend.js";
 import type { NewInboxRow } from "../backend/inbox.js";
-import { type Client, type ClientOptions, createClient } from "../client/client.js";
+import type { Client, ClientOptions } from "../client/client.js";
 import { ValidationError } from "../errors.js";
 import { ConsoleLog } from "../runtime/console-log.js";
 import type { Logger } from "../runtime/logger.js";
 import { type Duration, duration, instant, key, parse } from "../support/input.js";
 import type { WorkerOptions } from "../worker/options.js";
 import { memory } from "./memory/backend.js";
+import { watchedClient } from "./watched-client.js";
 
 /** It stands still unless it is moved. It governs delays, backoff, throttles, expiry and schedules, but not `timeout`. */
 export interface TestClock {
@@ -19,7 +20,10 @@ export interface TestClock {
 export interface TestClient {
   client: Client;
   clock: TestClock;
-  /** Runs a worker until nothing more is due by the clock, then stops it. */
+  /**
+   * Runs a worker until nothing more is due by the clock, then stops it. It rejects if an assertion fails in a job, or
+   * if a job calls a child that no worker takes.
+   */
   drain(options: WorkerOptions): Promise<void>;
   /** Drains, and moves the clock on to each moment at which something is due, until `time` has passed. */
   runFor(time: Duration, options: WorkerOptions): Promise<void>;
@@ -58,7 +62,7 @@ export function createTestClient({
   ...options
 }: Omit<ClientOptions, "backend"> & { now?: Date } = {}): TestClient {
   let time = parse(instant, now ?? new Date(), "now");
-  const client = createClient({ ...options, logger, backend: acceptingTransactions(memory({ now: () => time })) });
+  const client = watchedClient({ ...options, logger, backend: acceptingTransactions(memory({ now: () => time })) });
   return {
     client,
     clock: {
