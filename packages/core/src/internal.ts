@@ -1,4 +1,5 @@
 // What Strandwork's own packages share. It is no part of the public API.
+export { servedText } from "./admin/workers.js";
 export { explain, lastError, waitText } from "./diagnosis/explain.js";
 export { keyMistake } from "./diagnosis/keys.js";
 export { longWait } from "./diagnosis/problem.js";

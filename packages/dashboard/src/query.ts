@@ -4,13 +4,24 @@ import { parseEditedPayload } from "@strandwork/core/internal";
 export type Query = Record<string, string | undefined>;
 
 /** Each matches a job's name or key exactly. */
-export const exactFields = ["queue", "name", "tag", "key", "fairnessKey", "strand", "pipelineId", "workerId"] as const;
+export const exactFields = [
+  "queue",
+  "name",
+  "version",
+  "tag",
+  "key",
+  "fairnessKey",
+  "strand",
+  "pipelineId",
+  "workerId",
+] as const;
 export const filterFields = ["search", ...exactFields, "when"] as const;
 
 export const fieldTitles = {
   search: "Payload has",
   queue: "Queue",
   name: "Name",
+  version: "Version",
   tag: "Tag",
   key: "Key",
   fairnessKey: "Fairness key",
@@ -45,12 +56,18 @@ export function searchOf(text: string): Pick<JobFilter, "payload" | "text"> {
   }
 }
 
-export function jobFilterOf<Rest extends JobFilter>({
+export function jobFilterOf<Rest extends Omit<JobFilter, "version">>({
   search,
   when,
+  version,
   ...rest
-}: Rest & Pick<PageFilter, "search" | "when">) {
-  return { ...rest, ...(search && searchOf(search)), ...(when && { due: when === "due" }) } as JobFilter;
+}: Rest & Pick<PageFilter, "search" | "when" | "version">) {
+  return {
+    ...rest,
+    ...(search && searchOf(search)),
+    ...(version && { version: Number(version) }),
+    ...(when && { due: when === "due" }),
+  } as JobFilter;
 }
 
 export function withQuery(path: string, query: Query = {}): string {

@@ -29,6 +29,7 @@ export function createReader(source: Source) {
     },
     count,
     problems: shared("problems", () => client.diagnose()),
+    versions: shared("versions", () => client.jobs.versions()),
     job: shared("job", async (id: string) => {
       const job = await client.jobs.get(id);
       return job && redactJob(redact, job);

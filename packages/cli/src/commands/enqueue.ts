@@ -1,5 +1,5 @@
 import { type AnyJob, defineJob, type JobOptions } from "@strandwork/core";
-import { parsePayload } from "@strandwork/core/internal";
+import { nameAndVersion, parsePayload } from "@strandwork/core/internal";
 import { type Command, Option } from "commander";
 import { count, duration, instant, priority } from "../arguments.js";
 import { action, type Context } from "../context.js";
@@ -10,13 +10,23 @@ import { Failure, messageOf } from "../failure.js";
 import { note } from "../terminal/output.js";
 import { number, plural, quote } from "../terminal/text.js";
 
-type Options = JobFlags & FileOptions & { file?: string; withOptions?: boolean; direct?: boolean };
+type Options = JobFlags & FileOptions & { file?: string; withOptions?: boolean; direct?: boolean; jobVersion?: number };
 
-function definitionOf({ application }: Context, name: string, direct: boolean | undefined): AnyJob | undefined {
+/** With no `version`, the highest, as a worker would choose for a row of the inbox. */
+function definitionOf(
+  { application }: Context,
+  name: string,
+  { direct, jobVersion: version }: Options,
+): AnyJob | undefined {
   const jobs = application.jobs ?? application.worker?.jobs;
-  if (!jobs) return direct ? defineJob({ name }) : undefined;
-  const job = jobs.find((one) => one?.name === name);
+  if (!jobs) return direct ? defineJob({ name, version }) : undefined;
+  const named = jobs.filter((one) => one?.name === name).sort((a, b) => b.version - a.version);
+  const job = named.find((one) => version === undefined || one.version === version);
   if (job) return job;
+  if (named.length) {
+    const versions = named.map((one) => one.version).reverse();
+    throw new Failure(`The module has no version ${version} of ${quote(name)}. It has: ${versions.join(", ")}`);
+  }
   throw new Failure(`The module has no job named ${quote(name)}. It has: ${jobs.map((one) => one?.name).join(", ")}`);
 }
 
@@ -24,7 +34,7 @@ async function warnIfUnserved({ client }: Context, id: string) {
   // The job is stored by now, and a failure here must not make a script enqueue it again.
   const job = await client.jobs.get(id).catch(() => null);
   if (job?.waitingOn?.reason !== "worker" || job.waitingOn.workers) return;
-  note(`No running worker takes ${quote(job.name)} from queue ${quote(job.queue)} yet.`);
+  note(`No running worker takes ${nameAndVersion(job)} from queue ${quote(job.queue)} yet.`);
 }
 
 /** A result does not say which key dropped the job. Only a job that is still queued can have done so as a singleton. */
@@ -65,7 +75,7 @@ async function one(context: Context, job: AnyJob, payload: unknown, options: Job
 }
 
 async function enqueue(context: Context, name: string, payload: string | undefined, given: Options) {
-  const { file, batchSize, atomic, fromLine, withOptions, direct, ...flags } = given;
+  const { file, batchSize, atomic, fromLine, withOptions, direct: _, jobVersion, ...flags } = given;
   const options = optionsOf(flags);
   if (withOptions && file === undefined) throw new Failure("--with-options needs --file");
   if (file !== undefined && flags.idempotencyKey !== undefined) {
@@ -73,8 +83,8 @@ async function enqueue(context: Context, name: string, payload: string | undefin
       "Give each line its own key with --with-options, or let the definition compute it with --config.",
     ]);
   }
-  const job = definitionOf(context, name, direct);
-  const destination = job ? queueOf(context.client, job) : inboxOf(context.client, name);
+  const job = definitionOf(context, name, given);
+  const destination = job ? queueOf(context.client, job) : inboxOf(context.client, name, jobVersion);
   if (file === undefined) {
     if (job) return one(context, job, payloadIn(payload), options);
     await destination.store([{ payload: payloadIn(payload), options }]);
@@ -102,6 +112,7 @@ export function addEnqueue(program: Command) {
     .argument("<name>", "the job's name; without its definition from --config, the job goes through the inbox")
     .argument("[payload]", "JSON")
     .option("--direct", "without a definition, store the job at once with only the options given here")
+    .option("--job-version <n>", "default: the highest that the module or the worker has, or 1 with --direct", count)
     .option("--queue <queue>", 'default: the definition\'s, or "default"')
     .option("--priority <n>", "lower numbers run first", priority)
     .option("--tag <tag>", "default: the name")

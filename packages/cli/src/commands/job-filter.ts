@@ -1,12 +1,13 @@
 import { type JobFilter, type JobState, jobStates } from "@strandwork/core";
 import { parseEditedPayload } from "@strandwork/core/internal";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { once } from "../arguments.js";
+import { count, once } from "../arguments.js";
 import { Failure, messageOf } from "../failure.js";
 
 export interface FilterOptions
   extends Pick<JobFilter, "queue" | "name" | "tag" | "strand" | "key" | "fairnessKey" | "text"> {
   state?: JobState[];
+  jobVersion?: number;
   pipeline?: string;
   worker?: string;
   due?: true;
@@ -25,6 +26,9 @@ export const withFilter = (command: Command) =>
     .option("--state <states>", `only these, with commas between: ${jobStates.join(", ")}`, states)
     .option("--queue <queue>", "only this queue", once)
     .option("--name <name>", "only this job name", once)
+    .option("--job-version <n>", "only this version", (text, earlier?: number) =>
+      count(once(text, earlier?.toString())),
+    )
     .option("--tag <tag>", "only this tag", once)
     .option("--strand <strand>", "only this strand", once)
     .option("--key <key>", "only this strand, singleton or concurrency key", once)
@@ -51,6 +55,7 @@ export function filterOf(options: FilterOptions): JobFilter {
   const { state, queue, name, tag, strand, key, fairnessKey, text } = options;
   const filter = {
     ...{ state, queue, name, tag, strand, key, fairnessKey, text },
+    version: options.jobVersion,
     pipelineId: options.pipeline,
     workerId: options.worker,
     due: options.future ? false : options.due,

@@ -56,6 +56,7 @@ async function show({ client, report }: Context, id: string) {
     ...fields({
       Job: job.id,
       Name: job.name,
+      Version: job.version > 1 && job.version,
       State: job.cancelling ? `${job.state}, and told to cancel` : job.state,
       Queue: job.queue,
       Priority: job.priority,

@@ -24,8 +24,8 @@ async function textOf(path: string): Promise<string> {
 async function update(context: Context, id: string, { payload: typed, payloadFile, priority, queue, runAt }: Options) {
   const { client, application, report } = context;
   const payload = payloadFrom(payloadFile === undefined ? typed : await textOf(payloadFile));
-  const { name, state } = await findJob(client, id);
-  const job = application.jobs?.find((one) => one.name === name);
+  const { name, version, state } = await findJob(client, id);
+  const job = application.jobs?.find((one) => one.name === name && one.version === version);
   await client.jobs.update(id, { payload, priority, queue, runAt }, { job }).catch((error) => {
     const lacksDefinition = !job && error?.field === "payload" && /definition/.test(error.message);
     throw lacksDefinition

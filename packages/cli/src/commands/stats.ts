@@ -21,6 +21,9 @@ async function stats({ client, report }: Context, { exact }: { exact?: boolean }
     client.backend.lines ? client.tenants.list({ limit: tenantsShown }) : [],
   ]);
   const problems = (await client.diagnose()).map((problem) => ({ ...problem, next: nextStep(problem) }));
+  // Counting them reads every job, which an application with no versions should not pay for.
+  const versioned = exact || workers.some((worker) => worker.versions) || problems.some(({ version }) => version);
+  const versions = versioned ? await client.jobs.versions() : [];
   const live = workers.filter((worker) => worker.alive);
   const lost = workers.length - live.length;
   const slots = live.reduce((sum, worker) => sum + worker.concurrency, 0);
@@ -37,6 +40,7 @@ async function stats({ client, report }: Context, { exact }: { exact?: boolean }
       lastHour,
       queues,
       tenants,
+      ...(versions.length > 0 && { versions }),
       problems,
     },
     [
@@ -51,6 +55,17 @@ async function stats({ client, report }: Context, { exact }: { exact?: boolean }
       ...section(
         tenants.length < tenantsShown ? "Tenants" : "Tenants with the largest backlogs",
         table(tenants, tenantColumns),
+      ),
+      ...section(
+        "Versions",
+        table(versions, {
+          name: (one) => one.name,
+          version: (one) => one.version,
+          unfinished: (one) => one.unfinished,
+          retriable: (one) => one.retriable,
+          schedules: (one) => one.schedules.length,
+          workers: (one) => one.workers,
+        }),
       ),
       ...section(
         "Needs attention",

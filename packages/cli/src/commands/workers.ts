@@ -1,3 +1,4 @@
+import { servedText } from "@strandwork/core/internal";
 import type { Command } from "commander";
 import { action, type Context } from "../context.js";
 import { clip, moment, relative } from "../terminal/text.js";
@@ -22,7 +23,7 @@ async function show({ client, list }: Context) {
     started: (worker) => relative(worker.startedAt, now),
     seen: (worker) => relative(worker.seenAt, now),
     queues: (worker) => clip(worker.queues.join(", "), 40),
-    "jobs and pipelines": (worker) => clip([...worker.names, ...worker.pipelines].join(", "), 60),
+    "jobs and pipelines": (worker) => clip(servedText(worker).join(", "), 60),
   });
 }
 

@@ -32,14 +32,14 @@ export function queueOf(client: Client, job: AnyJob): Destination {
 }
 
 /** A worker makes the jobs, so the schema, queue and keys of its definition apply. */
-export function inboxOf({ backend, maxPayloadBytes }: Client, name: string): Destination {
+export function inboxOf({ backend, maxPayloadBytes }: Client, name: string, version?: number): Destination {
   const { inbox } = backend;
   if (!inbox) {
     throw new Failure(`The ${backend.name} backend has no inbox, so the job's definition is needed`, [
       'Give --config a module that exports "jobs", or use --direct.',
     ]);
   }
-  const rowOf = ({ payload, options }: Item) => inboxRow(name, payload, options, maxPayloadBytes);
+  const rowOf = ({ payload, options }: Item) => inboxRow(name, payload, { version, ...options }, maxPayloadBytes);
   return {
     async objection(items) {
       try {

@@ -41,6 +41,15 @@ const workerInfo = ({ id, details, startedAt, seenAt, expiresAt }: WorkerRecord,
   seenAt: new Date(seenAt),
 });
 
+/** A worker's jobs and pipelines, as lists show them. */
+export const servedText = ({ names, versions = [], pipelines }: WorkerInfo) => [
+  ...names.map((name) => {
+    const own = versions.filter((one) => one.name === name).map(({ version }) => version);
+    return own.length ? `${name} (v${own.sort((a, b) => a - b).join(", v")})` : name;
+  }),
+  ...pipelines,
+];
+
 export const liveWorkers = async (backend: Backend, now: number) =>
   (await backend.listWorkers()).filter(({ expiresAt }) => expiresAt > now);
 

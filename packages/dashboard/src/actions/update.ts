@@ -40,6 +40,8 @@ export const updateJob: Action = async (client, { id = "", was, priority, queue,
     changes.payload = payloadOf(await body());
   }
   if (Object.values(changes).every((value) => value === undefined)) return notDone("Nothing was changed.");
-  await client.jobs.update(id, changes, { job: jobs.find(({ name }) => name === found.name) });
+  await client.jobs.update(id, changes, {
+    job: jobs.find(({ name, version }) => name === found.name && version === found.version),
+  });
   return done(`Updated job ${id}.${found.finishedAt ? " Retry it to run it." : ""}`);
 };

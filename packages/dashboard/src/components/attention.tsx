@@ -9,6 +9,7 @@ function placeOf({
   kind,
   queue,
   name,
+  version,
   key,
   tenant,
   jobId,
@@ -29,7 +30,7 @@ function placeOf({
     retrying: "scheduled",
     failed: "failed",
   };
-  return ["See the jobs", "/jobs", { state: states[kind], queue, name }];
+  return ["See the jobs", "/jobs", { state: states[kind], queue, name, version: version?.toString() }];
 }
 
 function Item({ problem }: { problem: Problem }) {

@@ -7,8 +7,8 @@ import { Field, Select } from "./controls.js";
 type ExactField = (typeof exactFields)[number];
 
 const valuesOf = (job: JobRow, field: ExactField) =>
-  (field === "key" ? [job.strand, job.singleton, ...job.concurrencyKeys] : [job[field]]).filter(
-    (value) => value !== null,
+  (field === "key" ? [job.strand, job.singleton, ...job.concurrencyKeys] : [job[field]]).flatMap((value) =>
+    value === null ? [] : String(value),
   );
 
 /** The others are reached by links, and shown once they are in force. */

@@ -34,6 +34,7 @@ const keyLink = (key: string | null) => key && <FilterLink field="key" value={ke
 
 const factsOf = (job: JobInfo) => ({
   Name: <FilterLink field="name" value={job.name} />,
+  Version: job.version > 1 && String(job.version),
   Queue: <FilterLink field="queue" value={job.queue} />,
   Tag: <FilterLink field="tag" value={job.tag} />,
   Priority: String(job.priority),

@@ -6,6 +6,7 @@ import { bucketsOf, Chart } from "../components/chart.js";
 import { ActionButton } from "../components/controls.js";
 import { JobTable } from "../components/job-table.js";
 import { type Column, Table } from "../components/table.js";
+import { Versions } from "../components/versions.js";
 import { countLimit } from "../count-limit.js";
 import { bounded, duration, label, number, plural, sum } from "../format.js";
 import { choice } from "../query.js";
@@ -94,6 +95,9 @@ export const overview: Page = async (read, query, refresh) => {
   ]);
   // Over a large store this can take a second, so it is left to the page's first live update, which then comes at once.
   const problems = refresh || sum(Object.values(counts)) <= countLimit ? await read.problems() : undefined;
+  // Counting them reads every job, which an application with no versions should not pay for.
+  const versioned = problems && (workers.some((worker) => worker.versions) || problems.some(({ version }) => version));
+  const versions = versioned ? await read.versions() : [];
   const buckets = bucketsOf(activity ?? [], span);
   const failed = sum(buckets.map((bucket) => bucket.failed));
   const ended = failed + sum(buckets.map((bucket) => bucket.completed));
@@ -139,6 +143,11 @@ export const overview: Page = async (read, query, refresh) => {
             <Queues queues={queues} workers={workers} />
           </Card>
         </div>
+        {versions.length > 0 && (
+          <Card title="Versions">
+            <Versions versions={versions} />
+          </Card>
+        )}
         {failures.length > 0 && (
           <Card
             title="Newest failed jobs"

@@ -1,4 +1,5 @@
 import type { LostWorker, WorkerInfo } from "@strandwork/core";
+import { servedText } from "@strandwork/core/internal";
 import { Badge, Card, Facts, Heading, Link, Time } from "../components/basics.js";
 import { JobTable } from "../components/job-table.js";
 import { plural, utc } from "../format.js";
@@ -66,7 +67,7 @@ export async function worker(read: Reader, id: string): Promise<Rendered> {
               Process: String(found.pid),
               Slots: String(found.concurrency),
               Queues: <bdi>{found.queues.join(", ")}</bdi>,
-              Runs: <bdi>{[...found.names, ...found.pipelines].join(", ")}</bdi>,
+              Runs: <bdi>{servedText(found).join(", ")}</bdi>,
               Started: <Time at={found.startedAt} />,
               "Last seen": <Time at={found.seenAt} />,
             }}

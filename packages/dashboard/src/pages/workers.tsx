@@ -1,4 +1,5 @@
 import type { LostWorker, WorkerInfo } from "@strandwork/core";
+import { servedText } from "@strandwork/core/internal";
 import { Badge, Card, Heading, Link, Meter, Time } from "../components/basics.js";
 import { Table } from "../components/table.js";
 import { plural } from "../format.js";
@@ -83,15 +84,15 @@ export const workers: Page = async (read, { id }) =>
                   {
                     title: "Serves",
                     kind: "wide",
-                    cell: ({ queues, names, pipelines }) => (
+                    cell: (worker) => (
                       <>
-                        <Names names={queues} />
+                        <Names names={worker.queues} />
                         <details>
                           <summary>
-                            {plural(names.length, "job name")}
-                            {pipelines.length > 0 && `, ${plural(pipelines.length, "pipeline")}`}
+                            {plural(worker.names.length, "job name")}
+                            {worker.pipelines.length > 0 && `, ${plural(worker.pipelines.length, "pipeline")}`}
                           </summary>
-                          <Names names={[...names, ...pipelines]} />
+                          <Names names={servedText(worker)} />
                         </details>
                       </>
                     ),
