@@ -9,6 +9,7 @@ export { nameAndVersion } from "./policy/versions.js";
 export { inboxRow } from "./producer/inbox-row.js";
 export { muteConsoleLog } from "./runtime/console-log.js";
 export { runText, zonedTime } from "./schedules/wording.js";
+export { shownJson } from "./support/shown-json.js";
 export { inert, withoutPasswords } from "./support/terminal.js";
 export { editablePayload, parseEditedPayload, parsePayload } from "./support/typed-json.js";
 export { clip, number, plural, quote, relative, span } from "./support/words.js";

@@ -71,7 +71,7 @@ describe("a run halts at once, with the reason", () => {
   test.for([
     ["no array before an expand", begun.expand(next()), 1, /"job".*must return an array/],
     ["a chunk that is no array", yielding(1).expand(next()), 0, /"job".*must return an array/],
-    ["an element that is not JSON", yielding([1, 2n]).expand(next()), 0, /result\[1\].*bigint/],
+    ["an element that is not JSON", yielding([1, new Set()]).expand(next()), 0, /result\[1\].*Set/],
     ["a result that is not JSON", begun.chain(next({ run: () => new Map() })), 0, /"next".*Map/],
     ["no route", begun.divert({ routes: { a: next() } }), "toString", /no route "toString", and no otherwise/],
     ["an object for a route", begun.divert({ routes: { a: next() } }), {}, /give it by:/],

@@ -1,3 +1,4 @@
+import { shownJson } from "@strandwork/core/internal";
 import { countLimit } from "./count-limit.js";
 
 export const number = (n: number) => n.toLocaleString("en-US");
@@ -14,7 +15,7 @@ export const label = (word: string) => word.charAt(0).toUpperCase() + word.slice
 export const clip = (text: string, length: number) =>
   text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;
 
-export const preview = (value: unknown) => clip(JSON.stringify(value) ?? "", 160);
+export const preview = (value: unknown) => clip(shownJson(value) ?? "", 160);
 
 export const errorText = ({ name, code, message }: { name: string; code?: string; message: string }) =>
   `${name}${code ? ` [${code}]` : ""}: ${message}`;

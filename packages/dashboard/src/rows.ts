@@ -8,6 +8,7 @@ import type {
   PipelineInfo,
   ScheduleInfo,
 } from "@strandwork/core";
+import { shownJson } from "@strandwork/core/internal";
 import { clip, preview } from "./format.js";
 import { type Redact, redactPayload } from "./redaction.js";
 import type { Source } from "./source.js";
@@ -64,8 +65,8 @@ export function scheduleRow(
 }
 
 function stepRow({ result, ...step }: JobStep) {
-  const text = JSON.stringify(result) ?? "";
-  return { ...step, result: text.length > 160 ? structuredClone(clip(JSON.stringify(result, null, 2), 5000)) : text };
+  const text = shownJson(result) ?? "";
+  return { ...step, result: text.length > 160 ? structuredClone(clip(shownJson(result, 2) ?? "", 5000)) : text };
 }
 
 const stepsShown = 100;

@@ -6,11 +6,13 @@ import { keyCases } from "./keys.js";
 import { modelCase } from "./model.js";
 import { raceCases } from "./races.js";
 import { replacedEventCases } from "./replaced-events.js";
+import { resultCases } from "./results.js";
 import { storingCases } from "./storing.js";
 import { waitingCases } from "./waiting.js";
 
 export const stepCases: Case[] = [
   ...storingCases,
+  ...resultCases,
   ...failingCases,
   ...waitingCases,
   ...replacedEventCases,

@@ -196,7 +196,7 @@ export const retryCases: Case[] = [
     name: "a result that cannot be stored fails its job for good, and says why",
     async run(t) {
       const id = await add(t, { keepCompleted: true });
-      await t.worker({ jobs: [job.withHandler(() => ({ total: 1n }))] });
+      await t.worker({ jobs: [job.withHandler(() => ({ total: new Map() }))] });
       const { attempts, errors } = await untilState(t, id, "failed");
       assert.equal(attempts, 1);
       assert.match(errors[0]?.message ?? "", /result\.total/);

@@ -56,16 +56,23 @@ const verbs: Verb[] = [
 
 const commandOf = ({ name }: Verb) => name.replace("runNow", "run-now");
 
+type ActionOptions = FilterOptions & { all?: boolean; yes?: boolean; fresh?: boolean; force?: boolean };
+
+function perform({ jobs }: Client, { name }: Verb, filter: JobFilter, { fresh, force }: ActionOptions) {
+  if (name === "retry") return jobs.retry(filter, { fresh });
+  return name === "cancel" ? jobs.cancel(filter, { force }) : jobs[name](filter);
+}
+
 /** A job that is enqueued while the question is on the screen was not in the count, so it is left alone. */
-async function askThenAct(client: Client, { name }: Verb, filter: JobFilter): Promise<number> {
+async function askThenAct(client: Client, verb: Verb, filter: JobFilter, options: ActionOptions): Promise<number> {
   const [last] = await client.jobs.ids(filter, { limit: 1, order: "desc" });
   if (!last) return 0;
-  await confirm(`${name} ${plural(await client.jobs.count(filter), "job")}`);
+  await confirm(`${verb.name} ${plural(await client.jobs.count(filter), "job")}`);
   let changed = 0;
   for await (const found of idReader(client, filter)(Infinity)) {
     const ids = found.filter((id) => BigInt(id) <= BigInt(last));
     if (!ids.length) break;
-    changed += await client.jobs[name]({ ...filter, ids });
+    changed += await perform(client, verb, { ...filter, ids }, options);
   }
   return changed;
 }
@@ -80,8 +87,6 @@ async function statesOf(client: Client, ids: string[]): Promise<string[]> {
   });
 }
 
-type ActionOptions = FilterOptions & { all?: boolean; yes?: boolean; fresh?: boolean };
-
 async function act({ client, report }: Context, verb: Verb, given: string[], options: ActionOptions) {
   const ids = [...new Set(given)];
   const filter: JobFilter = { ...filterOf(options), ...(ids.length > 0 && { ids }) };
@@ -93,8 +98,8 @@ async function act({ client, report }: Context, verb: Verb, given: string[], opt
   const state = verb.destroys?.filter((one) => options.state?.includes(one) ?? true);
   const changed =
     state?.length && ids.length !== 1 && !options.yes
-      ? await askThenAct(client, verb, { ...filter, state })
-      : await (options.fresh ? client.jobs.retry(filter, { fresh: true }) : client.jobs[verb.name](filter));
+      ? await askThenAct(client, verb, { ...filter, state }, options)
+      : await perform(client, verb, filter, options);
   report({ changed }, `${verb.done} ${plural(changed, "job")}.`);
   if (changed && changed >= ids.length) return;
   if (!changed) note(...(ids.length ? await statesOf(client, ids.slice(0, 20)) : []));
@@ -108,6 +113,7 @@ export function addJobActions(jobs: Command) {
     const command = withSearch(jobs.command(`${commandOf(verb)} [ids...]`));
     if (verb.name === "retry")
       command.option("--fresh", "delete their stored steps, so that all the work is done again");
+    if (verb.name === "cancel") command.option("--force", "end jobs that have steps at once, with no undo or cleanup");
     command
       .description(verb.description)
       .option("--all", "every job, in place of ids or a filter")

@@ -1,4 +1,5 @@
 import type { Client, JobFilter, JobInfo, ListOptions } from "@strandwork/core";
+import { shownJson } from "@strandwork/core/internal";
 import { Failure } from "../failure.js";
 import { type Columns, pagedTable } from "./layout.js";
 import { flush, note, print, printLines } from "./output.js";
@@ -86,7 +87,7 @@ export async function printPaged<Row extends { id: string }>(
   let shown = 0;
   for await (const rows of read(limit, after)) {
     for (const row of rows) {
-      if (json) print(`${shown ? "," : "["}${JSON.stringify(row)}`);
+      if (json) print(`${shown ? "," : "["}${shownJson(row)}`);
       else table.add(row);
       if (++shown % rowsAlignedTogether === 0) printLines(table.takeLines());
     }

@@ -1,3 +1,4 @@
+import { shownJson } from "@strandwork/core/internal";
 import { inert, withoutPasswords } from "./text.js";
 
 // Everything that the command writes goes through this file, a line at a time, and is made inert here.
@@ -24,7 +25,7 @@ export const print = (...lines: string[]) => write(process.stdout, lines);
 
 export const printLines = (lines: string[]) => write(process.stdout, lines);
 
-export const jsonLines = (value: unknown) => JSON.stringify(value, null, 2)?.split("\n") ?? [];
+export const jsonLines = (value: unknown) => shownJson(value, 2)?.split("\n") ?? [];
 
 export const printJson = (value: unknown) => printLines(jsonLines(value));
 

@@ -2,6 +2,7 @@ import { isDate } from "node:util/types";
 import type { Clue } from "../backend/inspection.js";
 import { ValidationError } from "../errors.js";
 import { encode } from "../support/json.js";
+import { shownJson } from "../support/shown-json.js";
 
 /** What a search looks for. The store narrows the jobs down by the clues, and `matches` has the last word. */
 export interface Sought {
@@ -41,7 +42,7 @@ const unsure = /i\u0307|["\\{}[\]:,$\p{Cc}\p{Cs}]|(?![a-z])[\p{Cased}\p{M}]/u;
 const folded = (text: string) => text.toLowerCase().replaceAll("ς", "σ");
 
 function hasText(payload: unknown, text: string): boolean {
-  const json = folded(JSON.stringify(payload) ?? "");
+  const json = folded(shownJson(payload) ?? "");
   // As it is in the JSON, such as `"id":7`, or as it is in a value, such as a name with quotes.
   return json.includes(text) || json.includes(JSON.stringify(text).slice(1, -1));
 }

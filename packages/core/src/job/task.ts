@@ -1,7 +1,7 @@
 import type { Claim } from "../backend/job.js";
 import type { Sequel } from "../backend/optional.js";
 import type { Awaitable } from "../support/flow.js";
-import { decode, encode } from "../support/json.js";
+import { decode, encodeResult } from "../support/json.js";
 import type { JobContext } from "./context.js";
 import type { ParsedJob } from "./define.js";
 import { validatePayload } from "./prepare.js";
@@ -42,7 +42,7 @@ export function plainTask(spec: ParsedJob, maxBytes: number) {
     run: (payload, context) => (spec.isolate ? context[callIsolated](payload) : spec.run?.(payload, context)),
     completion({ settings }, result): Completion {
       const keep = settings.keepCompleted;
-      return keep === undefined && !settings.caller ? unkept : { keep, result: encode(result, "result", maxBytes) };
+      return keep === undefined && !settings.caller ? unkept : { keep, result: encodeResult(result, maxBytes) };
     },
   } satisfies Task;
 }

@@ -9,7 +9,7 @@ import { reservedPrefix } from "../policy/defaults.js";
 import { doneTopic, outputTopic } from "../policy/pipeline.js";
 import { synchronous } from "../support/callbacks.js";
 import { type Flow, wait } from "../support/flow.js";
-import { decode, encode } from "../support/json.js";
+import { decode, encodeResult } from "../support/json.js";
 import type { Node, Plan } from "./define.js";
 
 /** For what another attempt would only repeat. */
@@ -49,7 +49,7 @@ export class Chunker {
 
   #encode(element: unknown): string {
     try {
-      return encode(element, `result[${this.width++}]`, this.maxBytes);
+      return encodeResult(element, this.maxBytes, `result[${this.width++}]`);
     } catch (error) {
       throw permanently(error);
     }
@@ -93,7 +93,7 @@ export class SequelBuilder {
     if (result instanceof Chunker) return yield* this.#expand(index + 1, path, result);
     // Branches that are never closed have no one result to be the pipeline's output.
     if (!next && path.length) return;
-    const text = encode(result, "result", this.maxBytes);
+    const text = encodeResult(result, this.maxBytes);
     if (!next) {
       Object.assign(record, { topic: outputTopic, position: "0", value: text });
     } else if (next.kind === "collapse" || next.kind === "combine") {

@@ -24,6 +24,6 @@ export function driverData(value: object): Members | undefined {
 export function postgresJsMembers(rows: unknown[]): { kept: Members; lost: string[] } | undefined {
   if (!has(rows, ["count", "command", "columns", "state", "statement"])) return undefined;
   const { count, command, columns } = rows as unknown as { columns: Members[] | null } & Members;
-  const described = columns && Array.from(columns, ({ parser: _, ...column }) => column);
+  const described = columns && Array.from(columns, (column) => only(column, ["name", "type", "table", "number"]));
   return { kept: { count, command, columns: described }, lost: ["state", "statement"] };
 }

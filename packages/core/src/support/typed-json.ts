@@ -1,4 +1,4 @@
-import { decode, encode } from "./json.js";
+import { decode, encodeResult } from "./json.js";
 import { firstLoss } from "./lossy-json.js";
 
 /** For JSON that a person has typed. An error's message reads on from "The payload" or "Line 3". */
@@ -16,7 +16,7 @@ export function parsePayload(text: string): unknown {
 
 /** A payload as text for a person to edit. A `Date` is `{ "$date": "…" }` in it, so that it stays one. */
 export const editablePayload = (payload: unknown) =>
-  payload === undefined ? "" : JSON.stringify(JSON.parse(encode(payload, "payload", Infinity)), null, 2);
+  payload === undefined ? "" : JSON.stringify(JSON.parse(encodeResult(payload, Infinity)), null, 2);
 
 /** `parsePayload` for text such as `editablePayload` gives. */
 export const parseEditedPayload = (text: string) => decode(JSON.stringify(parsePayload(text)));

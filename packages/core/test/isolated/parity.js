@@ -39,6 +39,8 @@ const values = {
   function: () => ({ later() {} }),
   subclass: () => new (class Rows extends Array {})(1, 2),
   bigint: () => 1n,
+  match: () => /(?<n>\d)(x)?/.exec("a1"),
+  hidden: () => Object.defineProperty({}, "count", { value: 2 }),
   large: () => "x".repeat(2 ** 21),
   vast: () => "x".repeat(2 ** 24),
   builtIns,

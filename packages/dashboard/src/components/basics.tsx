@@ -1,3 +1,4 @@
+import { shownJson } from "@strandwork/core/internal";
 import type { Child } from "hono/jsx";
 import { bounded, clip, label, number, relative, utc } from "../format.js";
 import type { Query } from "../query.js";
@@ -82,7 +83,7 @@ const longestShown = 100_000;
 /** `whole` is the page that has all of a long value. */
 export function Json({ value, whole }: { value: unknown; whole: string }) {
   if (value === undefined) return <Empty>None</Empty>;
-  const text = JSON.stringify(value, null, 2);
+  const text = shownJson(value, 2) ?? "";
   return (
     <>
       <pre>{clip(text, longestShown)}</pre>

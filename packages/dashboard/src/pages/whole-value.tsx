@@ -1,3 +1,4 @@
+import { shownJson } from "@strandwork/core/internal";
 import { Heading, Link } from "../components/basics.js";
 import { label } from "../format.js";
 import type { Page, Rendered } from "../view.js";
@@ -14,7 +15,7 @@ function whole(part: string, owner: string, back: string, value: unknown): Rende
             Go back
           </Link>
         </Heading>
-        <pre class="card whole">{JSON.stringify(value, null, 2) ?? "None"}</pre>
+        <pre class="card whole">{shownJson(value, 2) ?? "None"}</pre>
       </>
     ),
   };

@@ -2,6 +2,7 @@
 // and has no bound on what it copies.
 import { ValidationError } from "../../errors.js";
 import { isPlain } from "../../support/is-plain.js";
+import { decode, encodeResult } from "../../support/json.js";
 import { pathText } from "../../support/path-text.js";
 
 /** A JSON primitive, or the name of a type and then what the value is made of. */
@@ -41,6 +42,7 @@ const leaves: Record<string, (text: string, more: string) => unknown> = {
   Headers: (entries) => new Headers(JSON.parse(entries)),
   Buffer: (base64) => Buffer.from(base64, "base64"),
   ArrayBuffer: bytesOf,
+  stored: decode,
 };
 
 /** By name, because test runners make objects in other realms. A subclass has the tag of its base, and a name of its own. */
@@ -50,6 +52,22 @@ function typeOf(value: object): string | undefined {
   if (Buffer.isBuffer(value)) return "Buffer";
   const tag = Object.prototype.toString.call(value).slice(8, -1);
   return tag !== "Object" && tag === prototype.constructor?.name.replace(/^_/, "") ? tag : undefined;
+}
+
+const largestStored = 8 * 2 ** 20;
+
+/** An array with holes or members, or an object with hidden ones, goes as it would be stored, which keeps those. */
+function asStored(type: string, value: object): string | undefined {
+  if (type !== "Array" && type !== "Object" && type !== "bare") return undefined;
+  const names = Object.getOwnPropertyNames(value);
+  const isOrdinary = Array.isArray(value)
+    ? names.length === value.length + 1 && names.at(-1) === "length"
+    : names.length === Object.keys(value).length;
+  try {
+    return isOrdinary ? undefined : encodeResult(value, largestStored);
+  } catch {
+    return undefined;
+  }
 }
 
 class Copier {
@@ -76,7 +94,8 @@ class Copier {
     this.#seen.set(value, this.#seen.size);
     this.#spend(weights.object);
     const type = typeOf(value) ?? "";
-    return [type, ...this.#partsOf(type, value)];
+    const stored = asStored(type, value);
+    return stored ? ["stored", this.#text(stored)] : [type, ...this.#partsOf(type, value)];
   }
 
   #partsOf(type: string, value: object): Copy[] {

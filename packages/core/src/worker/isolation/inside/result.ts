@@ -1,5 +1,5 @@
 import { PermanentError } from "../../../errors.js";
-import { encode } from "../../../support/json.js";
+import { encodeResult } from "../../../support/json.js";
 import { copyOf } from "../crossing.js";
 import type { Result } from "../messages.js";
 import { pack } from "../packed-error.js";
@@ -14,7 +14,7 @@ export function resultOf(value: unknown, maxPayloadBytes: number): Result {
     return { copy: copyOf(value, "result", largestCopy) };
   } catch {
     try {
-      return { stored: encode(value, "result", maxPayloadBytes) };
+      return { stored: encodeResult(value, maxPayloadBytes) };
     } catch (error) {
       return { refusal: pack(error) };
     }
@@ -48,7 +48,7 @@ export async function sendElements(
 
 function encodeElement(element: unknown, index: number, maxBytes: number): string {
   try {
-    return encode(element, `result[${index}]`, maxBytes);
+    return encodeResult(element, maxBytes, `result[${index}]`);
   } catch (cause) {
     throw new PermanentError((cause as Error).message, { cause });
   }
