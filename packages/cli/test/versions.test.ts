@@ -32,7 +32,7 @@ test("stats, workers, jobs show and the filter know versions, once there are any
   const { id } = await client.enqueue(jobs[1]);
   await client.startWorker({ jobs });
   const { stdout } = await run("stats");
-  expect(stdout).toMatch(/job +1 +1 +0 +0 +1\n +job +2 +1 +0 +0 +1\n/);
+  expect(stdout).toMatch(/job +1 +1 +0 +0 +0 +1\n +job +2 +1 +0 +0 +0 +1\n/);
   expect(stdout).toContain("strandwork jobs list --name job --job-version 1");
   expect((await run("workers")).stdout).toContain("job (v1, v2)");
   expect((await run("jobs", "show", id)).stdout).toMatch(/Version:? +2/);

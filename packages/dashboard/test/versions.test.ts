@@ -12,7 +12,7 @@ test("versions are shown once there are any, and an action can be kept to one", 
   const dashboard = direct(client);
   const overview = await dashboard.get("/");
   expect(overview.words).toContain('Version 1 of "job" still has 1 unfinished job');
-  expect(overview.words).toContain("job 1 1 – – 1 job 2 1 – – 1");
+  expect(overview.words).toContain("job 1 1 – – – 1 job 2 1 – – – 1");
   expect((await dashboard.get(`/jobs/${id}`)).words).toContain("Version 2");
   expect((await dashboard.get("/workers")).words).toContain("job (v1, v2)");
   expect((await dashboard.get("/jobs?version=two")).status).toBe(400);

@@ -89,7 +89,7 @@ export const versionRunningCases: Case[] = [
   {
     promise: "claims",
     name: "a pipeline goes on with the versions of its steps that it began with",
-    needs: ["pipelines"],
+    needs: ["pipelines", "history"],
     async run(t) {
       const { runs, v1, v2 } = threeVersions();
       const first = defineJob({ name: "first", run: (text: string) => text });
@@ -98,6 +98,12 @@ export const versionRunningCases: Case[] = [
       await t.client.pipelines.start(after, "new");
       await t.worker({ pipelines: [after] });
       await t.until("the new one has run", () => runs.length);
+      // The old one has yet to reach that step, so no job has version 1.
+      const told = (await t.client.diagnose()).filter(({ kind }) => kind === "oldVersion");
+      assert.deepEqual(
+        told.map(({ message }) => message),
+        ['Version 1 of "job" still has 1 pipeline. Its code is still needed.'],
+      );
       await t.worker({ pipelines: [before] });
       await untilEmpty(t);
       assert.deepEqual(runs, ["2 new", "1 old"]);

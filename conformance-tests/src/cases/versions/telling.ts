@@ -43,7 +43,7 @@ export const versionTellingCases: Case[] = [
       await t.client.jobs.cancel({ ids: [id as string] });
       await t.client.enqueue(v3, "");
       await t.worker({ jobs: [v2] });
-      const row = { name: "job", latest: false, unfinished: 1, retriable: 0, schedules: [], workers: 0 };
+      const row = { name: "job", latest: false, unfinished: 1, retriable: 0, pipelines: 0, schedules: [], workers: 0 };
       assert.deepEqual(await t.client.jobs.versions(), [
         { ...row, version: 1, retriable: 1 },
         { ...row, version: 2, unfinished: 0, workers: 1 },

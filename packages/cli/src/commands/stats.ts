@@ -63,6 +63,7 @@ async function stats({ client, report }: Context, { exact }: { exact?: boolean }
           version: (one) => one.version,
           unfinished: (one) => one.unfinished,
           retriable: (one) => one.retriable,
+          pipelines: (one) => one.pipelines,
           schedules: (one) => one.schedules.length,
           workers: (one) => one.workers,
         }),

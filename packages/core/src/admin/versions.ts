@@ -8,7 +8,7 @@ import { groupBy } from "../support/collections.js";
 import { longestDuration } from "../support/input.js";
 import { liveWorkers } from "./workers.js";
 
-/** What still needs one version of a job. Its code can go once it has no jobs and no schedules. */
+/** What still needs one version of a job. Its code can go once it has no jobs, pipelines or schedules. */
 export interface VersionInfo {
   name: string;
   version: number;
@@ -17,6 +17,8 @@ export interface VersionInfo {
   unfinished: number;
   /** Failed and cancelled jobs, which a retry by hand would run under this version. */
   retriable: number;
+  /** Unfinished and halted pipelines that have it as a step, whether or not they have reached that. */
+  pipelines: number;
   /** The names of the schedules that enqueue it. */
   schedules: string[];
   /** How many live workers have it among their `jobs`. */
@@ -51,6 +53,18 @@ async function countsByName(backend: Backend, query: JobQuery) {
   return new Map((await backend.groupJobs(query, "name", all)).map(({ value, count }) => [value, count]));
 }
 
+/** The steps of each pipeline that may yet run any. Pages are small, since each pipeline comes with its input. */
+async function* stepsOfOpenPipelines({ pipelines }: Backend): AsyncGenerator<Versioned[]> {
+  for (const status of ["pending", "in_progress", "halted"] as const) {
+    for (let before: string | undefined; ; ) {
+      const page = (await pipelines?.list({ status, before, limit: 100 })) ?? [];
+      if (!page.length) break;
+      for (const { plan } of page) yield plan.steps as Versioned[];
+      before = page.at(-1)?.id;
+    }
+  }
+}
+
 const inOrder = (a: VersionInfo, b: VersionInfo) => compareBytes(a.name, b.name) || a.version - b.version;
 
 export async function listVersions(backend: Backend): Promise<VersionInfo[]> {
@@ -58,7 +72,16 @@ export async function listVersions(backend: Backend): Promise<VersionInfo[]> {
   function entry({ name, version = 1 }: Versioned): VersionInfo {
     const route = routeFor(name, version);
     if (!found.has(route))
-      found.set(route, { name, version, latest: false, unfinished: 0, retriable: 0, schedules: [], workers: 0 });
+      found.set(route, {
+        name,
+        version,
+        latest: false,
+        unfinished: 0,
+        retriable: 0,
+        pipelines: 0,
+        schedules: [],
+        workers: 0,
+      });
     return found.get(route) as VersionInfo;
   }
   for (const { value } of await backend.groupJobs({ stages }, "version", all)) {
@@ -71,6 +94,7 @@ export async function listVersions(backend: Backend): Promise<VersionInfo[]> {
       Object.assign(entry({ name, version }), { unfinished, retriable: Math.max(0, total - unfinished) });
     }
   }
+  for await (const steps of stepsOfOpenPipelines(backend)) for (const one of new Set(steps.map(entry))) one.pipelines++;
   for await (const page of backend.schedules ? pagesOf(backend.schedules) : []) {
     for (const { name, spec } of page) {
       const { job }: { job: NewJob } = JSON.parse(spec);
@@ -89,7 +113,9 @@ export async function listVersions(backend: Backend): Promise<VersionInfo[]> {
   const byName = groupBy([...found.values()].sort(inOrder), ({ name }) => name);
   return [...byName.values()].flatMap((versions) => {
     if (versions.every(({ version }) => version === 1)) return [];
-    const inUse = versions.filter((one) => one.unfinished + one.retriable + one.schedules.length + one.workers > 0);
+    const inUse = versions.filter(
+      (one) => one.unfinished + one.retriable + one.pipelines + one.schedules.length + one.workers > 0,
+    );
     // A version that the live workers have gone back from is no longer the one to come.
     const latest = (inUse.some(({ workers }) => workers) ? inUse : versions).at(-1);
     return inUse.map((one) => ({ ...one, latest: one === latest }));

@@ -4,10 +4,11 @@ import type { Problem } from "./problem.js";
 
 /** The versions that a later one has followed, and whose code is still needed. */
 export function* oldVersions(versions: VersionInfo[]): Generator<Problem> {
-  for (const { name, version, latest, unfinished, retriable, schedules } of versions) {
+  for (const { name, version, latest, unfinished, retriable, pipelines, schedules } of versions) {
     const needs = [
       unfinished && plural(unfinished, "unfinished job"),
       retriable && `${plural(retriable, "failed or cancelled job")} that could be retried`,
+      pipelines && plural(pipelines, "pipeline"),
       schedules.length && plural(schedules.length, "schedule"),
     ].filter(Boolean);
     if (latest || !needs.length) continue;

@@ -58,6 +58,8 @@ const stepStages = {
 export interface StepInfo {
   /** The job's name. */
   name: string;
+  /** The job's version, if that is above 1. */
+  version?: number;
   kind: StepKind;
   /** Which call of the definition it comes from. The jobs of one `divide` or `divert` share it. */
   level: number;
@@ -103,7 +105,15 @@ function pipelineInfo(pipeline: Pipeline): PipelineInfo {
 
 function storedPlan({ nodes, onHalt, keep, keepHalted }: Plan): Pipeline["plan"] {
   const steps = nodes.flatMap(({ kind, jobs, routes }, level) =>
-    jobs.map(({ name }, i): Omit<StepInfo, "counts"> => ({ name, kind, level, route: routes?.[i] ?? null })),
+    jobs.map(
+      ({ name, version = 1 }, i): Omit<StepInfo, "counts"> => ({
+        name,
+        ...(version > 1 && { version }),
+        kind,
+        level,
+        route: routes?.[i] ?? null,
+      }),
+    ),
   );
   return { steps, onHalt: onHalt ? buildJob(onHalt, {}, "", undefined) : null, keep, keepHalted };
 }

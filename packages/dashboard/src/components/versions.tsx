@@ -23,6 +23,7 @@ export const Versions = ({ versions }: { versions: VersionInfo[] }) => (
       },
       { title: "Unfinished", kind: "number", cell: ({ unfinished }) => counted(unfinished) },
       { title: "Retriable", kind: "number", cell: ({ retriable }) => counted(retriable) },
+      { title: "Pipelines", kind: "number", cell: ({ pipelines }) => counted(pipelines) },
       { title: "Schedules", kind: "number", cell: ({ schedules }) => counted(schedules.length) },
       { title: "Workers", kind: "number", cell: ({ workers }) => counted(workers) },
     ]}
