@@ -65,8 +65,8 @@ export async function withoutStraySpaces(read: Reader, { search, ...given }: Pag
   for (const field of exactFields) {
     const value = filter[field];
     if (value === undefined || value === value.trim()) continue;
-    if (field !== "pipelineId" && field !== "version" && (await read.jobs({ [field]: value }, { limit: 1 })).length)
-      continue;
+    const isNumber = ["pipelineId", "parentId", "version"].includes(field);
+    if (!isNumber && (await read.jobs({ [field]: value }, { limit: 1 })).length) continue;
     if (value.trim()) filter[field] = value.trim();
     else delete filter[field];
   }

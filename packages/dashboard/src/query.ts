@@ -13,6 +13,7 @@ export const exactFields = [
   "fairnessKey",
   "strand",
   "pipelineId",
+  "parentId",
   "workerId",
 ] as const;
 export const filterFields = ["search", ...exactFields, "when"] as const;
@@ -27,6 +28,7 @@ export const fieldTitles = {
   fairnessKey: "Fairness key",
   strand: "Strand",
   pipelineId: "Pipeline",
+  parentId: "Called by",
   workerId: "Worker",
   when: "Time",
 };

@@ -1,5 +1,6 @@
 import type { Case } from "../../case.js";
 import { callingCases } from "./calling.js";
+import { childFilterCases } from "./children.js";
 import { deadLetterCases } from "./dead-letters.js";
 import { failingCases } from "./failing.js";
 import { keyCases } from "./keys.js";
@@ -17,6 +18,7 @@ export const stepCases: Case[] = [
   ...waitingCases,
   ...replacedEventCases,
   ...callingCases,
+  ...childFilterCases,
   ...keyCases,
   ...deadLetterCases,
   ...raceCases,

@@ -9,6 +9,7 @@ export interface FilterOptions
   state?: JobState[];
   jobVersion?: number;
   pipeline?: string;
+  parent?: string;
   worker?: string;
   due?: true;
   future?: true;
@@ -34,6 +35,7 @@ export const withFilter = (command: Command) =>
     .option("--key <key>", "only this strand, singleton or concurrency key", once)
     .option("--fairness-key <key>", "only this tenant", once)
     .option("--pipeline <id>", "only the steps of this pipeline", once)
+    .option("--parent <id>", "only the children that this job called", once)
     .option("--worker <id>", "only those that this worker is running", once)
     .addOption(new Option("--due", "only unfinished jobs whose time has come").conflicts("future"))
     .option("--future", "only unfinished jobs whose time has not come");
@@ -57,6 +59,7 @@ export function filterOf(options: FilterOptions): JobFilter {
     ...{ state, queue, name, tag, strand, key, fairnessKey, text },
     version: options.jobVersion,
     pipelineId: options.pipeline,
+    parentId: options.parent,
     workerId: options.worker,
     due: options.future ? false : options.due,
     payload: payloadFrom(options.payload),

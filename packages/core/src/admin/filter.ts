@@ -40,6 +40,8 @@ export interface JobFilter {
   key?: string;
   fairnessKey?: string;
   pipelineId?: string;
+  /** That job called it, with `ctx.call`. */
+  parentId?: string;
   /** This worker is running it. */
   workerId?: string;
   /** Unfinished jobs whose `runAt` has come (`true`) or has not (`false`), whatever else they wait for. */
@@ -64,6 +66,7 @@ const jobFilter = z
     key,
     fairnessKey: key,
     pipelineId: id,
+    parentId: id,
     workerId: key,
     due: z.boolean(),
     payload: z.unknown(),
@@ -90,7 +93,7 @@ export function selectionOf(backend: Backend, filter: JobFilter): Selection {
   // A backend that does not know the field might ignore it, and an action would then reach every job.
   if (fairnessKey !== undefined) requireFeature(backend, "lines");
   const sought = soughtBy(payload, text);
-  if ((sought ?? workerId ?? fields.due) !== undefined) requireFeature(backend, "search");
+  if ((sought ?? workerId ?? fields.parentId ?? fields.due) !== undefined) requireFeature(backend, "search");
   const query: SearchQuery = fields;
   if (fairnessKey !== undefined) query.linePrefix = tenantPrefix(fairnessKey);
   if (state) query.stages = state.flatMap((one) => stagesOf[one]);

@@ -34,6 +34,8 @@ export interface LineQuery extends JobQuery {
 export interface SearchQuery extends LineQuery {
   /** This worker has claimed it. */
   owner?: string;
+  /** The `id` of its `settings.caller`. */
+  parentId?: string;
   /** It is unfinished, and `isDue` gives this. */
   due?: boolean;
 }

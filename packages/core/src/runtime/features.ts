@@ -18,7 +18,7 @@ const features = {
   pipelines: "pipelines",
   inbox: "the inbox",
   history: "job logs, lost workers or the runs of schedules",
-  search: "searches, the filters workerId and due, or sorting by runAt",
+  search: "searches, the filters workerId, parentId and due, or sorting by runAt",
   edit: "jobs.update",
   steps: "durable steps, events or dead letters",
 } as const;

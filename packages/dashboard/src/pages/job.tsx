@@ -46,6 +46,11 @@ const factsOf = (job: JobInfo) => ({
   "Fairness key": job.fairnessKey && <FilterLink field="fairnessKey" value={job.fairnessKey} />,
   Pipeline: job.pipelineId && <Link to={`/pipelines/${job.pipelineId}`}>#{job.pipelineId}</Link>,
   "Called by": job.parentId && <JobLink id={job.parentId} />,
+  Children: job.hasSteps ? (
+    <Link to="/jobs" query={{ parentId: job.id }}>
+      The jobs that it called
+    </Link>
+  ) : null,
   "Superseded by": job.supersededBy && <JobLink id={job.supersededBy} />,
   Schedule: job.schedule && (
     <Link to="/schedules" query={{ name: job.schedule }} class="value">

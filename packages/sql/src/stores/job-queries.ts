@@ -64,6 +64,7 @@ function matching(db: Session, table: JobTable, query: Selection): Knex.QueryBui
     retried,
     startedBefore,
     version,
+    parentId,
     concurrencyKey,
     linePrefix: prefix,
     ...fields
@@ -92,6 +93,7 @@ function matching(db: Session, table: JobTable, query: Selection): Knex.QueryBui
   }
   if (due !== undefined) builder.where(toKnex(due ? isDue(db) : sql`not ${isDue(db)}`));
   if (version !== undefined) builder.whereRaw(`${versionIn(db)} = ${BigInt(version)}`);
+  if (parentId !== undefined) builder.where(toKnex(db.dialect.contains("t.settings", `"caller":{"id":"${parentId}"`)));
   if (retried) builder.where(toKnex(isRetried(db)));
   if (startedBefore !== undefined) builder.where("t.started_at", "<", startedBefore);
   if (where) builder.where(toKnex(where));

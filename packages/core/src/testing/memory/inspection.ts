@@ -26,6 +26,7 @@ function matches(
     retried,
     startedBefore,
     version,
+    parentId,
     ...fields
   }: Omit<SearchQuery, "ids">,
   now: number,
@@ -34,6 +35,7 @@ function matches(
   return (
     (stages?.includes(job.stage) ?? true) &&
     (version === undefined || (job.settings.version ?? 1) === version) &&
+    (parentId === undefined || job.settings.caller?.id === parentId) &&
     (key === undefined || keys.includes(key) || hasKey(job, key)) &&
     (concurrencyKey === undefined || hasKey(job, concurrencyKey)) &&
     (linePrefix === undefined || String(job.concurrencyKey).startsWith(linePrefix)) &&
