@@ -40,7 +40,16 @@ export type {
   JobOptions,
   ThrottleOptions,
 } from "./job/options.js";
-export type { CallOptions, StepContext, WaitForEventOptions } from "./job/steps.js";
+export type {
+  CallOptions,
+  RenameOption,
+  StepContext,
+  StepLimits,
+  StepOptions,
+  TransactionalStepOptions,
+  WaitForEventOptions,
+} from "./job/steps.js";
+export type { StepWork } from "./job/storable.js";
 export { definePipeline } from "./pipelines/define.js";
 export type { PipelineDetails, PipelineFilter, PipelineInfo, StepInfo } from "./pipelines/pipelines.js";
 export type { AnyPipeline, PipelineDefinition, PipelineHalt, PipelineOptions } from "./pipelines/types.js";

@@ -36,13 +36,13 @@ test.each([
   ]);
 });
 
-test("a name that a deploy gives to another kind of step is refused", async () => {
+test("a name that a deploy gives to another kind of step does not fit", async () => {
   let runs = 0;
-  const { errors } = await outcomeOf(async (_, ctx) => {
+  const { waitingOn } = await outcomeOf(async (_, ctx) => {
     await (runs++ ? ctx.sleep("pause", 0) : ctx.step("pause", () => 0));
     throw new Error("Deploying");
   });
-  expect(errors[1].message).toBe('Step "pause" was stored by ctx.step, and is now ctx.sleep');
+  expect(waitingOn).toMatchObject({ reason: "misfit", step: "pause", asked: "pause" });
 });
 
 test("ctx.attempt counts the tries of the current step", async () => {

@@ -135,7 +135,7 @@ export const callingCases: Case[] = [
       const job = flow(async (_, ctx) => ctx.call("child", child));
       const id = await start(t, job);
       await t.client.drain({ jobs: [job, child] });
-      await t.client.jobs.cancel({ ids: [id] });
+      await t.client.jobs.cancel({ ids: [id] }, { force: true });
       await t.client.jobs.retry({ ids: [id] });
       await t.client.drain({ jobs: [job, child] });
       await t.client.events.emit("go", 1);

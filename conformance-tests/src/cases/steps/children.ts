@@ -20,7 +20,7 @@ export const childFilterCases: Case[] = [
         ["quick", "completed", one],
         ["slow", "ready", one],
       ]);
-      assert.deepEqual(await childrenOf(`${one}0`), []);
+      assert.deepEqual(await childrenOf(one.slice(0, -1) || `${one}0`), []);
       assert.equal(await jobs.hold({ parentId: other }), 1);
       assert.equal(await jobs.count({ state: "held", parentId: one }), 0);
       await assert.rejects(jobs.count({ parentId: '1"' }), { field: "filter.parentId" });

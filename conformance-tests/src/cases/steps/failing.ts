@@ -56,7 +56,7 @@ export const failingCases: Case[] = [
       );
       const id = await start(t, job);
       await t.worker({ jobs: [job] });
-      await t.until("the wait is stored", async () => (await timeline(t, id)).length === 1);
+      await t.until("the wait is stored", async () => (await timeline(t, id)).includes("event go: waiting"));
       assertFields(await t.client.jobs.get(id), { state: "running", errors: [] });
       slowMayEnd.open();
       await untilWaiting(t, id, "event");
@@ -139,7 +139,7 @@ export const failingCases: Case[] = [
           /^Step "inner" was begun inside step "outer"/,
         ],
         [
-          (ctx) => ctx.step("map", () => ({ of: new Map() })),
+          (ctx) => ctx.step("map", (): unknown => ({ of: new Map() })),
           /^Step "map" gave a result that cannot be stored \(result.of: a Map/,
         ],
         [(ctx) => ctx.step("vast", () => "x".repeat(2 ** 20)), /^Step "vast" .* limit of 1048576 bytes/],
@@ -200,11 +200,13 @@ export const failingCases: Case[] = [
       const id = await start(t, job);
       await t.worker({ jobs: [job, ship] });
       await untilState(t, id, "failed");
+      await t.until("every child has ended", async () => {
+        return (await t.client.jobs.count({ state: ["failed", "cancelled"] })) === 4;
+      });
       await t.client.events.emit("late");
-      await t.until("every child has failed", async () => (await t.client.jobs.count({ state: "failed" })) === 4);
       const before = { ...tally.counts };
       for (const _ of [1, 2]) {
-        await t.client.jobs.retry({ state: "failed" });
+        await t.client.jobs.retry({ all: true });
         await untilState(t, id, "failed");
       }
       assert.deepEqual(tally.counts, { ...before, refund: 2 });

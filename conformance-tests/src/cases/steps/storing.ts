@@ -52,12 +52,12 @@ export const storingCases: Case[] = [
   },
   {
     promise: "same",
-    name: "steps are found by name, byte for byte, so a deploy may add and reorder them",
+    name: "steps are found by name, byte for byte, and a deploy may add one after those that are stored",
     async run(t) {
       const tally = new Tally();
       const versions = [
         ["a", "A", "a ", "á"],
-        ["á", "new", "a", "a ", "A"],
+        ["a", "A", "a ", "á", "new"],
       ];
       const job = flow(async (_, ctx) => {
         const names = versions.shift() as string[];
@@ -68,7 +68,7 @@ export const storingCases: Case[] = [
       });
       const id = await start(t, job);
       await t.worker({ jobs: [job] });
-      assert.deepEqual((await untilState(t, id, "completed")).result, ["á1", "new1", "a1", "a 1", "A1"]);
+      assert.deepEqual((await untilState(t, id, "completed")).result, ["a1", "A1", "a 1", "á1", "new1"]);
     },
   },
   {

@@ -204,11 +204,9 @@ export const waitingCases: Case[] = [
         return ctx.step("last", () => "done");
       });
       await t.worker({ jobs: [job] });
-      for (const stray of [false, true]) {
+      for (const stray of [false, true])
         assert.equal((await untilState(t, await start(t, job, stray), "completed")).result, "done");
-        assert.equal(t.errors.length, Number(stray));
-      }
-      assert.match(String(t.errors[0]), /awaited something that is no step/);
+      assert.deepEqual(t.errors, []);
     },
   },
 ];

@@ -69,8 +69,13 @@ export const endlessCases: Case[] = [
     needs: ["steps"],
     async run(t) {
       const id = await add(t, { maxInterruptions: 2 });
-      for (const n of range(3))
-        await interrupt(t, (wait) => job.withHandler((_, ctx) => ctx.step(`part ${n}`, () => n).then(() => wait(ctx))));
+      for (const parts of [1, 2, 3])
+        await interrupt(t, (wait) =>
+          job.withHandler(async (_, ctx) => {
+            for (const n of range(parts)) await ctx.step(`part ${n}`, () => n);
+            await wait(ctx);
+          }),
+        );
       assertFields(await stored(t, id), { stage: "ready", interruptions: 1 });
       await snooze(t, id, 0);
       assertFields(await stored(t, id), { interruptions: 0 });

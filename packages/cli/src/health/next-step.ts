@@ -29,6 +29,7 @@ export function nextStep({
     held: `${inQueue} --state held`,
     slow: `jobs show ${jobId}`,
     endless: `jobs show ${jobId}`,
+    misfit: `jobs show ${jobId}`,
     abandoned: `jobs show ${jobId}`,
     blocked: jobId ? `jobs show ${jobId}` : clear,
     stopped: clear,

@@ -8,7 +8,7 @@ export interface HistoryEntry {
    * `failed` and `completed` are attempts. `crashed`: its worker, thread or process was lost while it ran.
    * `interrupted`: its worker was lost, and it is not known to have begun; or it used up `maxInterruptions`.
    * `cancelled`: a run was cancelled.
-   * `refused`: its row in the inbox was bad. `retried`, `unheld` and `updated` were done by hand.
+   * `refused`: its row in the inbox was bad, or it could never have started. `retried`, `unheld` and `updated` were done by hand.
    */
   kind: JobNote["kind"] | "failed" | "expired" | "refused";
   at: Date;
@@ -24,6 +24,7 @@ const outsideAttempts = {
   ExpiredError: ["expired", "Expired before it could run"],
   CrashedError: ["crashed", "Crashed once too often, and failed for good"],
   InterruptedError: ["interrupted", "Its worker stopped before it could end once too often, and it failed for good"],
+  DeadlockError: ["refused", "It was in a cycle of jobs that wait for each other"],
   InboxError: ["refused", "Its row in the inbox was refused"],
 } as const;
 

@@ -3,7 +3,8 @@ import { readFailure } from "../job/failure.js";
 import { maxAttemptsOf } from "../policy/defaults.js";
 import { dueAtOf, keysOf } from "../policy/lines.js";
 import { idempotencyKeyOf } from "../policy/new-row.js";
-import { isClaimed } from "../policy/stages.js";
+import { isClaimed, isFinal } from "../policy/stages.js";
+import { isUndone, owesUndo } from "../policy/unwinding.js";
 import { versionOf } from "../policy/versions.js";
 import { decode } from "../support/json.js";
 import { dateOf } from "../support/time.js";
@@ -58,10 +59,14 @@ export interface JobInfo {
   /** It has stored durable steps, which `jobs.steps` gives. */
   hasSteps: boolean;
   /** What its steps are waiting for, between two runs. */
-  suspendedOn: "sleep" | "event" | "child" | null;
+  suspendedOn: "sleep" | "event" | "child" | "misfit" | null;
+  /** Why it will end without completing, while it runs its cleanup and undos. */
+  unwinding: "cancelled" | "expired" | "crashed" | "interrupted" | "failed" | null;
+  /** Once it has ended: `done` if its steps were undone, and `unfinished` if an undo is left for a retry by hand. */
+  undo: "done" | "unfinished" | null;
   /** The worker that holds it. */
   workerId: string | null;
-  /** It was cancelled, and its handler has not yet returned. */
+  /** It was cancelled, and its handler has not yet returned, or it is unwinding. */
   cancelling: boolean;
   supersededBy: string | null;
   createdAt: Date;
@@ -81,6 +86,7 @@ export interface JobDetails extends JobInfo {
 export function jobInfo(job: StoredJob): JobInfo {
   const concurrencyKeys = keysOf(job).map(({ key }) => key);
   const awaited = job.settings.suspension?.kind ?? null;
+  const unwinding = (isFinal(job.stage) ? null : job.settings.journal?.unwinding?.cause) ?? null;
   return {
     id: job.id,
     name: job.name,
@@ -109,8 +115,14 @@ export function jobInfo(job: StoredJob): JobInfo {
     scheduledFor: dateOf(job.settings.run?.slot ?? null),
     hasSteps: job.settings.journal !== undefined,
     suspendedOn: awaited === "call" ? "child" : awaited,
+    unwinding,
+    undo: isUndone(job)
+      ? "done"
+      : isFinal(job.stage) && job.stage !== "completed" && owesUndo(job)
+        ? "unfinished"
+        : null,
     workerId: job.owner,
-    cancelling: job.cancelling,
+    cancelling: job.cancelling || unwinding === "cancelled",
     supersededBy: job.supersededBy,
     createdAt: new Date(job.createdAt),
     runAt: new Date(dueAtOf(job)),

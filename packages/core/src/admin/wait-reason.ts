@@ -26,6 +26,8 @@ export type WaitReason =
   | { reason: "sleep"; step: string; steps: number; until: Date }
   | { reason: "event"; step: string; steps: number; until: Date | null; key: string }
   | { reason: "child"; step: string; steps: number; until: Date | null; jobId: string }
+  /** Its handler does not ask for the stored `step`, and has `asked` for another, if any. It is tried again at `until`. */
+  | { reason: "misfit"; step: string; asked: string | null; until: Date }
   | { reason: "paused"; queue: string }
   | { reason: "held" }
   /** Nothing is in its way, but no worker has taken it yet. `workers` is how many could. */
@@ -69,7 +71,8 @@ async function concurrencyReason(backend: Backend, job: StoredJob, examined: boo
   if (await backend.countJobs(holdersOf(awaited.key), 1)) return { reason: "turn", key: awaited.key };
 }
 
-function stepReason({ kind, step, waiting: steps, timed, event, childId }: Suspension, runAt: Date): WaitReason {
+function stepReason({ kind, step, waiting: steps, timed, event, childId, asked }: Suspension, runAt: Date): WaitReason {
+  if (kind === "misfit") return { reason: "misfit", step, asked: asked ?? null, until: runAt };
   if (kind === "sleep") return { reason: "sleep", step, steps, until: runAt };
   const until = timed ? runAt : null;
   if (kind === "event") return { reason: "event", step, steps, until, key: event as string };

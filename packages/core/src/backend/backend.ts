@@ -127,10 +127,14 @@ export type Outcome = ClaimRef & {
      * `deadLetter` stands in for that of the job's settings, if they have none. `notice` is `true` if the job's worker
      * has a hook to call, and `unseen` if that worker is gone, so that another must announce the failure.
      */
-    | { kind: "fail"; error: Failure; deadLetter?: string; notice?: true | "unseen" }
+    | { kind: "fail"; error: Failure; deadLetter?: string; notice?: true | "unseen"; unwound?: true }
+    /** It has failed for good, and has steps to undo first. `fail` or `cancel` follows, `unwound` if no undo is left. */
+    | { kind: "unwind"; error: Failure }
+    /** It starts again, with this payload and no steps. */
+    | { kind: "continue"; payload: string }
     /** With `suspension`, its steps are waiting. It then runs again at `until`, or when a wait is answered. */
     | { kind: "snooze"; delay: number; suspension?: Suspension; until?: number }
-    | { kind: "cancel" }
+    | { kind: "cancel"; unwound?: true }
     /** Its worker is stopping, and the handler did not end in time. */
     | { kind: "interrupt" }
     /** With `died`, it was the job's own thread or process that died, of that, and no other job is in doubt. */
@@ -269,12 +273,15 @@ export interface Leasing {
 }
 
 /** With `stages`, it applies only to a job that is in one of them once it is locked. */
-export type Action = {
-  stages?: Stage[];
-} /** With `onlyLook`, it applies only to a suspended job, and ends no sleep. */ & (
-  | { kind: "hold" | "unhold" | "runNow" | "destroy"; onlyLook?: true }
-  /** With `force`, a job that has steps ends without its handler being run again. */
-  | { kind: "cancel"; force?: boolean }
+export type Action = { stages?: Stage[] } & (
+  | { kind: "hold" | "unhold" | "runNow" | "destroy" }
+  /** With `force`, a job that has steps ends without unwinding. `withCaller`: its caller has not completed. */
+  | { kind: "cancel"; force?: boolean; withCaller?: true }
+  /** Has a suspended job run again, and ends none of its waits. */
+  | { kind: "look"; patience: number }
+  /** Has a job that waits for code that fits run again. */
+  | { kind: "refit" }
+  | { kind: "failDeadlocked"; message: string }
   | { kind: "throttle"; key: string; maxConcurrent: number }
 );
 
@@ -289,7 +296,10 @@ export interface JobEdit {
 export interface Administering {
   /** Writes `administerJob` for each job, live or finished. `busy` are those it could not lock without waiting. */
   administer(ids: string[], action: Action): Promise<{ changed: number; busy: string[] }>;
-  /** Enqueues `retryOf` each failed or cancelled job that `mayRetry`, `withoutOlderTwins`, under its old id and errors. Says how many went in. */
+  /**
+   * Enqueues `retryOf` each failed or cancelled job that `mayRetry`, `withoutOlderTwins`, under its old id and errors.
+   * It stores the effects and nudges of `forgottenBy` for each that went in. Says how many went in.
+   */
   retry(ids: string[]): Promise<number>;
   /**
    * Writes `editJob` for the job, live or finished, and says whether it did. It leaves a job that it cannot lock

@@ -10,13 +10,13 @@ export {
 export { administerJob, editJob, mayRetry, retryOf, withoutOlderTwins } from "../policy/administration.js";
 export { admit } from "../policy/admission/admit.js";
 export { storeFormat } from "../policy/defaults.js";
-export { discardNudge, type Effects, effectsOf, forgetting } from "../policy/effects.js";
+export { discardNudge, type Effects, effectsOf, forgetting, forgottenBy } from "../policy/effects.js";
 export { type EnqueueFacts, guardsOf, type KeyLoad, planEnqueue, type UsedKey } from "../policy/enqueue.js";
 export { awaitedEventKept, emitted, setAside } from "../policy/events.js";
 export { acceptedOf, inboxExcerpt, isSameInboxRow, type Refusal, refusalsOf } from "../policy/inbox.js";
 export { dueAtOf, keysOf, linePrefix, windowPrefix } from "../policy/lines.js";
 export { appendedLog } from "../policy/logs.js";
-export { claimedRow, newRow, newSalt } from "../policy/new-row.js";
+export { claimedRow, newRow } from "../policy/new-row.js";
 export { noticeKept, noticesToTake } from "../policy/notices.js";
 export { nudgesFor, nudgesOnEnding, nudgesOnInsert } from "../policy/nudges.js";
 export {
@@ -28,6 +28,7 @@ export {
   revivePipeline,
   sequelNudges,
 } from "../policy/pipeline.js";
+export { newSalt, newToken } from "../policy/random.js";
 export { isServed } from "../policy/roster.js";
 export { runsKept, runsTopic } from "../policy/schedule-runs.js";
 export { holdsBack, supersedes } from "../policy/singleton-key.js";
@@ -42,8 +43,8 @@ export {
   liveStages,
   twinKeyOf,
 } from "../policy/stages.js";
-export { planSteps, recalled, type SteppingJob } from "../policy/steps.js";
-export { claimJob, crashJob, newToken, releaseJob, settleJob, startJob } from "../policy/transitions.js";
+export { isOutcomeOfWork, planSteps, recalled, type SteppingJob } from "../policy/steps.js";
+export { claimJob, crashJob, releaseJob, settleJob, startJob } from "../policy/transitions.js";
 export { standsFor } from "../policy/twins.js";
 export { type Awaitable, drive, type Flow, wait } from "../support/flow.js";
 export type * from "./backend.js";

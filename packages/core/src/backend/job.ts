@@ -42,22 +42,53 @@ export interface Idempotency {
   token: string;
 }
 
+/** What the write of a step may note of its journal. */
+export interface JournalMarks {
+  /** About how much memory it takes. A small one has none. */
+  bytes?: number;
+  /** It has called a child. */
+  calls?: true;
+  /** `possible`: a step has an undo. `begun`: an undo has started. `done`: the job has ended, and none is left. */
+  undo?: "possible" | "begun" | "done";
+}
+
+/** Why a job that still runs will end without completing. */
+export interface Unwinding {
+  cause: "cancelled" | "expired" | "crashed" | "interrupted" | "failed";
+  /** The `Failure` that it will end with, as JSON text. */
+  error?: string;
+  /** Its handler may take no more steps. */
+  sealed?: true;
+  /** What the job had when it began to unwind, and has again once it has ended. */
+  had: Pick<Job, "attempts" | "crashes" | "expiresAt">;
+}
+
 /** Where a job's durable steps are. */
-export interface Journal {
-  /** The job's `position` when it stored its first step, which no other journal can have. */
+export interface Journal extends JournalMarks {
+  /** The job's `position` when it stored its first step, with a count for each `continueAs`. No other journal has it. */
   name: string;
-  /** How often the job has been retried by hand since then. */
+  /** Rises with each retry by hand. */
   round: number;
+  retriedAt?: number;
   /** It is large or has waits, so admission deletes it, a part at a time. */
   swept?: true;
   /** An operator has ended the job's sleep. */
   hurried?: true;
+  unwinding?: Unwinding;
+  /** It was cancelled with `force` while it was claimed. */
+  forced?: true;
+  /** How many runs in a row have not fitted it. */
+  misfits?: number;
+  /** How many milliseconds its handler gets before it is taken to be at rest. */
+  patience?: number;
 }
 
-/** What a job waits for between two runs. The first four fields describe one of the steps that wait. */
+/** What a job waits for between two runs. The first five fields describe one of the steps that wait. */
 export interface Suspension {
-  kind: "sleep" | "event" | "call";
+  /** `misfit`: the handler has not asked for the stored `step`. It `asked` for another, if any. */
+  kind: "sleep" | "event" | "call" | "misfit";
   step: string;
+  asked?: string;
   event?: string;
   childId?: string;
   /** How many steps are waiting, and how many the job has. */
@@ -75,6 +106,8 @@ export interface Caller {
   /** How many jobs wait above it, and the strands that they hold. */
   depth: number;
   strands: string[];
+  /** It was cancelled because its caller did not complete. */
+  ended?: true;
 }
 
 /** Something that happened to a job, other than an attempt's failure. */

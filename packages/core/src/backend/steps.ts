@@ -3,9 +3,10 @@
 // a child is an event too.
 import type { Awaitable } from "../support/flow.js";
 import type { Failure } from "./backend.js";
-import type { ClaimRef, NewJob } from "./job.js";
+import type { ClaimRef, JournalMarks, NewJob } from "./job.js";
 
-export type StepKind = "step" | "sleep" | "event" | "call";
+/** `undo` has the name of the step that it undoes. `payload` is what the job's schema added to its payload. */
+export type StepKind = "step" | "sleep" | "event" | "call" | "undo" | "patch" | "payload";
 
 /** What only core reads of a step. A backend stores it as one JSON value. */
 export interface StepDetails {
@@ -15,16 +16,34 @@ export interface StepDetails {
   round: number;
   /** The handler had seen a failure, and gone on, when the slots below this had been begun. */
   settled?: number;
-  /** Counts from 1, in the order in which steps ended. A step that is still waiting has none. */
+  /** Counts from 1, in the order in which steps ended. A step that is waiting, or is to be tried again, has none. */
   order?: number;
-  /** How many milliseconds a sleep lasts, or a wait may last. */
+  /** The `order` of the last outcome that the handler had been given when it asked for this step. */
+  after?: number;
+  /** How many milliseconds a sleep lasts, or a wait may last. Or else when it ends. */
   duration?: number;
+  until?: number;
   /** The name of its `Wait`, and the key of the event that ends it. */
   wait?: string;
   event?: string;
   childId?: string;
+  /** The child's strand, if a cycle of waits could run through it. */
+  strand?: string;
+  detached?: true;
   timedOut?: true;
+  /** Its `error` is that of the job's unwinding. */
+  stopped?: true;
   error?: Failure;
+  /** It has an undo. */
+  undo?: true;
+  /** How many tries of its work have failed, and how many have lost their worker. */
+  failures?: number;
+  crashes?: number;
+  lastError?: Failure;
+  /** A try has begun. A later run that finds this counts a crash. */
+  atWork?: true;
+  /** An earlier try left no outcome, and may have had its effect. */
+  inDoubt?: true;
 }
 
 export interface StepRecord {
@@ -47,6 +66,8 @@ export interface StepWrite extends ClaimRef, Pick<StepRecord, "slot" | "details"
   endsWait?: string;
   /** Replaces the journal's `swept`. */
   swept?: boolean;
+  /** To be added to the job's `journal`. */
+  marks?: JournalMarks;
 }
 
 export interface Wait {
@@ -90,6 +111,8 @@ export interface NewEvent extends Pick<EventRecord, "key" | "payload"> {
 export interface StepStored {
   journal: string;
   record: StepRecord;
+  /** The job has been cancelled, so no further step may begin. */
+  cancelling?: true;
 }
 
 /**
@@ -103,7 +126,7 @@ export interface StepStore {
   write(writes: StepWrite[]): Promise<(StepStored | null)[]>;
   /** As `Backend.transact`, but what `work` gives is a step to write. */
   transact?(work: (tx: unknown) => Awaitable<StepWrite>, lease: number): Promise<StepStored | null>;
-  /** `Backend.retry`, with `retryOf(job, now, true)`. It also stores the effects of `forgetting` each job that went in. */
+  /** `Backend.retry`, with `afresh` for `mayRetry` and `retryOf`. */
   restart(ids: string[]): Promise<number>;
   /**
    * Locks the key, and stores `emitted` with an `event` nudge, unless that gives `null`. Says whether it did. An event
@@ -126,7 +149,7 @@ export interface StepGateStore {
   answer(waits: Wait[]): Awaitable<string[]>;
   /** Those of the journals that have an answered wait, and whose job is at the `time` gate. `awaitsMore`: not all are answered. */
   answered(journals: string[]): Awaitable<{ journal: string; jobId: string; awaitsMore: boolean }[]>;
-  /** For each journal, up to `limit` of its waits whose child is unfinished and not `cancelling`, lowest `round` first. */
+  /** For each journal, up to `limit` of its waits whose child is unfinished, and neither `cancelling` nor unwinding, lowest `round` first. */
   liveChildren(journals: string[], limit: number): Awaitable<Wait[]>;
   /** Deletes a bounded share of these journals' records and waits. Gives the journals that may have more. */
   discard(journals: string[]): Awaitable<string[]>;

@@ -19,6 +19,7 @@ import {
 } from "./problem.js";
 import { idleSchedules } from "./schedules.js";
 import { slowJobs } from "./slow-jobs.js";
+import { misfitJobs } from "./steps.js";
 import { oldVersions } from "./versions.js";
 import { lostWorkers, unservedInboxRows, unservedJobs } from "./workers.js";
 
@@ -76,6 +77,7 @@ export async function findProblems(client: Sources): Promise<Problem[]> {
       lostWorkers,
       abandonedJobs,
       endlessJobs,
+      misfitJobs,
       slowJobs,
       stoppedKeys,
       stoppedTenants,

@@ -40,6 +40,8 @@ export function waitText(job: JobInfo & Partial<JobDetails>, now: number): strin
       return `event ${quote(wait.key)}${others(wait.steps)}${wait.until ? `, and wakes ${relative(wait.until, now)} at the latest` : ""}`;
     case "child":
       return `job ${wait.jobId}, which it called in step ${quote(wait.step)}${others(wait.steps)}`;
+    case "misfit":
+      return `code that asks for its stored step ${quote(wait.step)}${wait.asked === null ? "" : `, where its handler now asks for ${quote(wait.asked)}`}`;
     case "paused":
       return `paused queue ${quote(wait.queue)} to be resumed`;
     case "held":

@@ -22,6 +22,7 @@ export interface Problem {
     | "slow"
     | "abandoned"
     | "endless"
+    | "misfit"
     | "blocked"
     | "stopped"
     | "unusedLimit"
@@ -43,6 +44,8 @@ export interface Problem {
   /** A fairness key. */
   tenant?: string;
   jobId?: string;
+  /** The name of a durable step. */
+  step?: string;
   workerId?: string;
   pipelineId?: string;
   schedule?: string;

@@ -5,6 +5,7 @@ import type { StepContext } from "./steps.js";
 /** What a handler, a middleware and a batch handler all know. */
 export interface RunContext {
   readonly name: string;
+  readonly version: number;
   /** Aborted on timeout, cancel, stop and a lost lease. Its `reason` is an `AbortedError`. */
   readonly signal: AbortSignal;
   readonly client: Client;
@@ -23,7 +24,7 @@ interface JobAids {
 export interface JobContext extends RunContext, StepContext, JobAids {
   readonly id: string;
   readonly queue: string;
-  /** 1 on the first run, and again after each stored step. */
+  /** 1 on the first run, and again after each stored step. Inside a step's work, it counts that step's tries. */
   readonly attempt: number;
   readonly maxAttempts: number;
   /** Stores any JSON value for `client.jobs.get` to show. Calls made in quick succession share a write. */
@@ -61,7 +62,6 @@ export interface JobSummary {
 }
 
 export interface MiddlewareContext extends RunContext {
-  readonly version: number;
   /** The one job that is being run, or those of a batch. */
   readonly jobs: readonly (JobSummary & {
     readonly payload: unknown;

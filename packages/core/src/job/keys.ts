@@ -4,7 +4,7 @@ import type { Fairness, Idempotency, KeyLimits } from "../backend/job.js";
 import { ValidationError } from "../errors.js";
 import { reservedPrefix } from "../policy/defaults.js";
 import { linePrefix } from "../policy/lines.js";
-import { newToken } from "../policy/transitions.js";
+import { newToken } from "../policy/random.js";
 import { synchronous } from "../support/callbacks.js";
 import { checkKey, parse } from "../support/input.js";
 import { scoped } from "../support/scoped.js";

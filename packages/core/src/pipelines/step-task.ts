@@ -53,7 +53,8 @@ export class StepTasks {
       ...task,
       // A step that ends after `cancel` still enqueues the next, which may be claimed before admission cancels it.
       payload: async () => {
-        mayRun = await this.#cancelCheck.mayRun(claim.pipelineId as string);
+        const unwinds = claim.settings.journal?.unwinding !== undefined;
+        mayRun = unwinds || (await this.#cancelCheck.mayRun(claim.pipelineId as string));
         return task.payload(claim);
       },
       run: (payload, context) => (mayRun ? task.run(payload, context) : context.snooze("1s")),

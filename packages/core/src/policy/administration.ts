@@ -1,9 +1,11 @@
 import type { Action, JobEdit } from "../backend/backend.js";
 import type { Change, Job, NewJob, Stage, StoredJob } from "../backend/job.js";
 import { isLined, lineOf } from "./lines.js";
+import { isMisfit } from "./misfits.js";
 import { withNote } from "./notes.js";
 import { compareIds, isClaimed, isFinal, moved, requeued, twinKeyOf } from "./stages.js";
-import { ended, hasExpired } from "./transitions.js";
+import { cancelled, failedUnseen, hasExpired } from "./transitions.js";
+import { isUndone, owesUndo, withJournal } from "./unwinding.js";
 
 function throttled(job: Job, key: string, maxConcurrent: number, now: number): Job {
   const fields: Partial<Job> =
@@ -13,12 +15,20 @@ function throttled(job: Job, key: string, maxConcurrent: number, now: number): J
   return job.stage === "held" ? moved(job, "held", fields) : requeued(job, now, fields);
 }
 
-/** It ends a job's sleep, but a job that waits for an event or a child only looks again. */
-function hurried(job: Job, now: number): Job {
-  const { journal, suspension } = job.settings;
-  const settings =
-    journal && suspension ? { ...job.settings, journal: { ...journal, hurried: true as const } } : job.settings;
-  return requeued(job, now, { runAt: Math.min(job.runAt, now), settings });
+const dueNow = (job: Job, now: number) => requeued(job, now, { runAt: Math.min(job.runAt, now) });
+
+/** It ends a job's sleep, but a job that waits for anything else only looks again. */
+const hurried = (job: Job, now: number) =>
+  dueNow(job.settings.suspension && !isMisfit(job) ? withJournal(job, { hurried: true }) : job, now);
+
+function cancel(before: Job, { force, withCaller }: Extract<Action, { kind: "cancel" }>, now: number): Change | null {
+  const { journal, caller } = before.settings;
+  const forces = force === true && journal !== undefined && !journal.forced;
+  if ((before.cancelling || journal?.unwinding) && !forces) return null;
+  const job = forces ? withJournal(before, { forced: true }) : { ...before };
+  if (withCaller && caller) job.settings = { ...job.settings, caller: { ...caller, ended: true } };
+  // A job that is running keeps its keys until its worker has stopped it.
+  return isClaimed(job.stage) ? { before, after: { ...job, cancelling: true } } : { ...cancelled(job, now), before };
 }
 
 function unheld(job: Job, now: number): Job {
@@ -52,26 +62,31 @@ export function editJob(job: Job, edit: JobEdit, now: number): Change | null {
 export function administerJob(job: Job, action: Action, now: number): Change | null {
   if (action.stages && !action.stages.includes(job.stage)) return null;
   const to = (after: Job | null) => ({ before: job, after });
-  if (isClaimed(job.stage)) {
-    // The job keeps its keys until its worker has stopped it.
-    return action.kind === "cancel" && !job.cancelling ? to({ ...job, cancelling: true }) : null;
-  }
+  if (action.kind === "cancel") return isFinal(job.stage) ? null : cancel(job, action, now);
+  if (isClaimed(job.stage)) return null;
   // A step goes with its pipeline: without it, the pipeline could be neither finished nor revived.
   if (action.kind === "destroy") return job.pipelineId === null ? to(null) : null;
   if (isFinal(job.stage)) return null;
   switch (action.kind) {
-    case "cancel":
-      return ended(job, "cancelled", now);
     case "hold":
       return job.stage === "held" ? null : to(moved(job, "held"));
     case "unhold":
       return job.stage === "held" ? to(unheld(job, now)) : null;
     case "runNow":
-      if (job.stage !== "time") return null;
-      if (!action.onlyLook) return to(hurried(job, now));
-      return job.settings.suspension ? to(requeued(job, now, { runAt: Math.min(job.runAt, now) })) : null;
+      return job.stage === "time" ? to(hurried(job, now)) : null;
+    case "look": {
+      if (!job.settings.journal) return null;
+      const patient = withJournal(job, { patience: action.patience });
+      return to(job.stage === "time" && job.settings.suspension ? dueNow(patient, now) : patient);
+    }
+    case "refit":
+      return job.stage === "time" && isMisfit(job) ? to(dueNow(withJournal(job, { misfits: 0 }), now)) : null;
+    case "failDeadlocked":
+      return job.behind ? failedUnseen(job, "DeadlockError", action.message, now) : null;
     case "throttle":
       if ((job.strand ?? job.singleton ?? job.concurrencyKey) !== null) return null;
+      // It would hold the strand that its own children then wait for.
+      if (action.maxConcurrent === 1 && (job.settings.journal?.calls ?? job.settings.suspension?.childId)) return null;
       return to(throttled(job, action.key, action.maxConcurrent, now));
   }
 }
@@ -80,8 +95,11 @@ export function administerJob(job: Job, action: Action, now: number): Change | n
  * Whether `retry` takes this failed or cancelled job. `callerStage` is that of the job in its `settings.caller`, if that
  * is still stored. A caller that can run again retries its own children, and both doing so would run a child twice.
  */
-export const mayRetry = (job: Job, callerStage: Stage | undefined) =>
-  job.pipelineId === null && (callerStage === undefined || callerStage === "completed");
+export function mayRetry(job: Job, callerStage: Stage | undefined, afresh = false): boolean {
+  if (job.pipelineId !== null || (isUndone(job) && !afresh)) return false;
+  // One that only goes on with its undos does nothing that its caller could do again.
+  return callerStage === undefined || callerStage === "completed" || (owesUndo(job) && !afresh);
+}
 
 /** Only one job of a name and singleton key can be queued, so of several this leaves the one that ended last. */
 export function withoutOlderTwins<T extends Job>(jobs: T[]): T[] {
@@ -91,10 +109,16 @@ export function withoutOlderTwins<T extends Job>(jobs: T[]): T[] {
   return jobs.filter((job) => job.singleton === null || latest.get(twinKeyOf(job)) === job);
 }
 
-/** The enqueue that a retry by hand amounts to. It never replaces the newer payload of a queued twin. */
-export function retryOf(job: StoredJob, now: number, afresh = false): NewJob {
+/**
+ * The enqueue that a retry by hand amounts to. It never replaces the newer payload of a queued twin. A job that was
+ * undone starts afresh, whoever retries it.
+ */
+export function retryOf(job: StoredJob, now: number, asked = false): NewJob {
+  const afresh = asked || isUndone(job);
   const { caller, journal, ...settings }: Job["settings"] = job.settings;
-  if (journal && !afresh) Object.assign(settings, { journal: { ...journal, round: journal.round + 1 } });
+  // Past the round of an unwinding, too.
+  if (journal && !afresh)
+    Object.assign(settings, { journal: { ...journal, round: journal.round + 2, retriedAt: now } });
   const noted = withNote(settings, { kind: "retried", at: now });
   // A provider would answer the old idempotency key with the old charge, which may have been refunded.
   const salt = afresh ? undefined : job.salt;
@@ -105,6 +129,6 @@ export function retryOf(job: StoredJob, now: number, afresh = false): NewJob {
     settings: noted,
     runAt: null,
     delay: 0,
-    expiresAt: hasExpired(job, now) ? null : job.expiresAt,
+    expiresAt: hasExpired(job, now) || (owesUndo(job) && !afresh) ? null : job.expiresAt,
   };
 }

@@ -6,6 +6,7 @@ import type { AttemptError, Change, Job, JobRow, NewJob, Nudge } from "../backen
 import type { EventRecord } from "../backend/steps.js";
 import { longestDuration } from "../support/input.js";
 import { endlessRecord, looksEndless } from "./endless.js";
+import { becomesMisfit, misfitRecord } from "./misfits.js";
 import { newRow } from "./new-row.js";
 import { endOfRun } from "./schedule-runs.js";
 import { isClaimed, isFinal } from "./stages.js";
@@ -33,7 +34,7 @@ export function deadLetterOf(change: Change): Effects["deadLetters"][number] | u
   if (job?.stage !== "failed" || !job.settings.deadLetter || !ends(change)) return undefined;
   const template: NewJob = JSON.parse(job.settings.deadLetter);
   const { id, name, settings } = job;
-  const letter = JSON.stringify({ id, name, error: failureOf(job) }).slice(0, -1);
+  const letter = JSON.stringify({ id, name, version: settings.version, error: failureOf(job) }).slice(0, -1);
   const made = { ...template, settings: { ...template.settings, ...(settings.trace && { trace: settings.trace }) } };
   // The payload goes in as the text that it is, so that it comes out as it went in.
   const row = (payload: string) =>
@@ -45,8 +46,12 @@ function errorForCaller({ before, after }: Change): Failure | null {
   if (after?.stage === "failed") return failureOf(after);
   if (after?.stage === "completed" || (!after && isClaimed(before.stage))) return null;
   const message = `Job ${before.id} (${before.name}) was ${after ? "cancelled" : "deleted"}`;
-  return { name: "AbortedError", message, code: "cancelled" };
+  const fields = (after ?? before).settings.caller?.ended && { withCaller: true };
+  return { name: "AbortedError", message, code: "cancelled", ...(fields && { fields }) };
 }
+
+/** Whether a child was cancelled because its caller did not complete, and not by an operator. */
+export const endedWithCaller = (error: Failure) => error.fields?.withCaller === true;
 
 export const answersCaller = (change: Change) => change.before.settings.caller !== undefined && ends(change);
 
@@ -58,7 +63,7 @@ function answerOf(change: Change, now: number): EventRecord {
 }
 
 const losesJournal = ({ before, after }: Change) =>
-  before.settings.journal !== undefined && after?.settings.journal === undefined;
+  before.settings.journal !== undefined && after?.settings.journal?.name !== before.settings.journal.name;
 
 /** What admission is to do with a journal. */
 export interface Sweep {
@@ -82,26 +87,27 @@ export function parseSweep(key: string): Sweep {
   return { journal, cancelsRound: round ? Number(round) : undefined, discards: Boolean(discards) };
 }
 
-/** Children outlive a caller that completes or fails, but not one that is cancelled, or deleted while it waits. */
+/** Children outlive a caller that completes or continues, but not one that ends in any other way, or begins to. */
 export function sweepOf(change: Change): Sweep | undefined {
   const { before, after } = change;
   const { journal } = before.settings;
   if (!journal?.swept) return undefined;
   const discards = losesJournal(change);
-  // A deletion may overtake the sweep of an earlier cancel, so it cancels too.
-  const cancels = discards
-    ? before.stage === "cancelled" || !(isFinal(before.stage) || isClaimed(before.stage))
-    : after?.stage === "cancelled";
-  return cancels || discards
-    ? { journal: journal.name, cancelsRound: cancels ? journal.round : undefined, discards }
-    : undefined;
+  // A deletion may overtake the sweep of an earlier end, so it cancels too.
+  const ended = discards
+    ? before.stage !== "completed" && !isClaimed(before.stage)
+    : ends(change) && after?.stage !== "completed";
+  const unwinds = !journal.unwinding && after?.settings.journal?.unwinding !== undefined;
+  const cancelsRound = ended ? journal.round + 1 : unwinds ? journal.round : undefined;
+  return cancelsRound !== undefined || discards ? { journal: journal.name, cancelsRound, discards } : undefined;
 }
 
-/** The change to give to `effectsOf` and `nudgesFor` when a finished job is pruned, or started `afresh`. */
-export const forgetting = (job: Job, afresh = false): Change => ({
-  before: afresh ? { ...job, stage: "cancelled" } : job,
-  after: null,
-});
+/** The change to give to `effectsOf` and `nudgesFor` when a finished job is pruned. */
+export const forgetting = (job: Job): Change => ({ before: job, after: null });
+
+/** The same for a job that has gone in `again`: one change if it starts afresh, and otherwise none. */
+export const forgottenBy = (job: Job, again: NewJob): Change[] =>
+  job.settings.journal && !again.settings.journal ? [forgetting(job)] : [];
 
 /** What to store with these changes, or `undefined` if there is nothing. `nudgesFor` has the nudges. */
 export function effectsOf(changes: Change[]): Effects | undefined {
@@ -114,7 +120,10 @@ export function effectsOf(changes: Change[]): Effects | undefined {
   const records = changes
     .filter((change) => change.before.settings.run?.record && ends(change))
     .map((change) => (now: number) => endOfRun(change, now));
-  for (const change of changes) if (looksEndless(change)) records.push((now) => endlessRecord(change.before, now));
+  for (const change of changes) {
+    if (looksEndless(change)) records.push((now) => endlessRecord(change.before, now));
+    if (becomesMisfit(change)) records.push((now) => misfitRecord(change.before, now));
+  }
   const effects = { deadLetters, answers, journals, records };
   return Object.values(effects).some((list) => list.length) ? effects : undefined;
 }

@@ -10,8 +10,9 @@ import type {
   Nudge,
 } from "../backend/job.js";
 import { dueAtOf, isLined, keysOf, lineOf } from "./lines.js";
-import { needsCare, newRow, newSalt } from "./new-row.js";
+import { needsCare, newRow } from "./new-row.js";
 import { nudgesFor, nudgesOnInsert } from "./nudges.js";
+import { newSalt } from "./random.js";
 import { compareBytes, moved, requeued, rescheduled, twinKeyOf } from "./stages.js";
 import { ended, expireJob, hasExpired } from "./transitions.js";
 import { endingFor, haveSameKeys, type Merge, mergeIntoTwin } from "./twins.js";
@@ -214,6 +215,8 @@ export function planEnqueue(jobs: NewJob[], { now, twins, loads, used = [] }: En
     if (twin === undefined) return insert(job);
     const old = current(twin);
     const id = typeof twin === "number" ? twin : twin.id;
+    if (typeof twin === "object" && twin.settings.journal && (!job.retried || hasExpired(old, now)))
+      return follow(twin, job);
     // One that has expired will never run, so it must not stand in for this job.
     if (hasExpired(old, now)) {
       if (typeof twin === "number") {
@@ -225,7 +228,6 @@ export function planEnqueue(jobs: NewJob[], { now, twins, loads, used = [] }: En
       count(twin, -1);
       return insert(job);
     }
-    if (typeof twin === "object" && twin.settings.journal && !job.retried) return follow(twin, job);
     const runAt = dueAtOf(old as Job);
     const merge = mergeIntoTwin(job, { ...old, runAt }, now);
     if (!merge) return { id, outcome: "dropped" };

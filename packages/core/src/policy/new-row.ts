@@ -1,10 +1,9 @@
-import { randomInt } from "node:crypto";
 import type { Job, JobRow, NewJob } from "../backend/job.js";
 import { ValidationError } from "../errors.js";
 import { maxCrashesOf } from "./defaults.js";
 import { isLined, lineOf } from "./lines.js";
+import { newSalt, newToken } from "./random.js";
 import { firstGate, wakeTime } from "./stages.js";
-import { newToken } from "./transitions.js";
 
 /** For these jobs the very moment of the start matters, so it is recorded before the handler is called. */
 export const needsCare = ({ expiresAt, settings }: Pick<Job, "expiresAt" | "settings">) =>
@@ -12,8 +11,6 @@ export const needsCare = ({ expiresAt, settings }: Pick<Job, "expiresAt" | "sett
   settings.performThrottle !== undefined ||
   settings.keys?.some((key) => key.performThrottle) ||
   maxCrashesOf(settings) === 1;
-
-export const newSalt = () => randomInt(2 ** 48 - 1);
 
 /** At most 32 characters, which every payment provider takes. */
 export const idempotencyKeyOf = ({ salt, id }: Pick<Job, "salt" | "id">) =>

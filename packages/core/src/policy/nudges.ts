@@ -77,7 +77,11 @@ function addEffects(nudges: NudgeSet, change: Change) {
   if (sweep) nudges.add("journal", sweepKey(sweep));
   // A wait may have been answered while the job was running or held, when admission could not wake it.
   const { suspension, journal } = after?.settings ?? before.settings;
-  if (suspension && suspension.kind !== "sleep" && after?.stage === "time" && before.stage !== "time")
+  if (
+    (suspension?.kind === "event" || suspension?.kind === "call") &&
+    after?.stage === "time" &&
+    before.stage !== "time"
+  )
     nudges.add("resume", journal?.name as string);
 }
 

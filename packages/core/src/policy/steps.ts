@@ -1,16 +1,16 @@
 import type { Job, Journal, NewJob, Nudge, StoredJob } from "../backend/job.js";
-import type { StepStored, StepWrite, Wait } from "../backend/steps.js";
+import type { StepKind, StepRecord, StepStored, StepWrite, Wait } from "../backend/steps.js";
 import { retryOf } from "./administration.js";
 
 /** The fields of a job that storing a step reads. It changes only the last three. */
-export type SteppingJob = Pick<Job, "id" | "token" | "position" | "attempts" | "crashes" | "settings">;
+export type SteppingJob = Pick<Job, "id" | "token" | "position" | "cancelling" | "attempts" | "crashes" | "settings">;
 
 export interface StepPlan {
   /** The jobs that change. */
   jobs: SteppingJob[];
   /**
    * The writes whose `child` is to be created. If their details have a `childId`, and that job is failed or cancelled,
-   * it is retried instead, as `recalled`, and so resumes after its own steps.
+   * it is retried instead, as `recalled`, and so resumes after its own steps unless those were undone.
    */
   calls: StepWrite[];
   /** The names of the waits to delete. Delete the event of the same name too, if the step has a child. */
@@ -19,14 +19,38 @@ export interface StepPlan {
   results(childIds: string[]): { stored: (StepStored | null)[]; waits: Wait[]; nudges: Nudge[] };
 }
 
-/** A stored step is progress, so the job's attempts and crashes count from zero again. */
+export const isWait = (kind: StepKind) => kind === "sleep" || kind === "event" || kind === "call";
+
+/** When a wait is over at the latest. */
+export const deadlineOf = ({ startedAt, details }: StepRecord) =>
+  details.until ?? startedAt + (details.duration ?? Infinity);
+
+/** Below every step, and so outside a `read` that is given no page. */
+export const payloadSlot = -1;
+
+/** An outcome or the start of a wait is progress, so the job's attempts and crashes count from zero again. */
+export const isProgress = ({ details }: StepWrite) => details.order !== undefined || isWait(details.kind);
+
+/** Whether the write only ends a step whose work began `took` ago, as most do. A backend may have a shortcut for those. */
+export const isOutcomeOfWork = ({ details, marks, startedAt }: StepWrite) =>
+  details.kind === "step" && details.order !== undefined && !marks && startedAt === undefined;
+
 function afterStep(job: SteppingJob, write: StepWrite): SteppingJob {
   const { journal: before } = job.settings;
   const swept = write.swept ?? before?.swept === true;
-  if (before && !before.hurried && swept === (before.swept === true) && !job.attempts && !job.crashes) return job;
-  const journal: Journal = { name: before?.name ?? job.position, round: before?.round ?? 0, ...(swept && { swept }) };
-  return { ...job, attempts: 0, crashes: 0, settings: { ...job.settings, journal, general: true } };
+  const renews = isProgress(write) && job.attempts + job.crashes > 0;
+  if (before && !before.hurried && swept === (before.swept === true) && !renews && !write.marks) return job;
+  const journal: Journal = {
+    ...(before ?? { name: job.position, round: 0 }),
+    ...write.marks,
+    swept: swept || undefined,
+    hurried: undefined,
+  };
+  return { ...job, ...(renews && { attempts: 0, crashes: 0 }), settings: { ...job.settings, journal, general: true } };
 }
+
+/** No cancel of a job's children reaches this round. */
+const detachedRound = 2 ** 31 - 1;
 
 /** The enqueue that calls a failed child again. */
 export function recalled(former: StoredJob, { child }: StepWrite, now: number): NewJob {
@@ -60,14 +84,16 @@ export function planSteps(writes: StepWrite[], locked: SteppingJob[], known: Wai
       const journal = journals[i]?.name;
       if (journal === undefined) return null;
       const { slot, value, id: jobId } = write;
-      const { wait: name = "", event = "", round, order } = write.details;
+      const { wait: name = "", event = "", order, detached } = write.details;
+      const round = detached ? detachedRound : write.details.round;
       const repeated = earlier.get(name);
       const childId = created.get(write) ?? repeated?.childId ?? null;
       const startedAt = write.startedAt ?? repeated?.since ?? now - (write.took ?? 0);
       if (beginsWait(write) && !repeated)
         waits.push({ name, journal, jobId, round, event, childId, since: startedAt, answered: false });
       const details = childId === null ? write.details : { ...write.details, childId };
-      return { journal, record: { slot, startedAt, finishedAt: order === undefined ? null : now, details, value } };
+      const record = { slot, startedAt, finishedAt: order === undefined ? null : now, details, value };
+      return { journal, record, ...(jobs.get(jobId)?.cancelling && { cancelling: true }) };
     });
     // An emit and a wait each leave a nudge, so admission sees both after whichever commits last. A child cannot end first.
     const events = new Set(waits.flatMap((wait) => (wait.childId === null ? wait.event : [])));

@@ -1,19 +1,18 @@
-import { randomInt } from "node:crypto";
 import type { ClaimRequest, Failure, Outcome } from "../backend/backend.js";
-import type { AttemptError, Change, FinalStage, Job, Mark } from "../backend/job.js";
+import type { AttemptError, Change, FinalStage, Job, Mark, Suspension } from "../backend/job.js";
 import { longestDuration } from "../support/input.js";
 import { handlerName } from "./cursor.js";
 import { maxCrashesOf, maxInterruptionsOf } from "./defaults.js";
 import { snoozed } from "./endless.js";
 import { keysOf, unplaced } from "./lines.js";
+import { misfitDelay } from "./misfits.js";
 import { withRunNote } from "./notes.js";
+import { newSalt, newToken } from "./random.js";
 import { moved, requeued } from "./stages.js";
+import { atItsEnd, owesUndo, unwinding, withJournal } from "./unwinding.js";
 
 const errorsKept = 100;
 const stacksKept = 10;
-
-/** Random rather than counted, so that a store restored to an earlier moment cannot issue a token twice. */
-export const newToken = () => String(randomInt(1, 2 ** 48));
 
 function withError(job: Job, error: Failure, now: number): AttemptError[] {
   const errors = [
@@ -27,11 +26,26 @@ function withError(job: Job, error: Failure, now: number): AttemptError[] {
   );
 }
 
-export function ended(job: Job, stage: Exclude<FinalStage, "completed">, now: number, fields?: Partial<Job>): Change {
-  // A step must outlive its own retention, because reviving its pipeline runs it again.
-  const keep = job.pipelineId === null ? job.settings.keepFailed : undefined;
+/** `unwound`: every undo of the job has succeeded. */
+export function ended(
+  job: Job,
+  stage: Exclude<FinalStage, "completed">,
+  now: number,
+  fields?: Partial<Job>,
+  unwound = false,
+): Change {
+  const last = atItsEnd({ ...unplaced(job), ...fields }, unwound);
+  // A step must outlive its own retention, because reviving its pipeline runs it again. So must an undo that is owed.
+  const keep = job.pipelineId === null && !owesUndo(last) ? job.settings.keepFailed : undefined;
   const removeAt = keep === undefined ? null : now + keep;
-  return { before: job, after: moved(job, stage, { ...fields, finishedAt: now, removeAt, cancelling: false }) };
+  return { before: job, after: moved(job, stage, { ...last, finishedAt: now, removeAt, cancelling: false }) };
+}
+
+/** Cancels a job whose handler is not running. One that has steps unwinds first. */
+export function cancelled(job: Job, now: number, fields?: Partial<Job>): Change {
+  const { journal } = job.settings;
+  if (!journal || journal.forced) return ended(job, "cancelled", now, fields);
+  return { before: job, after: unwinding({ ...unplaced(job), ...fields }, "cancelled", undefined, now) };
 }
 
 export const hasExpired = (job: Pick<Job, "expiresAt">, now: number) => job.expiresAt !== null && job.expiresAt <= now;
@@ -42,6 +56,7 @@ export const failureCodes = {
   CrashedError: "crashed",
   InterruptedError: "interrupted",
   InboxError: "inbox_refused",
+  DeadlockError: "deadlock",
 } as const;
 
 const freeNotice = (job: Job) => ({ name: handlerName(job), owner: null, token: null, takes: 0 });
@@ -54,7 +69,12 @@ export function failedUnseen(
   now: number,
   fields?: Partial<Job>,
 ): Change {
-  const errors = withError(job, { name, message, code: failureCodes[name] }, now);
+  const cause = failureCodes[name];
+  const error = { name, message, code: cause };
+  const errors = withError(job, error, now);
+  const { journal } = job.settings;
+  if (journal && !journal.unwinding && cause !== "inbox_refused" && cause !== "deadlock")
+    return { before: job, after: unwinding({ ...job, ...fields, errors }, cause, error, now) };
   return {
     ...ended(job, "failed", now, { ...fields, errors }),
     notice: freeNotice(job),
@@ -76,7 +96,7 @@ export function claimJob<T extends Job>(
 
 /** Gives a claimed job back without using an attempt. */
 export function releaseJob(job: Job, now: number, fields?: Partial<Job>): Change {
-  return job.cancelling ? ended(job, "cancelled", now, fields) : { before: job, after: requeued(job, now, fields) };
+  return job.cancelling ? cancelled(job, now, fields) : { before: job, after: requeued(job, now, fields) };
 }
 
 /** Takes a job from a worker that was lost. */
@@ -90,7 +110,9 @@ function crashed(job: Job, now: number, own?: Failure): Change {
   if (job.stage === "prefetched" && !own)
     return releaseJob(job, now, { careful: true, settings: withRunNote(job, "interrupted", now) });
   const crashes = job.crashes + 1;
-  if (crashes >= maxCrashesOf(job.settings) && !job.cancelling) {
+  // An undo that crashes reaches its own limit first, and so does not stop the others.
+  const allowed = maxCrashesOf(job.settings) * (job.settings.journal?.unwinding ? 2 : 1);
+  if (crashes >= allowed && !job.cancelling) {
     const message = own
       ? `The job crashed ${crashes} time(s). ${own.message}`
       : `The job's worker was lost ${crashes} time(s) while running it`;
@@ -117,7 +139,7 @@ export function startJob(job: Job, owner: string, now: number): Change {
   const token = owner === job.owner ? job.token : newToken();
   // A job that is not careful may be under way already, so there is nothing left to refuse.
   if (job.stage === "running" || !job.careful) return { before: job, after: moved(job, "running", { owner, token }) };
-  if (job.cancelling) return ended(job, "cancelled", now);
+  if (job.cancelling) return cancelled(job, now);
   if (hasExpired(job, now)) return expireJob(job, now);
   const change: Change = { before: job, after: moved(job, "running", { owner, token, startedAt: now }) };
   const marks = keysOf(job).flatMap(({ key, performThrottle }): Mark[] =>
@@ -128,11 +150,37 @@ export function startJob(job: Job, owner: string, now: number): Change {
 }
 
 export function settleJob(job: Job, outcome: Outcome, now: number): Change {
-  const change = endAttempt(outcome.advanced ? { ...job, interruptions: 0, hastySnoozes: 0 } : job, outcome, now);
+  const advanced = outcome.advanced ? { ...job, interruptions: 0, hastySnoozes: 0 } : job;
+  const fits = job.settings.journal?.misfits && !(outcome.kind === "snooze" && outcome.suspension?.kind === "misfit");
+  const change = endAttempt(fits ? withJournal(advanced, { misfits: undefined }) : advanced, outcome, now);
   change.before = job;
   if (change.after && outcome.progress !== undefined) change.after.progress = outcome.progress;
   if (job.settings.caller && outcome.kind === "complete") change.result = outcome.result;
   return change;
+}
+
+function suspended(job: Job, suspension: Suspension, until: number, now: number): Change {
+  const { misfits = 0 } = job.settings.journal ?? {};
+  const isMisfit = suspension.kind === "misfit";
+  const { settings } = unplaced(isMisfit ? withJournal(job, { misfits: misfits + 1 }) : job);
+  // A sleep that was over meanwhile must not take the job ahead of those that have been due for longer.
+  const runAt = isMisfit ? now + misfitDelay(misfits) : Math.max(now, until);
+  return releaseJob(job, now, { runAt, settings: { ...settings, suspension } });
+}
+
+function continued(job: Job, payload: string, now: number): Change {
+  const { settings } = unplaced(job);
+  const [first = job.position, count = 0] = settings.journal?.name.split(".") ?? [];
+  // The old journal may be deleted only later, so the new one needs another name.
+  const journal = { name: `${first}.${Number(count) + 1}`, round: 0, forced: settings.journal?.forced };
+  // A provider would answer the old idempotency key with the old charge.
+  const renewed = {
+    salt: newSalt(),
+    attempts: 0,
+    crashes: 0,
+    settings: { ...settings, journal, general: true as const },
+  };
+  return { ...releaseJob({ ...unplaced(job), ...renewed }, now, snoozed(job, 0, now)), payload };
 }
 
 function endAttempt(job: Job, outcome: Outcome, now: number): Change {
@@ -152,20 +200,28 @@ function endAttempt(job: Job, outcome: Outcome, now: number): Change {
     case "fail": {
       const { deadLetter } = outcome;
       const failing = deadLetter ? { ...job, settings: { deadLetter, ...job.settings } } : job;
-      const errors = withError(job, outcome.error, now);
+      // What it unwound for is among its errors already, and is repeated only to be the last of them.
+      const isLast = outcome.unwound && job.errors.at(-1)?.message === outcome.error.message;
+      const errors = isLast ? job.errors : withError(job, outcome.error, now);
       // It begins as taken, since the worker that stores the failure goes on to call the hook.
       const taken = outcome.notice && { name: handlerName(job), owner: job.owner, token: job.token, takes: 1 };
       const notice = outcome.notice === "unseen" ? freeNotice(job) : taken;
-      return { ...ended(failing, "failed", now, { attempts, errors }), before: job, ...(notice && { notice }) };
+      return { ...ended(failing, "failed", now, { attempts, errors }, outcome.unwound), ...(notice && { notice }) };
     }
+    case "unwind": {
+      const fields = { attempts, errors: withError(job, outcome.error, now) };
+      if (job.settings.journal?.forced) return cancelled(job, now, fields);
+      return { before: job, after: unwinding({ ...job, ...fields }, "failed", outcome.error, now) };
+    }
+    case "continue":
+      return continued(job, outcome.payload, now);
     case "snooze": {
       const { suspension, until = now + longestDuration, delay } = outcome;
-      if (!suspension) return releaseJob(job, now, snoozed(job, delay, now));
-      // A sleep that was over meanwhile must not take the job ahead of those that have been due for longer.
-      return releaseJob(job, now, { runAt: Math.max(now, until), settings: { ...unplaced(job).settings, suspension } });
+      return suspension ? suspended(job, suspension, until, now) : releaseJob(job, now, snoozed(job, delay, now));
     }
     case "cancel":
-      return ended(job, "cancelled", now, { settings: withRunNote(job, "cancelled", now) });
+      if (outcome.unwound) return ended(job, "cancelled", now, undefined, true);
+      return cancelled(job, now, { settings: withRunNote(job, "cancelled", now) });
     case "interrupt":
       return interrupted(job, now);
     case "crash":

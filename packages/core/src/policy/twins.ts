@@ -1,7 +1,7 @@
 // What an enqueue does to the queued job that has its name and singleton key.
 import type { JobRow, JobSettings, NewJob, OnConflict } from "../backend/job.js";
 import { keysOf } from "./lines.js";
-import { newSalt } from "./new-row.js";
+import { newSalt } from "./random.js";
 import { hasExpired } from "./transitions.js";
 
 type Twin = Pick<JobRow, "queue" | "priority" | "strand" | "concurrencyKey" | "runAt" | "expiresAt" | "settings">;

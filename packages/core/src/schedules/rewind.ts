@@ -1,6 +1,6 @@
 import type { Backend } from "../backend/backend.js";
 import type { Schedule, ScheduleStore } from "../backend/optional.js";
-import { newToken } from "../policy/transitions.js";
+import { newToken } from "../policy/random.js";
 import type * as Cron from "./cron.js";
 import { loadCron, type ScheduleSpec } from "./fire.js";
 

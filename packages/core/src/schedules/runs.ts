@@ -3,8 +3,8 @@ import type { Backend } from "../backend/backend.js";
 import type { HistoryRecord, HistoryStore } from "../backend/history.js";
 import type { EnqueueLimit, EnqueueResult, Job, NewJob, ScheduledRun } from "../backend/job.js";
 import type { Schedule, ScheduleStore } from "../backend/optional.js";
+import { newToken } from "../policy/random.js";
 import { type RunFacts, runRecord, runsTopic } from "../policy/schedule-runs.js";
-import { newToken } from "../policy/transitions.js";
 import { dateOf } from "../support/time.js";
 
 export interface ScheduleRun {

@@ -84,6 +84,7 @@ function writeArray(array: unknown[], walk: Walk): string {
   for (let i = 0; i < array.length; i++) {
     walk.path.push(i);
     const element = array[i];
+    if (i) spend(walk, 1);
     if (element === undefined) spend(walk, 16);
     const text = element === undefined ? tagged(i in array ? "undefined" : "hole") : write(element, walk);
     elements += i ? `,${text}` : text;
@@ -125,6 +126,7 @@ function write(value: unknown, walk: Walk): string {
   if (typeof value === "number") return Number.isFinite(value) ? String(value) : tagged("number", `"${value}"`);
   if (typeof value === "bigint") return tagged("bigint", write(String(value), walk));
   if (typeof value !== "object") refuse(walk, `a ${typeof value} cannot be stored as JSON`);
+  spend(walk, 1);
   enter(walk, value);
   const text = Array.isArray(value)
     ? writeArray(value, walk)

@@ -14,8 +14,9 @@ import type { WorkerConfig } from "./options.js";
 import type { Abandoned } from "./running/abandoned.js";
 import type { OwnNotices } from "./settling/own-notices.js";
 import type { Settler } from "./settling/settler.js";
+import type { Habits } from "./steps/habits.js";
+import type { JournalRoom } from "./steps/journal-room.js";
 import type { StepWriter } from "./steps/step-writer.js";
-import type { StrayWork } from "./steps/stray-work.js";
 import type { BlockWatch } from "./upkeep/block-watch.js";
 import type { Lease } from "./upkeep/lease.js";
 import type { PeerWatch } from "./upkeep/peer-watch.js";
@@ -36,7 +37,8 @@ export interface WorkerContext extends Runtime {
   stepWriter(store: StepStore): StepWriter;
   /** `undefined` if the backend stores no logs. */
   logWriter: LogWriter | undefined;
-  strayWork: StrayWork;
+  habits: Habits;
+  journalRoom: JournalRoom;
   abandoned: Abandoned;
   pools: Pools;
   blocks: BlockWatch;

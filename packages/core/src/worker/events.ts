@@ -17,6 +17,12 @@ export interface WorkerEvents {
   snoozed: { job: JobSummary; delay: number };
   /** The job's steps are waiting: `step` names one of them. `until` is when it wakes at the latest. */
   suspended: { job: JobSummary; step: string; until: Date | null };
+  /** The handler did not ask for the stored `step`, so the job waits for code that does. */
+  misfit: { job: JobSummary; step: string };
+  /** The job has failed or was cancelled, and runs again for its cleanup and undos. `failed` or `cancelled` follows. */
+  unwinding: { job: JobSummary; error: unknown };
+  /** The handler called `ctx.continueAs`. */
+  continued: { job: JobSummary };
   cancelled: { job: JobSummary };
   /** A running job was given back, because the worker is stopping or could not renew its lease. */
   released: { job: JobSummary; reason: AbortCode };

@@ -30,8 +30,9 @@ import { Abandoned } from "./running/abandoned.js";
 import { announce } from "./settling/announce.js";
 import { OwnNotices } from "./settling/own-notices.js";
 import { Settler } from "./settling/settler.js";
+import { Habits } from "./steps/habits.js";
+import { JournalRoom } from "./steps/journal-room.js";
 import { StepWriter } from "./steps/step-writer.js";
-import { StrayWork } from "./steps/stray-work.js";
 import { Admitter } from "./upkeep/admitter.js";
 import { BlockWatch } from "./upkeep/block-watch.js";
 import { ClaimAuditor } from "./upkeep/claim-auditor.js";
@@ -39,6 +40,7 @@ import { sendHeartbeat } from "./upkeep/heartbeat.js";
 import { Housekeeper } from "./upkeep/housekeeper.js";
 import { Lapses } from "./upkeep/lapses.js";
 import { Lease } from "./upkeep/lease.js";
+import { wakeMisfits } from "./upkeep/misfit-waker.js";
 import { Parting } from "./upkeep/parting.js";
 import { PeerWatch } from "./upkeep/peer-watch.js";
 import { UnseenFailures } from "./upkeep/unseen-failures.js";
@@ -107,7 +109,8 @@ export class Worker {
       logWriter:
         backend.history &&
         new LogWriter(backend.history, this.id, (error) => events.report(error, "Could not store the logs of jobs")),
-      strayWork: new StrayWork(),
+      habits: new Habits(),
+      journalRoom: new JournalRoom(config.maxHeldBytes),
       abandoned: new Abandoned(() => this.#worker),
       heldClaims: new IndexedSet(),
       executions,
@@ -243,7 +246,11 @@ export class Worker {
       throw error;
     }
     blocks.start();
-    await this.#housekeeper.looked();
+    const waking = this.#worker.events.guard(
+      () => wakeMisfits(this.#worker),
+      "Could not wake the jobs that wait for code",
+    );
+    await Promise.all([this.#housekeeper.looked(), waking]);
     quarantine.join(this.#worker, () => {
       for (const fetcher of this.#fetchers) fetcher.resume();
     });

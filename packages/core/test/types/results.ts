@@ -1,18 +1,11 @@
+import type { JobContext } from "@strandwork/core";
 import type { InsertResult } from "kysely";
 import type { Connection, ResultSetHeader } from "mysql2/promise";
 import type { PoolClient } from "pg";
 import type { Sql } from "postgres";
 import { expectTypeOf } from "vitest";
-import type { StepWork } from "../../dist/job/storable.js";
 
-declare const ctx: {
-  step<Result>(name: string, work: StepWork<Result>, options?: { transaction?: false }): Promise<Awaited<Result>>;
-  step<Result, Tx = unknown>(
-    name: string,
-    work: StepWork<Result, [tx: Tx]>,
-    options: { transaction: true },
-  ): Promise<Awaited<Result>>;
-};
+declare const ctx: JobContext;
 declare function give<T>(): T;
 
 type Json = string | number | boolean | null | Json[] | { [key: string]: Json };

@@ -10,6 +10,9 @@ const tones: Record<JobStep["state"], string> = {
   waiting: "scheduled",
   completed: "completed",
   timedOut: "blocked",
+  started: "running",
+  retrying: "scheduled",
+  stopped: "cancelled",
   failed: "failed",
 };
 

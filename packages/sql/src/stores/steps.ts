@@ -1,6 +1,7 @@
 import {
   emitted,
   type Flow,
+  isOutcomeOfWork,
   type NewEvent,
   type StepStore,
   type StepStored,
@@ -39,8 +40,7 @@ function* emit(db: Session, event: NewEvent): Flow<boolean> {
 }
 
 const fitOneStatement = (writes: StepWrite[]) =>
-  writes.every(({ details }) => details.kind === "step") &&
-  writes.reduce((sum, { value }) => sum + value.length, 0) <= mostBytesRead;
+  writes.every(isOutcomeOfWork) && writes.reduce((sum, { value }) => sum + value.length, 0) <= mostBytesRead;
 
 export const stepStore = (executor: Executor, runner: ScriptRunner): StepStore => ({
   read: (journal, page) =>

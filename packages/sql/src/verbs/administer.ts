@@ -4,7 +4,7 @@ import {
   compareIds,
   editJob,
   type Flow,
-  forgetting,
+  forgottenBy,
   type Job,
   type JobEdit,
   mayRetry,
@@ -78,23 +78,20 @@ export function* retryByHand(db: Session, ids: string[], afresh = false): Flow<n
   // In one statement, since a caller may be moving from one table to the other.
   const rows = callers.length ? yield* db.all(sql`${stagesIn("jobs")} union all ${stagesIn("finished_jobs")}`) : [];
   const stages = new Map<unknown, Stage>(rows.map((row) => [String(row.id), stageOf(row.stage)]));
-  const retriable = jobs.filter((job) => mayRetry(job, stages.get(job.settings.caller?.id)));
+  const retriable = jobs.filter((job) => mayRetry(job, stages.get(job.settings.caller?.id), afresh));
   const retried = yield* retry(db, withoutOlderTwins(retriable), (job, now) => retryOf(job, now, afresh));
-  if (afresh)
-    yield* forgetSteps(
-      db,
-      retried.map((job) => forgetting(job, true)),
-    );
   return retried.length;
 }
 
 /** Each new row is given its job's old id. Its place stays the new one. */
 function* enqueueAgain(db: Session, jobs: StoredJob[], again: Again): Flow<string[]> {
   const now = yield* db.now();
-  const results = yield* createJobs(
-    db,
-    jobs.map((job) => again(job, now)),
+  const enqueues = jobs.map((job) => again(job, now));
+  const results = yield* createJobs(db, enqueues);
+  const forgotten = jobs.flatMap((job, i) =>
+    results[i]?.outcome === "inserted" ? forgottenBy(job, enqueues[i] as NewJob) : [],
   );
+  if (forgotten.length) yield* forgetSteps(db, forgotten);
   const retried = jobs.flatMap((job, i) => (results[i]?.outcome === "inserted" ? [{ job, drawn: results[i].id }] : []));
   yield* db.update("jobs", retried, {
     id: ({ drawn }) => drawn,

@@ -96,7 +96,8 @@ export function stepGates(db: Session): StepGateStore {
         journals,
         (key) => sql`select ${waitColumns(dialect, "w")} from ${t.waits} w ${ofJournal}
           ${dialect.lookUp("jobs", "primary", raw("t.id = w.child_id"))}
-          where w.journal = ${key} and w.answered = 0 and t.cancelling = 0 order by w.run limit ${limit}`,
+          where w.journal = ${key} and w.answered = 0 and t.cancelling = 0
+          and not ${dialect.contains("t.settings", '"unwinding":{')} order by w.run limit ${limit}`,
       );
       return rows.map(toWait);
     }),

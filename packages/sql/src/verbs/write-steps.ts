@@ -22,6 +22,7 @@ const toStepping = (row: Row): SteppingJob => ({
   id: String(row.id),
   position: String(row.place ?? row.id),
   token: row.token === null ? null : String(row.token),
+  cancelling: Number(row.cancelling) === 1,
   attempts: Number(row.attempts),
   crashes: Number(row.crashes),
   settings: settingsOf(row.settings),
@@ -50,7 +51,7 @@ function* callChildren(db: Session, calls: StepWrite[]): Flow<string[]> {
 export function* writeSteps(db: Session, writes: StepWrite[]): Flow<(StepStored | null)[]> {
   const { dialect } = db;
   const ids = [...new Set(writes.map(({ id }) => id))].sort(compareIds);
-  const columns = sql`${db.id}, ${raw(dialect.asText("t.place"))} as place, t.token, t.attempts, t.crashes, t.settings, ${dialect.now} as now_ms`;
+  const columns = sql`${db.id}, ${raw(dialect.asText("t.place"))} as place, t.token, t.cancelling, t.attempts, t.crashes, t.settings, ${dialect.now} as now_ms`;
   const rows = yield* db.pick("jobs", "id", ids, columns, dialect.forUpdate);
   const begun = writes.flatMap(({ details }) => (details.order === undefined && details.wait) || []);
   const known = (yield* db.pick("waits", "name", begun, waitColumns(dialect))).map(toWait);

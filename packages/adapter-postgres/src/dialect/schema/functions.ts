@@ -323,7 +323,7 @@ begin
       coalesce(nullif(k.name, ''), coalesce(t.place, t.id)::text) as journal
     from ${schema}.jobs_v3 t,
       lateral (select coalesce(split_part(split_part(t.settings, '"journal":{"name":"', 2), '"', 1), '') as name) k
-    where ${sameId} and t.token = c.token and strpos(coalesce(t.settings, ''), '"hurried":true') = 0
+    where ${sameId} and t.token = c.token and t.cancelling = 0 and strpos(coalesce(t.settings, ''), '"hurried":true') = 0
       and (c.swept = 0 or strpos(t.settings, '"swept":true') > 0)
     for update of t
   ) j on true;

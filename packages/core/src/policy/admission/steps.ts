@@ -18,7 +18,9 @@ function* cancelChildren(pass: Pass, store: StepGateStore, sweeps: Sweep[]): Flo
   const childrenOf = ({ journal, cancelsRound = -1 }: Sweep) =>
     (found.get(journal) ?? []).flatMap(({ round, childId }) => (round <= cancelsRound ? (childId as string) : []));
   const locked = yield* pass.lock([...new Set(sweeps.flatMap(childrenOf))]);
-  yield* pass.write([...locked.values()].flatMap((job) => administerJob(job, { kind: "cancel" }, pass.now) ?? []));
+  yield* pass.write(
+    [...locked.values()].flatMap((job) => administerJob(job, { kind: "cancel", withCaller: true }, pass.now) ?? []),
+  );
   return sweeps.filter((sweep) => {
     const children = childrenOf(sweep);
     if (children.some((id) => !locked.has(id))) pass.stuck.add("journal", sweepKey(sweep));

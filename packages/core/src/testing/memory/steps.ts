@@ -2,9 +2,7 @@ import {
   awaitedEventKept,
   type EventRecord,
   emitted,
-  forgetting,
   isFinal,
-  nudgesFor,
   planSteps,
   recalled,
   retryOf,
@@ -19,7 +17,8 @@ import type { Tables } from "./tables.js";
 
 function call(tables: Tables, write: StepWrite): string {
   const former = tables.jobs.get(write.details.childId ?? "");
-  if (!former) return tables.create(write.child ? [write.child] : [])[0]?.id as string;
+  if (former?.stage !== "failed" && former?.stage !== "cancelled")
+    return tables.create(write.child ? [write.child] : [])[0]?.id as string;
   tables.retry(former, recalled(former, write, tables.now()));
   return former.id;
 }
@@ -54,13 +53,7 @@ export const stepStore = (tables: Tables): StepStore => ({
   },
 
   restart: async (ids) =>
-    tables.retriable(ids).filter((job) => {
-      if (!tables.retry(job, retryOf(job, tables.now(), true))) return false;
-      const changes = [forgetting(job, true)];
-      tables.storeEffects(changes);
-      tables.announce(nudgesFor(changes));
-      return true;
-    }).length,
+    tables.retriable(ids, true).filter((job) => tables.retry(job, retryOf(job, tables.now(), true))).length,
 
   async emit(event) {
     const earlier = tables.events.get(event.key);
@@ -88,7 +81,7 @@ export const stepStore = (tables: Tables): StepStore => ({
 export function stepGates({ waits, events, jobs, journals }: Tables): StepGateStore {
   function hasLiveChild({ childId }: Wait) {
     const child = jobs.get(childId ?? "");
-    return child !== undefined && !isFinal(child.stage) && !child.cancelling;
+    return child !== undefined && !isFinal(child.stage) && !child.cancelling && !child.settings.journal?.unwinding;
   }
   return {
     openWaits: (keys, limit) =>

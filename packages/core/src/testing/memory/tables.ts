@@ -7,6 +7,7 @@ import {
   type EventRecord,
   effectsOf,
   type FanIn,
+  forgottenBy,
   guardsOf,
   type Hint,
   type HistoryRecord,
@@ -166,12 +167,12 @@ export class Tables {
   }
 
   /** Those of these jobs that a retry by hand takes, in id order. */
-  retriable(ids: string[]): StoredJob[] {
+  retriable(ids: string[], afresh = false): StoredJob[] {
     const jobs = ids
       .toSorted(compareIds)
       .flatMap((id) => this.jobs.get(id) ?? [])
       .filter((job) => job.stage === "failed" || job.stage === "cancelled")
-      .filter((job) => mayRetry(job, this.jobs.get(job.settings.caller?.id ?? "")?.stage));
+      .filter((job) => mayRetry(job, this.jobs.get(job.settings.caller?.id ?? "")?.stage, afresh));
     return withoutOlderTwins(jobs);
   }
 
@@ -182,6 +183,9 @@ export class Tables {
     const fresh = this.jobs.get(result.id) as StoredJob;
     this.jobs.delete(fresh.id);
     this.jobs.put({ ...fresh, id: job.id, errors: job.errors, createdAt: job.createdAt });
+    const forgotten = forgottenBy(job, again);
+    this.storeEffects(forgotten);
+    this.announce(nudgesFor(forgotten));
     return true;
   }
 

@@ -59,7 +59,7 @@ export class Abandoned {
   add(held: HeldClaim, verdict: Verdict, ending: Ending, patience: number): void {
     const known = this.#all.get(held);
     const one: Abandonment = Object.assign(known ?? { held, kept: false }, {
-      verdict: withConsequences(verdict, ending),
+      verdict: withConsequences(verdict, held.claim, ending),
       ending,
     });
     this.#all.set(held, one);

@@ -134,7 +134,7 @@ export abstract class Execution implements RunningHandler {
   }
 
   /** The job keeps its keys until this has ended too. */
-  protected outlasts<T>(work: T): T {
+  outlasts<T>(work: T): T {
     if (!isThenable(work)) return work;
     this.#atWork++;
     return Promise.resolve(work).finally(() => {

@@ -2,18 +2,24 @@ import type { JobContext } from "../../job/context.js";
 import type { StepContext } from "../../job/steps.js";
 import { callIsolated, type TaskContext } from "../../job/task.js";
 import { idempotencyKeyOf } from "../../policy/new-row.js";
+import { versionOf } from "../../policy/versions.js";
 import type { Duration } from "../../support/input.js";
 import { dateOf } from "../../support/time.js";
 import { logEntry } from "../logging/entry.js";
 import { logFor } from "../logging/job-log.js";
 import { maxAttemptsFor } from "../settling/verdict.js";
+import type { Working } from "../steps/nesting.js";
+import { unwatched } from "../steps/plain-awaits.js";
 import type { StepCalls } from "../steps/step-calls.js";
 import type { SingleExecution } from "./own-commit.js";
 
 interface Run extends SingleExecution, Pick<JobContext, "progress" | "completeIn"> {
   snooze(delay: Duration): never;
   transaction(work: (tx: unknown) => unknown): Promise<unknown>;
-  steps(onStored: () => void): StepCalls;
+  steps(): StepCalls;
+  readonly enclosingStep: Working | undefined;
+  /** An earlier run has been where the handler now is. */
+  readonly isRepeating: boolean;
   callIsolated?(payload: unknown, context: JobContext, expands: boolean): unknown;
 }
 
@@ -22,7 +28,6 @@ export class Context implements TaskContext {
   readonly id: string;
   readonly name: string;
   readonly queue: string;
-  attempt: number;
   readonly #execution: Run;
 
   constructor(execution: Run) {
@@ -30,7 +35,6 @@ export class Context implements TaskContext {
     this.id = claim.id;
     this.name = claim.name;
     this.queue = claim.queue;
-    this.attempt = claim.attempts + 1;
     this.#execution = execution;
   }
 
@@ -41,8 +45,15 @@ export class Context implements TaskContext {
   get client() {
     return this.#execution.worker.client;
   }
+  get version() {
+    return versionOf(this.#execution.held.claim);
+  }
+  get attempt() {
+    return this.#execution.enclosingStep?.attempt ?? this.#execution.held.claim.attempts + 1;
+  }
   get maxAttempts() {
-    return maxAttemptsFor(this.#execution.held.claim, this.#execution.task.spec);
+    const { enclosingStep, held, task } = this.#execution;
+    return enclosingStep?.maxAttempts ?? maxAttemptsFor(held.claim, task.spec);
   }
   get idempotencyKey() {
     return idempotencyKeyOf(this.#execution.held.claim);
@@ -53,7 +64,9 @@ export class Context implements TaskContext {
   }
   get log() {
     const { worker, held } = this.#execution;
-    return (message: unknown, fields?: unknown) => logFor(worker, held, logEntry(message, fields), this.attempt);
+    return (message: unknown, fields?: unknown) => {
+      if (!this.#execution.isRepeating) unwatched(() => logFor(worker, held, logEntry(message, fields), this.attempt));
+    };
   }
   get progress() {
     return this.#execution.progress.bind(this.#execution);
@@ -79,10 +92,16 @@ export class Context implements TaskContext {
   get call() {
     return this.#durable("call") as JobContext["call"];
   }
+  get patched() {
+    return this.#durable("patched") as JobContext["patched"];
+  }
+  get continueAs() {
+    return this.#durable("continueAs") as JobContext["continueAs"];
+  }
 
   #durable(method: keyof StepContext) {
     return (a: unknown, b?: unknown, c?: unknown, d?: unknown) =>
-      this.#execution.steps(() => (this.attempt = 1))[method](a, b, c, d);
+      unwatched(() => this.#execution.steps()[method](a, b, c, d));
   }
 
   [callIsolated](payload: unknown, expands = false) {

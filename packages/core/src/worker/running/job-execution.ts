@@ -1,5 +1,5 @@
-import { PermanentError, StrandworkError } from "../../errors.js";
-import { requireFeature } from "../../runtime/features.js";
+import { AsyncResource } from "node:async_hooks";
+import { type AbortCode, PermanentError, StrandworkError } from "../../errors.js";
 import { defuse } from "../../support/callbacks.js";
 import { type Awaitable, isThenable } from "../../support/flow.js";
 import { type Duration, duration, parse } from "../../support/input.js";
@@ -7,9 +7,13 @@ import { encode } from "../../support/json.js";
 import type { HeldClaim } from "../held-claim.js";
 import { summaryOf } from "../settling/ending.js";
 import type { Verdict } from "../settling/verdict.js";
+import { HandlerCall } from "../steps/handler-call.js";
+import { bytesOf } from "../steps/journal-room.js";
 import { enclosingStep } from "../steps/nesting.js";
-import { StepCalls } from "../steps/step-calls.js";
-import type { Snooze } from "../steps/step-work.js";
+import { unwatched } from "../steps/plain-awaits.js";
+import type { StepCalls } from "../steps/step-calls.js";
+import type { Asker } from "../steps/step-promise.js";
+import type { Decision } from "../steps/stepping-execution.js";
 import { CallerCompletion } from "./caller-completion.js";
 import { Context } from "./job-context.js";
 import { JobStart } from "./job-start.js";
@@ -27,31 +31,48 @@ const insideStep = () =>
 export class JobExecution extends JobStart {
   readonly term = this.worker.lease.term;
   progressWriter: ProgressWriter | undefined;
-  #snoozed: Snooze | undefined;
-  #steps: StepCalls | undefined;
+  #decided: Decision | undefined;
+  /** Unset for a handler that has never been seen to use a step, until it does. */
+  #call: HandlerCall | undefined;
   sharedSignal = false;
-  /** Takes what comes of a handler that a middleware has called. */
-  #toMiddleware: { resolve(result: unknown): void; reject(error: unknown): void } | undefined;
+  #freeRoom: (() => void) | undefined;
   #onAbandon: Set<(error: unknown) => void> | undefined;
   #transaction: JobTransaction | undefined;
   #committed: Promise<unknown> | undefined;
   #completion: CallerCompletion | undefined;
 
   override get signal(): AbortSignal {
-    const step = this.#enclosingStep;
+    const step = this.enclosingStep;
     if (step) step.sawSignal = true;
     else this.sharedSignal = true;
-    return super.signal;
+    return step?.timeout ? AbortSignal.any([super.signal, step.timeout.signal]) : super.signal;
   }
 
-  get #enclosingStep() {
+  get #steps(): StepCalls | undefined {
+    return this.#call?.steps;
+  }
+
+  get enclosingStep() {
     return this.#steps && enclosingStep(this.#steps);
+  }
+
+  get isRepeating(): boolean {
+    return this.#steps?.isRepeating === true;
+  }
+
+  override run(): void {
+    const { journal } = this.held.claim.settings;
+    const bytes = journal && bytesOf(journal);
+    if (!bytes) super.run();
+    else this.#freeRoom = this.worker.journalRoom.take(bytes, AsyncResource.bind(super.run.bind(this)));
   }
 
   protected callHandler(payload: unknown) {
     const { task, worker } = this;
     const context = new Context(this);
     if (worker.middleware.length && !task.hidden) return this.#callWrapped(payload, context);
+    if (this.held.claim.settings.journal || worker.habits.of(task.spec) !== "none")
+      return this.#newCall(payload).start((pinned) => task.run(pinned, context));
     try {
       Promise.resolve(task.run(payload, context)).then(this.#handlerReturned.bind(this), this.#handlerThrew.bind(this));
     } catch (error) {
@@ -59,28 +80,33 @@ export class JobExecution extends JobStart {
     }
   }
 
+  #newCall(payload: unknown, done?: Asker): HandlerCall {
+    this.#call?.end();
+    this.#call = new HandlerCall(
+      this,
+      payload,
+      done ?? { resolve: this.#returned.bind(this), reject: this.#threw.bind(this) },
+    );
+    return this.#call;
+  }
+
   /** A handler whose steps wait never returns, but a middleware's `next` must. */
   #callWrapped(payload: unknown, context: Context) {
     const handler = () =>
       new Promise((resolve, reject) => {
-        this.#steps = undefined;
-        this.#toMiddleware = { resolve, reject };
-        (async () => this.task.run(payload, context))().then(
-          (result) => (this.#steps ? this.#steps.close({ result }) : resolve(result)),
-          (error) => (this.#steps ? this.#steps.close({ error }) : reject(error)),
-        );
+        this.#newCall(payload, { resolve, reject }).start((pinned) => this.task.run(pinned, context));
       });
     const jobs = [{ claim: this.held.claim, payload }];
     this.throughMiddleware(jobs, handler).then(this.#returned.bind(this), this.#threw.bind(this));
   }
 
   #handlerReturned(result: unknown) {
-    if (this.#steps) this.#steps.close({ result });
+    if (this.#call) this.#call.returned(result);
     else this.#returned(result);
   }
 
   #handlerThrew(error: unknown) {
-    if (this.#steps) this.#steps.close({ error });
+    if (this.#call) this.#call.threw(error);
     else this.#threw(error);
   }
 
@@ -112,11 +138,14 @@ export class JobExecution extends JobStart {
     const { claim, execution } = this.held;
     this.handlerEnded();
     if (execution !== this) return this.end();
-    if (this.#snoozed !== undefined && this.abortCode !== "cancelled") {
-      return this.finish({ id: claim.id, token: claim.token, kind: "snooze", ...this.#snoozed });
-    }
+    if (this.#decided && this.abortCode !== "cancelled")
+      return this.finish({ id: claim.id, token: claim.token, ...this.#decided });
     const report = this.report;
-    const verdict = threw || this.cutShort ? this.unsuccessful(claim, report) : this.completed(claim, report);
+    // A job that unwinds must not complete, whatever a middleware has made of its error.
+    const verdict =
+      threw || this.cutShort || claim.settings.journal?.unwinding
+        ? this.unsuccessful(claim, report)
+        : this.completed(claim, report);
     if (isThenable(verdict)) void verdict.then(this.finish.bind(this));
     else this.finish(verdict);
   }
@@ -149,7 +178,7 @@ export class JobExecution extends JobStart {
   }
 
   protected finish(verdict: Verdict): void {
-    const amended = this.#steps && "error" in verdict ? this.#steps.amend(verdict, this.report.error) : verdict;
+    const amended = this.#steps?.amend(verdict, this.report.error) ?? verdict;
     if (isThenable(amended)) void amended.then(this.#settle.bind(this));
     else this.#settle(amended);
   }
@@ -160,6 +189,18 @@ export class JobExecution extends JobStart {
     this.end();
   }
 
+  protected override end(): void {
+    if (this.ended) return;
+    this.#call?.end();
+    this.#freeRoom?.();
+    super.end();
+  }
+
+  override abort(code: AbortCode, grace?: number): void {
+    super.abort(code, grace);
+    this.#steps?.onAbort();
+  }
+
   /** Progress that was kept beside the job goes into it with the outcome. */
   withProgress<V extends Verdict>(verdict: V): V {
     const writer = this.transacts && this.progressWriter;
@@ -168,31 +209,27 @@ export class JobExecution extends JobStart {
 
   snooze(delay: Duration): never {
     // Noted as well as thrown, so that a handler's catch-all cannot turn it into a completion.
-    this.postpone({ delay: parse(duration, delay, "delay") });
+    this.decide({ kind: "snooze", delay: parse(duration, delay, "delay") });
     throw new StrandworkError("snoozed", "The job is snoozed; let this error end the handler");
   }
 
-  postpone(snooze: Snooze): void {
-    this.#snoozed = snooze;
+  decide(decision: Decision): void {
+    this.#decided = decision;
   }
 
   get snoozing(): boolean {
-    return this.#snoozed !== undefined;
+    return this.#decided !== undefined;
   }
 
-  steps(onStored: () => void): StepCalls {
-    if (this.#steps) return this.#steps;
-    const { backend } = this.worker;
-    requireFeature(backend, "steps");
-    const done = this.#toMiddleware ?? { resolve: this.#returned.bind(this), reject: this.#threw.bind(this) };
-    this.#steps = new StepCalls(this, backend.steps, done, onStored);
-    return this.#steps;
+  steps(): StepCalls {
+    return (this.#call ?? this.#newCall(this.report.payload)).useSteps();
   }
 
   progress(value: unknown): Promise<void> {
     const next = encode(value, "progress", progressBytes);
     const { held, worker } = this;
     if (held.execution !== this) return Promise.resolve();
+    if (this.isRepeating) return unwatched(() => this.steps().lull());
     worker.events.emit("progress", { job: summaryOf(held.claim), progress: value });
     this.progressWriter ??= new ProgressWriter((latest) => this.#writeProgress(latest));
     this.progressWriter.report(next);
@@ -228,7 +265,9 @@ export class JobExecution extends JobStart {
     if (this.#transaction)
       return defuse(Promise.reject(new PermanentError("ctx.transaction can be called only once in a run")));
     if (this.#completion) return defuse(Promise.reject(bothWays()));
-    if (this.#enclosingStep) return defuse(Promise.reject(insideStep()));
+    if (this.enclosingStep) return defuse(Promise.reject(insideStep()));
+    const replayed = unwatched(() => this.#steps?.beforeCompleting());
+    if (replayed) return defuse(replayed.then(() => this.transaction(work)));
     this.#transaction = new JobTransaction(this);
     this.#committed = defuse(this.#transaction.run(work, this.report.payload, this.#steps?.settled()));
     return this.#committed;
@@ -236,10 +275,8 @@ export class JobExecution extends JobStart {
 
   completeIn(tx: object, result?: unknown): Promise<void> {
     if (this.#transaction) throw bothWays();
-    if (this.#enclosingStep) throw insideStep();
-    // Its transaction is open, so it cannot wait for the step as ctx.transaction does. The next attempt finds that stored.
-    if (this.#steps?.isAtWork)
-      throw new StrandworkError("invalid", "ctx.completeIn was called while a step was still at work");
+    if (this.enclosingStep) throw insideStep();
+    this.#steps?.requireReady();
     this.worker.completingIn.add(this.held.claim.name);
     this.#completion ??= new CallerCompletion(this);
     return this.#completion.call(tx, { payload: this.report.payload, result });

@@ -61,10 +61,26 @@ export function announce(worker: WorkerContext, ending: Ending, claim: Claim, ve
     }
     case "snooze":
       if (!verdict.suspension) return events.emit("snoozed", { job, delay: verdict.delay });
+      if (verdict.suspension.kind === "misfit") {
+        const { step } = verdict.suspension;
+        // It is tried again and again, and would fill the log.
+        if (!claim.settings.journal?.misfits)
+          logger.warn({ job, step }, "A job's handler does not ask for its stored step");
+        return events.emit("misfit", { job, step });
+      }
       worker.usualRuns.note(claim.name, duration);
       return events.emit("suspended", { job, step: verdict.suspension.step, until: dateOf(verdict.until ?? null) });
-    case "cancel":
-      return events.emit("cancelled", { job });
+    case "continue":
+      return events.emit("continued", { job });
+    case "unwind":
+      logger.warn({ job, err: error }, "Job failed, and its steps will be undone");
+      return events.emit("unwinding", { job, error });
+    case "cancel": {
+      const { journal } = claim.settings;
+      return journal && !journal.unwinding
+        ? events.emit("unwinding", { job, error })
+        : events.emit("cancelled", { job });
+    }
     case "crash":
     case "interrupt":
     case "release":

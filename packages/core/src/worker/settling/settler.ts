@@ -57,9 +57,9 @@ const weightOf = ({ verdict, bytes }: Entry) =>
 /** A job that fails with the database's own words is better than one that stays running for ever. */
 function dropRefusedParts(entry: Entry, refusal: unknown) {
   const { verdict, ending } = entry;
-  if (verdict.kind === "retry" || verdict.kind === "fail") verdict.error = describeFailure(refusal);
-  if (verdict.kind !== "complete" || !(verdict.sequel || verdict.result)) return;
-  entry.verdict = withConsequences(failed(verdict, refusal), ending);
+  if ("error" in verdict) verdict.error = describeFailure(refusal);
+  if (verdict.kind === "complete" ? !(verdict.sequel || verdict.result) : verdict.kind !== "continue") return;
+  entry.verdict = withConsequences(failed(verdict, refusal), entry.held.claim, ending);
   if (ending) ending.error = refusal;
 }
 
@@ -94,7 +94,7 @@ export class Settler {
   /** With `after`, it is stored once that has resolved. It counts at once, so that the worker does not run ahead. */
   add(held: HeldClaim, verdict: Verdict, ending?: Ending, after?: Promise<void>) {
     held.execution = undefined;
-    const entry = new Entry(held, withConsequences(verdict, ending), ending);
+    const entry = new Entry(held, withConsequences(verdict, held.claim, ending), ending);
     this.bytes += entry.bytes;
     if (!after) return this.#push(entry);
     this.#postponed++;

@@ -1,5 +1,5 @@
 import type { Outcome, Verdict } from "../../backend/backend.js";
-import type { Claim, ClaimRef } from "../../backend/job.js";
+import type { Claim, ClaimRef, JobSettings } from "../../backend/job.js";
 import { type AbortCode, AbortedError } from "../../errors.js";
 import type { ParsedJob } from "../../job/define.js";
 import { describeFailure, isPermanent } from "../../job/failure.js";
@@ -39,9 +39,11 @@ export const failed = ({ id, token }: ClaimRef, thrown: unknown): Verdict => ({
   error: describeFailure(thrown),
 });
 
-/** Adds to a failure what the worker's definition of the job wants done about it. */
-export function withConsequences(verdict: Verdict, ending: Ending | undefined): Verdict {
+/** Adds to a failure what the job's steps, and the worker's definition of the job, want done about it. */
+export function withConsequences(verdict: Verdict, claim: Claim, ending: Ending | undefined): Verdict {
   if (verdict.kind !== "fail" || !ending) return verdict;
+  const { journal } = claim.settings;
+  if (journal?.undo && !journal.unwinding?.sealed) return { ...verdict, kind: "unwind" };
   const { deadLetter, onPermanentFailure } = ending.task.spec;
   return { ...verdict, deadLetter, notice: onPermanentFailure && true };
 }
@@ -56,14 +58,28 @@ export function failedAttempt(
   const error = describeFailure(thrown);
   const { id, token } = claim;
   if (isPermanent(thrown) || attempt >= maxAttemptsFor(claim, spec)) return { id, token, kind: "fail", error };
-  const backoff = claim.settings.backoff ?? spec.backoff;
-  if (typeof backoff !== "function") return { id, token, kind: "retry", error, delay: backoffDelay(backoff, attempt) };
+  return {
+    id,
+    token,
+    kind: "retry",
+    error,
+    delay: delayAfter(claim.settings.backoff ?? spec.backoff, attempt, thrown, onError),
+  };
+}
+
+/** How long to wait once `attempt` has failed. */
+export function delayAfter(
+  backoff: ParsedJob["backoff"] | JobSettings["backoff"],
+  attempt: number,
+  thrown: unknown,
+  onError: (error: unknown) => void,
+): number {
+  if (typeof backoff !== "function") return backoffDelay(backoff, attempt);
   try {
-    const delay = parse(duration, synchronous("backoff", backoff(attempt, thrown)), "backoff");
-    return { id, token, kind: "retry", error, delay };
+    return parse(duration, synchronous("backoff", backoff(attempt, thrown)), "backoff");
   } catch (problem) {
     onError(problem);
-    return { id, token, kind: "retry", error, delay: backoffDelay(undefined, attempt) };
+    return backoffDelay(undefined, attempt);
   }
 }
 

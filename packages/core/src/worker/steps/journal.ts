@@ -1,11 +1,14 @@
 import type { Failure } from "../../backend/backend.js";
+import type { Journal as JournalHead, JournalMarks } from "../../backend/job.js";
 import type { StepDetails, StepKind, StepRecord, StepStore, StepStored, StepWrite } from "../../backend/steps.js";
 import { AbortedError, PermanentError } from "../../errors.js";
 import { describeFailure } from "../../job/failure.js";
+import { isProgress, isWait, payloadSlot } from "../../policy/steps.js";
+import { roundOf } from "../../policy/unwinding.js";
 import type { SingleExecution } from "../running/own-commit.js";
 import { mostStepBytes, mostSteps, smallJournal } from "./limits.js";
-import { isWaiting } from "./replay.js";
 import { persist } from "./step-writer.js";
+import { isWaiting } from "./waits.js";
 
 export type Draft = Omit<StepWrite, "id" | "token">;
 
@@ -17,6 +20,14 @@ const sizeOf = ({ value, details: { error } }: Pick<StepRecord, "value" | "detai
   (error ? error.message.length + (error.stack?.length ?? 0) + JSON.stringify(error.fields ?? "").length : 0);
 
 const overTheLimit = `takes the job's stored results over the limit of ${mostStepBytes} bytes`;
+
+/** About what a record takes in memory, apart from its result. */
+const recordBytes = 300;
+
+/** Whether the handler asks for it, and gets its outcome in order. The other kinds have names of their own. */
+const isAskedFor = (kind: StepKind) => kind === "step" || isWait(kind);
+
+const keyOf = (name: string, kind: StepKind) => (isAskedFor(kind) ? name : `${kind}\0${name}`);
 
 /** One job's stored steps, as one run knows them. */
 export class Journal {
@@ -34,17 +45,23 @@ export class Journal {
   #nextOrder = 1;
   #bytes = 0;
   size = 0;
-  /** This run has stored a step. */
+  /** This run has stored an outcome, or begun a wait. */
   advanced = false;
+  /** An undo has begun, even if a retry by hand is to run it again. */
+  hasUndone = false;
+  /** The job's crashes since it last stored the outcome of a step's work. */
+  crashes: number;
 
   constructor(
     readonly execution: SingleExecution,
     readonly store: StepStore,
-    private readonly onStored: () => void,
-  ) {}
+  ) {
+    this.crashes = execution.held.claim.crashes;
+  }
 
-  get round(): number {
-    return this.execution.held.claim.settings.journal?.round ?? 0;
+  /** What the job's own row says of it. */
+  get head(): JournalHead | undefined {
+    return this.execution.held.claim.settings.journal;
   }
 
   /** How many more bytes of results it can take. */
@@ -52,13 +69,23 @@ export class Journal {
     return mostStepBytes - this.#bytes;
   }
 
-  get isSmall(): boolean {
-    return this.size <= smallJournal.steps && this.#bytes <= smallJournal.bytes;
-  }
-
   /** Outcomes from this `order` on cannot be given to the handler yet, or a replay would give them in another order. */
   get firstUnstored(): number {
     return this.#unstored.values().next().value ?? Infinity;
+  }
+
+  get records(): StepRecord[] {
+    return [...this.#records.values()];
+  }
+
+  /** Those that a replay must ask for. */
+  get path(): StepRecord[] {
+    return this.records.filter(({ details }) => isAskedFor(details.kind));
+  }
+
+  /** The calls whose children end with the job, and have not ended yet. */
+  get children(): StepRecord[] {
+    return [...this.waiting.values()].filter(({ details }) => details.kind === "call" && !details.detached);
   }
 
   readonly isHeld = () => this.execution.held.execution === this.execution;
@@ -71,60 +98,87 @@ export class Journal {
     return answer;
   }
 
-  async load(journal: string): Promise<void> {
-    const records = await this.ask(() => this.store.read(journal));
-    this.size = records.length;
+  async load({ name }: JournalHead): Promise<void> {
+    const records = await this.ask(() => this.store.read(name, { after: payloadSlot - 1, limit: 2 * mostSteps + 1 }));
     for (const record of records) {
+      if (record.details.kind !== "payload") this.size++;
       this.#nextSlot = record.slot + 1;
       this.#nextOrder = Math.max(this.#nextOrder, (record.details.order ?? 0) + 1);
       this.#settled = Math.max(this.#settled, record.details.settled ?? 0);
       this.#bytes += sizeOf(record);
       this.#keep(record);
     }
-    for (const record of records) this.retryIfDue(record);
+    for (const record of records) if (record.details.error) this.retryIfDue(record);
   }
 
-  find(name: string): StepRecord | undefined {
-    return this.#records.get(name);
+  find(name: string, kind: StepKind): StepRecord | undefined {
+    return this.#records.get(keyOf(name, kind));
+  }
+
+  /** The first of these names that a step was stored under. */
+  storedName(names: string[]): string | undefined {
+    return names.find((name) => this.#records.has(name) || this.#retried.has(name));
   }
 
   noteGiven({ slot, details }: StepRecord): void {
     this.#sawFailure ||= details.error !== undefined && slot >= this.#settled;
   }
 
+  /** The next step to begin is the first that the handler takes after a failure. */
+  get followsFailure(): boolean {
+    return this.#sawFailure;
+  }
+
   /**
-   * Has a step that began before a retry by hand, and failed, begin again. Says whether it will. It will not if the
-   * handler has gone on from a failure since it began: a parcel must not be sent once its payment has been refunded.
+   * Has a failed step begin again, if it began before a retry by hand. Says whether it will. It will not if the handler
+   * has gone on from a failure since it began: a parcel must not be sent once its payment has been refunded.
    */
   retryIfDue(record: StepRecord): boolean {
-    const { name, error, round } = record.details;
-    if (!error || round >= this.round || record.slot < this.#settled) return false;
-    this.#records.delete(name);
-    this.#retried.set(name, record);
+    const { name, kind, round, detached, stopped } = record.details;
+    if (round >= (this.head?.round ?? 0) || (kind !== "undo" && record.slot < this.#settled)) return false;
+    // That child went on, and may have done its work.
+    if (detached && stopped) return false;
+    this.#records.delete(keyOf(name, kind));
+    this.#retried.set(keyOf(name, kind), record);
     this.#bytes -= sizeOf(record);
     return true;
   }
 
-  hasRoomFor(name: string): boolean {
-    return this.size < mostSteps || this.#retried.has(name);
+  hasRoomFor(name: string, kind: StepKind): boolean {
+    const key = keyOf(name, kind);
+    return this.size < mostSteps || this.#retried.has(key) || this.#records.has(key);
   }
 
-  /** Finds a step its slot. */
-  begin(name: string, kind: StepKind): Draft {
-    const former = this.#retried.get(name);
+  /** Finds a step its slot, and carries over what its earlier tries have left. */
+  begin(given: Pick<StepDetails, "name" | "kind" | "after">): Draft {
+    const key = keyOf(given.name, given.kind);
+    const tried = this.#records.get(key);
+    const former = tried ?? this.#retried.get(key);
     if (!former) this.size++;
-    if (this.#sawFailure) this.#settled = this.#nextSlot;
-    this.#sawFailure = false;
-    const details: StepDetails = { name, kind, round: this.round };
+    if (this.#sawFailure && isAskedFor(given.kind)) {
+      this.#settled = this.#nextSlot;
+      this.#sawFailure = false;
+    }
+    const details: StepDetails = { ...tried?.details, ...given, round: roundOf(this.head) };
     if (this.#settled) details.settled = this.#settled;
-    if (kind === "call" && former?.details.childId) details.childId = former.details.childId;
-    return { slot: former?.slot ?? this.#nextSlot++, details, value: "" };
+    const draft: Draft = { slot: former?.slot ?? this.#nextSlot++, details, value: "" };
+    if (former?.details.kind !== given.kind) return draft;
+    const { childId, stopped, duration, until } = former.details;
+    if (childId) details.childId = childId;
+    // A wait that a cancel cut short goes on from where it was.
+    const resumes = stopped && isWait(given.kind) && given.kind !== "call";
+    if (resumes) Object.assign(details, { duration, until });
+    return tried || resumes ? { ...draft, startedAt: former.startedAt } : draft;
   }
 
-  /** Gives a step its outcome and its `order`. A result for which there is no room becomes a failure. */
+  requireRoom(name: string, value: string): void {
+    if (Buffer.byteLength(value) > Math.max(0, this.room)) throw invalidStep(name, overTheLimit);
+  }
+
+  /** Gives a step its outcome and its `order`. An answer whose `bytes` there is no room for becomes a failure. */
   end(draft: Draft, outcome: { value: string; bytes?: number } | { error: Failure }): Draft {
     const { name } = draft.details;
-    if ("value" in outcome && (outcome.bytes ?? Buffer.byteLength(outcome.value)) > Math.max(0, this.room))
+    if ("value" in outcome && (outcome.bytes ?? 0) > Math.max(0, this.room))
       return this.end(draft, { error: describeFailure(invalidStep(name, overTheLimit)) });
     const order = this.#nextOrder++;
     const details: StepDetails = { ...draft.details, order };
@@ -143,41 +197,59 @@ export class Journal {
 
   toWrite(draft: Draft): StepWrite {
     const { id, token } = this.execution.held.claim;
-    return this.isSmall ? { ...draft, id, token } : { ...draft, id, token, swept: true };
+    const write: StepWrite = { ...draft, id, token };
+    const isSmall = this.size <= smallJournal.steps && this.#bytes <= smallJournal.bytes;
+    if (!isSmall) write.swept = true;
+    const marks = { ...draft.marks };
+    // Rounded down, so that few steps have to write the job's row for it.
+    if (write.swept) marks.bytes = (this.#bytes + this.size * recordBytes) & -smallJournal.bytes;
+    const head: JournalMarks = this.head ?? {};
+    const changes = (Object.keys(marks) as (keyof JournalMarks)[]).some((mark) => marks[mark] !== head[mark]);
+    write.marks = changes ? marks : undefined;
+    return write;
   }
 
   async write(draft: Draft): Promise<StepRecord> {
     try {
-      const { stepWriter } = this.execution.worker;
-      return this.accept(await stepWriter(this.store).add({ write: this.toWrite(draft), wanted: this.isHeld }));
+      const write = this.toWrite(draft);
+      return this.accept(write, await this.execution.worker.stepWriter(this.store).add({ write, wanted: this.isHeld }));
     } finally {
       this.withdraw(draft);
     }
   }
 
   /** Takes the store's answer to a write. Throws if the claim was stale. */
-  accept(stored: StepStored | null): StepRecord {
-    const { execution, round } = this;
+  accept(write: StepWrite, stored: StepStored | null): StepRecord {
+    const { execution, head } = this;
     if (!stored) {
       execution.abort("claim_lost");
       throw new AbortedError("claim_lost");
     }
-    const { claim } = execution.held;
     // The claim keeps step with the job's row.
-    claim.attempts = 0;
-    if (!claim.settings.journal || claim.settings.journal.hurried)
-      claim.settings = { ...claim.settings, journal: { name: stored.journal, round }, general: true };
+    if (!head || head.hurried || write.marks) this.note({ name: stored.journal, hurried: undefined, ...write.marks });
+    if (isProgress(write)) {
+      execution.held.claim.attempts = 0;
+      this.advanced = true;
+      if (!isWait(write.details.kind)) this.crashes = 0;
+    }
     this.#unstored.delete(stored.record.details.order as number);
     this.#keep(stored.record);
-    this.advanced = true;
-    this.onStored();
+    if (stored.cancelling) execution.abort("cancelled");
     return stored.record;
   }
 
+  /** Changes the claim's copy of `head`. */
+  note(fields: Partial<JournalHead>): void {
+    const { claim } = this.execution.held;
+    const journal = { round: 0, ...this.head, ...fields } as JournalHead;
+    claim.settings = { ...claim.settings, journal, general: true };
+  }
+
   #keep(record: StepRecord) {
-    const { name } = record.details;
-    this.#records.set(name, record);
+    const { name, kind } = record.details;
+    this.#records.set(keyOf(name, kind), record);
+    this.hasUndone ||= kind === "undo";
     if (isWaiting(record)) this.waiting.set(name, record);
-    else this.waiting.delete(name);
+    else if (isWait(kind)) this.waiting.delete(name);
   }
 }

@@ -7,14 +7,16 @@ export interface Working {
   over: boolean;
   /** Its work has read `ctx.signal`. */
   sawSignal: boolean;
+  /** Which try this is, and of how many. */
+  readonly attempt: number;
+  readonly maxAttempts: number;
+  /** Present if the step has a timeout of its own. */
+  readonly timeout?: AbortController;
 }
 
 const working = new RestingStorage<Working>();
 
-export function enterStep(run: object, name: string): Working {
-  working.beginUse();
-  return { run, name, over: false, sawSignal: false };
-}
+export const enterStep = () => working.beginUse();
 
 /** Calls a step's work so that `enclosingStep` can tell what is called from inside it. */
 export const within = <T>(step: Working, work: () => T): T => working.run(step, work);

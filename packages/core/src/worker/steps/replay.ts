@@ -1,41 +1,47 @@
-// What a run makes of the records that earlier runs have left.
-import type { Suspension } from "../../backend/job.js";
-import type { EventRecord, StepDetails, StepRecord } from "../../backend/steps.js";
+import type { StepRecord } from "../../backend/steps.js";
 
-export const isWaiting = ({ details }: StepRecord) => details.order === undefined;
+/** Format 2 did not store `after`. Its steps need be asked for only by the time that their own outcome is due. */
+const afterOf = ({ details: { after, order = Infinity } }: StepRecord) => after ?? order - 1;
 
-export const deadlineOf = ({ startedAt, details }: StepRecord) => startedAt + (details.duration ?? Infinity);
+/** How far a handler has come along the path that earlier runs have stored. */
+export class Replay {
+  /** In the order in which the handler must ask for them. */
+  readonly #unasked: Set<StepRecord>;
+  readonly #ungiven: Set<StepRecord>;
 
-/** How a wait has ended, and when. */
-export interface Answer extends Pick<StepDetails, "timedOut"> {
-  record: StepRecord;
-  at: number;
-  event?: EventRecord & { bytes: number };
-}
+  constructor(records: StepRecord[]) {
+    this.#unasked = new Set(records.toSorted((a, b) => afterOf(a) - afterOf(b) || a.slot - b.slot));
+    this.#ungiven = new Set(records.filter(({ details }) => details.order !== undefined));
+  }
 
-/** Goes by when the event was emitted, so that the outcome is the same however late a worker looks. */
-export function answerTo(
-  record: StepRecord,
-  event: Answer["event"],
-  now: number,
-  hurried: boolean,
-): Answer | undefined {
-  const deadline = deadlineOf(record);
-  if (record.details.kind === "sleep") return hurried || deadline <= now ? { record, at: deadline } : undefined;
-  const came = event && event.expiresAt > record.startedAt;
-  if (came && event.emittedAt <= deadline) return { record, at: event.emittedAt, event };
-  return came || deadline <= now ? { record, at: deadline, timedOut: true } : undefined;
-}
+  /** The next stored step that the handler has not asked for. */
+  get missing(): StepRecord | undefined {
+    return this.#unasked.values().next().value;
+  }
 
-/** Describes an event if it can, since someone may have to emit that. `until` is when the first of the waits is over. */
-export function suspensionOf(waiting: StepRecord[], size: number): { suspension: Suspension; until?: number } {
-  const first = waiting.reduce((a, b) => (deadlineOf(b) < deadlineOf(a) ? b : a));
-  const ofKind = (kind: string) => waiting.find(({ details }) => details.kind === kind);
-  const { kind, name: step, event, childId } = (ofKind("event") ?? ofKind("call") ?? first).details;
-  const timed = deadlineOf(first) < Infinity;
-  const awaited = kind === "call" ? { childId } : { event };
-  return {
-    suspension: { kind: kind as Suspension["kind"], step, ...awaited, waiting: waiting.length, size, timed },
-    ...(timed && { until: deadlineOf(first) }),
-  };
+  get allMissing(): StepRecord[] {
+    return [...this.#unasked];
+  }
+
+  /** New steps may begin. */
+  get isOver(): boolean {
+    return !this.#unasked.size && !this.#ungiven.size;
+  }
+
+  noteAsked(record: StepRecord): void {
+    this.#unasked.delete(record);
+  }
+
+  noteGiven(record: StepRecord): void {
+    this.#ungiven.delete(record);
+  }
+
+  /**
+   * An outcome is kept back until the handler has asked for every step that it began without that outcome. So a race
+   * has its old winner, however long the winning branch now takes between its steps.
+   */
+  allows(order: number): boolean {
+    const { missing } = this;
+    return !missing || afterOf(missing) >= order;
+  }
 }

@@ -1,33 +1,58 @@
+import type { Journal as JournalHead } from "../../backend/job.js";
 import type { StepKind, StepRecord, StepStore } from "../../backend/steps.js";
 import { StepError, StrandworkError } from "../../errors.js";
-import { readFailure } from "../../job/failure.js";
+import { isPermanent, readFailure } from "../../job/failure.js";
+import { payloadSlot } from "../../policy/steps.js";
+import { errorOfUnwinding } from "../../policy/unwinding.js";
 import { defuse } from "../../support/callbacks.js";
 import { Heap } from "../../support/heap.js";
 import { decode } from "../../support/json.js";
 import { abortedError } from "../running/own-commit.js";
-import { collectAnswers } from "./answers.js";
+import { maxAttemptsFor } from "../settling/verdict.js";
+import { collectAnswers, isCutShort } from "./answers.js";
+import { breakDeadlock } from "./deadlock.js";
+import { wakeEarlySleeper } from "./early-sleeper.js";
 import { type Draft, invalidStep, Journal } from "./journal.js";
 import { mostSteps } from "./limits.js";
 import { enclosingStep } from "./nesting.js";
-import { isWaiting, suspensionOf } from "./replay.js";
-import { StepPromise } from "./step-promise.js";
-import type { SteppingExecution } from "./step-work.js";
+import { Patience } from "./patience.js";
+import { withPins } from "./pinned-payload.js";
+import type { PlainAwaits } from "./plain-awaits.js";
+import { Replay } from "./replay.js";
+import { type Asker, promiseFor, StepPromise } from "./step-promise.js";
+import { isInDoubt } from "./step-work.js";
+import type { Decision, SteppingExecution } from "./stepping-execution.js";
+import { Tasks } from "./tasks.js";
+import { isWaiting, suspensionOf } from "./waits.js";
 
-/** Settles a promise that someone holds. */
-export interface Asker {
-  resolve(value: unknown): void;
-  reject(error: unknown): void;
+export interface Request {
+  name: string;
+  kind: StepKind;
+  /** Its former names. */
+  was?: string[];
+  /** It is no part of a cleanup, so it never begins once the job unwinds. */
+  forward?: boolean;
+  /** A try of it that left no outcome is finished even then, so that it can be undone. */
+  finishes?: boolean;
+  /** Called with the name under which it is stored, unless it is refused. */
+  onAsked?(name: string): void;
+  /** Stores it, up to its outcome or the start of its wait. It throws what ends the run. */
+  perform(draft: Draft, recordsStart: boolean): Promise<StepRecord>;
 }
 
-/** Stores a new step, up to its outcome or the start of its wait. It throws what ends the run. */
-export type Perform = (draft: Draft) => Promise<StepRecord>;
-
-/** Thrown by a `Perform` that has stored nothing, for the handler to see. */
-export class Refusal {
-  constructor(readonly error: unknown) {}
+interface Asked {
+  request: Request;
+  /** The name under which it is stored. */
+  name: string;
+  asker: Asker;
+  after: number;
+  /** The handler asked for it in answer to a cancel or the like. */
+  cleansUp: boolean;
+  /** The handler might not have asked for it if another step had ended sooner. */
+  contested: boolean;
 }
 
-const methods = { step: "ctx.step", sleep: "ctx.sleep", event: "ctx.waitForEvent", call: "ctx.call" };
+export type Exit = { result: unknown; decision?: Promise<Decision> } | { error: unknown };
 
 function give({ resolve, reject }: Asker, { details, value }: StepRecord) {
   if (details.error) reject(new StepError(details.name, readFailure(details.error)));
@@ -35,29 +60,44 @@ function give({ resolve, reject }: Asker, { details, value }: StepRecord) {
   else resolve(details.timedOut ? null : { payload: decode(value) });
 }
 
+export const snoozedError = () => new StrandworkError("snoozed", "The job is waiting; let this error pass");
+
 /**
- * The durable steps of one call of a handler. A run that must end early leaves the handler's promises pending for ever,
- * which is why no `catch` or `finally` sees it.
+ * Decides when the steps of one call of a handler begin, and when it gets their outcomes. A run that must end early
+ * leaves the handler's promises pending for ever, which is why no `catch` or `finally` sees it.
  */
-export class StepRun {
+export abstract class StepRun {
   readonly journal: Journal;
+  protected replay = new Replay([]);
   /** The step whose error ended the run. */
   protected blamed: string | undefined;
+  /** Steps that are at work or being stored, and whatever else the run must wait for. */
+  protected readonly tasks = new Tasks(() => this.#schedule(), this.#halt.bind(this));
+  /** New steps that may not begin yet. */
+  readonly #held: Asked[] = [];
   readonly #names = new Set<string>();
   readonly #waiting = new Map<string, Asker>();
   readonly #ended = new Heap<{ order: number; record: StepRecord; asker: Asker }>((a, b) => a.order - b.order);
-  /** Steps that are at work or being stored, and whatever else the run must wait for. */
-  readonly #tasks = new Set<Promise<void>>();
-  /** A read that every step waits for. */
-  #reading: Promise<unknown> | undefined;
-  /** A wait has begun that may be over already. */
+  /** Each is called once there is no outcome to give. */
+  readonly #lulls: (() => void)[] = [];
+  #onReplayed: (() => void) | undefined;
+  readonly #patience: Patience;
+  /** How many steps the handler has asked for and not been given, and whether it had any before this tick. */
+  #outstanding = 0;
+  #tick: { contested: boolean } | undefined;
+  /** The `order` of the last outcome that it was given, and of the last that an earlier run stored. */
+  #given = 0;
+  #storedBefore = 0;
+  #cleansUp = false;
+  #repeats = false;
+  /** A read or write that every new step waits for. */
+  #paused = false;
+  /** A wait may be over already. */
   #mayBeAnswered = false;
+  #checkedForDeadlock = false;
   #scheduled = false;
-  /** Since when the handler has seemed to do nothing but wait. */
-  #idleSince: number | undefined;
-  #patience: NodeJS.Timeout | undefined;
   #suspended = false;
-  #exit: { result: unknown } | { error: unknown } | undefined;
+  #exit: Exit | undefined;
   #halted = false;
   #over = false;
 
@@ -65,119 +105,201 @@ export class StepRun {
     protected readonly execution: SteppingExecution,
     store: StepStore,
     private readonly done: Asker,
-    onStored: () => void,
+    private readonly awaits: PlainAwaits | undefined,
+    private pins: string | undefined,
   ) {
-    const journal = new Journal(execution, store, onStored);
-    this.journal = journal;
-    const stored = execution.held.claim.settings.journal;
-    if (stored) this.#read(journal.load(stored.name).then(() => collectAnswers(journal)));
-  }
-
-  /** Resolves once the steps that are under way now have ended. */
-  settled(): Promise<unknown> {
-    return Promise.all(this.#tasks);
-  }
-
-  /** Keeps the job from being suspended while its handler may be awaiting this. */
-  stayFor(work: Promise<unknown>): void {
-    this.#track(() => work);
-  }
-
-  ask(name: string, kind: StepKind, perform: Perform): Promise<unknown> {
-    this.#wentOn();
-    if (this.#exit) return new Promise(() => {});
-    const misuse = this.#misuse(name, kind);
-    if (misuse) return defuse(Promise.reject(invalidStep(name, misuse)));
-    this.#names.add(name);
-    let settle: Asker;
-    const promise = new StepPromise((resolve, reject) => {
-      settle = { resolve, reject };
+    this.journal = new Journal(execution, store);
+    this.#patience = new Patience(this.journal, (waited) => {
+      this.#mayBeAnswered ||= waited > 20;
+      this.#schedule();
     });
-    // A handler may start several steps, and get to this one only after it has failed.
-    defuse(promise).pending = { run: this, name };
-    const settling = (how: keyof Asker) => (value: unknown) => {
-      promise.pending = undefined;
-      settle[how](value);
-    };
-    this.#track(
-      () => this.#take(name, kind, perform, { resolve: settling("resolve"), reject: settling("reject") }),
-      name,
-    );
+  }
+
+  /** Undoes the job's steps, and decides its end. It gives the children to wait for instead, if there are any. */
+  protected abstract unwind(): Promise<{ error: unknown } | { children: StepRecord[] }>;
+
+  /** Reads the job's steps, and calls its handler unless there are children to end first. */
+  resume(head: JournalHead, payload: unknown, call: (payload: unknown) => void): void {
+    const { journal } = this;
+    this.tasks.add(async () => {
+      await journal.load(head);
+      this.#storedBefore = Math.max(0, ...journal.path.map(({ details }) => details.order ?? 0));
+      await collectAnswers(journal);
+      const children = journal.children.filter((record) => isCutShort(journal, record));
+      if (children.length) return this.#suspend(children);
+      this.replay = new Replay(journal.path);
+      this.#repeats = !this.replay.isOver;
+      const pins = journal.find("", "payload")?.value;
+      if (pins) this.pins = undefined;
+      if (this.execution.abortCode) throw abortedError(this.execution);
+      call(pins ? withPins(pins, this.execution.held.claim.payload, payload) : payload);
+    });
+  }
+
+  /** An earlier run has been where the handler now is. */
+  get isRepeating(): boolean {
+    return this.#repeats && !enclosingStep(this);
+  }
+
+  /** The handler is replayed only for its undos to be known. */
+  get #isSealed(): boolean {
+    const unwinding = this.journal.head?.unwinding;
+    return unwinding !== undefined && (unwinding.sealed ?? this.journal.hasUndone);
+  }
+
+  /** Resolves later than any stored outcome that can be given, as the write that it stands for did in an earlier run. */
+  lull<T>(value?: T): Promise<T> {
+    const { promise, asker } = promiseFor(this, "");
+    promise.pending = undefined;
+    this.#lulls.push(() => asker.resolve(value));
+    this.#schedule();
+    return promise as Promise<T>;
+  }
+
+  protected never(): Promise<never> {
+    return new StepPromise(() => {}) as Promise<unknown> as Promise<never>;
+  }
+
+  /** Resolves once the handler has asked for every stored step. */
+  protected untilReplayed(): Promise<unknown> {
+    const { promise, asker } = promiseFor(this, "");
+    this.#onReplayed = asker.resolve as () => void;
+    this.#schedule();
+    return promise;
+  }
+
+  ask(request: Request): Promise<unknown> {
+    const { journal } = this;
+    const { kind } = request;
+    this.#wentOn();
+    if (this.#exit && !this.replay.missing) return this.never();
+    if (this.execution.snoozing && !this.#halted) return defuse(Promise.reject(snoozedError()));
+    const name = (request.was && journal.storedName([request.name, ...request.was])) ?? request.name;
+    const misuse = this.#misuse(name, kind);
+    if (misuse) return defuse(Promise.reject(invalidStep(request.name, misuse)));
+    const { promise, asker } = promiseFor(this, name);
+    const record = journal.find(name, kind);
+    const fits = !record || record.details.kind === kind;
+    if (record && fits) this.replay.noteAsked(record);
+    if (fits) request.onAsked?.(name);
+    const contested = this.#isContested();
+    if (kind !== "patch") this.#outstanding++;
+    if (record && fits && (record.details.order !== undefined || isWaiting(record))) {
+      this.#expect(record, asker);
+      this.#schedule();
+    } else this.#offer({ request, name, asker, after: this.#given, cleansUp: this.#cleansUp, contested });
     return promise;
   }
 
   /** The handler has returned or thrown. The run ends once the steps that it began are stored. */
-  close(exit: { result: unknown } | { error: unknown }): void {
+  close(exit: Exit): void {
     this.#wentOn();
     if (this.#exit) return;
     this.#exit = exit;
-    if (!this.#tasks.size) this.#finish();
+    if (this.tasks.size || this.#held.length) this.#schedule();
+    else this.#rest();
+  }
+
+  /** The run was aborted, which ends any patience with its handler. */
+  onAbort(): void {
+    this.#schedule();
   }
 
   #misuse(name: string, kind: StepKind): string | undefined {
     const outer = enclosingStep(this);
     if (outer) return `was begun inside step ${JSON.stringify(outer.name)}, and steps cannot be nested`;
     if (this.execution.commitsItself) return "must come before ctx.transaction or ctx.completeIn, which end the job";
-    if (this.#names.has(name))
+    if (kind !== "patch" && this.#names.size === this.#names.add(name).size)
       return `is used twice in one run. Give each ${kind === "event" ? "wait a { name }" : "step a name"} of its own`;
+  }
+
+  #isContested(): boolean {
+    if (!this.#tick) {
+      this.#tick = { contested: this.#outstanding > 0 };
+      process.nextTick(() => (this.#tick = undefined));
+    }
+    return this.#tick.contested;
   }
 
   #wentOn() {
     const { worker, held } = this.execution;
-    if (this.#suspended) worker.strayWork.found(worker, held, performance.now() - Number(this.#idleSince));
+    if (this.#suspended) wakeEarlySleeper(worker, held, this.#patience.waited);
     this.#suspended = false;
-    this.#idleSince = undefined;
-    clearTimeout(this.#patience);
+    this.#patience.reset();
+    this.awaits?.noteStep();
   }
 
-  async #take(name: string, kind: StepKind, perform: Perform, asker: Asker) {
-    const { journal, execution } = this;
-    if (this.#reading) await this.#reading;
-    if (this.#halted) return;
-    let record = journal.find(name);
-    if (record && record.details.kind !== kind)
-      return asker.reject(
-        invalidStep(name, `was stored by ${methods[record.details.kind]}, and is now ${methods[kind]}`),
-      );
-    if (!record) {
-      // The process may have been frozen, and the lease's timer may not have run yet.
-      if (!execution.worker.lease.holds() || execution.abortCode || !journal.isHeld()) throw abortedError(execution);
-      if (!journal.hasRoomFor(name))
-        return asker.reject(invalidStep(name, `is one more than the limit of ${mostSteps} steps for a job`));
-      try {
-        record = await perform(journal.begin(name, kind));
-      } catch (error) {
-        if (error instanceof Refusal) return asker.reject(error.error);
-        throw error;
-      }
-      this.#mayBeAnswered ||= kind === "event" || record.details.duration === 0;
-    }
-    if (isWaiting(record)) this.#waiting.set(name, asker);
+  #expect(record: StepRecord, asker: Asker) {
+    if (isWaiting(record)) this.#waiting.set(record.details.name, asker);
     else this.#ended.push({ order: record.details.order as number, record, asker });
   }
 
-  #track(task: () => Promise<unknown>, step?: string): Promise<void> {
-    const end = () => {
-      this.#tasks.delete(tracked);
-      this.#schedule();
-    };
-    const tracked = task().then(end, (error) => {
-      this.#halt(error, step);
-      end();
-    });
-    this.#tasks.add(tracked);
-    return tracked;
+  get #mayBegin(): boolean {
+    if (this.#paused || this.#halted || this.#isSealed) return false;
+    // A step that the handler has not waited for is stored all the same.
+    const exit = this.#exit;
+    return exit ? "result" in exit && !this.replay.missing && !this.journal.head?.unwinding : this.replay.isOver;
   }
 
-  #read(answers: Promise<StepRecord[]>) {
+  #offer(asked: Asked) {
+    if (this.pins && this.#mayBegin) this.#storePins(this.pins);
+    if (this.#mayBegin && !this.#held.length) return this.tasks.add(() => this.#begin(asked), asked.name);
+    this.#held.push(asked);
+    this.#schedule();
+  }
+
+  #storePins(value: string) {
+    this.pins = undefined;
+    const details = { name: "", kind: "payload" as const, round: 0 };
+    this.#pause(() => this.journal.write({ slot: payloadSlot, details, value }));
+  }
+
+  #pause(work: () => Promise<unknown>) {
+    this.#paused = true;
+    this.tasks.add(() => work().finally(() => (this.#paused = false)));
+  }
+
+  #mustFinish({ request, name }: Asked): boolean {
+    const record = this.journal.find(name, request.kind);
+    return request.finishes === true && record?.details.kind === "step" && isInDoubt(record.details);
+  }
+
+  async #begin(asked: Asked) {
+    const { journal, execution } = this;
+    const { request, name, asker, after } = asked;
+    const { kind } = request;
+    // The process may have been frozen, and the lease's timer may not have run yet.
+    if (!execution.worker.lease.holds() || execution.abortCode || !journal.isHeld()) throw abortedError(execution);
+    if (!journal.hasRoomFor(name, kind))
+      return asker.reject(invalidStep(name, `is one more than the limit of ${mostSteps} steps for a job`));
+    this.#repeats = false;
+    // Were its start not stored, a later run could take another path, and leave its effect behind.
+    const recordsStart = asked.contested || journal.followsFailure;
+    const draft = journal.begin({ name, kind, after });
+    const { head } = journal;
+    const goesForward = head?.unwinding && kind !== "patch" && (request.forward || !asked.cleansUp);
+    if (goesForward) draft.details.round = head.round;
+    const record = await (goesForward && !this.#mustFinish(asked)
+      ? this.#stop(draft)
+      : request.perform(draft, recordsStart));
+    this.#mayBeAnswered ||= kind === "event" || record.details.duration === 0 || record.details.until !== undefined;
+    if (kind === "patch") asker.resolve(true);
+    else this.#expect(record, asker);
+  }
+
+  #stop({ details: { atWork, inDoubt, ...details }, ...draft }: Draft) {
+    const error = errorOfUnwinding(this.journal.head);
+    return this.journal.write(this.journal.end({ ...draft, details: { ...details, stopped: true } }, { error }));
+  }
+
+  #collect() {
     this.#mayBeAnswered = false;
-    this.#reading = this.#track(async () => {
-      for (const record of await answers) {
+    this.#pause(async () => {
+      for (const record of await collectAnswers(this.journal)) {
         const asker = this.#waiting.get(record.details.name);
-        if (asker) this.#ended.push({ order: record.details.order as number, record, asker });
         this.#waiting.delete(record.details.name);
+        if (asker) this.#expect(record, asker);
       }
-      this.#reading = undefined;
     });
   }
 
@@ -191,7 +313,7 @@ export class StepRun {
   }
 
   #schedule() {
-    if (this.#scheduled) return;
+    if (this.#scheduled || this.#over) return;
     this.#scheduled = true;
     setImmediate(() => this.#turn());
   }
@@ -202,33 +324,130 @@ export class StepRun {
    */
   #turn() {
     this.#scheduled = false;
-    const next = this.#exit ? undefined : this.#ended.first;
-    if (next && next.order < this.journal.firstUnstored) {
-      this.#ended.pop();
-      this.journal.noteGiven(next.record);
-      give(next.asker, next.record);
-      if (this.#ended.first || this.#waiting.size) this.#schedule();
-    } else if (this.#tasks.size) return;
-    else if (this.#exit) this.#finish();
-    else if (this.#waiting.size && !this.execution.commitsItself) this.#suspend();
+    if (this.#onReplayed && !this.replay.missing) {
+      this.#lulls.push(this.#onReplayed);
+      this.#onReplayed = undefined;
+    }
+    const next = this.#nextOutcome;
+    if (next) {
+      // Which steps clean up is told by the outcome that came last, so no branch may be left behind in an await.
+      if (this.#startsCleanup(next) === this.#cleansUp || !this.#patience.lasts(this.awaits)) this.#giveNext();
+    } else if (this.#lulls.length && !this.#halted) {
+      for (const lull of this.#lulls.splice(0)) lull();
+      this.#schedule();
+    } else if (this.#held.length && this.#mayBegin) for (const asked of this.#held.splice(0)) this.#offer(asked);
+    else if (!this.tasks.size) this.#rest();
   }
 
-  #suspend() {
+  get #nextOutcome(): StepRecord | undefined {
+    const next = this.#ended.first;
+    if (!next || this.#halted || (this.#exit && !this.replay.missing)) return undefined;
+    if (next.order >= this.journal.firstUnstored || !this.replay.allows(next.order)) return undefined;
+    // The handler of a job that has failed has had its say already.
+    return next.record.details.stopped && this.#isSealed && !this.replay.missing ? undefined : next.record;
+  }
+
+  #startsCleanup({ details }: StepRecord): boolean {
+    const { head } = this.journal;
+    return head?.unwinding !== undefined && details.round + Number(details.stopped ?? 0) > head.round;
+  }
+
+  #giveNext() {
+    const { order, record, asker } = this.#ended.pop() as { order: number; record: StepRecord; asker: Asker };
+    this.journal.noteGiven(record);
+    this.replay.noteGiven(record);
+    this.#patience.reset();
+    this.#given = order;
+    this.#outstanding--;
+    this.#cleansUp = this.#startsCleanup(record);
+    const caughtUp = order > this.#storedBefore || (this.replay.isOver && !this.#waiting.size);
+    if (caughtUp && !this.#isSealed) this.#repeats = false;
+    give(asker, record);
+    if (this.#outstanding || this.#lulls.length || this.#held.length || this.#exit || this.#isSealed) this.#schedule();
+  }
+
+  /** Nothing is under way, and there is nothing to give. */
+  #rest() {
     const { journal, execution } = this;
-    if (this.#mayBeAnswered) return this.#read(collectAnswers(journal));
-    this.#idleSince ??= performance.now();
-    const left =
-      this.#idleSince + execution.worker.strayWork.patienceFor(execution.held.claim.name) - performance.now();
-    clearTimeout(this.#patience);
-    if (left >= 1) {
-      this.#patience = setTimeout(() => this.#schedule(), left);
-      return;
-    }
+    const exit = this.#exit;
+    const { missing } = this.replay;
+    if (this.#halted || (exit && (execution.snoozing || execution.abortCode))) return this.#finish();
+    if (!missing && (this.#isSealed || (exit && journal.head?.unwinding))) return this.#unwind();
+    if (exit && (!missing || this.#hasAttemptsFor(exit))) return this.#finish();
+    const needsRun = exit || this.#outstanding || this.#held.length || this.#onReplayed || this.#isSealed;
+    if (!needsRun || execution.commitsItself) return;
+    if (missing) return this.#patience.lasts(this.awaits) || this.#restOffPath(missing);
+    if (this.#mayBeAnswered) return this.#collect();
+    if (!this.#waiting.size || this.#patience.lasts(this.awaits)) return;
     const waiting = [...this.#waiting.keys()].flatMap((name) => journal.waiting.get(name) ?? []);
-    // A call whose child is to be retried is no longer waiting, and the next run begins it again.
-    execution.postpone({ delay: 0, ...(waiting.length === this.#waiting.size && suspensionOf(waiting, journal.size)) });
+    if (!this.#checkedForDeadlock && waiting.some(({ details }) => details.strand)) {
+      this.#checkedForDeadlock = true;
+      return this.tasks.add(() => journal.ask(() => breakDeadlock(journal)));
+    }
+    // A call whose child is to be retried is no longer waiting, and the next run begins it again. That run's awaits are
+    // also followed, if this one's were not.
+    if (waiting.length < this.#waiting.size || !this.awaits) return this.#end({ kind: "snooze", delay: 0 });
+    this.#suspend(waiting);
     this.#suspended = true;
-    this.#halt(new StrandworkError("snoozed", "The job is waiting; let this error pass"));
+  }
+
+  /** Such an error is a failed attempt like any other, and says nothing of whether the code fits. */
+  #hasAttemptsFor(exit: Exit): boolean {
+    const { held, task } = this.execution;
+    return (
+      "error" in exit && !isPermanent(exit.error) && held.claim.attempts + 1 < maxAttemptsFor(held.claim, task.spec)
+    );
+  }
+
+  /** The handler has ended or come to rest without asking for a stored step. */
+  #restOffPath(missing: StepRecord) {
+    const patch = this.#held.findIndex(({ request }) => request.kind === "patch");
+    const owesUndo = ({ details }: StepRecord) => details.undo && !details.error;
+    if (patch >= 0) {
+      this.#held.splice(patch, 1)[0]?.asker.resolve(false);
+      this.#patience.reset();
+      this.#schedule();
+    } else if (this.#ended.first && this.#ended.first.record.details.after === undefined) {
+      // Under format 2, a deploy could reorder steps.
+      this.#giveNext();
+      this.#schedule();
+    } else if (this.#isSealed && !this.replay.allMissing.some(owesUndo)) this.#unwind();
+    else if (this.execution.abortCode) {
+      this.#halt(abortedError(this.execution));
+      this.#finish();
+    } else {
+      const asked = this.#held[0]?.name;
+      const suspension = { kind: "misfit" as const, step: missing.details.name, asked, waiting: 0, timed: true };
+      this.#suspended = !this.#exit;
+      this.#end({ kind: "snooze", delay: 0, suspension: { ...suspension, size: this.journal.size } });
+    }
+  }
+
+  #unwind() {
+    const unfinished = this.#held.splice(0).filter((asked) => this.#mustFinish(asked));
+    this.#halted = true;
+    this.#exit = { error: snoozedError() };
+    this.replay = new Replay([]);
+    this.tasks.add(async () => {
+      try {
+        for (const asked of unfinished) await this.#begin(asked);
+        const end = await this.unwind();
+        if ("children" in end) this.#suspend(end.children);
+        else this.#exit = end;
+      } catch (error) {
+        this.#exit = { error };
+      }
+    });
+  }
+
+  #suspend(waiting: StepRecord[]) {
+    this.#end({ kind: "snooze", delay: 0, ...suspensionOf(waiting, this.journal.size) });
+  }
+
+  #end(decision: Decision) {
+    this.execution.decide(decision);
+    this.#halted = true;
+    this.#exit = { error: snoozedError() };
     this.#finish();
   }
 
@@ -237,6 +456,7 @@ export class StepRun {
     if (this.#over || !exit) return;
     this.#over = true;
     if ("error" in exit) this.done.reject(exit.error);
-    else this.done.resolve(exit.result);
+    else if (!exit.decision || this.execution.snoozing) this.done.resolve(exit.result);
+    else exit.decision.then((decision) => this.done.resolve(this.execution.decide(decision)), this.done.reject);
   }
 }

@@ -1,96 +1,235 @@
-import type { Failure, Outcome } from "../../backend/backend.js";
-import type { StepRecord, StepWrite } from "../../backend/steps.js";
-import { PermanentError, UnknownOutcomeError, ValidationError } from "../../errors.js";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Failure } from "../../backend/backend.js";
+import type { JobSettings } from "../../backend/job.js";
+import type { StepDetails, StepRecord, StepWrite } from "../../backend/steps.js";
+import { AbortedError, UnknownOutcomeError, ValidationError } from "../../errors.js";
+import type { ParsedJob } from "../../job/define.js";
 import { describeFailure, isPermanent } from "../../job/failure.js";
+import { maxCrashesOf } from "../../policy/defaults.js";
 import { enclose } from "../../producer/enclosing-transaction.js";
 import { unsupported } from "../../runtime/features.js";
-import { drive, type Flow } from "../../support/flow.js";
-import { encode } from "../../support/json.js";
-import { abortedError, type SingleExecution } from "../running/own-commit.js";
+import { defuse } from "../../support/callbacks.js";
+import { type Awaitable, drive, type Flow, isThenable } from "../../support/flow.js";
+import { encodeResult } from "../../support/json.js";
+import { abortedError } from "../running/own-commit.js";
 import { summaryOf } from "../settling/ending.js";
-import { maxAttemptsFor } from "../settling/verdict.js";
+import { delayAfter, maxAttemptsFor } from "../settling/verdict.js";
 import { type Draft, invalidStep, type Journal } from "./journal.js";
 import { enterStep, leaveStep, type Working, within } from "./nesting.js";
+import type { SteppingExecution } from "./stepping-execution.js";
 
-export interface SteppingExecution extends SingleExecution {
-  readonly snoozing: boolean;
-  /** The handler has called `ctx.transaction` or `ctx.completeIn`. */
-  readonly commitsItself: boolean;
-  /** `ctx.signal` has been read outside any step, so the work of any may have it. */
-  readonly sharedSignal: boolean;
-  /** Has the run end without using an attempt, whatever its handler does. */
-  postpone(snooze: Snooze): void;
+export type Undo = (result: unknown, tx?: unknown) => unknown;
+
+/** What is left out is the job's. */
+export interface WorkOptions extends Pick<JobSettings, "maxAttempts" | "maxCrashes" | "timeout"> {
+  transaction?: boolean;
+  backoff?: ParsedJob["backoff"];
+  undo?: Undo;
 }
 
-export type Snooze = Omit<Extract<Outcome, { kind: "snooze" }>, "id" | "token" | "kind">;
+/** Whether a try began and left no outcome, so that its effect may have come about. */
+export const isInDoubt = ({ atWork, inDoubt, order }: StepDetails) => order === undefined && Boolean(atWork ?? inDoubt);
 
-/** The work of one `ctx.step`, up to its stored outcome. */
+/** One try of a step's work, or of its undo, up to what is stored of it. */
 export class StepWork {
+  /** Set once it has failed with tries left: how many milliseconds to wait for the next. */
+  retryDelay: number | undefined;
+  /** Its final failure is stored, or is being. */
+  hasFailed = false;
   readonly #began = performance.now();
   readonly #step: Working;
-  /** As of its start, since a step beside it may renew the job's attempts before it fails. */
-  readonly #isLastAttempt: boolean;
-  /** It has an outcome that is stored, or may be, so no other may be written over that. */
+  #draft: Draft;
+  #recorded = false;
+  #leaving: Promise<unknown> | undefined;
+  /** Its end is stored, or may be, so nothing else may be written over that. */
   #decided = false;
+  /** No later try will follow. */
+  #givenUp = false;
+  /** What the work gave, if that could not be stored. */
+  #unstored: { result: unknown } | undefined;
 
   constructor(
     private readonly journal: Journal,
     private readonly execution: SteppingExecution,
-    private readonly draft: Draft,
+    draft: Draft,
+    private readonly options: WorkOptions,
     run: object,
   ) {
     const { held, task } = execution;
-    this.#isLastAttempt = held.claim.attempts + 1 >= maxAttemptsFor(held.claim, task.spec);
-    this.#step = enterStep(run, draft.details.name);
+    const { atWork, inDoubt, lastError, ...details } = draft.details;
+    // A crash in a try that had left no record is blamed on whichever steps come next.
+    const crashes = draft.startedAt === undefined ? journal.crashes : (details.crashes ?? 0) + Number(atWork ?? 0);
+    if (crashes) details.crashes = crashes;
+    if (isInDoubt(draft.details)) Object.assign(details, { inDoubt: true });
+    if (options.undo) details.undo = true;
+    this.#draft = { ...draft, details };
+    this.#step = {
+      run,
+      name: details.name,
+      over: false,
+      sawSignal: false,
+      attempt: (details.failures ?? 0) + 1,
+      maxAttempts: options.maxAttempts ?? maxAttemptsFor(held.claim, task.spec),
+      timeout: options.timeout === undefined ? undefined : new AbortController(),
+    };
   }
 
-  /** Throws what ends the run instead. */
-  async run(work: (tx?: unknown) => unknown, transaction: boolean): Promise<StepRecord> {
-    const { journal, execution } = this;
+  get name(): string {
+    return this.#step.name;
+  }
+
+  /** With `recorded`, its start is stored before its work begins. Throws what ends the run instead. */
+  async run(work: (tx?: unknown) => unknown, recorded: boolean): Promise<StepRecord> {
+    const { journal, execution, options } = this;
     const { held, worker } = execution;
     const step = this.#step;
-    const perform: () => Promise<Draft | StepRecord> = transaction
-      ? () => this.#transact((tx) => within(step, () => work(tx)))
-      : async () => this.#succeed(await within(step, work));
+    const { crashes = 0, kind } = this.#draft.details;
+    if (crashes >= (options.maxCrashes ?? maxCrashesOf(held.claim.settings))) {
+      const message = `The job's worker was lost ${crashes} time(s) while running ${kind} ${JSON.stringify(step.name)}`;
+      return journal.write(this.#end({ error: { name: "CrashedError", message, code: "crashed" } }));
+    }
+    if (recorded || crashes || options.undo || kind === "undo") await this.#recordStart();
+    enterStep();
+    const timed = (tx?: unknown) => this.#withinTimeout(within(step, () => work(tx)));
+    const perform: () => Promise<Draft | StepRecord> = options.transaction
+      ? () => this.#transact(timed)
+      : async () => this.#succeed(await timed());
     let done: Draft | StepRecord;
     try {
-      done = await (worker.telemetry?.step?.({ job: summaryOf(held.claim), name: step.name, kind: "step" }, perform) ??
+      done = await (worker.telemetry?.step?.({ job: summaryOf(held.claim), name: step.name, kind }, perform) ??
         perform());
     } catch (error) {
-      const mayStore = !this.#decided && !execution.abortCode && !execution.snoozing && journal.isHeld();
-      if (!mayStore || !(this.#isLastAttempt || isPermanent(error))) throw error;
-      done = this.#end({ error: describeFailure(error) });
+      const failure = await this.#fail(error);
+      if (failure && !execution.abortCode) return failure;
+      throw this.#timedOut ? new AbortedError("timeout") : error;
     } finally {
       leaveStep(step);
     }
-    return "finishedAt" in done ? done : journal.write(done);
+    if ("finishedAt" in done) return done;
+    // Work that was abandoned has returned after all, and its job is still held.
+    if (this.#leaving) await this.#leaving;
+    return journal.write(done);
   }
 
-  /** Stores a failure for work that has no outcome, and may never return. */
-  giveUp(error: Failure): Promise<StepRecord> | undefined {
-    return this.#decided ? undefined : this.journal.write(this.#end({ error }));
+  /** For work that has not returned when its run ends, and may never. */
+  abandon(): Promise<unknown> {
+    // Unlike a cancel or a timeout, a stop or a lost lease says nothing against the work, which may yet succeed.
+    if (this.execution.abortCode === "stopping") this.#draft.details.inDoubt = true;
+    return this.#fail(abortedError(this.execution));
+  }
+
+  get #timedOut() {
+    return this.#step.timeout?.signal.aborted || this.execution.abortCode === "timeout";
+  }
+
+  async #recordStart() {
+    const { journal, execution } = this;
+    const { details } = this.#draft;
+    const undo = details.kind === "undo" ? "begun" : (journal.head?.undo ?? (details.undo && "possible"));
+    const starting = { ...this.#draft, details: { ...details, atWork: true as const }, marks: undo && { undo } };
+    this.#recorded = true;
+    await journal.write(starting);
+    if (execution.worker.lease.holds() && !execution.abortCode) return;
+    await this.#leave();
+    throw abortedError(execution);
+  }
+
+  /** As with a job's timeout, the work is told, and has `abortGrace` to end. */
+  #withinTimeout(working: unknown): unknown {
+    const { execution, options } = this;
+    const { timeout } = this.#step;
+    if (!timeout || !isThenable(working)) return working;
+    const ended = new AbortController();
+    const overdue = async () => {
+      await sleep(options.timeout, undefined, ended);
+      timeout.abort(new AbortedError("timeout"));
+      // The work may have the signal that the handler read, which is the whole run's.
+      if (execution.sharedSignal) execution.abort("timeout");
+      await sleep(execution.worker.config.abortGrace, undefined, ended);
+      defuse(Promise.resolve(working).then((result) => this.#undoUnstored({ result })));
+      throw new AbortedError("timeout");
+    };
+    return Promise.race([execution.outlasts(working), overdue()]).finally(() => ended.abort());
+  }
+
+  /** Stores what there is to store of a try that has no result. Gives the record if that is its final failure. */
+  async #fail(thrown: unknown): Promise<StepRecord | undefined> {
+    const { journal, execution, options } = this;
+    if (this.#decided || !journal.isHeld()) return;
+    if (!this.#timedOut && (execution.abortCode || execution.snoozing)) return void (await this.#leave());
+    const cause = this.#timedOut ? new AbortedError("timeout") : thrown;
+    const error = describeFailure(cause);
+    const { attempt, maxAttempts } = this.#step;
+    this.#draft.details.failures = attempt;
+    if (attempt < maxAttempts && !isPermanent(cause)) {
+      const backoff = options.backoff ?? execution.held.claim.settings.backoff ?? execution.task.spec.backoff;
+      const report = (problem: unknown) => execution.worker.events.report(problem, "A backoff function failed");
+      this.retryDelay = delayAfter(backoff, attempt, cause, report);
+      return void (await this.#leave({ name: error.name, message: error.message, code: error.code }));
+    }
+    this.hasFailed = this.#givenUp = true;
+    this.#decided = true;
+    if (await this.#undoUnstored()) this.#draft.marks = { undo: "begun" };
+    return journal.write(this.#end({ error }));
+  }
+
+  /** Ends a try that another may follow. */
+  async #leave(lastError?: Failure) {
+    this.#decided = true;
+    this.#givenUp = this.execution.abortCode === "cancelled";
+    const draft = { ...this.#draft, details: { ...this.#draft.details, lastError }, took: this.#took };
+    if (lastError || this.#recorded) this.#leaving = this.journal.write(draft);
+    await this.#leaving;
+  }
+
+  /** The effect of a step that has no stored result would otherwise stand, since no unwinding knows of it. */
+  async #undoUnstored(unstored = this.#unstored): Promise<boolean> {
+    const { undo, transaction } = this.options;
+    if (!undo || transaction || !unstored || !this.#givenUp) return false;
+    this.#unstored = undefined;
+    const problem = `The undo of step ${JSON.stringify(this.name)} of job ${this.execution.held.claim.id} failed`;
+    await this.execution.worker.events.guard(() => undo(unstored.result), problem);
+    return true;
+  }
+
+  get #took() {
+    return Math.round(performance.now() - this.#began);
   }
 
   #end(outcome: Parameters<Journal["end"]>[1]): Draft {
     this.#decided = true;
-    return this.journal.end({ ...this.draft, took: Math.round(performance.now() - this.#began) }, outcome);
+    const { inDoubt, ...details } = this.#draft.details;
+    return this.journal.end({ ...this.#draft, details, took: this.#took }, outcome);
   }
 
   #succeed(result: unknown): Draft {
-    const { execution } = this;
-    // Work that cannot have seen the signal was done in full, and storing it saves doing it again.
-    const cutShort = execution.abortCode && (execution.sharedSignal || this.#step.sawSignal);
-    if (cutShort || this.#decided || !this.journal.isHeld()) throw abortedError(execution);
+    const { execution, journal } = this;
+    const { sawSignal, timeout, name } = this.#step;
+    const { kind, undo } = this.#draft.details;
+    this.#unstored = { result };
+    if (this.hasFailed || !journal.isHeld()) {
+      void this.#undoUnstored();
+      throw abortedError(execution);
+    }
+    // Work that cannot have seen the signal was done in full, and storing it saves doing it again. After a cancel,
+    // even a part of it must be undone.
+    const aborted = execution.abortCode ? !(undo && execution.abortCode === "cancelled") : timeout?.signal.aborted;
+    if (aborted && (execution.sharedSignal || sawSignal)) throw abortedError(execution);
+    let value = "";
     try {
-      return this.#end({ value: encode(result, "result", execution.worker.maxPayloadBytes) });
+      // No one reads what an undo gives.
+      if (kind !== "undo") value = encodeResult(result, execution.worker.maxPayloadBytes);
     } catch (cause) {
       const problem =
         cause instanceof ValidationError ? `${cause.field}: ${cause.problem}` : describeFailure(cause).message;
-      throw invalidStep(this.#step.name, `gave a result that cannot be stored (${problem})`);
+      throw invalidStep(name, `gave a result that cannot be stored (${problem})`);
     }
+    journal.requireRoom(name, value);
+    this.#unstored = this.retryDelay = undefined;
+    return this.#end({ value });
   }
 
-  async #transact(work: (tx: unknown) => unknown): Promise<StepRecord> {
+  async #transact(work: (tx: unknown) => Awaitable<unknown>): Promise<StepRecord> {
     const { journal, execution } = this;
     const { held, worker } = execution;
     const transact = journal.store.transact?.bind(journal.store);
@@ -98,23 +237,20 @@ export class StepWork {
     // A write of the job that landed after the transaction's snapshot would make the step's own write conflict.
     await held.recording;
     await execution.progressWriter?.written;
-    let ended: Draft | undefined;
+    let ended: StepWrite | undefined;
     function* body(step: StepWork, tx: unknown): Flow<StepWrite> {
       // It may have waited long for a connection.
       if (!worker.lease.holds() || execution.abortCode) throw abortedError(execution);
-      ended = step.#succeed(yield* enclose(worker.backend, tx, work));
-      // There was no room for its result, so its writes must not stand either.
-      if (ended.details.error) throw new PermanentError(ended.details.error.message);
-      return journal.toWrite(ended);
+      ended = journal.toWrite(step.#succeed(yield* enclose(worker.backend, tx, work)));
+      return ended;
     }
     worker.transactions++;
     try {
-      return journal.accept(
-        await transact((tx) => execution.unlessAbandoned(drive(body(this, tx))), worker.config.lease),
-      );
+      const stored = await transact((tx) => execution.unlessAbandoned(drive(body(this, tx))), worker.config.lease);
+      return journal.accept(ended as StepWrite, stored);
     } catch (error) {
       // The next run finds the step's record if the commit took effect.
-      if (ended && error instanceof UnknownOutcomeError) execution.postpone({ delay: 0 });
+      if (ended && error instanceof UnknownOutcomeError) execution.decide({ kind: "snooze", delay: 0 });
       else if (ended) this.#decided = false;
       throw error;
     } finally {

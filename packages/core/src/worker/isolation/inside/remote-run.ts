@@ -112,6 +112,8 @@ export class RemoteRun {
       sleep: () => refuseStep("sleep"),
       waitForEvent: () => refuseStep("waitForEvent"),
       call: () => refuseStep("call"),
+      patched: () => refuseStep("patched"),
+      continueAs: () => refuseStep("continueAs"),
     };
     return Object.defineProperties(members as typeof members & { signal: AbortSignal }, {
       signal: { get: () => this.#signal() },
