@@ -1,4 +1,4 @@
-// A checkout that charges once, ships each item as a child job, and refunds if one cannot be shipped.
+// A checkout that charges once and ships as a child job. It refunds if the order cannot be shipped, or is cancelled.
 import assert from "node:assert/strict";
 import { defineJob, PermanentError } from "@strandwork/core";
 import { connect } from "../connect.js";
@@ -17,38 +17,33 @@ const ship = defineJob({
   },
 });
 
-const alertBilling = defineJob({
-  name: "alert-billing",
-  run: ({ payload, error }) => void ledger.push(`alerted about ${payload.id}: ${error.message}`),
-});
-
 const checkout = defineJob({
   name: "checkout",
   keepCompleted: "1h",
-  deadLetter: alertBilling,
   async run(order, ctx) {
-    const charge = await ctx.step("charge", () => gateway.charge(order));
-    try {
-      await ctx.sleep("time to change one's mind", "100ms");
-      return await Promise.all(order.items.map((item) => ctx.call(`ship ${item}`, ship, item)));
-    } catch (error) {
-      await ctx.step("refund", () => gateway.refund(charge));
-      throw error;
-    }
+    await ctx.step("charge", () => gateway.charge(order), { undo: gateway.refund, maxAttempts: 3, timeout: "30s" });
+    await ctx.sleep("until due", order.shipAt);
+    return ctx.call("ship", ship, order.item);
   },
 });
 
 const client = await connect();
-const worker = await client.startWorker({ jobs: [checkout, ship, alertBilling] });
+const worker = await client.startWorker({ jobs: [checkout, ship] });
 
-const good = await client.enqueue(checkout, { id: "A", items: ["book", "pen"] });
-assert.deepEqual((await client.jobs.wait(good.id)).result, ["parcel of book", "parcel of pen"]);
+const good = await client.enqueue(checkout, { id: "A", item: "book", shipAt: new Date() });
+assert.equal((await client.jobs.wait(good.id)).result, "parcel of book");
 
-const bad = await client.enqueue(checkout, { id: "B", items: ["unicorn"] });
+const bad = await client.enqueue(checkout, { id: "B", item: "unicorn", shipAt: new Date() });
 assert.equal((await client.jobs.wait(bad.id)).state, "failed");
-for (const { name, state } of await client.jobs.steps(bad.id)) console.log(`${name}: ${state}`);
+for (const { kind, name, state } of await client.jobs.steps(bad.id)) console.log(`${kind} ${name}: ${state}`);
 
 await worker.idle();
+const asleep = new Promise((resolve) => worker.on("suspended", resolve));
+const regretted = await client.enqueue(checkout, { id: "C", item: "pen", shipAt: new Date(Date.now() + 86_400_000) });
+await asleep;
+await client.jobs.cancel({ ids: [regretted.id] });
+assert.equal((await client.jobs.wait(regretted.id)).state, "cancelled");
+
 await client.close();
-assert.deepEqual(ledger, ["charged A", "charged B", "refunded charge-B", "alerted about B: Out of stock: unicorn"]);
+assert.deepEqual(ledger, ["charged A", "charged B", "refunded charge-B", "charged C", "refunded charge-C"]);
 console.log(ledger);
