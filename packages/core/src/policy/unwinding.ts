@@ -31,7 +31,7 @@ export function unwinding(given: Job, cause: Unwinding["cause"], error: Failure 
     had: { attempts, crashes, expiresAt },
   };
   const marked = withJournal(job, { unwinding: { ...begun, ...(cause === "failed" && { sealed: true }) } });
-  const fields = { attempts: 0, interruptions: 0, expiresAt: null, cancelling: false };
+  const fields = { attempts: 0, crashes: 0, interruptions: 0, expiresAt: null, cancelling: false };
   const runAt = Math.min(dueAtOf(job), now);
   return requeued(isClaimed(job.stage) ? marked : moved(marked, "held"), now, { ...fields, runAt });
 }
