@@ -50,3 +50,77 @@ test("jobs show gives the timeline and the wait, events emit ends it, and retry 
   await client.drain({ jobs: [job] });
   expect(charges).toBe(2);
 });
+
+test("undos are shown, stats names one that is left, and retry runs it and says why it then skips the job", async () => {
+  const { client, json, run } = await setUp();
+  let refunds = 0;
+  const job = defineJob({
+    name: "checkout",
+    backoff: "1h",
+    async run(_, ctx) {
+      await ctx.patched("fraud-check");
+      await ctx.step("charge", () => 1, {
+        undo() {
+          if (++refunds < 3) throw new (refunds === 1 ? Error : PermanentError)(`Bank says no ${hostile}`);
+        },
+      });
+      throw new PermanentError("Sold out");
+    },
+  });
+  const { id } = await client.enqueue(job);
+  const look = () => Promise.all([run("jobs", "show", id), run("jobs")]).then((all) => all.map((one) => one.stdout));
+  await client.drain({ jobs: [job] });
+  const [[unwinding, list], cancel] = await Promise.all([look(), run("jobs", "cancel", id)]);
+  expect(unwinding).toMatch(
+    /Unwinding +It has failed.*fraud-check +patch.*undo of charge +undo +retrying +1 .*Bank says/s,
+  );
+  expect(unwinding).not.toMatch(controls);
+  expect(list).toContain("scheduled, unwinding");
+  expect(cancel).toMatchObject({ code: 1, stderr: expect.stringContaining("is unwinding already. Add --force") });
+
+  await client.jobs.runNow({ ids: [id] });
+  await client.drain({ jobs: [job] });
+  const [[left, leftList], { problems }, shown] = await Promise.all([look(), json("stats"), json("jobs", "show", id)]);
+  expect(left).toMatch(/Undo +It ended with an undo left.*undo of charge +undo +failed +2 .*An undo failed for good/s);
+  expect(leftList).toContain("failed, undo left");
+  expect(problems).toContainEqual(expect.objectContaining({ kind: "undoLeft", next: `strandwork jobs retry ${id}` }));
+  expect(shown).toMatchObject({ undo: "unfinished", unwinding: null });
+  expect(shown.steps.at(-1)).toMatchObject({ kind: "undo", name: "charge", attempts: 2, crashes: 0 });
+
+  expect(await json("jobs", "retry", id)).toEqual({ changed: 1 });
+  await client.drain({ jobs: [job] });
+  const [[, undoneList], ...retries] = await Promise.all([
+    look(),
+    run("jobs", "retry", id),
+    run("jobs", "retry", "--all"),
+  ]);
+  expect(undoneList).toContain("failed, undone");
+  for (const { stderr } of retries) expect(stderr.match(/Job \d+ was undone.*Add --fresh/g)).toHaveLength(1);
+});
+
+test("the stored step that does not fit is marked, however long the timeline, with what to do", async () => {
+  const { client, json, run } = await setUp();
+  const version = (name) =>
+    defineJob({
+      name: "checkout",
+      async run(_, ctx) {
+        for (let i = 0; i < 60; i++) await ctx.step(i === 20 ? name : `item ${i}`, () => i);
+        await ctx.sleep("wait", "1d");
+      },
+    });
+  const { id } = await client.enqueue(version("old"));
+  await client.drain({ jobs: [version("old")] });
+  const worker = await client.startWorker({ jobs: [version("new")] });
+  await worker.idle();
+  // Each try doubles the wait for the next, until that outlasts the test.
+  for (let i = 0; i < 9; i++) {
+    await client.jobs.runNow({ ids: [id] });
+    await worker.idle();
+  }
+  const [show, list, { problems }] = await Promise.all([run("jobs", "show", id), run("jobs", "--why"), json("stats")]);
+  expect(show.stdout).toMatch(
+    /now asks for "new".*ctx\.patched.*jobs cancel \d+ --force.*old +step +completed, DOES NOT FIT/s,
+  );
+  expect(list.stdout).toMatch(/on code that fits.*code that asks for its stored step "old"/);
+  expect(problems).toContainEqual(expect.objectContaining({ kind: "misfit", next: `strandwork jobs show ${id}` }));
+});

@@ -1,6 +1,6 @@
 // What Strandwork's own packages share. It is no part of the public API.
 export { servedText } from "./admin/workers.js";
-export { explain, lastError, waitText } from "./diagnosis/explain.js";
+export { explain, lastError, misfitAt, undoLabel, undoText, waitText } from "./diagnosis/explain.js";
 export { keyMistake } from "./diagnosis/keys.js";
 export { longWait } from "./diagnosis/problem.js";
 export { fairLinePrefix } from "./policy/lines.js";

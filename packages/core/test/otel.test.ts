@@ -311,3 +311,51 @@ test("a line of ctx.log is an event of its run's span", async () => {
     { name: "Sending", attributes: { "strandwork.log.fields": '{"to":7}' } },
   ]);
 });
+
+test.each([
+  ["fails", () => Promise.reject(new PermanentError("Sold out")), "PermanentError"],
+  ["expires", (ctx) => ctx.sleep("wait", "10d"), "ExpiredError"],
+])("a job that %s and unwinds has a span for its undo, and counts as one failure", async (_, end, type) => {
+  const { client, clock, runFor, spans, points } = setUp();
+  const job = mail.withHandler((_, ctx) => ctx.step("charge", () => 1, { undo() {} }).then(() => end(ctx)));
+  await client.enqueue(job, undefined, { expiresAt: new Date(clock.now().getTime() + 3_600_000) });
+  await runFor("2h", { jobs: [job] });
+  expect(spans("step charge")).toHaveLength(1);
+  expect(spans("undo charge")).toMatchObject([
+    {
+      attributes: { "strandwork.step.kind": "undo", "strandwork.step.name": "charge" },
+      status: { code: SpanStatusCode.UNSET },
+      parentSpanContext: idsOf(spans("process mail").at(-1)),
+    },
+  ]);
+  expect(await points("strandwork.job.failures")).toMatchObject([
+    { "error.type": type, "strandwork.failure.permanent": true, value: 1 },
+  ]);
+});
+
+test("a run that continues, or does not fit, is no failure", async () => {
+  const { client, runFor, spans, points } = setUp();
+  let name = "old";
+  const job = mail.withHandler(async (again, ctx) => {
+    if (!again) return ctx.continueAs(true);
+    await ctx.sleep(name, "1h");
+  });
+  const { id } = await client.enqueue(job);
+  await runFor("30m", { jobs: [job] });
+  name = "new";
+  await runFor("31m", { jobs: [job] });
+  expect(await client.jobs.get(id)).toMatchObject({ continuations: 1, suspendedOn: "misfit" });
+  expect(new Set(spans("process mail").map(({ status }) => status.code))).toEqual(new Set([SpanStatusCode.UNSET]));
+  expect(await points("strandwork.job.failures")).toEqual([]);
+});
+
+test("the span of a handler that ignores its cancel ends when its job begins to unwind", async () => {
+  const { client, drain, spans } = setUp();
+  const job = mail.withHandler(async (_, ctx) => {
+    await ctx.step("charge", () => 1, { undo() {} });
+    await ctx.step("hang", () => client.jobs.cancel({ all: true }).then(() => new Promise(() => {})));
+  });
+  await client.enqueue(job);
+  await drain({ jobs: [job], abortGrace: 1 });
+  expect(spans("process mail").map(({ attributes }) => attributes["error.type"])).toEqual(["cancelled", "cancelled"]);
+});

@@ -48,6 +48,12 @@ test.each([
 test.each([
   ["a step whose error is caught", { run: (_, ctx) => ctx.step("s", fail).catch(() => {}), maxAttempts: 1 }],
   ["a step that would be tried again", { run: (_, ctx) => ctx.step("s", fail) }],
+  ["an undo", { run: (_, ctx) => ctx.step("s", () => 1, { undo: fail }).then(refuse) }],
+  ["the undo of a result that cannot be stored", { run: (_, ctx) => ctx.step("s", () => () => {}, { undo: fail }) }],
+  [
+    "the undo of a transaction",
+    { run: (_, ctx) => ctx.step("s", () => 1, { undo: fail, transaction: true }).then(refuse) },
+  ],
   ["the cause of another error", { run: () => Promise.reject(new Error("wrapped", { cause: failure })) }],
   ["a batch handler", { batch: { size: 2 }, runBatch: fail }],
   ["a batch's item", { batch: { size: 2 }, runBatch: ([item]) => item.fail(failure) }],
@@ -61,6 +67,19 @@ test.each([
   const { client, runFor } = setUp();
   await client.enqueue(defineJob({ name: "job" }));
   await expect(runFor("1d", { jobs: [defineJob({ name: "job", ...spec })], middleware })).rejects.toBe(failure);
+});
+
+test.each([
+  ["an undo", (ctx) => ctx.step("s", () => 1, { undo: fail }).then(() => ctx.sleep("wait", "1d"))],
+  ["a step of its cleanup", (ctx) => ctx.sleep("wait", "1d").catch(() => ctx.step("s", fail))],
+  ["its catch", (ctx) => ctx.sleep("wait", "1d").catch(fail)],
+])("after a job's cancel, an assertion in %s fails the drain", async (_, run) => {
+  const { client, drain } = setUp();
+  const job = defineJob({ name: "job", run: (_, ctx) => run(ctx) });
+  await client.enqueue(job);
+  await drain({ jobs: [job] });
+  await client.jobs.cancel({ all: true });
+  await expect(drain({ jobs: [job] })).rejects.toBe(failure);
 });
 
 test("an assertion in a pipeline's step fails the drain, and the wait for the pipeline", async () => {

@@ -1,4 +1,4 @@
-import type { JobState } from "@strandwork/core";
+import type { JobInfo, JobState } from "@strandwork/core";
 
 interface Description {
   label: string;
@@ -21,7 +21,7 @@ const actions = {
     label: "Cancel",
     done: "Cancelled",
     states: [...waiting, "running", "held"],
-    warning: "A running job is told to abort, and a waiting one will not run.",
+    warning: "A running job is told to abort, and a waiting one will not run. One that has steps is first undone.",
   },
   destroy: {
     label: "Destroy",
@@ -40,3 +40,7 @@ export const jobActions = Object.entries(actions).map(
     name: name as keyof typeof actions,
   }),
 );
+
+/** Such a retry only runs the undo, so it applies even to a pipeline's step. */
+export const isUndoRetry = ({ name }: JobAction, { undo }: Pick<JobInfo, "undo">) =>
+  name === "retry" && undo === "unfinished";

@@ -20,6 +20,27 @@ const toast = (page, text) => page.getByRole("status").getByText(text).waitFor()
 describe.runIf(executablePath).each(settings)("in Chromium, $title", (setting) => {
   const { open, newClient } = useBrowser(setting);
 
+  test("a job that is stuck in its undo is cancelled with force, once that is confirmed", async () => {
+    const client = newClient();
+    const undo = () => Promise.reject(new Error("The bank is closed"));
+    const job = defineJob({
+      name: "checkout",
+      backoff: "1h",
+      run: (_, ctx) => ctx.step("charge", () => 1, { undo }).then(() => ctx.sleep("wait", "1d")),
+    });
+    const { id } = await client.enqueue(job);
+    await client.drain({ jobs: [job] });
+    await client.jobs.cancel({ ids: [id] });
+    await client.drain({ jobs: [job] });
+    const { page } = await open({ client }, { path: `/jobs/${id}` });
+    await button(page, `Force cancel job ${id}`).click();
+    await page.getByRole("dialog").getByText("no more cleanup or undos").waitFor();
+    expect(await client.jobs.get(id)).toMatchObject({ unwinding: "cancelled" });
+    await page.getByRole("dialog").getByRole("button", { name: "Force cancel" }).click();
+    await button(page, `Retry undo job ${id}`).waitFor();
+    expect(await client.jobs.get(id)).toMatchObject({ state: "cancelled", undo: "unfinished" });
+  });
+
   test("a customer's failed job is found, its log is read, and its payload is mended", async () => {
     const client = newClient();
     const at = new Date(5);

@@ -1,6 +1,7 @@
 import { defineJob, PermanentError } from "@strandwork/core";
+import { createTestClient } from "@strandwork/core/testing";
 import { expect, test } from "vitest";
-import { direct, memoryClient } from "./support/dashboard.js";
+import { action, direct, memoryClient } from "./support/dashboard.js";
 
 test("a job's page has its timeline, and an operator can emit its event and start it over", async () => {
   const client = memoryClient();
@@ -43,4 +44,58 @@ test("a job's page has its timeline, and an operator can emit its event and star
   expect((await later.act(`jobs/restart?id=${childId}`)).body).toContain(`Called by #${id}, so retry that instead`);
   expect((await later.act(`jobs/restart?id=${id}`)).body).toBe(`Job ${id} starts over.`);
   expect(await client.jobs.steps(id)).toEqual([]);
+});
+
+test("a job's page shows its undos, and offers what fits as it unwinds, has an undo left and is undone", async () => {
+  const client = memoryClient();
+  let refunds = 0;
+  const undo = () => ++refunds > 1 || Promise.reject(new Error("<Busy>"));
+  const job = defineJob({
+    name: "checkout",
+    backoff: "1h",
+    async run(_, ctx) {
+      await ctx.patched("fraud-check");
+      await ctx.step("charge", () => 1, { undo });
+      await ctx.waitForEvent("approved");
+    },
+  });
+  const { id } = await client.enqueue(job);
+  const words = async (path = `/jobs/${id}`) => (await direct(client).get(path)).words;
+  const act = async (path) => (await direct(client).act(path)).body;
+  await client.drain({ jobs: [job] });
+  expect(await words()).not.toContain("Force cancel");
+  await client.jobs.cancel({ ids: [id] });
+  await client.drain({ jobs: [job] });
+  expect(await words()).toMatch(
+    /Hold Destroy Edit Force cancel Unwinding It was cancelled.*fraud-check is a patch.*event approved was stopped.*Undo of charge is to be tried again \(1 attempt\).*Last error: Error: &lt;Busy&gt;/,
+  );
+  expect(await words("/jobs")).toContain("Cancelling unwinding");
+  expect((await direct(client, { readOnly: true }).act(`jobs/forceCancel?id=${id}`)).status).toBe(403);
+  expect(await act(`jobs/forceCancel?id=${id}`)).toBe(`Cancelled job ${id} with force.`);
+  expect(await act(`jobs/forceCancel?id=${id}`)).toContain("has ended");
+
+  expect(await words()).toMatch(/Retry undo .*Start over Undo left .*Cancelled with force before its last undo/);
+  expect(await words("/jobs?state=cancelled")).toContain("Cancelled undo left");
+  expect(await act(`jobs/retry?ids=${id}`)).toContain("Retried 1 job");
+  await client.drain({ jobs: [job] });
+  const undone = await words();
+  expect(undone).toMatch(/Start over Undone .*Undo of charge completed in .*Its steps were undone/);
+  expect(undone).not.toContain("Retry");
+  const refused = await direct(client).act(`jobs/retry?ids=${id}`, { ...action.headers, accept: "application/json" });
+  expect(refused.body).toContain("Undone, so it can only start over");
+  expect(await act(`jobs/restart?id=${id}`)).toBe(`Job ${id} starts over.`);
+});
+
+test("the stored step that does not fit is marked, with what the handler asks for instead", async () => {
+  const { client, runFor } = createTestClient();
+  const version = (name) =>
+    defineJob({ name: "checkout", run: (_, ctx) => ctx.step(name, () => 1).then(() => ctx.sleep("wait", "1h")) });
+  const { id } = await client.enqueue(version("<old>"));
+  await runFor("1m", { jobs: [version("<old>")] });
+  await runFor("1h", { jobs: [version("<new>")] });
+  const dashboard = direct(client);
+  expect((await dashboard.get(`/jobs/${id}`)).words).toMatch(
+    /Force cancel Why it waits Its handler does not ask for the stored step &lt;old&gt; .*&lt;old&gt; completed .*does not fit the deployed code\. The handler asks for &lt;new&gt; instead.* wait (slept|sleeps)/,
+  );
+  expect((await dashboard.get("/jobs")).words).toContain("waits for code that fits");
 });

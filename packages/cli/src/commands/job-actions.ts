@@ -1,4 +1,4 @@
-import type { Client, JobFilter, JobState } from "@strandwork/core";
+import type { Client, JobFilter, JobInfo, JobState } from "@strandwork/core";
 import type { Command } from "commander";
 import { action, type Context } from "../context.js";
 import { Failure } from "../failure.js";
@@ -43,7 +43,7 @@ const verbs: Verb[] = [
     done: "Retried",
     description: "enqueue failed and cancelled jobs again, to go on after their stored steps",
     appliesTo:
-      "failed and cancelled jobs; a scheduled job takes jobs run-now, a pipeline's steps take pipelines revive, and a child is retried with the job that called it",
+      "failed and cancelled jobs; one that was undone takes --fresh, a scheduled job takes jobs run-now, a pipeline's steps take pipelines revive, and a child is retried with the job that called it",
   },
   {
     name: "destroy",
@@ -77,14 +77,34 @@ async function askThenAct(client: Client, verb: Verb, filter: JobFilter, options
   return changed;
 }
 
-async function statesOf(client: Client, ids: string[]): Promise<string[]> {
+/** Why the action passes over a job whose state suits it. */
+function obstacleOf({ name }: Verb, job: JobInfo, { fresh, force }: ActionOptions): string | undefined {
+  if (name === "retry" && job.undo === "done" && !fresh && job.pipelineId === null)
+    return `Job ${job.id} was undone, so it cannot go on after its steps. Add --fresh to start it over.`;
+  if (name === "cancel" && job.unwinding && !force)
+    return `Job ${job.id} is unwinding already. Add --force to end it without its undos.`;
+}
+
+async function statesOf(client: Client, verb: Verb, ids: string[], options: ActionOptions): Promise<string[]> {
   const jobs = await client.jobs.list({ ids }, { limit: ids.length });
   return ids.map((id) => {
     const job = jobs.find((found) => found.id === id);
     if (!job) return `There is no job ${id}.`;
+    const obstacle = obstacleOf(verb, job, options);
+    if (obstacle) return obstacle;
     const pipeline = job.pipelineId && `, and is a step of pipeline ${job.pipelineId}`;
     return `Job ${id} is ${job.state}${pipeline ?? (job.parentId ? `, and was called by job ${job.parentId}` : "")}.`;
   });
+}
+
+const mostNamed = 20;
+
+/** A job that was retried may have run and been undone by now, so these are looked for beforehand. */
+async function undoneAmong(client: Client, verb: Verb, filter: JobFilter, options: ActionOptions): Promise<string[]> {
+  if (verb.name !== "retry" || options.fresh) return [];
+  const state = (["failed", "cancelled"] as const).filter((one) => options.state?.includes(one) ?? true);
+  const jobs = state.length ? await client.jobs.list({ ...filter, state }, { limit: mostNamed }) : [];
+  return jobs.flatMap((job) => obstacleOf(verb, job, options) ?? []);
 }
 
 async function act({ client, report }: Context, verb: Verb, given: string[], options: ActionOptions) {
@@ -96,13 +116,15 @@ async function act({ client, report }: Context, verb: Verb, given: string[], opt
     filter.all = true;
   }
   const state = verb.destroys?.filter((one) => options.state?.includes(one) ?? true);
+  const undone = await undoneAmong(client, verb, filter, options);
   const changed =
     state?.length && ids.length !== 1 && !options.yes
       ? await askThenAct(client, verb, { ...filter, state }, options)
       : await perform(client, verb, filter, options);
   report({ changed }, `${verb.done} ${plural(changed, "job")}.`);
+  if (changed || !ids.length) note(...undone);
   if (changed && changed >= ids.length) return;
-  if (!changed) note(...(ids.length ? await statesOf(client, ids.slice(0, 20)) : []));
+  if (!changed) note(...(ids.length ? await statesOf(client, verb, ids.slice(0, mostNamed), options) : []));
   else note(`${plural(ids.length - changed, "job")} did not change.`);
   note(`This command applies to ${verb.appliesTo}.`);
   if (ids.length) process.exitCode = 1;

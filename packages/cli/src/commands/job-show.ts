@@ -1,5 +1,5 @@
 import type { Client, JobDetails, JobInfo, LogLine } from "@strandwork/core";
-import { explain } from "@strandwork/core/internal";
+import { explain, undoText } from "@strandwork/core/internal";
 import type { Command } from "commander";
 import { action, type Context } from "../context.js";
 import { Failure } from "../failure.js";
@@ -52,18 +52,25 @@ async function show({ client, report }: Context, id: string) {
   const why = job.waitingOn ? await explain(client, job, now) : [];
   if (job.waitingOn?.reason === "event")
     why.push(`To emit it: strandwork events emit ${shellWord(job.waitingOn.key)} [payload]`);
+  if (job.waitingOn?.reason === "misfit")
+    why.push(
+      "It goes on by itself once a worker has code that fits: put the change under ctx.patched, or give a renamed step its old name as was.",
+      `To give it up, with no undo: strandwork jobs cancel ${id} --force`,
+    );
   report({ ...job, steps, log }, [
     ...fields({
       Job: job.id,
       Name: job.name,
       Version: job.version > 1 && job.version,
-      State: job.cancelling ? `${job.state}, and told to cancel` : job.state,
+      State: job.cancelling && !job.unwinding ? `${job.state}, and told to cancel` : job.state,
+      [job.unwinding ? "Unwinding" : "Undo"]: undoText(job),
       Queue: job.queue,
       Priority: job.priority,
       Tag: job.tag,
       Attempts: `${job.attempts} of ${job.maxAttempts}`,
       Crashes: job.crashes || null,
       Interruptions: job.interruptions || null,
+      Continued: job.continuations > 0 && plural(job.continuations, "time"),
       "ctx.idempotencyKey": job.idempotencyKey,
       Strand: job.strand,
       Singleton: job.singleton,
@@ -83,7 +90,7 @@ async function show({ client, report }: Context, id: string) {
       Finished: moment(job.finishedAt, now),
     }),
     ...section("Why it waits", why),
-    ...section("Steps", stepLines(steps, now)),
+    ...section("Steps", stepLines(job, steps, now)),
     ...section("Payload", jsonLines(job.payload)),
     ...section("Progress", jsonLines(job.progress)),
     ...section("Result", jsonLines(job.result)),

@@ -1,8 +1,9 @@
-import type { Client, JobInfo, JobStep } from "@strandwork/core";
+import type { Client, JobDetails, JobInfo, JobStep } from "@strandwork/core";
+import { misfitAt } from "@strandwork/core/internal";
 import { table } from "../terminal/layout.js";
 import { clip, plural, preview, quote, relative, span } from "../terminal/text.js";
 
-/** A longer timeline shows its start, its end, and some of the steps between that wait or have failed. */
+/** A longer timeline shows its start, its end, and some of the steps between that have not completed or do not fit. */
 const shown = { first: 10, last: 30, notable: 20 };
 
 export const allSteps = async (client: Client, job: JobInfo) =>
@@ -15,20 +16,25 @@ function outcomeOf({ state, kind, result, error, event, until }: JobStep, now: n
   return kind === "event" ? `for ${quote(event ?? "")}${until ? `, times out ${relative(until, now)}` : ""}` : "";
 }
 
-export function stepLines(steps: JobStep[], now: number): string[] {
+const triesOf = ({ attempts, crashes }: JobStep) =>
+  [attempts, crashes && `${crashes} crashed`].filter(Boolean).join(", and ");
+
+export function stepLines(job: JobDetails, steps: JobStep[], now: number): string[] {
   const between = steps.slice(shown.first, -shown.last);
   const notable = new Set(
-    between.filter(({ state }) => state === "waiting" || state === "failed").slice(0, shown.notable),
+    between.filter(({ state }) => state !== "completed" && state !== "timedOut").slice(0, shown.notable),
   );
-  const left = new Set(between.filter((step) => !notable.has(step)));
+  const left = new Set(between.filter((step) => !notable.has(step) && !misfitAt(job, step)));
   const lines = table(
     steps.filter((step) => !left.has(step)),
     {
-      step: (step) => clip(step.name, 50),
+      step: (step) => `${step.kind === "undo" ? "undo of " : ""}${clip(step.name, 50)}`,
       kind: (step) => (step.childId ? `call of job ${step.childId}` : step.kind),
-      state: (step) => step.state.replace("timedOut", "timed out"),
+      state: (step) => `${step.state.replace("timedOut", "timed out")}${misfitAt(job, step) ? ", DOES NOT FIT" : ""}`,
+      tries: triesOf,
       began: (step) => relative(step.startedAt, now),
-      took: (step) => step.finishedAt && span(step.finishedAt.getTime() - step.startedAt.getTime()),
+      took: (step) =>
+        step.kind === "patch" ? "" : step.finishedAt && span(step.finishedAt.getTime() - step.startedAt.getTime()),
       outcome: (step) => outcomeOf(step, now),
     },
   );

@@ -1,5 +1,5 @@
 import type { Client, JobFilter, JobInfo, SearchResult } from "@strandwork/core";
-import { lastError, waitText } from "@strandwork/core/internal";
+import { lastError, undoLabel, waitText } from "@strandwork/core/internal";
 import { type Command, Option } from "commander";
 import { count, duration, withPaging } from "../arguments.js";
 import { action, type Context } from "../context.js";
@@ -21,6 +21,11 @@ function keysText({ strand, singleton, concurrencyKeys, fairnessKey }: JobInfo):
   return Object.entries(kinds)
     .flatMap(([kind, keys]) => keys.flatMap((key) => (key === null ? [] : `${kind} ${quote(clip(key, 40))}`)))
     .join(", ");
+}
+
+function dueText(job: JobInfo, now: number): string {
+  if (job.suspendedOn === "misfit") return "on code that fits";
+  return awaitsOthers(job) ? `on its ${job.suspendedOn}` : relative(job.runAt, now);
 }
 
 /** A search has the time `timeout` in all. Once that is over, `onStop` is given the id to go on from. */
@@ -65,11 +70,11 @@ async function list({ client, json }: Context, options: ListOptions) {
   }
   const columns: Columns<JobInfo> = {
     id: (job) => job.id,
-    state: (job) => job.state,
+    state: (job) => [job.state, undoLabel(job)].filter(Boolean).join(", "),
     name: (job) => clip(job.name, 40),
     queue: (job) => clip(job.queue, 30),
     tries: (job) => `${job.attempts}/${job.maxAttempts}`,
-    due: (job) => (awaitsOthers(job) ? `on its ${job.suspendedOn}` : relative(job.runAt, now)),
+    due: (job) => dueText(job, now),
     payload: (job) => preview(job.payload, 48),
     ...(keys && { keys: keysText }),
     ...(why && { "waits for": (job: JobInfo) => waitText(job, now) }),

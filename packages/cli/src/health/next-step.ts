@@ -30,6 +30,7 @@ export function nextStep({
     slow: `jobs show ${jobId}`,
     endless: `jobs show ${jobId}`,
     misfit: `jobs show ${jobId}`,
+    undoLeft: `jobs retry ${jobId}`,
     abandoned: `jobs show ${jobId}`,
     blocked: jobId ? `jobs show ${jobId}` : clear,
     stopped: clear,

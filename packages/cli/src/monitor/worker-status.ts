@@ -23,7 +23,20 @@ export const starting: WorkerStatus = {
   runs: [],
 };
 
-const outcomes = ["completed", "retrying", "failed", "crashed", "snoozed", "cancelled", "released", "lost"] as const;
+const outcomes = [
+  "completed",
+  "retrying",
+  "failed",
+  "crashed",
+  "snoozed",
+  "suspended",
+  "misfit",
+  "continued",
+  "unwinding",
+  "cancelled",
+  "released",
+  "lost",
+] as const;
 
 /** Runs that have ended, by queue, name and outcome. */
 export class Tally {

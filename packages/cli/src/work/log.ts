@@ -36,7 +36,8 @@ export function logEvents(worker: Worker, log: Log, { logLevel }: LogOptions) {
       .on("started", ({ job }) => log("debug", "Job started", about(job)))
       .on("completed", ({ job, duration }) => log("debug", "Job completed", { ...about(job), took: span(duration) }))
       .on("snoozed", ({ job, delay }) => log("debug", "Job snoozed", { ...about(job), retryIn: span(delay) }))
-      .on("suspended", ({ job, step }) => log("debug", "Job is waiting", { ...about(job), step }));
+      .on("suspended", ({ job, step }) => log("debug", "Job is waiting", { ...about(job), step }))
+      .on("continued", ({ job }) => log("debug", "Job starts again with a new payload", about(job)));
   }
   worker
     .on("log", ({ job, message, fields }) => log("info", message, { ...about(job), ...(fields && { fields }) }))
@@ -44,6 +45,10 @@ export function logEvents(worker: Worker, log: Log, { logLevel }: LogOptions) {
       log("warn", "Job attempt failed", { ...about(job), retryIn: span(delay), error: errorText(error) }),
     )
     .on("failed", ({ job, error }) => log("error", "Job failed", { ...about(job), error: errorText(error) }))
+    .on("unwinding", ({ job, error }) => log("warn", "Job is unwinding", { ...about(job), error: errorText(error) }))
+    .on("misfit", ({ job, step, repeated }) =>
+      log(repeated ? "debug" : "warn", "A job's handler does not ask for its stored step", { ...about(job), step }),
+    )
     .on("cancelled", ({ job }) => log("info", "Job cancelled", about(job)))
     .on("released", ({ job, reason }) => log("warn", "Job given back", { ...about(job), reason }))
     .on("abandoned", ({ job }) => log("error", "A handler ignored its abort, so its job keeps its keys", about(job)))

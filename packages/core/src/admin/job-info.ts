@@ -4,7 +4,8 @@ import { maxAttemptsOf } from "../policy/defaults.js";
 import { dueAtOf, keysOf } from "../policy/lines.js";
 import { idempotencyKeyOf } from "../policy/new-row.js";
 import { isClaimed, isFinal } from "../policy/stages.js";
-import { isUndone, owesUndo } from "../policy/unwinding.js";
+import { hasUndoLeft } from "../policy/undos-left.js";
+import { isUndone } from "../policy/unwinding.js";
 import { versionOf } from "../policy/versions.js";
 import { decode } from "../support/json.js";
 import { dateOf } from "../support/time.js";
@@ -58,6 +59,8 @@ export interface JobInfo {
   scheduledFor: Date | null;
   /** It has stored durable steps, which `jobs.steps` gives. */
   hasSteps: boolean;
+  /** How often `ctx.continueAs` has started it again. */
+  continuations: number;
   /** What its steps are waiting for, between two runs. */
   suspendedOn: "sleep" | "event" | "child" | "misfit" | null;
   /** Why it will end without completing, while it runs its cleanup and undos. */
@@ -114,13 +117,10 @@ export function jobInfo(job: StoredJob): JobInfo {
     schedule: job.settings.run?.schedule ?? null,
     scheduledFor: dateOf(job.settings.run?.slot ?? null),
     hasSteps: job.settings.journal !== undefined,
+    continuations: Number(job.settings.journal?.name.split(".")[1] ?? 0),
     suspendedOn: awaited === "call" ? "child" : awaited,
     unwinding,
-    undo: isUndone(job)
-      ? "done"
-      : isFinal(job.stage) && job.stage !== "completed" && owesUndo(job)
-        ? "unfinished"
-        : null,
+    undo: isUndone(job) ? "done" : hasUndoLeft(job) ? "unfinished" : null,
     workerId: job.owner,
     cancelling: job.cancelling || unwinding === "cancelled",
     supersededBy: job.supersededBy,

@@ -19,7 +19,7 @@ import {
 } from "./problem.js";
 import { idleSchedules } from "./schedules.js";
 import { slowJobs } from "./slow-jobs.js";
-import { misfitJobs } from "./steps.js";
+import { misfitJobs, undosLeft } from "./steps.js";
 import { oldVersions } from "./versions.js";
 import { lostWorkers, unservedInboxRows, unservedJobs } from "./workers.js";
 
@@ -78,6 +78,7 @@ export async function findProblems(client: Sources): Promise<Problem[]> {
       abandonedJobs,
       endlessJobs,
       misfitJobs,
+      undosLeft,
       slowJobs,
       stoppedKeys,
       stoppedTenants,

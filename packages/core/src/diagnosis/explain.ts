@@ -1,4 +1,5 @@
 import type { JobDetails, JobInfo } from "../admin/job-info.js";
+import type { JobStep } from "../admin/step-info.js";
 import { nameAndVersion } from "../policy/versions.js";
 import { clip, plural, quote, relative, span } from "../support/words.js";
 import type { Sources } from "./problem.js";
@@ -7,6 +8,32 @@ export function lastError({ errors }: JobInfo, length = 120): string {
   const error = errors.at(-1);
   return error ? clip(`${error.name}: ${error.message}`, length) : "";
 }
+
+const causes: Record<NonNullable<JobInfo["unwinding"]>, string> = {
+  cancelled: "was cancelled",
+  expired: "has expired",
+  crashed: "has crashed too often",
+  interrupted: "was interrupted too often",
+  failed: "has failed",
+};
+
+/** A sentence on a job that unwinds, or did. */
+export function undoText({ unwinding, undo }: Pick<JobInfo, "unwinding" | "undo">): string | undefined {
+  if (unwinding) return `It ${causes[unwinding]}, and ends once its cleanup and undos have run.`;
+  if (undo === "done") return "Its steps were undone, so it can only start over.";
+  if (undo === "unfinished")
+    return "It ended with an undo left, so a step's effect may still stand. A retry runs that undo.";
+}
+
+/** The same in a word or two, for a list. */
+export const undoLabel = ({ unwinding, undo }: Pick<JobInfo, "unwinding" | "undo">) =>
+  unwinding ? "unwinding" : undo === "done" ? "undone" : undo ? "undo left" : undefined;
+
+/** The job's wait, if this is the stored step that its handler does not ask for. */
+export const misfitAt = (
+  { waitingOn: wait }: Pick<JobDetails, "waitingOn">,
+  { name, kind }: Pick<JobStep, "name" | "kind">,
+) => (wait?.reason === "misfit" && wait.step === name && kind !== "undo" ? wait : undefined);
 
 const others = (steps: number) => (steps > 1 ? `, and ${plural(steps - 1, "other step")}` : "");
 
@@ -61,7 +88,7 @@ function situation(job: JobDetails, now: number): string {
       ? `was started ${relative(job.startedAt, now)} by worker ${job.workerId}`
       : `is ${job.state}`;
   const error = lastError(job);
-  return `Job ${job.id} (${job.name}) ${doing}.${error && ` Its last error: ${error}`}`;
+  return `Job ${job.id} (${job.name}) ${job.unwinding ? "is unwinding, and " : ""}${doing}.${error && ` Its last error: ${error}`}`;
 }
 
 /** The job, the job in its way, and so on to the cause. */

@@ -23,6 +23,7 @@ export interface Problem {
     | "abandoned"
     | "endless"
     | "misfit"
+    | "undoLeft"
     | "blocked"
     | "stopped"
     | "unusedLimit"

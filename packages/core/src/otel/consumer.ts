@@ -126,6 +126,8 @@ export function consumerTelemetry(
         .on("retrying", onFailure(false))
         .on("failed", onFailure(true))
         .on("crashed", ({ job }) => crashes.add(1, { ...system, [destination]: job.queue, [jobName]: job.name }))
+        // Its failure is counted when it has ended.
+        .on("unwinding", ({ job, error }) => abandon.get(job.id)?.(error))
         .on("cancelled", ({ job }) => abandon.get(job.id)?.(new AbortedError("cancelled")))
         .on("released", ({ job, reason }) => reason === "stopping" && abandon.get(job.id)?.(new AbortedError(reason)));
     },

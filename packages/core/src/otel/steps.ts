@@ -10,7 +10,7 @@ export function stepTelemetry(tracer: Tracer, meter: Meter): Telemetry["step"] {
     // The step's name may have an id in it, and so is no label for the metric.
     let labels: Attributes = { ...system, [destination]: job.queue, [jobName]: job.name, "strandwork.step.kind": kind };
     const attributes = { ...labels, "messaging.message.id": job.id, "strandwork.step.name": name };
-    const span = tracer.startSpan(`step ${name}`, { startTime: startedAt, attributes });
+    const span = tracer.startSpan(`${kind === "undo" ? kind : "step"} ${name}`, { startTime: startedAt, attributes });
     const began = performance.now() - (startedAt ? Math.max(0, Date.now() - startedAt.getTime()) : 0);
     try {
       return await context.with(trace.setSpan(context.active(), span), work);

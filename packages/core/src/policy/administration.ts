@@ -96,9 +96,10 @@ export function administerJob(job: Job, action: Action, now: number): Change | n
  * is still stored. A caller that can run again retries its own children, and both doing so would run a child twice.
  */
 export function mayRetry(job: Job, callerStage: Stage | undefined, afresh = false): boolean {
+  // One that only goes on with its undos does nothing that its caller or its pipeline could do again.
+  if (owesUndo(job) && !afresh) return true;
   if (job.pipelineId !== null || (isUndone(job) && !afresh)) return false;
-  // One that only goes on with its undos does nothing that its caller could do again.
-  return callerStage === undefined || callerStage === "completed" || (owesUndo(job) && !afresh);
+  return callerStage === undefined || callerStage === "completed";
 }
 
 /** Only one job of a name and singleton key can be queued, so of several this leaves the one that ended last. */

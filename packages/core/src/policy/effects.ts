@@ -10,6 +10,7 @@ import { becomesMisfit, misfitRecord } from "./misfits.js";
 import { newRow } from "./new-row.js";
 import { endOfRun } from "./schedule-runs.js";
 import { isClaimed, isFinal } from "./stages.js";
+import { changesUndoLeft, undoLeftRecord } from "./undos-left.js";
 
 export interface Effects {
   /** Jobs to insert. Each is made from the payload of the job that failed. */
@@ -123,6 +124,7 @@ export function effectsOf(changes: Change[]): Effects | undefined {
   for (const change of changes) {
     if (looksEndless(change)) records.push((now) => endlessRecord(change.before, now));
     if (becomesMisfit(change)) records.push((now) => misfitRecord(change.before, now));
+    if (changesUndoLeft(change)) records.push((now) => undoLeftRecord(change, now));
   }
   const effects = { deadLetters, answers, journals, records };
   return Object.values(effects).some((list) => list.length) ? effects : undefined;

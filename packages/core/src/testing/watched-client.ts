@@ -29,6 +29,17 @@ function watching(failures: TestFailures, own: Telemetry | undefined, onWorker: 
 const watchedLayer = (failures: TestFailures, layer: Middleware): Middleware =>
   typeof layer === "function" ? (context, next) => layer(context, () => defuse(failures.watch(next))) : layer;
 
+/** What a job's cleanup throws goes only to the log. */
+const watchedLogger = (failures: TestFailures, logger: Logger): Logger => ({
+  debug: logger.debug.bind(logger),
+  info: logger.info.bind(logger),
+  error: logger.error.bind(logger),
+  warn(details, message) {
+    if ("err" in details) failures.see({ error: details.err });
+    return logger.warn(details, message);
+  },
+});
+
 /** A wait for a job that the stopped workers will never finish ends with the failure. */
 function endWithFailure<T>(failures: TestFailures, part: { wait(id: string, options?: WaitOptions): Promise<T> }) {
   const wait = part.wait.bind(part);
@@ -69,7 +80,11 @@ export function watchedClient(options: ClientOptions & { logger: Logger }): Clie
     worker.drainWithin = (budget) => failures.tell(() => drainWithin(budget).finally(stop));
   }
 
-  const client = createClient({ ...options, telemetry: watching(failures, telemetry, watchWorker) });
+  const client = createClient({
+    ...options,
+    logger: watchedLogger(failures, options.logger),
+    telemetry: watching(failures, telemetry, watchWorker),
+  });
   const [startWorker, close] = [client.startWorker.bind(client), client.close.bind(client)];
   client.startWorker = (given) =>
     startWorker(

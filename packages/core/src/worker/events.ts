@@ -16,13 +16,13 @@ export interface WorkerEvents {
   failed: { job: JobSummary; error: unknown; duration: number };
   snoozed: { job: JobSummary; delay: number };
   /** The job's steps are waiting: `step` names one of them. `until` is when it wakes at the latest. */
-  suspended: { job: JobSummary; step: string; until: Date | null };
-  /** The handler did not ask for the stored `step`, so the job waits for code that does. */
-  misfit: { job: JobSummary; step: string };
+  suspended: { job: JobSummary; step: string; until: Date | null; duration: number };
+  /** The handler did not ask for the stored `step`, so the job waits for code that does. `repeated`: nor did the last run. */
+  misfit: { job: JobSummary; step: string; repeated: boolean };
   /** The job has failed or was cancelled, and runs again for its cleanup and undos. `failed` or `cancelled` follows. */
-  unwinding: { job: JobSummary; error: unknown };
+  unwinding: { job: JobSummary; error: unknown; duration: number };
   /** The handler called `ctx.continueAs`. */
-  continued: { job: JobSummary };
+  continued: { job: JobSummary; duration: number };
   cancelled: { job: JobSummary };
   /** A running job was given back, because the worker is stopping or could not renew its lease. */
   released: { job: JobSummary; reason: AbortCode };

@@ -4,7 +4,7 @@ import { type JobAction, jobActions } from "../job-actions.js";
 import { actOnJobs } from "./jobs.js";
 import { limitActions } from "./limits.js";
 import { type Action, done, notDone } from "./outcome.js";
-import { explain } from "./reasons.js";
+import { explainRestart } from "./reasons.js";
 import { scheduleActions } from "./schedules.js";
 import { tenantActions } from "./tenants.js";
 import { updateJob } from "./update.js";
@@ -36,7 +36,12 @@ export const actions: Record<string, Action> = {
   "jobs/update": updateJob,
   async "jobs/restart"(client, { id = "" }, source) {
     if (await client.jobs.retry({ ids: [id] }, { fresh: true })) return done(`Job ${id} starts over.`);
-    return notDone(`Job ${id} did not start over. ${await explain(source, retry, [id])}`);
+    return notDone(`Job ${id} did not start over. ${await explainRestart(source, retry, id)}`);
+  },
+  async "jobs/forceCancel"(client, { id = "" }) {
+    return (await client.jobs.cancel({ ids: [id] }, { force: true }))
+      ? done(`Cancelled job ${id} with force.`)
+      : notDone(`Job ${id} has ended, or was cancelled with force already.`);
   },
   async "events/emit"(client, { key = "", payload = "" }) {
     return (await client.events.emit(key, payloadOf(payload)))

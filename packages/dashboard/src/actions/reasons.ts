@@ -1,5 +1,5 @@
 import { label } from "../format.js";
-import type { JobAction } from "../job-actions.js";
+import { isUndoRetry, type JobAction } from "../job-actions.js";
 import { type JobRow, jobRows } from "../rows.js";
 import type { Source } from "../source.js";
 
@@ -10,7 +10,10 @@ export const mostNamed = 26;
 export function obstacle(action: JobAction, job: JobRow | undefined): string | undefined {
   if (!job) return "No longer stored (completed or destroyed)";
   if (!action.states.includes(job.state)) return `${label(job.state)} now`;
+  if (isUndoRetry(action, job)) return undefined;
   if (action.skipsSteps && job.pipelineId !== null) return "Part of a pipeline, so revive or cancel that instead";
+  if (action.name === "retry" && job.undo === "done") return "Undone, so it can only start over, from its page";
+  if (action.name === "cancel" && job.unwinding) return "Already unwinding";
   if (action.name === "cancel" && job.cancelling) return "Already told to abort";
 }
 
@@ -29,6 +32,12 @@ function afterwards(action: JobAction, job: JobRow | undefined, state: string | 
   if (action.name === "retry" && job?.singleton) return "Another job with the same name and singleton key is queued";
   if (action.name === "retry" && job?.concurrencyKey) return "Refused by an enqueue limit or throttle";
   return "Changed at that moment, or outside the filter";
+}
+
+/** A fresh retry is judged as that of a job with no undos would be. */
+export async function explainRestart(source: Source, retry: JobAction, id: string): Promise<string> {
+  const [job] = await jobRows(source, { ids: [id] }, { limit: 1 });
+  return listReasons([[id, afterwards(retry, job && { ...job, undo: null }, undefined)]]);
 }
 
 /** Why the action has passed over these jobs. `state` is the one that they were asked to be in. */

@@ -15,13 +15,13 @@ export const frameStyles = `
     --red: #ff8b92; --amber: #ecb557; --green: #58d09e; --blue: #7ab3ff; --violet: #c2a1ff; --teal: #5ccbd9;
   }
 }
-.failed, .halted, .silent, .overdue, .crashed, .expired, .refused, .rejected, .missed, .unserved, .lost { --tone: var(--red); }
-.blocked, .paused, .cancelling, .late, .interrupted, .skipped { --tone: var(--amber); }
+.failed, .halted, .silent, .overdue, .crashed, .expired, .refused, .rejected, .missed, .unserved, .lost, .misfit, .undoLeft { --tone: var(--red); }
+.blocked, .paused, .cancelling, .unwinding, .late, .interrupted, .skipped { --tone: var(--amber); }
 .completed, .alive { --tone: var(--green); }
 .running, .in_progress { --tone: var(--blue); }
 .ready, .pending { --tone: var(--teal); }
 .held { --tone: var(--violet); }
-.scheduled, .cancelled, .unreached, .retried, .unheld, .updated, .merged, .unknown { --tone: var(--faint); }
+.scheduled, .cancelled, .undone, .unreached, .retried, .unheld, .updated, .merged, .unknown { --tone: var(--faint); }
 
 * { box-sizing: border-box; }
 [hidden] { display: none !important; }

@@ -1,3 +1,4 @@
+import { undoLabel } from "@strandwork/core/internal";
 import { clip, errorText } from "../format.js";
 import { awaitsOthers, type JobRow } from "../rows.js";
 import { Badge, FilterLink, Link, None, Time } from "./basics.js";
@@ -16,7 +17,18 @@ function Summary({ job }: { job: JobRow }) {
   );
 }
 
+function State({ job }: { job: JobRow }) {
+  const undo = undoLabel(job);
+  return (
+    <>
+      <Badge state={job.cancelling && !job.finishedAt ? "cancelling" : job.state} />
+      {undo && <span class={`line ${job.undo === "unfinished" ? "error" : "faint"}`}>{undo}</span>}
+    </>
+  );
+}
+
 function When({ job }: { job: JobRow }) {
+  if (job.suspendedOn === "misfit") return <span class="error nowrap">waits for code that fits</span>;
   if (awaitsOthers(job))
     return <span class="faint nowrap">waits for {job.suspendedOn === "event" ? "an event" : "a child"}</span>;
   const [word, at] = job.finishedAt
@@ -64,7 +76,7 @@ export const JobTable = ({ jobs, empty, ticks = false }: { jobs: JobRow[]; empty
         ),
       },
       { title: "Job", kind: "main", cell: (job) => <Summary job={job} /> },
-      { title: "State", cell: (job) => <Badge state={job.cancelling && !job.finishedAt ? "cancelling" : job.state} /> },
+      { title: "State", cell: (job) => <State job={job} /> },
       { title: "Queue", cell: (job) => <FilterLink field="queue" value={job.queue} /> },
       { title: "Key", cell: (job) => <Key job={job} /> },
       jobs.some((job) => job.fairnessKey !== null) && {

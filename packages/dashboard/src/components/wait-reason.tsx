@@ -96,6 +96,13 @@ export function WaitExplanation({ wait }: { wait: WaitReason }) {
           .{others}
         </>
       );
+    case "misfit":
+      return (
+        <>
+          Its handler does not ask for the stored step <bdi class="value">{wait.step}</bdi>, so it waits for code that
+          does. It is tried again <Time at={wait.until} />, and whenever a worker starts.
+        </>
+      );
     case "paused":
       return (
         <>

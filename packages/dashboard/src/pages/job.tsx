@@ -1,4 +1,5 @@
 import type { JobDetails, JobInfo, PipelineStatus } from "@strandwork/core";
+import { undoText } from "@strandwork/core/internal";
 import {
   Badge,
   Card,
@@ -16,8 +17,8 @@ import { ActionButton } from "../components/controls.js";
 import { JobHistory, JobLog } from "../components/job-history.js";
 import { StepTimeline } from "../components/step-timeline.js";
 import { WaitExplanation } from "../components/wait-reason.js";
-import { utc } from "../format.js";
-import { jobActions } from "../job-actions.js";
+import { plural, utc } from "../format.js";
+import { isUndoRetry, jobActions } from "../job-actions.js";
 import { awaitsOthers } from "../rows.js";
 import { type Page, useReadOnly } from "../view.js";
 import { isEditable } from "./job-edit.js";
@@ -34,7 +35,7 @@ const keyLink = (key: string | null) => key && <FilterLink field="key" value={ke
 
 const factsOf = (job: JobInfo) => ({
   Name: <FilterLink field="name" value={job.name} />,
-  Version: job.version > 1 && String(job.version),
+  Version: job.version > 1 ? String(job.version) : null,
   Queue: <FilterLink field="queue" value={job.queue} />,
   Tag: <FilterLink field="tag" value={job.tag} />,
   Priority: String(job.priority),
@@ -61,6 +62,7 @@ const factsOf = (job: JobInfo) => ({
   Worker: job.workerId && <WorkerLink id={job.workerId} />,
   Crashes: job.crashes || null,
   Interruptions: job.interruptions || null,
+  Continued: job.continuations ? plural(job.continuations, "time") : null,
   Enqueued: moment(job.createdAt),
   Due: awaitsOthers(job) ? null : moment(job.runAt),
   Expires: moment(job.expiresAt),
@@ -104,7 +106,29 @@ const EditLink = ({ id }: { id: string }) =>
 const actionsOf = (job: JobDetails) =>
   jobActions
     .filter(({ states }) => states.includes(job.state))
-    .filter(({ skipsSteps }) => job.pipelineId === null || !skipsSteps);
+    .filter((action) => job.pipelineId === null || !action.skipsSteps || isUndoRetry(action, job))
+    .filter(({ name }) => !(name === "retry" && job.undo === "done") && !(name === "cancel" && job.unwinding))
+    .map((action) => (isUndoRetry(action, job) ? { ...action, label: "Retry undo" } : action));
+
+function restartWarning({ undo }: JobInfo): string {
+  const warning = "Its stored steps are deleted, and all their work is done again.";
+  return undo === "unfinished" ? `${warning} The undo that is left will never run.` : warning;
+}
+
+function UndoNotice({ job }: { job: JobInfo }) {
+  const text = undoText(job);
+  if (!text) return null;
+  const [tone, title] = job.unwinding
+    ? ["unwinding", "Unwinding"]
+    : job.undo === "done"
+      ? ["undone", "Undone"]
+      : ["undoLeft", "Undo left"];
+  return (
+    <p class={`notice ${tone}`} data-key="undo">
+      <strong>{title}</strong> {text}
+    </p>
+  );
+}
 
 export const job: Page = async (read, query) => {
   const id = (query.id ?? "").trim().replace(/^#/, "");
@@ -147,16 +171,28 @@ export const job: Page = async (read, query) => {
               label="Start over"
               subject={`job ${id}`}
               detail={job.name}
-              warning="Its stored steps are deleted, and all their work is done again."
+              warning={restartWarning(job)}
+              primary={job.undo === "done"}
+            />
+          )}
+          {(job.unwinding || job.suspendedOn === "misfit") && (
+            <ActionButton
+              action="jobs/forceCancel"
+              query={{ id }}
+              label="Force cancel"
+              subject={`job ${id}`}
+              detail={job.name}
+              warning="It ends with no more cleanup or undos, so the effects of its steps may stand."
             />
           )}
         </Heading>
+        <UndoNotice job={job} />
         {job.waitingOn && (
-          <p class={`notice ${job.state}`} data-key="waiting">
+          <p class={`notice ${job.waitingOn.reason === "misfit" ? "misfit" : job.state}`} data-key="waiting">
             <strong>Why it waits</strong> <WaitExplanation wait={job.waitingOn} />
           </p>
         )}
-        {job.cancelling && !job.finishedAt && (
+        {job.cancelling && !job.finishedAt && !job.unwinding && (
           <p class="notice blocked">It was cancelled, and ends when its handler returns.</p>
         )}
         {pipeline && (
@@ -168,7 +204,7 @@ export const job: Page = async (read, query) => {
         <div class="split" data-key="job">
           <div>
             {job.progress !== undefined && <Progress id={id} value={job.progress} />}
-            {steps && <StepTimeline id={id} page={steps} live={job.finishedAt === null} />}
+            {steps && <StepTimeline job={job} page={steps} />}
             <Card title="Payload">
               <Json value={job.payload} whole={`/jobs/${id}/payload`} />
             </Card>

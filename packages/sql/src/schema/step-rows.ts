@@ -73,3 +73,7 @@ export const toEvent = (row: Row): EventRecord => ({
 /** Holds for a job that has stored a step. */
 export const hasJournal = ({ contains }: Dialect, job = "t") =>
   sql`(${raw(job)}.settings is not null and ${contains(`${job}.settings`, '"journal":{')})`;
+
+/** Holds for a live job that unwinds, and for a finished one that has an undo left. */
+export const isUnwinding = ({ contains }: Dialect) =>
+  sql`(t.settings is not null and ${contains("t.settings", '"unwinding":{')})`;

@@ -1,5 +1,6 @@
 import { type Flow, outputTopic, type Pipeline, type PipelineGateStore } from "@strandwork/core/backend";
 import { codes, storedColumns, toJob } from "../schema/job-rows.js";
+import { isUnwinding } from "../schema/step-rows.js";
 import type { Row } from "../statements/queries.js";
 import { driven, numberOrNull, type Session } from "../statements/session.js";
 import { raw, type Sql, sql } from "../statements/sql.js";
@@ -88,7 +89,8 @@ export function pipelineGates(db: Session): PipelineGateStore {
     // From the newest, since the dead rows of finished branches gather at the other end.
     liveJobs: driven((pipelineId, limit) =>
       db.ids(sql`select ${db.id} from ${db.via("jobs", "by_pipeline")}
-        where t.pipeline_id = ${BigInt(pipelineId)} order by t.pipeline_id desc, t.id desc limit ${limit}`),
+        where t.pipeline_id = ${BigInt(pipelineId)} and not ${isUnwinding(dialect)}
+        order by t.pipeline_id desc, t.id desc limit ${limit}`),
     ),
     firstFailure: driven(function* (pipelineId) {
       const [id] = yield* db.ids(sql`select ${db.id} from ${db.via("finished_jobs", "by_pipeline")}

@@ -1,6 +1,6 @@
 import { activityKept, awaitedEventKept, type Flow, forgetting, noticeKept } from "@strandwork/core/backend";
 import { codes, liveColumns, toJob } from "../schema/job-rows.js";
-import { hasJournal } from "../schema/step-rows.js";
+import { hasJournal, isUnwinding } from "../schema/step-rows.js";
 import type { TableName } from "../schema/tables.js";
 import type { Session } from "../statements/session.js";
 import { join, raw, type Sql, sql } from "../statements/sql.js";
@@ -113,6 +113,17 @@ function* emptyPipeline(db: Session, id: string): Flow<boolean> {
   return true;
 }
 
+/** An undo may wait long for an operator, and such pipelines must not keep those behind them from their turn. */
+const undoRecheck = 3_600_000;
+
+/** In one statement, since a job may be moving from one table to the other. */
+function* awaitsUndo(db: Session, id: string): Flow<boolean> {
+  const any = (table: "jobs" | "finished_jobs") => sql`(select 1 from ${db.via(table, "by_pipeline")}
+    where t.pipeline_id = ${BigInt(id)} and ${isUnwinding(db.dialect)} limit 1)`;
+  const found = yield* db.first(sql`select ${any("jobs")} as live, ${any("finished_jobs")} as ended`);
+  return (found?.live ?? found?.ended ?? null) !== null;
+}
+
 export function* prune(db: Session, table: Prunable): Flow<boolean> {
   const [key, rows] = stale(db)[table] as ["id" | "name", Sql];
   const limit = table === "pipelines" ? 50 : batch;
@@ -126,15 +137,20 @@ export function* prune(db: Session, table: Prunable): Flow<boolean> {
     else yield* db.remove(table, key, found);
     return found.length === limit;
   }
-  let removed = 0;
+  let passed = 0;
   for (const id of found) {
     // A cancelled pipeline's last steps may still be winding down.
-    if (
-      yield* db.first(
-        sql`select 1 as live from ${db.via("jobs", "by_pipeline")} where t.pipeline_id = ${BigInt(id)} limit 1`,
-      )
-    )
+    const live = yield* db.first(
+      sql`select 1 as live from ${db.via("jobs", "by_pipeline")} where t.pipeline_id = ${BigInt(id)} limit 1`,
+    );
+    if (yield* awaitsUndo(db, id)) {
+      yield* db.run(
+        sql`update ${db.t.pipelines} set remove_at = ${db.dialect.now} + ${undoRecheck} where id = ${BigInt(id)}`,
+      );
+      passed++;
       continue;
+    }
+    if (live) continue;
     const steps = sql`${db.via("finished_jobs", "by_pipeline")} where t.pipeline_id = ${BigInt(id)}`;
     if (
       yield* db.first(
@@ -144,7 +160,7 @@ export function* prune(db: Session, table: Prunable): Flow<boolean> {
       continue;
     if (!(yield* emptyPipeline(db, id))) return true;
     yield* db.remove("pipelines", "id", [id]);
-    removed++;
+    passed++;
   }
-  return removed === limit;
+  return passed === limit;
 }

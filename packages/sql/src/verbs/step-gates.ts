@@ -1,6 +1,6 @@
 import type { Flow, StepGateStore } from "@strandwork/core/backend";
 import { codes } from "../schema/job-rows.js";
-import { toWait, waitCells, waitColumns } from "../schema/step-rows.js";
+import { isUnwinding, toWait, waitCells, waitColumns } from "../schema/step-rows.js";
 import { driven, type Session } from "../statements/session.js";
 import { raw, sql } from "../statements/sql.js";
 
@@ -97,7 +97,7 @@ export function stepGates(db: Session): StepGateStore {
         (key) => sql`select ${waitColumns(dialect, "w")} from ${t.waits} w ${ofJournal}
           ${dialect.lookUp("jobs", "primary", raw("t.id = w.child_id"))}
           where w.journal = ${key} and w.answered = 0 and t.cancelling = 0
-          and not ${dialect.contains("t.settings", '"unwinding":{')} order by w.run limit ${limit}`,
+          and not ${isUnwinding(dialect)} order by w.run limit ${limit}`,
       );
       return rows.map(toWait);
     }),

@@ -72,8 +72,10 @@ function* conclude(pass: Pass, store: PipelineGateStore, pipelines: Map<string, 
 function* cancelJobs(pass: Pass, store: PipelineGateStore, id: string): Flow<boolean> {
   const ids = yield* wait(store.liveJobs(id, passSize));
   const locked = yield* pass.lock(ids);
-  yield* pass.write([...locked.values()].flatMap((job) => administerJob(job, { kind: "cancel" }, pass.now) ?? []));
-  return locked.size < ids.length;
+  const changes = [...locked.values()].flatMap((job) => administerJob(job, { kind: "cancel" }, pass.now) ?? []);
+  yield* pass.write(changes);
+  // A job that unwinds has not ended, and so leaves no nudge for the next page.
+  return locked.size < ids.length || (ids.length === passSize && changes.length > 0);
 }
 
 /** Counts as a change, so that the next pass follows at once. */

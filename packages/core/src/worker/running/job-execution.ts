@@ -1,5 +1,5 @@
 import { AsyncResource } from "node:async_hooks";
-import { type AbortCode, PermanentError, StrandworkError } from "../../errors.js";
+import { type AbortCode, PermanentError, StepError, StrandworkError } from "../../errors.js";
 import { defuse } from "../../support/callbacks.js";
 import { type Awaitable, isThenable } from "../../support/flow.js";
 import { type Duration, duration, parse } from "../../support/input.js";
@@ -72,12 +72,26 @@ export class JobExecution extends JobStart {
     const context = new Context(this);
     if (worker.middleware.length && !task.hidden) return this.#callWrapped(payload, context);
     if (this.held.claim.settings.journal || worker.habits.of(task.spec) !== "none")
-      return this.#newCall(payload).start((pinned) => task.run(pinned, context));
+      return this.#newCall(payload).start((pinned) => this.#runHandler(pinned, context));
     try {
       Promise.resolve(task.run(payload, context)).then(this.#handlerReturned.bind(this), this.#handlerThrew.bind(this));
     } catch (error) {
       this.#handlerThrew(error);
     }
+  }
+
+  /** A job that unwinds ends with what it unwound for, so an error in its cleanup would otherwise show nowhere. */
+  #runHandler(payload: unknown, context: Context): unknown {
+    const { claim } = this.held;
+    const unwinding = claim.settings.journal?.unwinding;
+    const result = this.task.run(payload, context);
+    if (!unwinding || unwinding.sealed) return result;
+    const tell = (err: unknown) => {
+      if (err instanceof StepError || this.snoozing || this.abortCode) return;
+      this.worker.logger.warn({ job: summaryOf(claim), err }, "A job's cleanup threw");
+    };
+    unwatched(() => void Promise.resolve(result).catch(tell));
+    return result;
   }
 
   #newCall(payload: unknown, done?: Asker): HandlerCall {
@@ -94,7 +108,7 @@ export class JobExecution extends JobStart {
   #callWrapped(payload: unknown, context: Context) {
     const handler = () =>
       new Promise((resolve, reject) => {
-        this.#newCall(payload, { resolve, reject }).start((pinned) => this.task.run(pinned, context));
+        this.#newCall(payload, { resolve, reject }).start((pinned) => this.#runHandler(pinned, context));
       });
     const jobs = [{ claim: this.held.claim, payload }];
     this.throughMiddleware(jobs, handler).then(this.#returned.bind(this), this.#threw.bind(this));
@@ -179,8 +193,19 @@ export class JobExecution extends JobStart {
 
   protected finish(verdict: Verdict): void {
     const amended = this.#steps?.amend(verdict, this.report.error) ?? verdict;
-    if (isThenable(amended)) void amended.then(this.#settle.bind(this));
+    const noting = verdict.kind === "cancel" && this.#noteForce();
+    if (noting || isThenable(amended)) void Promise.all([amended, noting]).then(([last]) => this.#settle(last));
     else this.#settle(amended);
+  }
+
+  /** Only the job's row tells whether it will now unwind or end, and so which of the two to announce. */
+  #noteForce(): Promise<void> | undefined {
+    const journal = this.#steps?.journal;
+    if (!journal?.head || journal.head.unwinding) return undefined;
+    return this.worker.backend.findJobs({ ids: [this.held.claim.id] }, { limit: 1 }).then(
+      ([job]) => journal.note({ forced: job?.settings.journal?.forced }),
+      (error) => this.worker.events.report(error, "Could not learn whether a job was cancelled with force"),
+    );
   }
 
   #settle(verdict: Verdict) {

@@ -48,6 +48,7 @@ export function announce(worker: WorkerContext, ending: Ending, claim: Claim, ve
     return;
   }
   const job = summaryOf(claim);
+  const { journal } = claim.settings;
   switch (verdict?.kind) {
     case "retry":
       activity.failed++;
@@ -64,23 +65,26 @@ export function announce(worker: WorkerContext, ending: Ending, claim: Claim, ve
       if (verdict.suspension.kind === "misfit") {
         const { step } = verdict.suspension;
         // It is tried again and again, and would fill the log.
-        if (!claim.settings.journal?.misfits)
-          logger.warn({ job, step }, "A job's handler does not ask for its stored step");
-        return events.emit("misfit", { job, step });
+        const repeated = Boolean(journal?.misfits);
+        if (!repeated) logger.warn({ job, step }, "A job's handler does not ask for its stored step");
+        return events.emit("misfit", { job, step, repeated });
       }
       worker.usualRuns.note(claim.name, duration);
-      return events.emit("suspended", { job, step: verdict.suspension.step, until: dateOf(verdict.until ?? null) });
+      return events.emit("suspended", {
+        job,
+        step: verdict.suspension.step,
+        until: dateOf(verdict.until ?? null),
+        duration,
+      });
     case "continue":
-      return events.emit("continued", { job });
+      return events.emit("continued", { job, duration });
     case "unwind":
       logger.warn({ job, err: error }, "Job failed, and its steps will be undone");
-      return events.emit("unwinding", { job, error });
-    case "cancel": {
-      const { journal } = claim.settings;
-      return journal && !journal.unwinding
-        ? events.emit("unwinding", { job, error })
+      return events.emit("unwinding", { job, error, duration });
+    case "cancel":
+      return journal && !journal.unwinding && !journal.forced
+        ? events.emit("unwinding", { job, error, duration })
         : events.emit("cancelled", { job });
-    }
     case "crash":
     case "interrupt":
     case "release":
