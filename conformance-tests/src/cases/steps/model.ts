@@ -4,21 +4,23 @@ import fc from "fast-check";
 import type { Case } from "../../case.js";
 import type { Trial } from "../../trial.js";
 import { hour, minute } from "../tools.js";
-import { eventKept, type Line, Reference, type Run } from "./reference.js";
+import { eventKept, type Fails, type Line, Reference, type Run, rootOf, undoOf } from "./reference.js";
 import { assertSwept, flow, start, Tally } from "./support.js";
 
 const kind = <Kind extends string>(name: Kind) => fc.constant(name);
 const hours = fc.integer({ min: 1, max: 3 });
 const key = fc.constantFrom("a", "b", "c");
+const fails = fc.constantFrom<Fails>("never", "once", "for good");
+const undo = fc.option(fails, { nil: undefined, freq: 2 });
 
 const simpleLine: fc.Arbitrary<Line> = fc.oneof(
-  fc.record({ kind: kind("step"), fails: fc.constantFrom("never", "once", "for good") }),
+  fc.record({ kind: kind("step"), fails, undo }),
   fc.record({ kind: kind("sleep"), hours }),
   fc.record({ kind: kind("event"), key, hours: fc.option(hours, { nil: undefined, freq: 2 }) }),
 );
 const linesOf = (line: fc.Arbitrary<Line>) => fc.array(line, { minLength: 1, maxLength: 4 });
 const orCall = (line: fc.Arbitrary<Line>) =>
-  fc.oneof(simpleLine, simpleLine, fc.record({ kind: kind("call"), lines: linesOf(line) }));
+  fc.oneof(simpleLine, simpleLine, fc.record({ kind: kind("call"), lines: linesOf(line), undo }));
 
 const action = fc.constantFrom(
   "hold",
@@ -26,6 +28,8 @@ const action = fc.constantFrom(
   "unhold",
   "runNow",
   "cancel",
+  "cancel",
+  "force",
   "destroy",
   "retry",
   "retry",
@@ -43,19 +47,27 @@ type Move = typeof move extends fc.Arbitrary<infer T> ? T : never;
 /** A little under, so that the real time of a run never decides. */
 const lasting = (count: number) => count * hour - 10 * minute;
 
-function interpreter(tally: Tally): AnyJob {
+function interpreter(tally: Tally, undone: Reference["undone"]): AnyJob {
+  function work(label: string, fails: Fails) {
+    const times = tally.note(label);
+    if (times > 1 || fails === "never") return times;
+    throw fails === "once" ? new Error("Not yet") : new PermanentError("No");
+  }
+  const undoing = (label: string, fails: Fails | undefined) =>
+    fails && {
+      undo(result: unknown) {
+        work(`undo ${label}`, fails);
+        undone[rootOf(label)] = [...(undone[rootOf(label)] ?? []), [label, result]];
+      },
+    };
   async function perform(line: Line, label: string, ctx: JobContext) {
-    if (line.kind === "call") return ctx.call(label, job, { label, lines: line.lines });
+    if (line.kind === "call") return ctx.call(label, job, { label, lines: line.lines }, undoing(label, line.undo));
     if (line.kind === "sleep") return ctx.sleep(label, lasting(line.hours)).then(() => null);
     if (line.kind === "event")
       return (
         (await ctx.waitForEvent(line.key, { name: label, timeout: line.hours && lasting(line.hours) }))?.payload ?? null
       );
-    return ctx.step(label, () => {
-      const times = tally.note(label);
-      if (times > 1 || line.fails === "never") return times;
-      throw line.fails === "once" ? new Error("Not yet") : new PermanentError("No");
-    });
+    return ctx.step(label, () => work(label, line.fails), undoing(label, line.undo));
   }
   const job: AnyJob = flow(async ({ label, lines }: Pick<Run, "label" | "lines">, ctx) => {
     const results = [];
@@ -69,7 +81,8 @@ async function compare(t: Trial, moves: Move[]) {
   const { client } = t;
   const model = new Reference();
   const tally = new Tally();
-  const job = interpreter(tally);
+  const undone = {};
+  const job = interpreter(tally, undone);
   const roots = new Map<Run, string>();
 
   async function act({ action, pick }: Extract<Move, { kind: "act" }>) {
@@ -82,7 +95,9 @@ async function compare(t: Trial, moves: Move[]) {
     const filter = { ids: [id] };
     const changed = await (action === "fresh"
       ? client.jobs.retry(filter, { fresh: true })
-      : client.jobs[action](filter));
+      : action === "force"
+        ? client.jobs.cancel(filter, { force: true })
+        : client.jobs[action](filter));
     assert.equal(changed, Number(model.act(run, action)));
   }
 
@@ -104,19 +119,21 @@ async function compare(t: Trial, moves: Move[]) {
     const worker = await t.worker({ jobs: [job] }, client);
     await worker.idle().finally(() => worker.stop());
     model.drain();
-    const stored = (await client.jobs.list({}, { limit: 1000 })).map(({ payload, state, result }) =>
-      JSON.stringify([(payload as Run).label, state === "scheduled" ? "waiting" : state, result]),
+    const stored = (await client.jobs.list({}, { limit: 1000 })).map(({ payload, state, result, undo }) =>
+      JSON.stringify([(payload as Run).label, state === "scheduled" ? "waiting" : state, result, undo]),
     );
-    const expected = model.runs.flatMap(({ label, status, results }) =>
-      status === "gone" ? [] : JSON.stringify([label, status, status === "completed" ? results : null]),
-    );
-    assert.deepEqual([stored.sort(), tally.counts], [expected.sort(), model.work]);
+    const expected = model.runs
+      .filter(({ status }) => status !== "gone")
+      .map((run) =>
+        JSON.stringify([run.label, run.status, run.status === "completed" ? run.results : null, undoOf(run)]),
+      );
+    assert.deepEqual([stored.sort(), tally.counts, undone], [expected.sort(), model.work, model.undone]);
   }
 }
 
 export const modelCase = (seed: number, numRuns: number): Case => ({
   promise: "same",
-  name: "random steps, sleeps, events, calls, administration and time agree with a plain model",
+  name: "random steps, sleeps, events, calls, undos, administration and time agree with a plain model",
   needs: ["advance"],
   timeout: 240_000,
   run: (t) =>

@@ -1,9 +1,14 @@
-/** One line of a handler. Times are whole hours. A step that `fails` does so the first time that its work is done. */
+/** How a step's work, or an undo, fails the first time that it is done. */
+export type Fails = "never" | "once" | "for good";
+
+/** One line of a handler. Times are whole hours. */
 export type Line =
-  | { kind: "step"; fails: "never" | "once" | "for good" }
+  | { kind: "step"; fails: Fails; undo: Fails | undefined }
   | { kind: "sleep"; hours: number }
   | { kind: "event"; key: string; hours: number | undefined }
-  | { kind: "call"; lines: Line[] };
+  | { kind: "call"; lines: Line[]; undo: Fails | undefined };
+
+export type Action = "hold" | "unhold" | "runNow" | "cancel" | "force" | "destroy" | "retry" | "fresh";
 
 export interface Run {
   label: string;
@@ -17,7 +22,14 @@ export interface Run {
   /** It was retried after it called its child. */
   retried?: boolean;
   hurried?: boolean;
+  /** Set once an undo has run: how the job is to end, and the lines whose undos are left, latest first. */
+  unwound?: { status: "failed" | "cancelled"; left: number[] };
 }
+
+export const undoOf = ({ unwound }: Run) => (unwound ? (unwound.left.length ? "unfinished" : "done") : null);
+
+/** The label of the job at the top of a step's chain of calls. */
+export const rootOf = (label: string) => label.split("/")[0] as string;
 
 export const eventKept = 3;
 
@@ -25,9 +37,11 @@ export const eventKept = 3;
 export class Reference {
   now = 0;
   readonly runs: Run[] = [];
-  /** How often the work of each step was done. */
+  /** How often the work of each step and undo was done. */
   readonly work: Record<string, number> = {};
-  readonly #events = new Map<string, { payload: number; at: number }>();
+  /** The undos that succeeded under each root, in order, with what they were given. */
+  readonly undone: Record<string, unknown[]> = {};
+  readonly #events: { key: string; payload: number; at: number }[] = [];
 
   enqueue(label: string, lines: Line[]): Run {
     const run: Run = { label, lines, status: "waiting", results: [] };
@@ -36,23 +50,26 @@ export class Reference {
   }
 
   emit(key: string, payload: number): boolean {
-    const first = (this.#events.get(key)?.at ?? -Infinity) + eventKept <= this.now;
-    if (first) this.#events.set(key, { payload, at: this.now });
+    const first = !this.#eventFor(key, this.now);
+    if (first) this.#events.push({ key, payload, at: this.now });
     return first;
   }
 
   /** Says whether the action applied. */
-  act(run: Run, action: "hold" | "unhold" | "runNow" | "cancel" | "destroy" | "retry" | "fresh"): boolean {
+  act(run: Run, action: Action): boolean {
     const { status } = run;
     const ended = status === "failed" || status === "cancelled";
+    const live = status === "waiting" || status === "held";
     if (action === "hold" && status === "waiting") run.status = "held";
     else if (action === "unhold" && status === "held") run.status = "waiting";
     else if (action === "runNow" && status === "waiting") run.hurried = true;
-    else if (action === "cancel" && (status === "waiting" || status === "held")) this.#end(run, "cancelled");
+    else if (action === "cancel" && live) this.#unwind(run, "cancelled");
+    else if (action === "force" && live) this.#end(run, "cancelled");
     else if (action === "destroy" && status !== "gone") this.#end(run, "gone");
-    else if (action === "retry" && ended) Object.assign(run, { status: "waiting", retried: true });
+    else if (action === "retry" && ended && undoOf(run) !== "done")
+      Object.assign(run, { status: "waiting", retried: true });
     else if (action === "fresh" && ended)
-      Object.assign(run, { status: "waiting", results: [], since: undefined, child: undefined });
+      Object.assign(run, { status: "waiting", results: [], since: undefined, child: undefined, unwound: undefined });
     else return false;
     return true;
   }
@@ -63,9 +80,44 @@ export class Reference {
     for (const run of this.runs) run.hurried = false;
   }
 
-  #end(run: Run, status: "cancelled" | "gone") {
+  #eventFor(key: string, since: number) {
+    return this.#events.find((event) => event.key === key && event.at + eventKept > since);
+  }
+
+  #end(run: Run, status: Run["status"]) {
     run.status = status;
-    if (run.child?.status === "waiting") this.#end(run.child, "cancelled");
+    if (run.child?.status === "waiting") this.#unwind(run.child, "cancelled");
+  }
+
+  #unwind(run: Run, status: "failed" | "cancelled"): true {
+    this.#end(run, status);
+    if (run.child?.status === "completed") this.#pass(run, run.child.results);
+    const owed = run.lines.flatMap((line, i) => (i < run.results.length && "undo" in line && line.undo ? i : []));
+    if (owed.length) this.#undo(run, status, owed.reverse());
+    return true;
+  }
+
+  #undo(run: Run, status: "failed" | "cancelled", owed: number[]): true {
+    const left = owed.filter((i) => {
+      const label = `${run.label}/${i}`;
+      if (!this.#perform(`undo ${label}`, (run.lines[i] as { undo: Fails }).undo)) return true;
+      this.undone[rootOf(label)] = [...(this.undone[rootOf(label)] ?? []), [label, run.results[i]]];
+      return false;
+    });
+    Object.assign(run, { status: left.length ? "failed" : status, unwound: { status, left } });
+    return true;
+  }
+
+  /** Does a piece of work until it succeeds or fails for good, and says which. */
+  #perform(label: string, fails: Fails): boolean {
+    this.work[label] = (this.work[label] ?? 0) + 1;
+    return this.work[label] > 1 || fails === "never" || (fails === "once" && this.#perform(label, fails));
+  }
+
+  #pass(run: Run, result: unknown): true {
+    run.results.push(result);
+    Object.assign(run, { since: undefined, child: undefined, hurried: false });
+    return true;
   }
 
   /** Says whether anything happened. */
@@ -73,31 +125,25 @@ export class Reference {
     const index = run.results.length;
     const line = run.lines[index];
     const label = `${run.label}/${index}`;
-    const stop = (status: Run["status"]) => Object.assign(run, { status }) === run;
-    const next = (result: unknown) => {
-      run.results.push(result);
-      return Object.assign(run, { since: undefined, child: undefined, hurried: false }) === run;
-    };
-    if (!line) return stop("completed");
-    if (line.kind === "step") {
-      this.work[label] = (this.work[label] ?? 0) + 1;
-      if (this.work[label] > 1 || line.fails === "never") return next(this.work[label]);
-      return line.fails === "once" || stop("failed");
-    }
+    const next = (result: unknown) => this.#pass(run, result);
+    if (run.unwound) return this.#undo(run, run.unwound.status, run.unwound.left);
+    if (!line) return Object.assign(run, { status: "completed" }) === run;
+    if (line.kind === "step")
+      return this.#perform(label, line.fails) ? next(this.work[label]) : this.#unwind(run, "failed");
     if (line.kind === "call") {
       const { child, retried } = run;
       run.retried = false;
       if (!child) run.child = this.enqueue(label, line.lines);
       else if (child.status === "completed") return next(child.results);
       else if (child.status === "waiting") return false;
-      else return retried ? this.act(child, "retry") : stop("failed");
+      else return retried ? this.act(child, "retry") || this.act(child, "fresh") : this.#unwind(run, "failed");
       return true;
     }
     run.since ??= this.now;
     const deadline = run.since + (line.hours ?? Infinity);
     if (line.kind === "sleep") return (run.hurried === true || deadline <= this.now) && next(null);
-    const event = this.#events.get(line.key);
-    if (event && event.at + eventKept > run.since && event.at < deadline) return next(event.payload);
+    const event = this.#eventFor(line.key, run.since);
+    if (event && event.at < deadline) return next(event.payload);
     return deadline <= this.now && next(null);
   }
 }
