@@ -43,7 +43,7 @@ test.each(Object.entries(exported))("%s exports what the reference lists, and no
 
 test("strandwork/backend exports the policy that a backend applies, and no more", async () => {
   const names = `ConflictError RefusedError SchemaError UnavailableError UnknownOutcomeError ValidationError
-    acceptedOf activityKept administerJob admit awaitedEventKept cancelPipeline claimJob claimedRow
+    acceptedOf activityKept administerJob admit awaitedEventKept cancelNudge cancelPipeline claimJob claimedRow
     compareBytes compareClaimOrder compareIds crashJob discardNudge doneTopic drive effectsOf emitted
     forgetting guardsOf inboxExcerpt isClaimed isFinal isQueuedSingleton isSameInboxRow keysOf
     linePrefix liveStages mayRetry newPipeline newRow newToken noticeKept noticesToTake nudgesFor

@@ -4,6 +4,7 @@ import { defineJob } from "@strandwork/core";
 import { drizzle } from "drizzle-orm/pglite";
 import pg from "pg";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { expectActionsToJoin } from "./actions.js";
 import { exercise, migrated, note, until } from "./support.js";
 
 let pglite: PGlite;
@@ -41,6 +42,9 @@ test.for(["read committed", "serializable"])(
     expect(await client.jobs.count()).toBe(3);
   },
 );
+
+test("actions join a transaction", async () =>
+  expectActionsToJoin(await open(), (work) => pglite.transaction((tx) => work(() => tx))));
 
 test("a nested transaction of Drizzle takes its job with it", async () => {
   const client = await open();

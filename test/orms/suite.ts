@@ -2,6 +2,7 @@ import { mysql } from "@strandwork/adapter-mysql";
 import { postgres } from "@strandwork/adapter-postgres";
 import { type Client, createClient, defineJob, definePipeline } from "@strandwork/core";
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
+import { expectActionsToJoin, expectOthersEnqueuePassedOver } from "../adapters/actions.js";
 import { awkwardText, clientOn, note, quiet, until } from "../adapters/support.js";
 import { freshStore, onePerAdapter } from "../support/databases.js";
 import { defineNeighbourTests } from "./neighbours.js";
@@ -112,6 +113,15 @@ export function defineWrapperTests({ wrap, open, more = (_context, _database) =>
       expect(await client.pipelines.list()).toEqual([]);
       await expectEveryKindToRun();
       expect(await sql("select id from orders")).toEqual([{ id: 2 }]);
+    });
+
+    test("actions on jobs take effect if and only if the transaction commits", async () => {
+      const transaction = (work) => orm.transaction((t) => work(() => wrap(t)));
+      await expectActionsToJoin(client, transaction);
+      if (database.name === "sqlite") return;
+      const other = await open(database.name, store.url);
+      onTestFinished(() => other.close());
+      await expectOthersEnqueuePassedOver(client, transaction, (work) => other.transaction((t) => work(() => wrap(t))));
     });
 
     test("a nested transaction's jobs go with it", async ({ skip }) => {

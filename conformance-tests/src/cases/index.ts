@@ -8,6 +8,7 @@ import { contentionCases } from "./inbox/contention.js";
 import { rowCases } from "./inbox/rows.js";
 import { keyCases } from "./keys/index.js";
 import { onCallCases } from "./on-call/index.js";
+import { operationCases } from "./operations/index.js";
 import { pipelineCases } from "./pipelines/index.js";
 import { stepCases } from "./steps/index.js";
 import { claimingCases } from "./store/claiming.js";
@@ -69,4 +70,5 @@ export const areas: Record<string, Case[]> = {
   steps: stepCases,
   "on call": onCallCases,
   versions: versionCases,
+  operations: operationCases,
 };

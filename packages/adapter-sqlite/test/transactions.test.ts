@@ -1,5 +1,5 @@
 import { fromDrizzle, sqlite } from "@strandwork/adapter-sqlite";
-import { defineJob } from "@strandwork/core";
+import { defineJob, definePipeline } from "@strandwork/core";
 import Database from "better-sqlite3";
 import { drizzle } from "drizzle-orm/better-sqlite3";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -48,6 +48,29 @@ describe.for(on("sqlite"))("a synchronous transaction", (database) => {
       expect(await counts()).toEqual([1, 5]);
     },
   );
+
+  test.for(Object.keys(libraries))("of %s is joined by actions that are not awaited", async (name) => {
+    const { db, client } = await open();
+    const { id } = await client.enqueue(note, "old", { delay: "1h" });
+    const pipeline = await client.pipelines.start(definePipeline("flow").start(defineJob({ name: "step" })));
+    const pending = [];
+    const act = (tx) => {
+      pending.push(client.jobs.update(id, { payload: "new" }, { tx }));
+      for (const action of ["runNow", "cancel", "retry", "hold"])
+        pending.push(client.jobs[action]({ ids: [id] }, { tx }));
+      pending.push(client.pipelines.cancel(pipeline.id, { tx }));
+    };
+    const undo = (tx) => {
+      act(tx);
+      throw new Error("changed my mind");
+    };
+    expect(() => libraries[name](db, undo)).toThrow("changed my mind");
+    expect(await client.jobs.get(id)).toMatchObject({ payload: "old", state: "scheduled" });
+    libraries[name](db, act);
+    expect(await Promise.all(pending)).toEqual([1, 2].flatMap(() => [undefined, 1, 1, 1, 1, true]));
+    expect(await client.jobs.get(id)).toMatchObject({ payload: "new", state: "held" });
+    expect(await client.pipelines.get(pipeline.id)).toMatchObject({ status: "cancelled" });
+  });
 
   test("is rolled back by enqueueSync with a bad payload, or without tx", async () => {
     const { db, client, counts } = await open();

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { defineJob } from "@strandwork/core";
+import { defineJob, definePipeline } from "@strandwork/core";
+import { admit } from "@strandwork/core/backend";
 import { createTestClient } from "@strandwork/core/testing";
 import { expect, test } from "vitest";
 import { z } from "zod";
@@ -66,6 +67,31 @@ test("code that uses transactions runs unchanged", async () => {
   await client.enqueue(paying, 0, { tx: {} });
   await drain({ jobs: [paying, ...jobs] });
   expect([ran, await client.jobs.count()]).toEqual([["receipt"], 0]);
+});
+
+test("actions accept a tx, and take effect in the order of their calls", async () => {
+  const { client } = createTestClient();
+  const { jobs, pipelines } = client;
+  const options = { tx: {} };
+  const { id } = await client.enqueue(job, "old", { singleton: "a", delay: "1h" });
+  const actions = ["hold", "unhold", "runNow", "cancel", "retry", "cancel"];
+  const results = await Promise.all([
+    jobs.update(id, { priority: 3 }, options),
+    ...actions.map((action) => jobs[action]({ name: "job" }, options)),
+    client.enqueue(job, "new", { singleton: "a", ...options }),
+  ]);
+  expect(results).toMatchObject([undefined, 1, 1, 1, 1, 1, 1, { outcome: "inserted" }]);
+  expect(await jobs.get(id)).toMatchObject({ state: "cancelled", priority: 3 });
+  expect(await jobs.destroy({ all: true }, options)).toBe(2);
+
+  const halted = await pipelines.start(definePipeline("flow").start(job));
+  await jobs.cancel({ pipelineId: halted.id });
+  await admit(client.backend);
+  expect([await pipelines.revive(halted.id, options), await pipelines.cancel(halted.id, options)]).toEqual([
+    true,
+    true,
+  ]);
+  expect(await jobs.list({ pipelineId: halted.id })).toMatchObject([{ state: "cancelled" }]);
 });
 
 test("a schema's transform applies once, and keys are computed from what it gives", async () => {

@@ -28,6 +28,7 @@ import { inspection } from "./stores/inspection.js";
 import { leasing } from "./stores/leases.js";
 import { lineStore, pauseStore } from "./stores/lines.js";
 import { lockStore } from "./stores/locks.js";
+import { operations } from "./stores/operations.js";
 import { pipelineStore } from "./stores/pipelines.js";
 import { scheduleStore } from "./stores/schedules.js";
 import { searchStore } from "./stores/search.js";
@@ -201,6 +202,7 @@ export function backendOver(whole: WholeDialect, driver: Driver): Backend {
     lines: lineStore(run),
     pauses: pauseStore(run),
     steps: stepStore(executor, runner),
+    operations: operations(executor, runner),
     history: historyStore(run),
     search: searchStore(run),
     idempotency: true,

@@ -109,6 +109,11 @@ export function mysqlSyntax(prefix: string): Dialect {
     // MySQL refuses to lock a json_table, so it must be told which table is meant. MariaDB cannot be, and skips the comment.
     forUpdate: raw("for update /*!80000 of t */"),
     skipLocked: raw("for update /*!80000 of t */ skip locked"),
+    gapLocking: {
+      // Each server refuses the other's spelling, and skips the other's comment.
+      shared: raw("/*!80000 for share of t */ /*M! lock in share mode */ skip locked"),
+      wouldWait: (error) => codeOf(error) === 3572 || codeOf(error) === 1205,
+    },
     lookUp(name, index, condition) {
       return sql`straight_join ${table(name)} t ${this.index(name, index)} on ${condition}`;
     },

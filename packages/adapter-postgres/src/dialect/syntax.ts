@@ -159,6 +159,11 @@ export function postgresSyntax(schemaName: string, notifiesForCallers = true): P
       const call = raw(`select ${schema.text}.delete_if_plain_v3(${BigInt(id)}, ${BigInt(token)})::text as deleted`);
       return (yield* db.first(call))?.deleted === "true";
     },
+    *lockUnclaimed(db, ids) {
+      const list = ids.map(BigInt).join(",");
+      const row = yield* db.first(raw(`select ${schema.text}.lock_unclaimed_v3('{${list}}') as id`));
+      return row?.id ? String(row.id).split(",") : [];
+    },
     endIfStalled: (ms) =>
       raw(`select set_config('${idleLimit}', '${ms}', true) as setting where current_setting('${idleLimit}') = '0'`),
 

@@ -1,14 +1,16 @@
 import { z } from "zod";
 import type { JobEdit } from "../backend/backend.js";
 import type { JobIdentity, StoredJob } from "../backend/job.js";
-import { ValidationError } from "../errors.js";
+import { StrandworkError, ValidationError } from "../errors.js";
 import { type AnyJob, type ParsedJob, specOf } from "../job/define.js";
 import { isBare } from "../job/definitions.js";
 import { prepareJob } from "../job/prepare.js";
 import type { Cursor } from "../policy/cursor.js";
 import { keysOf } from "../policy/lines.js";
 import { nameAndVersion, routeOf, versionOf } from "../policy/versions.js";
+import { type TransactionOption, txOptions } from "../producer/options.js";
 import type { Runtime } from "../runtime/runtime.js";
+import { type Flow, wait } from "../support/flow.js";
 import { instant, key, parse } from "../support/input.js";
 import { decode, encode } from "../support/json.js";
 
@@ -20,13 +22,16 @@ export interface JobChanges {
   runAt?: Date;
 }
 
-export interface UpdateOptions {
+export interface UpdateOptions extends TransactionOption {
   /** The job's definition. Default: the one of its name and version that this client has enqueued or started a worker with. */
   job?: AnyJob;
 }
 
 const jobChanges = z.strictObject({ payload: z.unknown(), priority: z.int32(), queue: key, runAt: instant }).partial();
-const updateOptions = z.strictObject({ job: z.unknown().optional() });
+export const updateOptions = txOptions.extend({ job: z.unknown().optional() });
+
+export const noSuchJob = (id: string) =>
+  new StrandworkError("not_found", `There is no job ${id}. A completed job is removed unless it has keepCompleted.`);
 
 const keysByKind = (job: JobIdentity) => ({
   strand: job.strand,
@@ -44,11 +49,17 @@ function optionsFor(spec: ParsedJob) {
   };
 }
 
-async function checkPayload(job: StoredJob, spec: ParsedJob, payload: unknown, maxBytes: number) {
-  const keysFor = async (value: unknown) => keysByKind(await prepareJob(spec, value, optionsFor(spec), maxBytes));
-  const wanted = await keysFor(payload);
-  // The old payload may be the very one that its schema refuses.
-  const computed = await keysFor(decode(job.payload)).catch(() => undefined);
+function* checkPayload(job: StoredJob, spec: ParsedJob, payload: unknown, maxBytes: number): Flow<void> {
+  function* keysFor(value: unknown) {
+    return keysByKind(yield* wait(prepareJob(spec, value, optionsFor(spec), maxBytes)));
+  }
+  const wanted = yield* keysFor(payload);
+  let computed: typeof wanted | undefined;
+  try {
+    computed = yield* keysFor(decode(job.payload));
+  } catch {
+    // The old payload may be the very one that its schema refuses.
+  }
   for (const [kind, stored] of Object.entries(keysByKind(job)) as [keyof typeof wanted, unknown][]) {
     const [from, to] = [JSON.stringify(stored), JSON.stringify(wanted[kind])];
     const sameAsBefore = computed ? to === JSON.stringify(computed[kind]) : wanted[kind] === null;
@@ -58,12 +69,7 @@ async function checkPayload(job: StoredJob, spec: ParsedJob, payload: unknown, m
   }
 }
 
-async function payloadText(
-  { definitions, maxPayloadBytes }: Runtime,
-  job: StoredJob,
-  payload: unknown,
-  given: unknown,
-) {
+function* payloadText({ definitions, maxPayloadBytes }: Runtime, job: StoredJob, payload: unknown, given: unknown) {
   const cursor: Cursor | undefined = job.settings.cursor ? JSON.parse(job.settings.cursor) : undefined;
   if (cursor?.gather || cursor?.spread)
     throw new ValidationError("payload", "this job reads the results of its pipeline's branches, and not a payload");
@@ -72,7 +78,7 @@ async function payloadText(
   if (spec && routeOf(spec) !== routeOf(own))
     throw new ValidationError("job", `is ${nameAndVersion(spec)}, but job ${job.id} is ${nameAndVersion(own)}`);
   const [kind] = Object.entries(keysByKind(job)).find(([, value]) => value !== null) ?? [];
-  if (spec && !isBare(spec)) await checkPayload(job, spec, payload, maxPayloadBytes);
+  if (spec && !isBare(spec)) yield* checkPayload(job, spec, payload, maxPayloadBytes);
   else if (kind) {
     const problem = `may decide the job's ${kind}, so it can be changed only where the definition of ${nameAndVersion(own)} is known`;
     throw new ValidationError("payload", problem);
@@ -81,15 +87,9 @@ async function payloadText(
 }
 
 /** Checks the changes, and gives what to store. */
-export async function editFor(
-  runtime: Runtime,
-  job: StoredJob,
-  changes: JobChanges,
-  options: UpdateOptions,
-): Promise<JobEdit> {
+export function* editFor(runtime: Runtime, job: StoredJob, changes: JobChanges, definition: unknown): Flow<JobEdit> {
   const { payload, ...fields } = parse(jobChanges, changes, "changes");
-  const definition = parse(updateOptions, options).job;
-  const text = payload === undefined ? undefined : await payloadText(runtime, job, payload, definition);
+  const text = payload === undefined ? undefined : yield* payloadText(runtime, job, payload, definition);
   const given = Object.entries({ payload: text, ...fields }).filter(([, value]) => value !== undefined);
   if (!given.length) throw new ValidationError("changes", "is empty: give a payload, priority, queue or runAt");
   return Object.fromEntries(given);

@@ -3,20 +3,23 @@ import { z } from "zod";
 import type { Action, Backend } from "../backend/backend.js";
 import type { GroupField } from "../backend/inspection.js";
 import type { Stage } from "../backend/job.js";
-import { ConflictError, StrandworkError, ValidationError } from "../errors.js";
+import { ConflictError, ValidationError } from "../errors.js";
 import { editObstacle } from "../policy/administration.js";
 import { linesOfLog } from "../policy/logs.js";
 import { isClaimed, isFinal, liveStages } from "../policy/stages.js";
+import { joining } from "../producer/enclosing-transaction.js";
+import { type TransactionOption, txOptions } from "../producer/options.js";
 import { requireFeature } from "../runtime/features.js";
 import type { Runtime } from "../runtime/runtime.js";
+import { drive } from "../support/flow.js";
 import { checkKey, count, id as idSchema, parse } from "../support/input.js";
 import { poll, pollWithin, type WaitOptions, waitOptions, waitTimedOut } from "../support/time.js";
 import { actionSelectionOf, type JobFilter, selectionOf } from "./filter.js";
 import { JobFinder, type ListOptions, type SearchOptions, type SearchResult } from "./job-finder.js";
 import { historyOf } from "./job-history.js";
 import { type JobDetails, type JobInfo, jobInfo } from "./job-info.js";
-import { editFor, type JobChanges, type UpdateOptions } from "./job-update.js";
-import { isForced } from "./key-controls.js";
+import { editFor, type JobChanges, noSuchJob, type UpdateOptions, updateOptions } from "./job-update.js";
+import { joinedQueryOf, operationsOf, updateIn } from "./joined-actions.js";
 import { type LogLine, logLine } from "./log-line.js";
 import { type JobStep, stepInfo } from "./step-info.js";
 import { listVersions, type VersionInfo } from "./versions.js";
@@ -29,10 +32,14 @@ export interface GroupOptions {
   sample?: number;
 }
 
+type Operator = "hold" | "unhold" | "runNow" | "cancel" | "destroy";
+
 const lockPatience = 5000;
 const waitingStages = liveStages.filter((stage) => !isClaimed(stage));
 const stepOptions = z.strictObject({ limit: count.max(25_000).default(1000), after: z.int32().default(-1) });
-const retryOptions = z.strictObject({ fresh: z.boolean().default(false) });
+const unsuccessful: Stage[] = ["failed", "cancelled"];
+const cancelOptions = txOptions.extend({ force: z.boolean().default(false) });
+const retryOptions = txOptions.extend({ fresh: z.boolean().default(false) });
 const groupOptions = z.strictObject({ limit: count.default(100), sample: count.optional() });
 const groupFields = ["queue", "name", "version", "tag", "strand", "concurrencyKey"] as const satisfies GroupField[];
 
@@ -137,10 +144,16 @@ export class Jobs {
    * Changes a job that is waiting, failed or cancelled, and leaves it so. A new payload must pass the job's schema, and
    * give the keys that the job has.
    */
-  async update(id: string, changes: JobChanges, options: UpdateOptions = {}): Promise<void> {
+  update(id: string, changes: JobChanges, options: UpdateOptions = {}): Promise<void> {
+    return joining(this.#backend, options, (given) => this.#update(id, changes, given));
+  }
+
+  async #update(id: string, changes: JobChanges, options: unknown): Promise<void> {
     const backend = this.#backend;
     requireFeature(backend, "edit");
-    const edit = await editFor(this.#runtime, await this.#require(id), changes, options);
+    const { tx, job } = parse(updateOptions, options);
+    if (tx) return drive(updateIn(this.#runtime, tx, parse(idSchema, id, "id"), changes, job));
+    const edit = await drive(editFor(this.#runtime, await this.#require(id), changes, job));
     const attempt = async () => {
       if (await backend.edit(id, edit)) return true;
       const obstacle = editObstacle(await this.#require(id), edit);
@@ -151,45 +164,52 @@ export class Jobs {
   }
 
   /** Keeps waiting jobs from running. A held job keeps its place in its strand. */
-  async hold(filter: JobFilter): Promise<number> {
-    return this.#act(
+  hold(filter: JobFilter, options: TransactionOption = {}): Promise<number> {
+    return this.#join(
       filter,
       waitingStages.filter((stage) => stage !== "held"),
-      { kind: "hold" },
+      "hold",
+      options,
     );
   }
 
   /** Lets held jobs go, with their attempts reset. */
-  async unhold(filter: JobFilter): Promise<number> {
-    return this.#act(filter, ["held"], { kind: "unhold" });
+  unhold(filter: JobFilter, options: TransactionOption = {}): Promise<number> {
+    return this.#join(filter, ["held"], "unhold", options);
   }
 
   /** Ends the delay, backoff or sleep of scheduled jobs. Each keeps its attempts, and its place in its strand. */
-  async runNow(filter: JobFilter): Promise<number> {
-    return this.#act(filter, ["time"], { kind: "runNow" });
+  runNow(filter: JobFilter, options: TransactionOption = {}): Promise<number> {
+    return this.#join(filter, ["time"], "runNow", options);
   }
 
   /**
    * Cancels unfinished jobs. A running one has its signal aborted, and ends when its handler does. One that has steps
    * is woken, so that its `catch`, `finally` and undos run, unless `force` ends it at once.
    */
-  async cancel(filter: JobFilter, options: { force?: boolean } = {}): Promise<number> {
-    return this.#act(filter, liveStages, { kind: "cancel", force: isForced(options) });
+  cancel(filter: JobFilter, options: TransactionOption & { force?: boolean } = {}): Promise<number> {
+    return this.#join(filter, liveStages, "cancel", options);
   }
 
   /** Deletes jobs, but never one that is running or is a step of a pipeline. */
-  async destroy(filter: JobFilter): Promise<number> {
-    return this.#act(filter, [...waitingStages, "completed", "failed", "cancelled"], { kind: "destroy" });
+  destroy(filter: JobFilter, options: TransactionOption = {}): Promise<number> {
+    return this.#join(filter, [...waitingStages, "completed", "failed", "cancelled"], "destroy", options);
   }
 
   /**
    * Enqueues failed and cancelled jobs again, under their old ids. Each resumes after its stored steps, unless `fresh`
    * deletes those. A pipeline's steps take `pipelines.revive`, and a child is retried by the job that called it.
    */
-  async retry(filter: JobFilter, options: { fresh?: boolean } = {}): Promise<number> {
-    const restarting = parse(retryOptions, options).fresh ? this.#backend.steps : undefined;
+  retry(filter: JobFilter, options: TransactionOption & { fresh?: boolean } = {}): Promise<number> {
+    return joining(this.#backend, options, (given) => this.#retry(filter, given));
+  }
+
+  async #retry(filter: JobFilter, options: unknown): Promise<number> {
+    const { tx, fresh } = parse(retryOptions, options);
+    if (tx) return operationsOf(this.#backend).retry(joinedQueryOf(this.#backend, filter, unsuccessful), fresh, tx);
+    const restarting = fresh ? this.#backend.steps : undefined;
     let retried = 0;
-    for await (const ids of this.#finder.chunks(actionSelectionOf(this.#backend, filter, ["failed", "cancelled"]))) {
+    for await (const ids of this.#finder.chunks(actionSelectionOf(this.#backend, filter, unsuccessful))) {
       retried += await (restarting ? restarting.restart(ids) : this.#backend.retry(ids));
     }
     return retried;
@@ -217,10 +237,16 @@ export class Jobs {
   async #require(id: string) {
     const job = await this.#find(id);
     if (job) return job;
-    throw new StrandworkError(
-      "not_found",
-      `There is no job ${id}. A completed job is removed unless it has keepCompleted.`,
-    );
+    throw noSuchJob(id);
+  }
+
+  #join(filter: JobFilter, stages: Stage[], kind: Operator, options: unknown): Promise<number> {
+    return joining(this.#backend, options, async (given) => {
+      const { tx, ...more } = parse(kind === "cancel" ? cancelOptions : txOptions, given);
+      const action = { kind, ...more };
+      if (!tx) return this.#act(filter, stages, action);
+      return operationsOf(this.#backend).administer(joinedQueryOf(this.#backend, filter, stages), action, tx);
+    });
   }
 
   async #act(filter: JobFilter, stages: Stage[], action: Action): Promise<number> {

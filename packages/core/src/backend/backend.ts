@@ -15,6 +15,7 @@ import type {
   WriteOptions,
 } from "./job.js";
 import type { LineStore, PauseStore } from "./lines.js";
+import type { Operations } from "./operations.js";
 import type { ActivityStore, LockStore, PipelineStore, ScheduleStore, Sequel } from "./optional.js";
 import type { StepStore } from "./steps.js";
 
@@ -47,6 +48,7 @@ export interface Backend extends Producing, Claiming, Admitting, Leasing, Admini
   steps?: StepStore;
   history?: HistoryStore;
   search?: SearchStore;
+  operations?: Operations;
   /**
    * Says that `create` and `pipelines.start` heed `idempotency`. `prune`
    * deletes a key once its window is over.

@@ -43,6 +43,8 @@ export interface GateStore {
   lockDue(limit: number): Awaitable<Job[]>;
   /** Locks and gives those of the unfinished jobs that can be locked at once, in any order. */
   lock(ids: string[]): Awaitable<Job[]>;
+  /** Those of the jobs that are unfinished, read without a lock. Needed if the backend stores a `cancelNudge`. */
+  unfinished?(ids: string[]): Awaitable<string[]>;
   /** The first job of each strand by `behind`, then `position`, where that job is still behind. */
   waitingHeads(strands: string[]): Awaitable<Pick<Job, "id" | "position" | "strand">[]>;
   /** Every unfinished job with one of these singleton keys, as of one moment. */

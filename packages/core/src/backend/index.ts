@@ -9,6 +9,7 @@ export {
 } from "../errors.js";
 export { administerJob, editJob, mayRetry, retryOf, withoutOlderTwins } from "../policy/administration.js";
 export { admit } from "../policy/admission/admit.js";
+export { cancelNudge } from "../policy/admission/cancels.js";
 export { storeFormat } from "../policy/defaults.js";
 export { discardNudge, type Effects, effectsOf, forgetting, forgottenBy } from "../policy/effects.js";
 export { type EnqueueFacts, guardsOf, type KeyLoad, planEnqueue, type UsedKey } from "../policy/enqueue.js";
@@ -54,6 +55,7 @@ export type * from "./inbox.js";
 export type * from "./inspection.js";
 export type * from "./job.js";
 export type * from "./lines.js";
+export type * from "./operations.js";
 export * from "./optional.js";
 export type * from "./roster.js";
 export type * from "./steps.js";

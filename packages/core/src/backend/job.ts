@@ -295,6 +295,7 @@ export interface Nudge {
     | "pipeline"
     | "event"
     | "resume"
+    | "cancel"
     | "journal";
   key: string;
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Jobs } from "../admin/jobs.js";
+import { operationsOf } from "../admin/joined-actions.js";
 import type { Stage } from "../backend/job.js";
 import type { Pipeline, PipelineRun, PipelineStatus, PipelineStore } from "../backend/optional.js";
 import { StrandworkError } from "../errors.js";
@@ -193,15 +194,26 @@ export class Pipelines {
   }
 
   /** Cancels its unfinished steps, running ones included. Says `false` if it was already completed or cancelled. */
-  async cancel(id: string): Promise<boolean> {
-    if (!(await this.#store.cancel(parse(idSchema, id, "id")))) return false;
-    await new Jobs(this.#runtime).cancel({ pipelineId: id });
-    return true;
+  cancel(id: string, options: TransactionOption = {}): Promise<boolean> {
+    return this.#change(id, options, "cancelPipeline", async () => {
+      if (!(await this.#store.cancel(id))) return false;
+      await new Jobs(this.#runtime).cancel({ pipelineId: id }, { tx: false });
+      return true;
+    });
   }
 
   /** Opens a new run, which redoes only what did not complete. Says `false` unless it was halted. */
-  async revive(id: string): Promise<boolean> {
-    return this.#store.revive(parse(idSchema, id, "id"));
+  revive(id: string, options: TransactionOption = {}): Promise<boolean> {
+    return this.#change(id, options, "revivePipeline", () => this.#store.revive(id));
+  }
+
+  #change(id: string, options: unknown, joined: "cancelPipeline" | "revivePipeline", alone: () => Promise<boolean>) {
+    const { backend } = this.#runtime;
+    return joining(backend, options, async (given) => {
+      parse(idSchema, id, "id");
+      const { tx } = parse(txOptions, given);
+      return tx ? operationsOf(backend)[joined](id, tx) : alone();
+    });
   }
 
   async #find(id: string) {

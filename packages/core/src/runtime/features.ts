@@ -9,6 +9,7 @@ const features = {
   createSingleton: "singletons and enqueue limits",
   createSync: "enqueueSync",
   transact: "transactions",
+  operations: "actions on jobs and pipelines in a transaction",
   settleIn: "ctx.completeIn",
   lines: "fairness, or several concurrency keys on one job",
   pauses: "limits.pause",

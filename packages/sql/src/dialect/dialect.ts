@@ -53,6 +53,13 @@ export interface SchemaStatements {
   readonly leasesApart?: string[];
 }
 
+export interface GapLocking {
+  /** As `skipLocked`, for a shared lock. */
+  readonly shared: Sql;
+  /** Whether this is how `nowait` refuses a row that is locked. */
+  wouldWait(error: unknown): boolean;
+}
+
 /** How one database spells, and locks, what the shared verbs ask for. */
 export interface Dialect extends Spelling {
   readonly name: string;
@@ -61,6 +68,10 @@ export interface Dialect extends Spelling {
   /** These two end a select of the table `t`. */
   readonly forUpdate: Sql;
   readonly skipLocked: Sql;
+  /** Set if a caller's transaction may lock whatever it reads, and the gaps too. */
+  readonly gapLocking?: GapLocking;
+  /** Locks those of the jobs that are free, and keeps no lock on one that turns out to be claimed. Gives their ids. */
+  lockUnclaimed?(db: Queries, ids: string[]): Flow<string[]>;
   /** Joins a table as `t`, looking each row so far up in the index named, whatever the statistics say. */
   lookUp(table: TableName, index: string, condition: Sql): Sql;
   /** Comes before `pick` in a delete. */

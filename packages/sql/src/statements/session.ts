@@ -1,5 +1,6 @@
 import { type Awaitable, drive, type Flow } from "@strandwork/core/backend";
 import type { Dialect } from "../dialect/dialect.js";
+import type { Mode } from "../executor/modes.js";
 import type { TableName } from "../schema/tables.js";
 import { batchOf, type Cells, split } from "./batch.js";
 import { type Connection, Queries, type Row } from "./queries.js";
@@ -7,13 +8,16 @@ import { nothing, raw, type Sql, sql } from "./sql.js";
 
 export type Script<T> = (db: Session) => Flow<T>;
 
+/** Runs a script on a connection that is in no caller's transaction. The mode is `read` by default. */
+export type Elsewhere = <T>(script: Script<T>, mode?: Mode) => Awaitable<T>;
+
 /** One connection, for the length of one script. */
 export class Session extends Queries {
   /**
    * Set in a caller's transaction, whose own reads may see an old snapshot or take locks.
    * Gives a way to read what is committed now, or `undefined` if this session's own reads will do.
    */
-  committed: (() => Flow<(<T>(script: Script<T>) => Awaitable<T>) | undefined>) | undefined;
+  committed: (() => Flow<Elsewhere | undefined>) | undefined;
   /** In a caller's transaction, stands for its connection, if that is known. */
   connectionIdentity: object | undefined;
   /** Set where a held key must fail the script at once, and an insert cannot be told not to wait. */

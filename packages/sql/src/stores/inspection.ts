@@ -32,7 +32,7 @@ const inOrder =
  */
 const isWalk = (query: JobQuery, { after, limit }: Page) => after !== undefined && limit >= 500 && !query.ids;
 
-function* findIds(db: Session, query: JobQuery, page: Page): Flow<string[]> {
+export function* findIds(db: Session, query: JobQuery, page: Page): Flow<string[]> {
   const { after, descending, limit } = page;
   const select = overJobs(
     db,

@@ -4,19 +4,18 @@ import type { Run } from "../executor/executor.js";
 import { codes, startsWith } from "../schema/job-rows.js";
 import type { Script, Session } from "../statements/session.js";
 import { join, Sql, sql, type Value } from "../statements/sql.js";
+import loadKnex from "./load-knex.cjs";
 
 let knex: Knex;
 
-/** Most workers never list a job, and knex is a quarter of their time to start. */
-async function loadBuilder(): Promise<void> {
-  const { default: bundled } = await import("./bundled-knex.cjs");
+function newBuilder(): Knex {
+  const bundled = loadKnex();
   // The base client speaks no dialect and opens no connection.
-  knex ??= bundled.knex({ client: bundled.Client, wrapIdentifier: (name) => name });
+  return bundled.knex({ client: bundled.Client, wrapIdentifier: (name) => name });
 }
 
 /** Runs a script that calls `overJobs`. A `walk` must keep to the index of ids. */
-export const onJobs = <T>(run: Run, script: Script<T>, walk = false) =>
-  loadBuilder().then(() => run(walk ? "lookup" : "report", script));
+export const onJobs = <T>(run: Run, script: Script<T>, walk = false) => run(walk ? "lookup" : "report", script);
 
 export const columnOf = {
   queue: "queue",
@@ -113,6 +112,7 @@ export function overJobs(
   columns: (table: JobTable) => Sql,
   refine: (builder: Knex.QueryBuilder) => void = () => {},
 ): Sql | undefined {
+  knex ??= newBuilder();
   const selects = (["finished_jobs", "jobs"] as const).flatMap((table) => {
     const builder = matching(db, table, query)?.select(toKnex(columns(table)));
     if (!builder) return [];

@@ -18,7 +18,11 @@ import { pipelineColumns, recordCells, recordsFrom, toPipeline, writePipeline } 
 import { nudge } from "../verbs/signals.js";
 import { startPipelines } from "../verbs/start-pipelines.js";
 
-function* change(db: Session, id: string, decide: (pipeline: Pipeline, now: number) => Pipeline | null): Flow<boolean> {
+export function* changePipeline(
+  db: Session,
+  id: string,
+  decide: (pipeline: Pipeline, now: number) => Pipeline | null,
+): Flow<boolean> {
   const [row] = yield* db.pick("pipelines", "id", [id], sql`${pipelineColumns(db)}, '' as input`, db.dialect.forUpdate);
   const changed = row && decide(toPipeline(row), yield* db.now());
   if (!changed) return false;
@@ -77,11 +81,11 @@ export const pipelineStore = (run: Run, produce: ScriptRunner["produce"]): Pipel
       return rows.map((row) => ({ step: Number(row.step), count: Number(row.n) }));
     }),
 
-  cancel: (id) => run("transaction", (db) => change(db, id, cancelPipeline)),
+  cancel: (id) => run("transaction", (db) => changePipeline(db, id, cancelPipeline)),
 
   revive: (id) =>
     run("transaction", function* (db) {
-      if (!(yield* change(db, id, revivePipeline))) return false;
+      if (!(yield* changePipeline(db, id, revivePipeline))) return false;
       const ids = yield* db.ids(sql`select ${db.id} from ${db.via("finished_jobs", "by_pipeline")}
         where t.pipeline_id = ${BigInt(id)} and t.stage in (${codes("failed", "cancelled")}) order by t.id`);
       for (let i = 0; i < ids.length; i += 500) yield* retry(db, yield* lockUnsuccessful(db, ids.slice(i, i + 500)));

@@ -5,6 +5,7 @@ import {
   editJob,
   type Flow,
   forgottenBy,
+  isFinal,
   type Job,
   type JobEdit,
   mayRetry,
@@ -21,6 +22,7 @@ import { sql } from "../statements/sql.js";
 import { applyChanges, tryLockJobs, updateJobs } from "./changes.js";
 import { createJobs } from "./create.js";
 import { forgetSteps } from "./effects.js";
+import { latest } from "./loads.js";
 import { withPayloads } from "./payloads.js";
 
 /** It waits for no row: an application's transaction may hold one, and workers would then wait for the rest. */
@@ -46,9 +48,14 @@ export function* edit(db: Session, id: string, given: JobEdit): Flow<boolean> {
     ? []
     : yield* db.pick("finished_jobs", "id", [id], liveColumns(db.dialect), db.dialect.skipLocked);
   const job = live ?? (finished && toJob(finished));
-  const change = job && editJob(job, given, yield* db.now());
+  return job !== undefined && (yield* writeEdit(db, job, given));
+}
+
+export function* writeEdit(db: Session, job: Job, given: JobEdit): Flow<boolean> {
+  const change = editJob(job, given, yield* db.now());
   if (!change?.after) return false;
-  yield* live ? applyChanges(db, [change]) : updateJobs(db, "finished_jobs", [{ ...change, after: change.after }]);
+  if (isFinal(job.stage)) yield* updateJobs(db, "finished_jobs", [{ ...change, after: change.after }]);
+  else yield* applyChanges(db, [change]);
   return true;
 }
 
@@ -76,7 +83,8 @@ export function* retryByHand(db: Session, ids: string[], afresh = false): Flow<n
   const stagesIn = (table: "jobs" | "finished_jobs") =>
     sql`select ${db.id}, t.stage from ${db.dialect.pick(table, "id", callers)}`;
   // In one statement, since a caller may be moving from one table to the other.
-  const rows = callers.length ? yield* db.all(sql`${stagesIn("jobs")} union all ${stagesIn("finished_jobs")}`) : [];
+  const both = () => sql`${stagesIn("jobs")} union all ${stagesIn("finished_jobs")}`;
+  const rows = callers.length ? yield* latest(db, (view) => view.all(both())) : [];
   const stages = new Map<unknown, Stage>(rows.map((row) => [String(row.id), stageOf(row.stage)]));
   const retriable = jobs.filter((job) => mayRetry(job, stages.get(job.settings.caller?.id), afresh));
   const retried = yield* retry(db, withoutOlderTwins(retriable), (job, now) => retryOf(job, now, afresh));
@@ -100,8 +108,11 @@ function* enqueueAgain(db: Session, jobs: StoredJob[], again: Again): Flow<strin
     errors: ({ job }) => jobCells.errors(job),
   });
   for (const { job, drawn } of retried) {
-    for (const table of job.settings.keys ? [db.t.jobs, db.t.job_keys] : [db.t.jobs])
-      yield* db.run(sql`update ${table} set id = ${BigInt(job.id)} where id = ${BigInt(drawn)}`);
+    const renumber = sql`set id = ${BigInt(job.id)} where id = ${BigInt(drawn)}`;
+    yield* db.run(sql`update ${db.t.jobs} ${renumber}`);
+    // By the whole primary key, as in `removeKeys`.
+    for (const { key } of job.settings.keys ?? [])
+      yield* db.run(sql`update ${db.t.job_keys} ${renumber} and name = ${key}`);
   }
   const singletons = retried.map(({ job }) => job).filter((job) => job.singleton !== null);
   yield* db.upsert("singletons", singletons, { name: twinKeyOf, job_id: (job) => job.id });

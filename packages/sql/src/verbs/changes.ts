@@ -73,6 +73,16 @@ function* copyToFinished(db: Session, changes: Change[]): Flow<void> {
   }
 }
 
+function* removeKeys(db: Session, jobs: Job[]): Flow<void> {
+  const ids = jobs.map((job) => job.id);
+  if (!db.inCallersTransaction) return yield* db.remove("job_keys", "id", ids);
+  // By the whole primary key, or InnoDB would lock the gap into which other jobs' keys go.
+  for (const { id, settings } of jobs) {
+    for (const { key } of settings.keys ?? [])
+      yield* db.run(sql`delete from ${db.t.job_keys} where id = ${BigInt(id)} and name = ${key}`);
+  }
+}
+
 /** Writes what core decided for locked jobs, without the nudges. */
 export function* writeChanges(db: Session, changes: Change[]): Flow<void> {
   const stays = (change: Change): change is Update => change.after !== null && !isFinal(change.after.stage);
@@ -96,10 +106,9 @@ export function* writeChanges(db: Session, changes: Change[]): Flow<void> {
     gone.filter((job) => isFinal(job.stage)).map((job) => job.id),
   );
   yield* db.remove("singletons", "name", gone.filter(isQueuedSingleton).map(twinKeyOf));
-  yield* db.remove(
-    "job_keys",
-    "id",
-    gone.filter((job) => job.settings.keys && !isFinal(job.stage)).map((job) => job.id),
+  yield* removeKeys(
+    db,
+    gone.filter((job) => job.settings.keys && !isFinal(job.stage)),
   );
   yield* db.insert(
     "failure_notices",

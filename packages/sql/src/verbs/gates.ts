@@ -133,6 +133,7 @@ function gateStore(db: Session, agenda: Row): GateStore {
       return yield* withKeysLocked(db, rows.map(toJob));
     }),
     lock: driven((ids) => tryLockJobs(db, ids)),
+    unfinished: driven((ids) => db.ids(sql`select ${db.id} from ${dialect.pick("jobs", "id", ids)}`)),
     waitingHeads: driven(function* (strands) {
       const heads = yield* dialect.forEach(
         db,

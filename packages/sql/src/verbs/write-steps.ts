@@ -1,6 +1,7 @@
 import {
   compareIds,
   type Flow,
+  type Job,
   type NewJob,
   planSteps,
   recalled,
@@ -29,12 +30,9 @@ const toStepping = (row: Row): SteppingJob => ({
 });
 
 /** Gives the id of each call's child. */
-function* callChildren(db: Session, calls: StepWrite[]): Flow<string[]> {
+function* callChildren(db: Session, calls: StepWrite[], locked: Job[]): Flow<string[]> {
   const callOf = new Map(calls.map((call) => [call.details.childId, call]));
-  const former = yield* lockUnsuccessful(
-    db,
-    calls.flatMap((call) => call.details.childId ?? []),
-  );
+  const former = locked.filter(({ id }) => callOf.has(id));
   const retried = yield* retry(db, former, (job, now) => recalled(job, callOf.get(job.id) as StepWrite, now));
   const again = new Set<unknown>(retried.map(({ id }) => id));
   const fresh = calls.filter((call) => !again.has(call.details.childId));
@@ -48,8 +46,20 @@ function* callChildren(db: Session, calls: StepWrite[]): Flow<string[]> {
   return calls.map((call) => (ids.get(call) ?? call.details.childId) as string);
 }
 
+function* endWaits(db: Session, names: string[]): Flow<void> {
+  yield* db.remove("waits", "name", names);
+  // InnoDB would wait for an answer that an application's transaction is inserting. That one is left to `prune`.
+  const free = db.dialect.gapLocking && (yield* db.pick("events", "name", names, raw("t.name"), db.dialect.skipLocked));
+  yield* db.remove("events", "name", free?.map(({ name }) => name as string) ?? names);
+}
+
 export function* writeSteps(db: Session, writes: StepWrite[]): Flow<(StepStored | null)[]> {
   const { dialect } = db;
+  // First, so that no running job is locked while this waits for an application's transaction.
+  const children = yield* lockUnsuccessful(
+    db,
+    writes.flatMap(({ child, details }) => (child && details.childId) ?? []),
+  );
   const ids = [...new Set(writes.map(({ id }) => id))].sort(compareIds);
   const columns = sql`${db.id}, ${raw(dialect.asText("t.place"))} as place, t.token, t.cancelling, t.attempts, t.crashes, t.settings, ${dialect.now} as now_ms`;
   const rows = yield* db.pick("jobs", "id", ids, columns, dialect.forUpdate);
@@ -62,8 +72,10 @@ export function* writeSteps(db: Session, writes: StepWrite[]): Flow<(StepStored 
     crashes: (job) => job.crashes,
     settings: (job) => settingsText(job.settings),
   });
-  for (const table of ["waits", "events"] as const) yield* db.remove(table, "name", plan.endedWaits);
-  const { stored, waits, nudges } = plan.results(plan.calls.length ? yield* callChildren(db, plan.calls) : []);
+  yield* endWaits(db, plan.endedWaits);
+  const { stored, waits, nudges } = plan.results(
+    plan.calls.length ? yield* callChildren(db, plan.calls, children) : [],
+  );
   const records = stored.filter((one) => one !== null);
   for (const part of records.length ? split(batchOf("steps", records, stepCells)) : [])
     yield* db.query(dialect.upsert(part, ["name", "slot"], ["started_at", "finished_at", "details", "body"]));

@@ -306,6 +306,27 @@ begin
 end $$`;
 
 /**
+ * A select keeps its lock on a row that was changed under it, even if the row then fails its condition. So if a job was
+ * claimed just then, the block is undone, and run again without that job.
+ */
+const lockUnclaimed = (schema: string) => `create or replace function ${schema}.lock_unclaimed_v3(p_ids bigint[])
+returns text ${planned} as $$
+declare
+  v_claimed boolean;
+begin
+  loop
+    begin
+      select array_agg(j.id) filter (where not j.claimed), bool_or(j.claimed) into p_ids, v_claimed from (
+        select t.id, t.stage in (6, 7) as claimed from ${schema}.jobs_v3 t where t.id = any(p_ids) for update skip locked
+      ) j;
+      if v_claimed then raise exception 'claimed'; end if;
+      return array_to_string(p_ids, ',');
+    exception when raise_exception then null;
+    end;
+  end loop;
+end $$`;
+
+/**
  * Stores steps that have ended and that have no wait, as core's `planSteps` would. Gives the position and the journal of
  * each that it stored, and passes over a job whose journal would have to change.
  */
@@ -350,5 +371,6 @@ export const functions = (schema: string) => [
   claim(schema),
   complete(schema),
   deleteIfPlain(schema),
+  lockUnclaimed(schema),
   storeSteps(schema),
 ];

@@ -2,6 +2,7 @@ import type { Backend } from "../../backend/backend.js";
 import type { GateStore } from "../../backend/gate-store.js";
 import { drive, type Flow, wait } from "../../support/flow.js";
 import { NudgeSet } from "../nudges.js";
+import { requestedCancels } from "./cancels.js";
 import { concurrencyGate, recallSlots } from "./concurrency.js";
 import { lineGate } from "./lines/gate.js";
 import type { Demand } from "./lines/windows.js";
@@ -66,6 +67,7 @@ function* runPass(
   for (const nudges of [wereDeferred, pass.nudges]) nudges.addAll(retried);
   if (roster) yield* changeRoster(pass, roster);
   const prospectsChanged = (["queue", "served", "unserved"] as const).some((kind) => pass.nudges.hasAny(kind));
+  yield* requestedCancels(pass);
   const someDue = yield* timeGate(pass);
   if (someLeft || someDue) yield* addUrgentJobs(pass, queues);
   yield* stepGate(pass);

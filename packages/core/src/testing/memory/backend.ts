@@ -29,6 +29,7 @@ import { historyStore, pruneHistory } from "./history.js";
 import { inboxStore } from "./inbox.js";
 import { inspection, searchStore } from "./inspection.js";
 import { lineStore, pauseStore } from "./lines.js";
+import { operations } from "./operations.js";
 import { activityStore, lockStore, scheduleStore } from "./optional.js";
 import { markInProgress, pipelineStore, prunePipelines, storeSequel } from "./pipelines.js";
 import { pruneEvents, stepStore } from "./steps.js";
@@ -90,12 +91,6 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
     }).map(Boolean);
   }
 
-  function changeAll(jobs: StoredJob[], decide: (job: StoredJob) => Change | null): number {
-    const changes = jobs.flatMap((job) => decide(job) ?? []);
-    tables.apply(changes);
-    return changes.length;
-  }
-
   const byIds = (ids: string[]) => ids.toSorted(compareIds).flatMap((id) => tables.jobs.get(id) ?? []);
 
   return {
@@ -125,7 +120,7 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
       fenced(claims, (job) => startJob(job, owner, now())).map((change) => change?.after?.token ?? null),
     settle: async (outcomes) => settle(outcomes),
     unlock: async (claims) => fenced(claims, (job) => releaseJob(job, now())).map(Boolean),
-    clearLocks: async (owner) => changeAll(tables.jobs.live("owner", owner), (job) => releaseJob(job, now())),
+    clearLocks: async (owner) => tables.changeAll(tables.jobs.live("owner", owner), (job) => releaseJob(job, now())),
     setProgress: async (claim, progress) =>
       fenced([claim], (job) => ({ before: job, after: { ...job, progress } }))[0] !== undefined,
     claimsOf: async (owner) =>
@@ -182,7 +177,7 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
       const isOrphan = ({ owner }: { owner: string | null }) =>
         owner !== null && (only ?? owner) === owner && !workers.has(owner);
       for (const notice of tables.notices) if (isOrphan(notice)) notice.owner = null;
-      return changeAll(tables.jobs.where(isOrphan), (job) => crashJob(job, now()));
+      return tables.changeAll(tables.jobs.where(isOrphan), (job) => crashJob(job, now()));
     },
     async takeFailures({ owner, token, doubted, queues, names, limit }) {
       const free = [...tables.notices]
@@ -200,11 +195,11 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
     },
 
     administer: async (ids, action) => ({
-      changed: changeAll(byIds(ids), (job) => administerJob(job, action, now())),
+      changed: tables.changeAll(byIds(ids), (job) => administerJob(job, action, now())),
       busy: [],
     }),
     retry: async (ids) => tables.retriable(ids).filter((job) => tables.retry(job)).length,
-    edit: async (id, edit) => changeAll(byIds([id]), (job) => editJob(job, edit, now())) > 0,
+    edit: async (id, edit) => tables.changeAll(byIds([id]), (job) => editJob(job, edit, now())) > 0,
     async setPaused(queue, paused) {
       tables.paused[paused ? "add" : "delete"](queue);
       tables.announce([{ kind: "queue", key: queue }]);
@@ -239,6 +234,7 @@ export function memory({ now = Date.now }: MemoryOptions = {}): Backend {
     steps: stepStore(tables),
     history: historyStore(tables),
     search: searchStore(tables),
+    operations: operations(tables),
     idempotency: true,
     impatience: true,
     inbox: inboxStore(tables, inbox),

@@ -47,7 +47,7 @@ function matches(
   );
 }
 
-function matching(tables: Tables, query: SearchQuery): StoredJob[] {
+export function matching(tables: Tables, query: SearchQuery): StoredJob[] {
   const now = tables.now();
   const { ids, ...rest } = query;
   const test = (job: StoredJob) => matches(job, rest, now);

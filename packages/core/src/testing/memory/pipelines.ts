@@ -80,6 +80,24 @@ export function prunePipelines(tables: Tables, awaited: Set<string>) {
   }
 }
 
+export function cancel(tables: Tables, id: string): boolean {
+  const pipeline = tables.pipelines.get(id);
+  const cancelled = pipeline && cancelPipeline(pipeline, tables.now());
+  if (!cancelled) return false;
+  tables.pipelines.set(id, cancelled);
+  tables.announce([pipelineNudge(id)]);
+  return true;
+}
+
+export function revive(tables: Tables, id: string): boolean {
+  const pipeline = tables.pipelines.get(id);
+  const revived = pipeline && revivePipeline(pipeline, tables.now());
+  if (!revived) return false;
+  tables.pipelines.set(id, revived);
+  for (const job of failuresOf(tables, id)) tables.retry(job);
+  return true;
+}
+
 export const pipelineStore = (tables: Tables): PipelineStore => ({
   start: async (starts) => starts.map((one) => startOnce(tables, one)),
   cancelledAmong: async (ids) => ids.filter((id) => tables.pipelines.get(id)?.status === "cancelled"),
@@ -104,22 +122,8 @@ export const pipelineStore = (tables: Tables): PipelineStore => ({
     }
     return [...counts].map(([step, count]) => ({ step, count }));
   },
-  async cancel(id) {
-    const pipeline = tables.pipelines.get(id);
-    const cancelled = pipeline && cancelPipeline(pipeline, tables.now());
-    if (!cancelled) return false;
-    tables.pipelines.set(id, cancelled);
-    tables.announce([pipelineNudge(id)]);
-    return true;
-  },
-  async revive(id) {
-    const pipeline = tables.pipelines.get(id);
-    const revived = pipeline && revivePipeline(pipeline, tables.now());
-    if (!revived) return false;
-    tables.pipelines.set(id, revived);
-    for (const job of failuresOf(tables, id)) tables.retry(job);
-    return true;
-  },
+  cancel: async (id) => cancel(tables, id),
+  revive: async (id) => revive(tables, id),
 });
 
 const recordAt = (tables: Tables, id: string, topic: string, position: number) =>

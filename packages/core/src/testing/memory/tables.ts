@@ -130,6 +130,13 @@ export class Tables {
     this.announce(nudgesFor(changes));
   }
 
+  /** Applies what `decide` says for each job, and gives how many that changed. */
+  changeAll(jobs: StoredJob[], decide: (job: StoredJob) => Change | null): number {
+    const changes = jobs.flatMap((job) => decide(job) ?? []);
+    this.apply(changes);
+    return changes.length;
+  }
+
   announce(nudges: Nudge[]) {
     this.nudge(nudges);
     if (nudges.length) this.hint("gates");

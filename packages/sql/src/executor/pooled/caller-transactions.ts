@@ -3,7 +3,7 @@ import { drive } from "@strandwork/core/backend";
 import type { Dialect } from "../../dialect/dialect.js";
 import type { ServerRules } from "../../dialect/server-rules.js";
 import type { Connection } from "../../statements/queries.js";
-import { type Script, Session } from "../../statements/session.js";
+import { type Elsewhere, type Script, Session } from "../../statements/session.js";
 import { loanOf } from "../../wrappers/loans.js";
 import { notATransaction } from "../../wrappers/query-transaction.js";
 import { confirmOpen, Savepoint } from "../savepoint.js";
@@ -25,7 +25,7 @@ export class CallerTransactions {
     private readonly dialect: Dialect,
     private readonly rules: ServerRules,
     private readonly connections: Connections,
-    private readonly elsewhere: <T>(read: Script<T>) => Promise<T>,
+    private readonly elsewhere: Elsewhere,
   ) {}
 
   join<T>(tx: unknown, script: Script<T>, several: boolean): Promise<T> {

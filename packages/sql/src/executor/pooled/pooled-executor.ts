@@ -52,8 +52,8 @@ export class PooledExecutor implements Executor {
     this.#listener = listenerOn?.(connections);
     this.#leases = driver.embedded ? undefined : new DedicatedConnection(connections);
     this.#fresh = driver.embedded ? undefined : new DedicatedConnection(connections);
-    this.#callers = new CallerTransactions(dialect, rules, connections, (read) =>
-      this.#persist(() => this.#attempt("read", read, this.#fresh)),
+    this.#callers = new CallerTransactions(dialect, rules, connections, (script, mode = "read") =>
+      this.#persist(() => this.#attempt(mode, script, this.#fresh)),
     );
     this.#guarded = new KeyWaits(
       Math.max(1, Math.floor(size * 0.3)),
