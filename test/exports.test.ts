@@ -49,7 +49,7 @@ test("strandwork/backend exports the policy that a backend applies, and no more"
     linePrefix liveStages mayRetry newPipeline newRow newToken noticeKept noticesToTake nudgesFor
     nudgesOnEnding nudgesOnInsert outputTopic pipelineNudge planEnqueue planSteps recalled refusalsOf
     releaseJob retryOf revivePipeline sequelNudges settleJob startJob wait windowPrefix
-    forgottenBy isOutcomeOfWork setAside appendedLog dueAtOf editJob isDue runsKept runsTopic
+    forgottenBy undoRecheck isOutcomeOfWork setAside appendedLog dueAtOf editJob isDue runsKept runsTopic
     holdsBack isServed newSalt standsFor storeFormat supersedes twinKeyOf withoutOlderTwins`;
   expect(Object.keys(await import("strandwork/backend")).sort()).toEqual(names.split(/\s+/).sort());
 });

@@ -1,5 +1,6 @@
 import { defineJob, PermanentError } from "@strandwork/core";
 import { expect, test } from "vitest";
+import { watchStatus } from "../src/monitor/worker-status.js";
 import { controls, hostile, setUp } from "./support.js";
 
 test("jobs show gives the timeline and the wait, events emit ends it, and retry can start over", async () => {
@@ -123,4 +124,25 @@ test("the stored step that does not fit is marked, however long the timeline, wi
   );
   expect(list.stdout).toMatch(/on code that fits.*code that asks for its stored step "old"/);
   expect(problems).toContainEqual(expect.objectContaining({ kind: "misfit", next: `strandwork jobs show ${id}` }));
+});
+
+test("each run of a job with steps is counted under one outcome, and its failure once", async () => {
+  const { client } = await setUp();
+  const job = defineJob({
+    name: "checkout",
+    async run(again, ctx) {
+      if (!again) return ctx.continueAs(true);
+      await ctx.step("charge", () => 1, { undo() {} });
+      await ctx.sleep("wait", "1d");
+      throw new PermanentError("Sold out");
+    },
+  });
+  const worker = await client.startWorker({ jobs: [job] });
+  const status = watchStatus(worker);
+  await client.enqueue(job);
+  await worker.idle();
+  await client.jobs.runNow({ all: true });
+  await worker.idle();
+  const counts = Object.fromEntries(status().runs.map(({ labels, count }) => [labels.outcome, count]));
+  expect(counts).toEqual({ continued: 1, suspended: 1, unwinding: 1, failed: 1 });
 });

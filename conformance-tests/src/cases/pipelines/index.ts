@@ -4,8 +4,10 @@ import { scheduleCases } from "./schedules.js";
 import { shapeCases } from "./shapes.js";
 import { storageCases } from "./storage.js";
 import { needing } from "./support.js";
+import { unwindingCases } from "./unwinding.js";
 
 export const pipelineCases: Case[] = [
   ...needing("pipelines", [...shapeCases, ...haltingCases, ...storageCases]),
+  ...needing("pipelines", needing("steps", unwindingCases)),
   ...needing("schedules", scheduleCases),
 ];

@@ -108,7 +108,7 @@ export interface PipelineGateStore {
   positions(pipelineId: string, topic: string, from: number, limit: number): Awaitable<number[]>;
   /** Stores `arrived`, or deletes the fan-in once that equals its width. */
   advance(fanIn: FanIn): Awaitable<void>;
-  /** Up to `limit` ids of its unfinished jobs. */
+  /** Up to `limit` ids of its unfinished jobs that are not unwinding. */
   liveJobs(pipelineId: string, limit: number): Awaitable<string[]>;
   /** Its failed or cancelled job with the lowest id. */
   firstFailure(pipelineId: string): Awaitable<Job | null>;

@@ -28,6 +28,7 @@ export {
   pipelineNudge,
   revivePipeline,
   sequelNudges,
+  undoRecheck,
 } from "../policy/pipeline.js";
 export { newSalt, newToken } from "../policy/random.js";
 export { isServed } from "../policy/roster.js";

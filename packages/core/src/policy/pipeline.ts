@@ -34,6 +34,12 @@ export function endPipeline(pipeline: Pipeline, status: "completed" | "halted" |
   return { ...pipeline, status, finishedAt: now, removeAt: keep === null ? null : now + keep };
 }
 
+/**
+ * By how much `prune` puts off the removal of a pipeline one of whose jobs unwinds or has an undo left. That may wait
+ * long for an operator, and must not keep other pipelines from their turn.
+ */
+export const undoRecheck = 3_600_000;
+
 /** One that is past its retention may be half deleted already. */
 const isKept = ({ removeAt }: Pipeline, now: number) => removeAt === null || removeAt > now;
 

@@ -1,4 +1,11 @@
-import { activityKept, awaitedEventKept, type Flow, forgetting, noticeKept } from "@strandwork/core/backend";
+import {
+  activityKept,
+  awaitedEventKept,
+  type Flow,
+  forgetting,
+  noticeKept,
+  undoRecheck,
+} from "@strandwork/core/backend";
 import { codes, liveColumns, toJob } from "../schema/job-rows.js";
 import { hasJournal, isUnwinding } from "../schema/step-rows.js";
 import type { TableName } from "../schema/tables.js";
@@ -112,9 +119,6 @@ function* emptyPipeline(db: Session, id: string): Flow<boolean> {
   }
   return true;
 }
-
-/** An undo may wait long for an operator, and such pipelines must not keep those behind them from their turn. */
-const undoRecheck = 3_600_000;
 
 /** In one statement, since a job may be moving from one table to the other. */
 function* awaitsUndo(db: Session, id: string): Flow<boolean> {

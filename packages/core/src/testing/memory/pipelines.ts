@@ -13,6 +13,7 @@ import {
   revivePipeline,
   type Sequel,
   sequelNudges,
+  undoRecheck,
 } from "@strandwork/core/backend";
 import type { Tables } from "./tables.js";
 
@@ -69,10 +70,15 @@ export function markInProgress(tables: Tables, pipelineId: string) {
 
 /** `awaited`: the jobs that have a notice. */
 export function prunePipelines(tables: Tables, awaited: Set<string>) {
-  for (const { id, removeAt } of tables.pipelines.values()) {
-    if (removeAt === null || removeAt > tables.now() || tables.jobs.live("pipelineId", id).length) continue;
+  for (const pipeline of tables.pipelines.values()) {
+    const { id, removeAt } = pipeline;
+    if (removeAt === null || removeAt > tables.now()) continue;
     const steps = tables.jobs.where((job) => job.pipelineId === id);
-    if (steps.some((job) => awaited.has(job.id))) continue;
+    if (steps.some((job) => job.settings.journal?.unwinding)) {
+      tables.pipelines.set(id, { ...pipeline, removeAt: tables.now() + undoRecheck });
+      continue;
+    }
+    if (steps.some((job) => job.finishedAt === null || awaited.has(job.id))) continue;
     tables.apply(steps.map((job) => forgetting(job)));
     for (const [key, fanIn] of tables.fanIns) if (fanIn.pipelineId === id) tables.fanIns.delete(key);
     tables.records.delete(id);
@@ -149,6 +155,7 @@ export const pipelineGates = (tables: Tables): PipelineGateStore => ({
   liveJobs: (pipelineId, limit) =>
     tables.jobs
       .live("pipelineId", pipelineId)
+      .filter((job) => !job.settings.journal?.unwinding)
       .slice(0, limit)
       .map((job) => job.id),
   idle: (ids) =>
