@@ -53,8 +53,10 @@ function* nothingLost(history) {
   const runs = groups(history.starts, (start) => start.id);
   // A commit whose reply was lost can leave a payment done, although its handler saw an error.
   const paid = new Set(history.effects.map((effect) => effect.n));
+  const cancelled = new Set(history.cancels.map((cancel) => cancel.id));
   const isAccountedFor = (id, since) => {
     const job = jobs.get(id);
+    if (job?.state === "cancelled" && cancelled.has(id)) return true;
     if (job?.state === "cancelled") return job.supersededBy !== null && isAccountedFor(job.supersededBy, since);
     if (job?.state === "failed") return job.error !== undefined;
     if (job && !isFinished(job)) return true;
@@ -190,6 +192,40 @@ function* ordersOnce({ starts, stepResults, effects, jobs }) {
   }
 }
 
+/** The steps of an order that have an undo, and then those undos, in the one order in which they may run. */
+const course = ["reserve", "pay", "undo send", "undo pay", "undo reserve"];
+
+function* undosOnce({ starts, claims, stepWork, undoWork, undoable, effects, jobs }) {
+  const received = new Map(claims.map((claim) => [claimKey(claim), claim.received]));
+  const rows = groups(effects, (effect) => effect.n);
+  const stored = indexed(jobs, (job) => job.id);
+  const [worked, undid, steps] = [stepWork, undoWork, undoable].map((items) => groups(items, ({ id }) => id));
+  for (const { id, n } of indexed(
+    starts.filter(({ name }) => name === "order"),
+    ({ id }) => id,
+  ).values()) {
+    const job = stored.get(id);
+    if (job && !isFinished(job)) continue;
+    const unwound = job !== undefined && job.state !== "completed";
+    const [work, undos] = [worked.get(id) ?? [], undid.get(id) ?? []];
+    const [refunds, due] = [rows.get(-n)?.length ?? 0, unwound && rows.has(n) ? 1 : 0];
+    if (refunds !== due) yield `order ${n} has ${refunds} refund(s) and should have ${due}`;
+
+    const owed = unwound ? (steps.get(id) ?? []) : [];
+    const matches = (one) => (other) => one.step === other.step && one.result === other.result;
+    for (const step of owed) if (!undos.some(matches(step))) yield `step ${step.step} of order ${n} was not undone`;
+    for (const undo of undos) if (!owed.some(matches(undo))) yield `step ${undo.step} of order ${n} was undone wrongly`;
+    if (unwound && work.length && !owed.length) yield `order ${n} has a step in doubt that was not finished`;
+
+    // A worker that thaws may still do work for a claim that it has lost, so the claim counts before the time.
+    const places = [...work, ...undos.map((undo) => ({ ...undo, step: `undo ${undo.step}` }))]
+      .sort((a, b) => received.get(claimKey(a)) - received.get(claimKey(b)) || a.at - b.at)
+      .map(({ step }) => course.indexOf(step));
+    const back = places.findIndex((place, i) => place < places[i - 1]);
+    if (back > 0) yield `order ${n} ran ${course[places[back]]} after ${course[places[back - 1]]}`;
+  }
+}
+
 function* nothingStuck({ jobs, pipelines, faults, deaths }) {
   for (const job of jobs) if (!isFinished(job)) yield `job ${job.id} is still ${job.state}`;
   const broken = new Set(jobs.filter((job) => job.state === "failed").map((job) => job.pipelineId));
@@ -215,6 +251,7 @@ const properties = {
   effectsOnce,
   stepsOnce,
   ordersOnce,
+  undosOnce,
   nothingStuck,
   promptTakeover,
 };

@@ -29,6 +29,15 @@ function addClaim(history, offset) {
 
 const ranOnce = (history) => history.enqueues.find(({ id, name }) => id && name === "plain" && !stored(history, id));
 
+const refund = (history) => history.effects.find(({ n }) => n < 0);
+
+/** Has an order that was undone do this work once more, in a last claim. */
+function workLate(history, events, step) {
+  const { id } = history.undoWork.find((undo) => undo.step === "pay");
+  history.claims.push({ id, token: "forged", sent: 1e12, received: 1e12 });
+  events.push({ ...events.find((work) => work.id === id && work.step === step), token: "forged" });
+}
+
 /** Ways to falsify a sound history: what is done, the property that it breaks, what the checker must say, and how. */
 export const doctors = [
   [
@@ -215,6 +224,46 @@ export const doctors = [
     "ordersOnce",
     /dead letter/,
     (history) => history.jobs.push({ name: "letter", n: history.stepResults[0].n }),
+  ],
+  ["a refund is made twice", "undosOnce", /has 2 refund/, (history) => history.effects.push(refund(history))],
+  [
+    "a refund is lost",
+    "undosOnce",
+    /has 0 refund/,
+    (history) => history.effects.splice(history.effects.indexOf(refund(history)), 1),
+  ],
+  [
+    "an undo never runs",
+    "undosOnce",
+    /reserve .* was not undone/,
+    (history) => {
+      history.undoWork = history.undoWork.filter(({ step }) => step !== "reserve");
+    },
+  ],
+  [
+    "an order that completed is undone",
+    "undosOnce",
+    /undone wrongly/,
+    (history) => Object.assign(stored(history, history.undoWork[0].id), { state: "completed" }),
+  ],
+  ["a step in doubt is forgotten", "undosOnce", /in doubt/, (history) => history.undoable.splice(0)],
+  [
+    "undos run out of order",
+    "undosOnce",
+    /ran undo pay after undo reserve/,
+    (history) => workLate(history, history.undoWork, "pay"),
+  ],
+  [
+    "an order goes forward after an undo",
+    "undosOnce",
+    /ran pay after undo/,
+    (history) => workLate(history, history.stepWork, "pay"),
+  ],
+  [
+    "a job is cancelled though no one asked",
+    "nothingLost",
+    /neither ran/,
+    (history) => history.jobs.push({ id: ranOnce(history).id, state: "cancelled", supersededBy: null }),
   ],
   [
     "a child is enqueued twice",

@@ -29,11 +29,17 @@ async function takeover({ cluster, load, place }) {
 const resumption = ({ load }, places) =>
   Promise.all(places.map(({ queue }) => expectTo(`the worker of ${queue} to run a job`, load.probe(queue))));
 
+/** Few jobs of the load are undone, so it adds some until the victim has got one. */
+async function dooming({ load, cluster }, reached) {
+  const hasReached = reached.then(() => true);
+  return cluster.until(() => load.doom().then(() => Promise.race([hasReached, sleep(100)])));
+}
+
 function reach(scene, point) {
   const { worker, proxy } = scene.place;
   if (point === undefined) return undefined;
   const reached = point === "commit" ? proxy.lose("request", { silently: true }) : worker.blockAt(point);
-  return expectTo(`the victim to reach its next ${point}`, inTime(scene, reached));
+  return expectTo(`the victim to reach its next ${point}`, (point.includes("undo") ? dooming : inTime)(scene, reached));
 }
 
 const kill = (point) => async (scene) => {
@@ -147,6 +153,9 @@ const ofProcesses = {
   "kill in a step": kill("step"),
   "kill between steps": kill("gap between steps"),
   "kill in a step's transaction": kill("step's transaction"),
+  "kill in an undo": kill("undo"),
+  "kill between undos": kill("gap between undos"),
+  "kill in an undo's transaction": kill("undo's transaction"),
   "kill all": killAll,
   stop,
   freeze: suspend(undefined, true),
@@ -155,6 +164,8 @@ const ofProcesses = {
   "freeze in a step": suspend("step", true),
   "freeze between steps": suspend("gap between steps", true),
   "freeze in a step's transaction": suspend("step's transaction", true),
+  "freeze between undos": suspend("gap between undos", true),
+  "freeze in an undo's transaction": suspend("undo's transaction", true),
   "block the event loop": suspend("handler", false),
 };
 

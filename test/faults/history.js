@@ -13,6 +13,11 @@ export async function readHistory(client, url, folder) {
   const ofType = (type) => events.filter((event) => event.type === type);
   const jobs = await all((page) => client.jobs.list({}, page));
   const pipelines = await all((page) => client.pipelines.list({}, page));
+  const undoable = [];
+  for (const { id } of jobs.filter(({ name }) => name === "order")) {
+    const steps = (await client.jobs.steps(id)).filter((step) => step.undoable && step.state === "completed");
+    undoable.push(...steps.map(({ name, result }) => ({ id, step: name, result })));
+  }
   return {
     enqueues: ofType("enqueued"),
     claims: ofType("claimed").flatMap(({ sent, received, claims }) =>
@@ -25,6 +30,9 @@ export async function readHistory(client, url, folder) {
     vouchers: ofType("alive"),
     stepWork: ofType("worked"),
     stepResults: ofType("given"),
+    undoable,
+    undoWork: ofType("undid"),
+    cancels: ofType("cancelled"),
     returns: ofType("returned"),
     faults: ofType("fault"),
     deaths: ofType("died"),

@@ -14,6 +14,8 @@ export class Load {
   #serial = 0;
   /** Jobs with an idempotency key that are yet to be enqueued again, as a webhook that is delivered twice. */
   #repeats = [];
+  /** The orders that are yet to be cancelled, and when. */
+  #cancels = [];
 
   constructor(cluster, random) {
     this.cluster = cluster;
@@ -32,8 +34,14 @@ export class Load {
       const size = Math.min(largestRound, Math.ceil((rate * (now() - last)) / 1000));
       last = now();
       const items = Array.from({ length: size }, () => this.#draw());
-      await this.#round(items, round % 2 === 0);
+      await Promise.all([this.#round(items, round % 2 === 0), this.#cancelDue()]);
     }
+  }
+
+  /** Enqueues an order that will fail and be undone. */
+  async doom() {
+    const item = { job: jobs.order, payload: { n: ++this.#serial, doomed: true }, options: {} };
+    await this.#tell([item], async () => [await this.cluster.observer.enqueue(item.job, item.payload)]);
   }
 
   /** Says whether an urgent job on a strand of its own, which must pass admission, is enqueued and runs in `queue`. */
@@ -84,7 +92,12 @@ export class Load {
     if (lot < 327) return { job: jobs.plain, payload, options: {}, byInbox: true };
     if (lot >= 975 && lot < 990) {
       const keys = chance(0.7) ? {} : { fairness: fairness(), concurrency: { key: "orders", performLimit: 20 } };
-      return { job: jobs.order, payload: { n: payload.n, doomed: chance(0.1) }, options: { ...options, ...keys } };
+      const cancelAfter = chance(0.3) ? below(200) : undefined;
+      return {
+        job: jobs.order,
+        payload: { n: payload.n, doomed: chance(0.1), cancelAfter },
+        options: { ...options, ...keys },
+      };
     }
     if (lot >= 990) {
       const keys = chance(0.5) ? { strand: `strand-${below(40)}` } : { concurrency: limit() };
@@ -112,6 +125,15 @@ export class Load {
     ]);
   }
 
+  async #cancelDue() {
+    const ids = this.#cancels.filter(({ at }) => at <= now()).map(({ id }) => id);
+    if (!ids.length) return;
+    this.#cancels = this.#cancels.filter(({ id }) => !ids.includes(id));
+    for (const id of ids) this.cluster.record({ type: "cancelled", id });
+    // Whether or not a fault lets it through, each order must complete or be undone.
+    await Promise.allSettled([this.cluster.producer.jobs.cancel({ ids })]);
+  }
+
   async #tell(items, enqueue) {
     const sent = now();
     let results = [];
@@ -132,11 +154,12 @@ export class Load {
         secondKey: second?.key,
         secondLimit: second?.performLimit,
       };
-      const { n, width } = payload;
+      const { n, width, cancelAfter } = payload;
       const facts = { name: job.name, n, width, keepCompleted, strand, singleton, ...limits };
       // The job of an idempotency key may have run before this enqueue.
       this.cluster.record({ type: "enqueued", sent: idempotency ? 0 : sent, answer, id, ...facts });
       if (id && outcome === "inserted") this.acknowledged++;
+      if (id && cancelAfter !== undefined) this.#cancels.push({ id, at: sent + cancelAfter });
     }
     return results.map((result) => result?.id);
   }

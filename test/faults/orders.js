@@ -4,7 +4,7 @@ import { now } from "./time.js";
 
 /**
  * A workflow with every kind of durable step. Each step's result is the token of the claim that did its work, and every
- * run records the results that it was given. `job` makes a job whose runs are recorded.
+ * run records the results that it was given. A refund is an effect under `-n`. `job` makes a job whose runs are recorded.
  */
 export function defineOrders(host, job) {
   const letter = job("letter", () => {}, { keepCompleted: true });
@@ -25,12 +25,20 @@ export function defineOrders(host, job) {
       await addEffect(host.url, tx, n, token);
       return work("pay", "step's transaction");
     }
-    await ctx.step("reserve", () => work("reserve", "step")).then(given("reserve"));
+    const undo = (step, point) => (result) => {
+      host.record({ type: "undid", at: now(), id: ctx.id, token, step, result });
+      if (point) host.reach(point);
+    };
+    async function refund(result, tx) {
+      await addEffect(host.url, tx, -n, token);
+      undo("pay", "undo's transaction")(result);
+    }
+    await ctx.step("reserve", () => work("reserve", "step"), { undo: undo("reserve", "undo") }).then(given("reserve"));
     host.reach("gap between steps");
-    await ctx.step("pay", pay, { transaction: true }).then(given("pay"));
+    await ctx.step("pay", pay, { transaction: true, undo: refund }).then(given("pay"));
     // The wait has no timeout, so an order that misses its event stays asleep.
     await Promise.all([
-      ctx.call("send", parcel, { n }).then(given("send")),
+      ctx.call("send", parcel, { n }, { undo: undo("send") }).then(given("send")),
       ctx.waitForEvent(`sent-${n}`),
       ctx.sleep("rest", n % 200),
     ]);

@@ -2,7 +2,7 @@ import { now } from "./time.js";
 
 /**
  * Records every claim and fenced write of `backend`, with when the call was sent and when its answer came.
- * `tokens` gets each job's latest token, and `reach` is called while the admission lock is held.
+ * `tokens` gets each job's latest token, and `reach` is called while the admission lock is held, and between two undos.
  */
 export function recorded(backend, { record, tokens, reach }) {
   const wrote = (sent, claims, kindOf, accepted) =>
@@ -60,6 +60,7 @@ export function recorded(backend, { record, tokens, reach }) {
         const sent = now();
         const stored = await backend.steps.write(writes);
         wrote(sent, writes, () => "step", stored);
+        if (stored.some(endsFirstUndo)) reach("gap between undos");
         return stored;
       },
     },
@@ -77,6 +78,11 @@ export function recorded(backend, { record, tokens, reach }) {
       verbs[name] ?? (typeof backend[name] === "function" ? backend[name].bind(backend) : backend[name]),
   });
 }
+
+const endsFirstUndo = (stored) => {
+  const { kind, name, order } = stored?.record.details ?? {};
+  return kind === "undo" && name === "send" && order !== undefined;
+};
 
 /** Stays synchronous where SQLite is. */
 const after = (value, next) => (value?.then ? value.then(next) : next(value));

@@ -5,7 +5,7 @@ function tally(items, keyOf) {
 }
 
 /** The numbers that show how hard a run was. */
-export function summarise({ enqueues, starts, writes, faults, jobs, effects, pipelines, errors, stepWork }) {
+export function summarise({ enqueues, starts, writes, faults, jobs, effects, pipelines, errors, stepWork, undoWork }) {
   const delays = faults.flatMap(({ delay }) => delay ?? []).sort((a, b) => a - b);
   const delayAt = (share) => Math.round(delays[Math.ceil(delays.length * share) - 1] ?? 0);
   return {
@@ -13,6 +13,8 @@ export function summarise({ enqueues, starts, writes, faults, jobs, effects, pip
     runs: starts.length,
     enqueues: tally(enqueues, (enqueue) => enqueue.answer),
     workflows: new Set(stepWork.map((work) => work.id)).size,
+    undone: new Set(undoWork.map((work) => work.id)).size,
+    cancelledOrders: jobs.filter(({ name, state }) => name === "order" && state === "cancelled").length,
     effects: effects.length,
     pipelines: tally(pipelines, (pipeline) => pipeline.status),
     failed: tally(
