@@ -76,3 +76,50 @@ export function defineDurableApplication({ defineJob, definePipeline }, onWork) 
   const workerOptions = { jobs: [pack, alert, fragile, order, work], pipelines: [payout], pollInterval: 25 };
   return { order, fragile, work, payout, workerOptions };
 }
+
+/**
+ * A job that charges, goes one of several ways to a wait, and ships, in the queue "asleep". `onWork(label)` is each
+ * side effect. With `onUndo`, it is the later code that has given each charge an undo.
+ */
+export function defineSleepers({ defineJob }, onWork, onUndo) {
+  const define = (name, run) => defineJob({ name, queue: "asleep", keepCompleted: true, backoff: "1h", run });
+  const work = (ctx, way, name, options) => ctx.step(name, () => onWork(`${name} ${way}`), options);
+  const charge = (ctx, way) => work(ctx, way, "charge", onUndo && { undo: onUndo });
+  const approval = (ctx) => ctx.waitForEvent("wake").then(({ payload }) => payload);
+  const deadline = (ctx) => ctx.sleep("deadline", "30d").then(() => "too late");
+
+  const helper = define("helper", async ({ way, waits }, ctx) =>
+    waits ? charge(ctx, way).then(() => approval(ctx)) : way,
+  );
+
+  const ways = {
+    sleep: (ctx) => ctx.sleep("cool off", "1h").then(() => "slept"),
+    event: approval,
+    calls: (ctx) =>
+      Promise.all([false, true].map((waits) => ctx.call(`waits: ${waits}`, helper, { way: "helper", waits }))),
+    "open race": (ctx) => Promise.race([deadline(ctx), approval(ctx)]),
+    "won race": async (ctx) => [
+      await Promise.race([deadline(ctx), ctx.sleep("brief", 1).then(() => "brief")]),
+      await approval(ctx),
+    ],
+    async "race of steps"(ctx, way) {
+      const slow = work(ctx, way, "slow").then(() => "slow");
+      const quick = work(ctx, way, "quote")
+        .then(() => work(ctx, way, "confirm"))
+        .then(() => "quick");
+      const winner = await Promise.race([slow, quick]);
+      await work(ctx, way, `book ${winner}`);
+      return [winner, await approval(ctx)];
+    },
+    retrying: (ctx, way) => work(ctx, way, "flaky"),
+    caught: (ctx, way) => work(ctx, way, "doomed").catch(() => work(ctx, way, "flaky")),
+  };
+
+  const sleeper = define("sleeper", async (way, ctx) => {
+    await charge(ctx, way);
+    const answer = await ways[way](ctx, way);
+    await work(ctx, way, "ship");
+    return answer;
+  });
+  return { sleeper, jobs: [sleeper, helper], ways: Object.keys(ways) };
+}

@@ -28,7 +28,9 @@ const labelOf = ({ name, payload }) => payload.label ?? `${name} ${payload}`;
 async function jobsOf(client, filter = {}) {
   const jobs = await client.jobs.list(filter, { limit: 1000 });
   return Object.fromEntries(
-    jobs.filter((job) => job.tag !== "tick" && job.queue !== "durable").map((job) => [labelOf(job), job]),
+    jobs
+      .filter((job) => job.tag !== "tick" && !["durable", "asleep"].includes(job.queue))
+      .map((job) => [labelOf(job), job]),
   );
 }
 

@@ -1,6 +1,6 @@
 // Adds every kind of row that format 2 brought, to a database that fill-format-1.js has filled. It too is killed.
 import { setTimeout as sleep } from "node:timers/promises";
-import { defineDurableApplication } from "../application.js";
+import { defineDurableApplication, defineSleepers } from "../application.js";
 import { loadRelease } from "./release.js";
 
 const [checkout, url] = process.argv.slice(2);
@@ -9,9 +9,9 @@ const client = release.connect(url);
 const hanging = new Set();
 
 // A stack would put this machine's paths in the store.
-const failure = (message) =>
-  Object.assign(new release.PermanentError(message), {
-    stack: `PermanentError: ${message}\n    at run (application.js:1:1)`,
+const failure = (message, Kind = release.PermanentError) =>
+  Object.assign(new Kind(message), {
+    stack: `${Kind.name}: ${message}\n    at run (application.js:1:1)`,
   });
 
 const { order, fragile, work, payout, workerOptions } = defineDurableApplication(release, async (label, ctx) => {
@@ -39,7 +39,23 @@ async function leaveAt(stage, job, payload, options) {
   return id;
 }
 
-// Its lease is long enough that it does not get to free the jobs of the worker before it.
+let booked = false;
+const { sleeper, jobs, ways } = defineSleepers(release, async (label) => {
+  booked ||= label.startsWith("book");
+  if (label.startsWith("slow")) await until(() => booked);
+  if (label.startsWith("doomed")) throw failure("No good");
+  if (label.startsWith("flaky")) throw failure("Not yet", Error);
+  return label;
+});
+
+// Their leases are long enough that they do not get to free the jobs of the worker before them.
+const first = await client.startWorker({ jobs, pollInterval: 25, lease: "20s" });
+for (const way of ways) await client.enqueue(sleeper, way, { tag: way });
+await until(() => client.jobs.count({ tag: "won race", state: "scheduled" }));
+await sleep(50);
+await first.idle();
+await first.stop();
+
 await client.startWorker({ ...workerOptions, queues: ["durable"], concurrency: 4, prefetch: 0, lease: "20s" });
 
 for (const waitsFor of ["sleep", "event", "child"]) await leaveAt("time", order, { label: waitsFor, waitsFor });
