@@ -84,27 +84,32 @@ export const ownLimitCases: Case[] = [
   },
   {
     promise: "lost",
-    name: "a step that uses up its own crashes throws, and its job goes on",
+    name: "a step that uses up its crashes throws, and its job goes on, whatever the job's limit",
     async run(t) {
       const ledger = new Ledger();
-      const job = flow(
-        async (_, ctx) => {
-          await ledger.step(ctx, "first");
-          const code = await ctx.step("deadly", () => ledger.note("deadly") && hang(), { maxCrashes: 2 }).catch(codeOf);
-          await ledger.step(ctx, `caught ${code}`);
-        },
-        { maxCrashes: 5 },
-      );
-      const id = await start(t, job);
-      for (const lines of [2, 3]) {
-        await t.worker({ jobs: [job], concurrency: 1, prefetch: 0, abortGrace: 20 });
-        await t.until("the step has begun", () => ledger.lines.length === lines);
-        await crash(t, id);
+      const job = flow(async (maxCrashes: number | undefined, ctx) => {
+        await ledger.step(ctx, "first");
+        const code = await ctx.step("deadly", () => ledger.note("deadly") && hang(), { maxCrashes }).catch(codeOf);
+        await ledger.step(ctx, `caught ${code}`);
+      });
+      for (const [own, maxCrashes] of [
+        [2, 5],
+        [2, 1],
+        [undefined, 2],
+      ]) {
+        const id = await start(t, job, own, { maxCrashes });
+        for (const lines of [2, 3]) {
+          const worker = await t.worker({ jobs: [job], concurrency: 1, prefetch: 0, abortGrace: 20 });
+          await t.until("the step has begun", () => ledger.lines.length === lines);
+          await t.client.queues.pause("default");
+          await crash(t, id);
+          await worker.stop({ grace: 0 });
+          await t.client.queues.resume("default");
+        }
+        assertFields(await drained(t, id, job), { state: "completed" });
+        assert.deepEqual(ledger.take(), ["first", "deadly", "deadly", "caught crashed"]);
+        assertFields((await t.client.jobs.steps(id))[1], { state: "failed", crashes: 2 });
       }
-      await t.worker({ jobs: [job] });
-      await untilState(t, id, "completed");
-      assert.deepEqual(ledger.lines, ["first", "deadly", "deadly", "caught crashed"]);
-      assertFields((await t.client.jobs.steps(id))[1], { state: "failed", crashes: 2 });
     },
   },
   {
@@ -122,6 +127,7 @@ export const ownLimitCases: Case[] = [
         ["timeout", step({ timeout: -1 })],
         ["undo", step({ undo: "refund" })],
         ["was", step({ was: [7] })],
+        ["was", (ctx) => ctx.waitForEvent("key", { name: "bad", was: "" })],
         ["retries", step({ retries: 3 })],
         ["duration", (ctx) => ctx.sleep("bad", new Date(Number.NaN))],
         ["duration", (ctx) => ctx.sleep("bad", Number.NaN)],

@@ -24,8 +24,27 @@ export const replayCases: Case[] = [
       const effects = () => ledger.take().filter((line) => line !== "look");
       assertFields(await drained(t, await start(t, job, true), job), { state: "completed" });
       assert.deepEqual(effects(), ["charge", "ship"]);
-      assertFields(await drained(t, await start(t, job, false), job), { suspendedOn: "misfit" });
+      const id = await start(t, job, false);
+      assertFields(await drained(t, id, job), { suspendedOn: "misfit" });
+      await t.client.jobs.cancel({ ids: [id] });
+      assertFields(await drained(t, id, job), { state: "cancelled" });
       assert.deepEqual(effects(), ["charge", "refund"]);
+    },
+  },
+  {
+    promise: "lost",
+    name: "a handler that fails for good before it has asked for its stored steps fails its job, once those are undone",
+    async run(t) {
+      const ledger = new Ledger();
+      const job = flow(async (undoes: boolean, ctx) => {
+        if (ledger.note("run") === 2) refuse("The order is gone");
+        await (undoes ? ledger.undoable(ctx, "charge") : ledger.step(ctx, "charge"));
+        ctx.snooze(0);
+      });
+      assertFields(await drained(t, await start(t, job, false), job), { state: "failed", undo: null });
+      assert.deepEqual(ledger.take(), ["run", "charge", "run"]);
+      assertFields(await drained(t, await start(t, job, true), job), { state: "failed", undo: "done" });
+      assert.deepEqual(ledger.take(), ["run", "charge", "run", "run", "undo charge"]);
     },
   },
   {

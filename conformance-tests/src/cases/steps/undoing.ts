@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { defineJob, type JobContext } from "@strandwork/core";
 import type { Case } from "../../case.js";
-import { assertFields, eventsOf, latch, untilState } from "../tools.js";
+import { aborted, assertFields, eventsOf, latch, untilState } from "../tools.js";
 import { assertSwept, codeOf, crash, drained, flow, hang, Ledger, refuse, start, timeline } from "./support.js";
 
 const effect = defineJob({ name: "effect" });
@@ -136,18 +136,29 @@ export const undoingCases: Case[] = [
     name: "a step that was cut short is finished and then undone, and one that never began is neither",
     async run(t) {
       const ledger = new Ledger();
-      const job = flow(async (_, ctx) => {
-        await ctx.step("charge", async () => (ledger.note("charge") > 1 ? "charge" : hang()), { undo: ledger.undo });
+      const job = flow(async (by: string, ctx) => {
+        async function charge() {
+          if (ledger.note("charge") > 1) return "charge";
+          return by.endsWith("heeded") ? assert.fail(await aborted(ctx.signal)) : hang();
+        }
+        await ctx.step("charge", charge, {
+          undo: ledger.undo,
+          timeout: by.includes("timeout") ? 100 : undefined,
+          backoff: "1h",
+        });
         await ledger.undoable(ctx, "ship");
       });
-      for (const by of ["a crash", "a stop"]) {
-        const id = await start(t, job);
-        const first = await t.worker({ jobs: [job], concurrency: 1, prefetch: 0, abortGrace: 20 });
+      for (const by of ["crash", "stop", "stop, heeded", "cancel", "cancel, heeded", "timeout, heeded"]) {
+        const id = await start(t, job, by);
+        const first = await t.worker({ jobs: [job], concurrency: 1, prefetch: 0, abortGrace: 20, lease: 3000 });
         await t.until("it has begun", () => ledger.lines.length);
         await t.client.queues.pause("default");
-        if (by === "a crash") await crash(t, id);
-        await first.stop({ grace: 0 });
+        if (by === "crash") await crash(t, id);
+        if (by.startsWith("stop")) await first.stop({ grace: 0 });
+        if (by.startsWith("timeout")) await untilState(t, id, "scheduled");
         await t.client.jobs.cancel({ ids: [id] });
+        await t.until("it unwinds", async () => (await t.client.jobs.get(id))?.unwinding);
+        await first.stop({ grace: 0 });
         await t.client.queues.resume("default");
         assertFields(await drained(t, id, job), { state: "cancelled", undo: "done" });
         assert.deepEqual(ledger.take(), ["charge", "charge", "undo charge"], by);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import type { JobContext, JobInfo, StepError } from "@strandwork/core";
 import type { Case } from "../../case.js";
 import type { Trial } from "../../trial.js";
-import { aborted, assertFields, claimOne, hour, latch, untilState } from "../tools.js";
+import { aborted, assertFields, claimOne, failure, hour, latch, untilState } from "../tools.js";
 import { assertSwept, codeOf, drained, flow, Ledger, start, timeline } from "./support.js";
 
 const waits: Record<string, (ctx: JobContext) => Promise<unknown>> = {
@@ -97,6 +97,46 @@ export const unwindingCases: Case[] = [
         await endRun(t, id, kind);
         assertUnwound(await drained(t, id, job), ledger, `${kind}ed`);
       }
+    },
+  },
+  {
+    promise: "lost",
+    name: "an unwinding that ends before its first undo leaves that to a retry by hand, which does not go forward",
+    async run(t) {
+      const ledger = new Ledger();
+      const job = flow(
+        async (_, ctx) => {
+          await ledger.undoable(ctx, "charge");
+          await ctx.waitForEvent("go");
+          await ledger.step(ctx, "ship");
+        },
+        { maxCrashes: 1 },
+      );
+      const id = await start(t, job);
+      await drained(t, id, job);
+      await t.client.jobs.cancel({ ids: [id] });
+      await t.backend.settle([{ ...(await claimOne(t)), kind: "crash", died: failure }]);
+      assertFields(await t.client.jobs.get(id), { state: "failed", undo: "unfinished" });
+      await t.client.events.emit("go");
+      await t.client.jobs.retry({ ids: [id] });
+      assertFields(await drained(t, id, job), { state: "cancelled", undo: "done" });
+      assert.deepEqual(ledger.lines, ["charge", "undo charge"]);
+    },
+  },
+  {
+    promise: "lost",
+    name: "a job that polls by snoozing is undone when it is cancelled, and an undo may still snooze",
+    async run(t) {
+      const ledger = new Ledger();
+      const job = flow(async (_, ctx) => {
+        await ctx.step("charge", () => 0, { undo: () => ledger.note("undo") > 1 || ctx.snooze(0) });
+        ctx.snooze("1h");
+      });
+      const id = await start(t, job);
+      await drained(t, id, job);
+      await t.client.jobs.cancel({ ids: [id] });
+      assertFields(await drained(t, id, job), { state: "cancelled", undo: "done" });
+      assert.deepEqual(ledger.lines, ["undo", "undo"]);
     },
   },
   {

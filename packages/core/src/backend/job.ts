@@ -46,6 +46,8 @@ export interface Idempotency {
 export interface JournalMarks {
   /** About how much memory it takes. A small one has none. */
   bytes?: number;
+  /** The highest limit of any step that counts its own crashes. */
+  maxCrashes?: number;
   /** It has called a child. */
   calls?: true;
   /** `possible`: a step has an undo. `begun`: an undo has started. `done`: the job has ended, and none is left. */

@@ -1,4 +1,4 @@
-import type { Job, Journal, NewJob, Nudge, StoredJob } from "../backend/job.js";
+import type { Job, Journal, JournalMarks, NewJob, Nudge, StoredJob } from "../backend/job.js";
 import type { StepKind, StepRecord, StepStored, StepWrite, Wait } from "../backend/steps.js";
 import { retryOf } from "./administration.js";
 
@@ -35,6 +35,14 @@ export const isProgress = ({ details }: StepWrite) => details.order !== undefine
 export const isOutcomeOfWork = ({ details, marks, startedAt }: StepWrite) =>
   details.kind === "step" && details.order !== undefined && !marks && startedAt === undefined;
 
+/** Steps that run side by side write in any order, so no mark may take back another. */
+export const mergedMarks = (had: JournalMarks = {}, marks: JournalMarks = {}): JournalMarks => ({
+  bytes: marks.bytes ?? had.bytes,
+  calls: had.calls ?? marks.calls,
+  undo: marks.undo === "begun" ? "begun" : (had.undo ?? marks.undo),
+  maxCrashes: Math.max(had.maxCrashes ?? 0, marks.maxCrashes ?? 0) || undefined,
+});
+
 function afterStep(job: SteppingJob, write: StepWrite): SteppingJob {
   const { journal: before } = job.settings;
   const swept = write.swept ?? before?.swept === true;
@@ -42,7 +50,7 @@ function afterStep(job: SteppingJob, write: StepWrite): SteppingJob {
   if (before && !before.hurried && swept === (before.swept === true) && !renews && !write.marks) return job;
   const journal: Journal = {
     ...(before ?? { name: job.position, round: 0 }),
-    ...write.marks,
+    ...mergedMarks(before, write.marks),
     swept: swept || undefined,
     hurried: undefined,
   };

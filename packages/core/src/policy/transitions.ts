@@ -82,7 +82,7 @@ export function failedUnseen(
 }
 
 export const expireJob = (job: Job, now: number) =>
-  failedUnseen(job, "ExpiredError", "The job expired before it could run", now);
+  failedUnseen(job, "ExpiredError", `The job expired before it could ${job.settings.journal ? "finish" : "run"}`, now);
 
 /** The ready job once it is claimed. With its payload, it is also the `Claim` to give. */
 export function claimJob<T extends Job>(
@@ -110,8 +110,8 @@ function crashed(job: Job, now: number, own?: Failure): Change {
   if (job.stage === "prefetched" && !own)
     return releaseJob(job, now, { careful: true, settings: withRunNote(job, "interrupted", now) });
   const crashes = job.crashes + 1;
-  // An undo that crashes reaches its own limit first, and so does not stop the others.
-  const allowed = maxCrashesOf(job.settings) * (job.settings.journal?.unwinding ? 2 : 1);
+  // A step or an undo that crashes must reach its own limit first, so that the job goes on.
+  const allowed = Math.max(maxCrashesOf(job.settings), (job.settings.journal?.maxCrashes ?? 0) + 1);
   if (crashes >= allowed && !job.cancelling) {
     const message = own
       ? `The job crashed ${crashes} time(s). ${own.message}`

@@ -45,7 +45,9 @@ export function atItsEnd(job: Job, unwound: boolean): Job {
   if (!journal) return job;
   const { attempts, crashes, expiresAt } = job;
   const { cause = "cancelled", error, had = { attempts, crashes, expiresAt } } = journal.unwinding ?? {};
-  const undo = journal.undo === "begun" && unwound ? "done" : journal.undo;
+  // An unwinding may also end before its first undo, as when a schema refuses the payload.
+  const cutShort = journal.undo === "possible" && journal.unwinding && !unwound && !journal.forced;
+  const undo = cutShort ? "begun" : journal.undo === "begun" && unwound ? "done" : journal.undo;
   const unwinding = undo === "begun" ? { cause, error, had, sealed: true as const } : undefined;
   return { ...withJournal(job, { undo, unwinding, forced: undefined, misfits: undefined }), ...had };
 }

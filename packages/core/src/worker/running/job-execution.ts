@@ -1,5 +1,6 @@
 import { AsyncResource } from "node:async_hooks";
 import { type AbortCode, PermanentError, StepError, StrandworkError } from "../../errors.js";
+import { errorOfUnwinding } from "../../policy/unwinding.js";
 import { defuse } from "../../support/callbacks.js";
 import { type Awaitable, isThenable } from "../../support/flow.js";
 import { type Duration, duration, parse } from "../../support/input.js";
@@ -233,6 +234,9 @@ export class JobExecution extends JobStart {
   }
 
   snooze(delay: Duration): never {
+    const { journal } = this.held.claim.settings;
+    // It is a wait like any other, and a job that polls would never get to its undos.
+    if (journal?.unwinding && !this.enclosingStep) throw new StepError("ctx.snooze", errorOfUnwinding(journal));
     // Noted as well as thrown, so that a handler's catch-all cannot turn it into a completion.
     this.decide({ kind: "snooze", delay: parse(duration, delay, "delay") });
     throw new StrandworkError("snoozed", "The job is snoozed; let this error end the handler");

@@ -3,7 +3,7 @@ import type { Journal as JournalHead, JournalMarks } from "../../backend/job.js"
 import type { StepDetails, StepKind, StepRecord, StepStore, StepStored, StepWrite } from "../../backend/steps.js";
 import { AbortedError, PermanentError } from "../../errors.js";
 import { describeFailure } from "../../job/failure.js";
-import { isProgress, isWait, payloadSlot } from "../../policy/steps.js";
+import { isProgress, isWait, mergedMarks, payloadSlot } from "../../policy/steps.js";
 import { roundOf } from "../../policy/unwinding.js";
 import type { SingleExecution } from "../running/own-commit.js";
 import { mostStepBytes, mostSteps, smallJournal } from "./limits.js";
@@ -200,10 +200,11 @@ export class Journal {
     const write: StepWrite = { ...draft, id, token };
     const isSmall = this.size <= smallJournal.steps && this.#bytes <= smallJournal.bytes;
     if (!isSmall) write.swept = true;
-    const marks = { ...draft.marks };
+    const head: JournalMarks = this.head ?? {};
+    if (!write.swept && !draft.marks) return write;
+    const marks = mergedMarks(head, draft.marks);
     // Rounded down, so that few steps have to write the job's row for it.
     if (write.swept) marks.bytes = (this.#bytes + this.size * recordBytes) & -smallJournal.bytes;
-    const head: JournalMarks = this.head ?? {};
     const changes = (Object.keys(marks) as (keyof JournalMarks)[]).some((mark) => marks[mark] !== head[mark]);
     write.marks = changes ? marks : undefined;
     return write;
@@ -226,7 +227,8 @@ export class Journal {
       throw new AbortedError("claim_lost");
     }
     // The claim keeps step with the job's row.
-    if (!head || head.hurried || write.marks) this.note({ name: stored.journal, hurried: undefined, ...write.marks });
+    if (!head || head.hurried || write.marks)
+      this.note({ name: stored.journal, hurried: undefined, ...mergedMarks(head, write.marks) });
     if (isProgress(write)) {
       execution.held.claim.attempts = 0;
       this.advanced = true;

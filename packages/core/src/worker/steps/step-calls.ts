@@ -12,8 +12,9 @@ import type { Verdict } from "../settling/verdict.js";
 import { childOf, type Parent } from "./child.js";
 import { type Draft, invalidStep } from "./journal.js";
 import { enclosingStep } from "./nesting.js";
+import type { Request } from "./request.js";
 import { callOptions, eventOptions, lengthOf, sleepOptions, stepOptions } from "./step-options.js";
-import { type Request, StepRun } from "./step-run.js";
+import { StepRun } from "./step-run.js";
 import { StepWork, type WorkOptions } from "./step-work.js";
 import type { Decision } from "./stepping-execution.js";
 import { Undos } from "./undos.js";
@@ -66,7 +67,7 @@ export class StepCalls extends StepRun {
   }
 
   waitForEvent(key: unknown, options: unknown = {}): Promise<unknown> {
-    return this.#checked(`event ${String(key)}`, () => {
+    return this.#checked((options as { name?: unknown } | null)?.name ?? `event ${String(key)}`, () => {
       const event = parse(eventKey, key, "key");
       const { timeout, name = `event ${event}`, was } = parse(eventOptions, options);
       const perform = this.#wait((draft) => {
@@ -94,7 +95,7 @@ export class StepCalls extends StepRun {
         const mayBlock = (parent.strand ?? parent.singleton ?? held.claim.settings.caller ?? null) !== null;
         const strand = (mayBlock && child.strand) || undefined;
         const details = { wait, event: wait, strand, detached: detach || undefined, undo: undo && (true as const) };
-        const marks = { calls: true as const, undo: this.journal.head?.undo ?? (undo && "possible") };
+        const marks = { calls: true as const, undo: undo && ("possible" as const) };
         return { details, child, marks, swept: true };
       });
       return this.#withUndo({ name: checkKey("name", name), kind: "call", was, perform }, { undo });

@@ -1,12 +1,10 @@
 import type { Journal as JournalHead } from "../../backend/job.js";
 import type { StepKind, StepRecord, StepStore } from "../../backend/steps.js";
 import { StepError, StrandworkError } from "../../errors.js";
-import { isPermanent, readFailure } from "../../job/failure.js";
+import { isPermanent } from "../../job/failure.js";
 import { payloadSlot } from "../../policy/steps.js";
 import { errorOfUnwinding } from "../../policy/unwinding.js";
 import { defuse } from "../../support/callbacks.js";
-import { Heap } from "../../support/heap.js";
-import { decode } from "../../support/json.js";
 import { abortedError } from "../running/own-commit.js";
 import { maxAttemptsFor } from "../settling/verdict.js";
 import { collectAnswers, isCutShort } from "./answers.js";
@@ -15,50 +13,22 @@ import { wakeEarlySleeper } from "./early-sleeper.js";
 import { type Draft, invalidStep, Journal } from "./journal.js";
 import { mostSteps } from "./limits.js";
 import { enclosingStep } from "./nesting.js";
+import { Outcomes } from "./outcomes.js";
 import { Patience } from "./patience.js";
 import { withPins } from "./pinned-payload.js";
 import type { PlainAwaits } from "./plain-awaits.js";
 import { Replay } from "./replay.js";
+import type { Asked, Request } from "./request.js";
 import { type Asker, promiseFor, StepPromise } from "./step-promise.js";
 import { isInDoubt } from "./step-work.js";
 import type { Decision, SteppingExecution } from "./stepping-execution.js";
 import { Tasks } from "./tasks.js";
 import { isWaiting, suspensionOf } from "./waits.js";
 
-export interface Request {
-  name: string;
-  kind: StepKind;
-  /** Its former names. */
-  was?: string[];
-  /** It is no part of a cleanup, so it never begins once the job unwinds. */
-  forward?: boolean;
-  /** A try of it that left no outcome is finished even then, so that it can be undone. */
-  finishes?: boolean;
-  /** Called with the name under which it is stored, unless it is refused. */
-  onAsked?(name: string): void;
-  /** Stores it, up to its outcome or the start of its wait. It throws what ends the run. */
-  perform(draft: Draft, recordsStart: boolean): Promise<StepRecord>;
-}
-
-interface Asked {
-  request: Request;
-  /** The name under which it is stored. */
-  name: string;
-  asker: Asker;
-  after: number;
-  /** The handler asked for it in answer to a cancel or the like. */
-  cleansUp: boolean;
-  /** The handler might not have asked for it if another step had ended sooner. */
-  contested: boolean;
-}
-
 export type Exit = { result: unknown; decision?: Promise<Decision> } | { error: unknown };
 
-function give({ resolve, reject }: Asker, { details, value }: StepRecord) {
-  if (details.error) reject(new StepError(details.name, readFailure(details.error)));
-  else if (details.kind !== "event") resolve(decode(value));
-  else resolve(details.timedOut ? null : { payload: decode(value) });
-}
+/** A handler may swallow errors in an endless loop. */
+const mostStrays = 1000;
 
 export const snoozedError = () => new StrandworkError("snoozed", "The job is waiting; let this error pass");
 
@@ -74,19 +44,14 @@ export abstract class StepRun {
   /** Steps that are at work or being stored, and whatever else the run must wait for. */
   protected readonly tasks = new Tasks(() => this.#schedule(), this.#halt.bind(this));
   /** New steps that may not begin yet. */
-  readonly #held: Asked[] = [];
+  #held: Asked[] = [];
   readonly #names = new Set<string>();
-  readonly #waiting = new Map<string, Asker>();
-  readonly #ended = new Heap<{ order: number; record: StepRecord; asker: Asker }>((a, b) => a.order - b.order);
+  readonly #outcomes = new Outcomes();
   /** Each is called once there is no outcome to give. */
   readonly #lulls: (() => void)[] = [];
   #onReplayed: (() => void) | undefined;
   readonly #patience: Patience;
-  /** How many steps the handler has asked for and not been given, and whether it had any before this tick. */
-  #outstanding = 0;
-  #tick: { contested: boolean } | undefined;
-  /** The `order` of the last outcome that it was given, and of the last that an earlier run stored. */
-  #given = 0;
+  /** The `order` of the last outcome that an earlier run stored. */
   #storedBefore = 0;
   #cleansUp = false;
   #repeats = false;
@@ -182,12 +147,12 @@ export abstract class StepRun {
     const fits = !record || record.details.kind === kind;
     if (record && fits) this.replay.noteAsked(record);
     if (fits) request.onAsked?.(name);
-    const contested = this.#isContested();
-    if (kind !== "patch") this.#outstanding++;
+    const contested = this.#outcomes.areContested;
+    if (kind !== "patch") this.#outcomes.outstanding++;
     if (record && fits && (record.details.order !== undefined || isWaiting(record))) {
-      this.#expect(record, asker);
+      this.#outcomes.expect(record, asker);
       this.#schedule();
-    } else this.#offer({ request, name, asker, after: this.#given, cleansUp: this.#cleansUp, contested });
+    } else this.#offer({ request, name, asker, after: this.#outcomes.given, cleansUp: this.#cleansUp, contested });
     return promise;
   }
 
@@ -213,25 +178,14 @@ export abstract class StepRun {
       return `is used twice in one run. Give each ${kind === "event" ? "wait a { name }" : "step a name"} of its own`;
   }
 
-  #isContested(): boolean {
-    if (!this.#tick) {
-      this.#tick = { contested: this.#outstanding > 0 };
-      process.nextTick(() => (this.#tick = undefined));
-    }
-    return this.#tick.contested;
-  }
-
   #wentOn() {
     const { worker, held } = this.execution;
     if (this.#suspended) wakeEarlySleeper(worker, held, this.#patience.waited);
     this.#suspended = false;
+    // What it asks for may be refused, and then nothing else would look at the run again.
+    if (this.#patience.waited) this.#schedule();
     this.#patience.reset();
     this.awaits?.noteStep();
-  }
-
-  #expect(record: StepRecord, asker: Asker) {
-    if (isWaiting(record)) this.#waiting.set(record.details.name, asker);
-    else this.#ended.push({ order: record.details.order as number, record, asker });
   }
 
   get #mayBegin(): boolean {
@@ -284,7 +238,7 @@ export abstract class StepRun {
       : request.perform(draft, recordsStart));
     this.#mayBeAnswered ||= kind === "event" || record.details.duration === 0 || record.details.until !== undefined;
     if (kind === "patch") asker.resolve(true);
-    else this.#expect(record, asker);
+    else this.#outcomes.expect(record, asker);
   }
 
   #stop({ details: { atWork, inDoubt, ...details }, ...draft }: Draft) {
@@ -295,11 +249,7 @@ export abstract class StepRun {
   #collect() {
     this.#mayBeAnswered = false;
     this.#pause(async () => {
-      for (const record of await collectAnswers(this.journal)) {
-        const asker = this.#waiting.get(record.details.name);
-        this.#waiting.delete(record.details.name);
-        if (asker) this.#expect(record, asker);
-      }
+      for (const record of await collectAnswers(this.journal)) this.#outcomes.answer(record);
     });
   }
 
@@ -340,11 +290,12 @@ export abstract class StepRun {
   }
 
   get #nextOutcome(): StepRecord | undefined {
-    const next = this.#ended.first;
+    const { next } = this.#outcomes;
     if (!next || this.#halted || (this.#exit && !this.replay.missing)) return undefined;
-    if (next.order >= this.journal.firstUnstored || !this.replay.allows(next.order)) return undefined;
+    const order = next.details.order as number;
+    if (order >= this.journal.firstUnstored || !this.replay.allows(order)) return undefined;
     // The handler of a job that has failed has had its say already.
-    return next.record.details.stopped && this.#isSealed && !this.replay.missing ? undefined : next.record;
+    return next.details.stopped && this.#isSealed && !this.replay.missing ? undefined : next;
   }
 
   #startsCleanup({ details }: StepRecord): boolean {
@@ -353,17 +304,15 @@ export abstract class StepRun {
   }
 
   #giveNext() {
-    const { order, record, asker } = this.#ended.pop() as { order: number; record: StepRecord; asker: Asker };
+    const record = this.#outcomes.giveNext();
     this.journal.noteGiven(record);
     this.replay.noteGiven(record);
     this.#patience.reset();
-    this.#given = order;
-    this.#outstanding--;
     this.#cleansUp = this.#startsCleanup(record);
-    const caughtUp = order > this.#storedBefore || (this.replay.isOver && !this.#waiting.size);
+    const caughtUp = this.#outcomes.given > this.#storedBefore || (this.replay.isOver && !this.#outcomes.waiting.size);
     if (caughtUp && !this.#isSealed) this.#repeats = false;
-    give(asker, record);
-    if (this.#outstanding || this.#lulls.length || this.#held.length || this.#exit || this.#isSealed) this.#schedule();
+    if (this.#outcomes.outstanding || this.#lulls.length || this.#held.length || this.#exit || this.#isSealed)
+      this.#schedule();
   }
 
   /** Nothing is under way, and there is nothing to give. */
@@ -373,30 +322,32 @@ export abstract class StepRun {
     const { missing } = this.replay;
     if (this.#halted || (exit && (execution.snoozing || execution.abortCode))) return this.#finish();
     if (!missing && (this.#isSealed || (exit && journal.head?.unwinding))) return this.#unwind();
-    if (exit && (!missing || this.#hasAttemptsFor(exit))) return this.#finish();
-    const needsRun = exit || this.#outstanding || this.#held.length || this.#onReplayed || this.#isSealed;
+    if (exit && (!missing || this.#isOwnFailure(exit))) return this.#finish();
+    const needsRun = exit || this.#outcomes.outstanding || this.#held.length || this.#onReplayed || this.#isSealed;
     if (!needsRun || execution.commitsItself) return;
+    // The handler has swallowed the error of its own snooze, and now awaits steps.
+    if (execution.snoozing) return this.#patience.lasts(this.awaits) || this.#end();
     if (missing) return this.#patience.lasts(this.awaits) || this.#restOffPath(missing);
     if (this.#mayBeAnswered) return this.#collect();
-    if (!this.#waiting.size || this.#patience.lasts(this.awaits)) return;
-    const waiting = [...this.#waiting.keys()].flatMap((name) => journal.waiting.get(name) ?? []);
+    if (!this.#outcomes.waiting.size || this.#patience.lasts(this.awaits)) return;
+    const waiting = [...this.#outcomes.waiting.keys()].flatMap((name) => journal.waiting.get(name) ?? []);
     if (!this.#checkedForDeadlock && waiting.some(({ details }) => details.strand)) {
       this.#checkedForDeadlock = true;
       return this.tasks.add(() => journal.ask(() => breakDeadlock(journal)));
     }
     // A call whose child is to be retried is no longer waiting, and the next run begins it again. That run's awaits are
     // also followed, if this one's were not.
-    if (waiting.length < this.#waiting.size || !this.awaits) return this.#end({ kind: "snooze", delay: 0 });
+    if (waiting.length < this.#outcomes.waiting.size || !this.awaits) return this.#end({ kind: "snooze", delay: 0 });
     this.#suspend(waiting);
     this.#suspended = true;
   }
 
-  /** Such an error is a failed attempt like any other, and says nothing of whether the code fits. */
-  #hasAttemptsFor(exit: Exit): boolean {
+  /** Such an error fails the attempt as any other would. But it must not end an unwinding before the undos are known. */
+  #isOwnFailure(exit: Exit): boolean {
     const { held, task } = this.execution;
-    return (
-      "error" in exit && !isPermanent(exit.error) && held.claim.attempts + 1 < maxAttemptsFor(held.claim, task.spec)
-    );
+    if (!("error" in exit) || exit.error instanceof StepError) return false;
+    const isFinal = isPermanent(exit.error) || held.claim.attempts + 1 >= maxAttemptsFor(held.claim, task.spec);
+    return !(isFinal && this.journal.head?.unwinding);
   }
 
   /** The handler has ended or come to rest without asking for a stored step. */
@@ -407,7 +358,7 @@ export abstract class StepRun {
       this.#held.splice(patch, 1)[0]?.asker.resolve(false);
       this.#patience.reset();
       this.#schedule();
-    } else if (this.#ended.first && this.#ended.first.record.details.after === undefined) {
+    } else if (this.#outcomes.next && this.#outcomes.next.details.after === undefined) {
       // Under format 2, a deploy could reorder steps.
       this.#giveNext();
       this.#schedule();
@@ -415,12 +366,29 @@ export abstract class StepRun {
     else if (this.execution.abortCode) {
       this.#halt(abortedError(this.execution));
       this.#finish();
-    } else {
+    } else if (!this.#stopStrays()) {
       const asked = this.#held[0]?.name;
       const suspension = { kind: "misfit" as const, step: missing.details.name, asked, waiting: 0, timed: true };
       this.#suspended = !this.#exit;
       this.#end({ kind: "snooze", delay: 0, suspension: { ...suspension, size: this.journal.size } });
     }
+  }
+
+  /**
+   * An earlier run may have met an error outside any step, and stored the steps of a `catch`. The job's unwinding leads
+   * the handler there again, by the error that its new steps would throw in any case. Says whether there were any.
+   */
+  #stopStrays(): boolean {
+    const { journal } = this;
+    if (!journal.head?.unwinding || this.#exit || this.#names.size > journal.size + mostStrays) return false;
+    const strays = this.#held.filter(({ name, request }) => !journal.find(name, request.kind));
+    if (!strays.length) return false;
+    this.#held = this.#held.filter((asked) => !strays.includes(asked));
+    for (const { name, asker } of strays) asker.reject(new StepError(name, errorOfUnwinding(journal.head)));
+    this.#outcomes.outstanding -= strays.length;
+    this.#patience.reset();
+    this.#schedule();
+    return true;
   }
 
   #unwind() {
@@ -444,8 +412,8 @@ export abstract class StepRun {
     this.#end({ kind: "snooze", delay: 0, ...suspensionOf(waiting, this.journal.size) });
   }
 
-  #end(decision: Decision) {
-    this.execution.decide(decision);
+  #end(decision?: Decision) {
+    if (decision) this.execution.decide(decision);
     this.#halted = true;
     this.#exit = { error: snoozedError() };
     this.#finish();

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Failure } from "../../backend/backend.js";
-import type { JobSettings } from "../../backend/job.js";
+import type { JobSettings, JournalMarks } from "../../backend/job.js";
 import type { StepDetails, StepRecord, StepWrite } from "../../backend/steps.js";
 import { AbortedError, UnknownOutcomeError, ValidationError } from "../../errors.js";
 import type { ParsedJob } from "../../job/define.js";
@@ -40,11 +40,10 @@ export class StepWork {
   readonly #step: Working;
   #draft: Draft;
   #recorded = false;
+  #worked = false;
   #leaving: Promise<unknown> | undefined;
   /** Its end is stored, or may be, so nothing else may be written over that. */
   #decided = false;
-  /** No later try will follow. */
-  #givenUp = false;
   /** What the work gave, if that could not be stored. */
   #unstored: { result: unknown } | undefined;
 
@@ -58,7 +57,9 @@ export class StepWork {
     const { held, task } = execution;
     const { atWork, inDoubt, lastError, ...details } = draft.details;
     // A crash in a try that had left no record is blamed on whichever steps come next.
-    const crashes = draft.startedAt === undefined ? journal.crashes : (details.crashes ?? 0) + Number(atWork ?? 0);
+    const leavesRecords = details.kind === "undo" || options.undo || options.maxCrashes;
+    const unrecorded = leavesRecords ? 0 : journal.crashes;
+    const crashes = draft.startedAt === undefined ? unrecorded : (details.crashes ?? 0) + Number(atWork ?? 0);
     if (crashes) details.crashes = crashes;
     if (isInDoubt(draft.details)) Object.assign(details, { inDoubt: true });
     if (options.undo) details.undo = true;
@@ -84,11 +85,14 @@ export class StepWork {
     const { held, worker } = execution;
     const step = this.#step;
     const { crashes = 0, kind } = this.#draft.details;
-    if (crashes >= (options.maxCrashes ?? maxCrashesOf(held.claim.settings))) {
+    const maxCrashes = options.maxCrashes ?? maxCrashesOf(held.claim.settings);
+    if (crashes >= maxCrashes) {
       const message = `The job's worker was lost ${crashes} time(s) while running ${kind} ${JSON.stringify(step.name)}`;
       return journal.write(this.#end({ error: { name: "CrashedError", message, code: "crashed" } }));
     }
-    if (recorded || crashes || options.undo || kind === "undo") await this.#recordStart();
+    const countsCrashes = crashes > 0 || kind === "undo" || options.maxCrashes !== undefined;
+    if (recorded || countsCrashes || options.undo) await this.#recordStart(countsCrashes ? maxCrashes : undefined);
+    this.#worked = true;
     enterStep();
     const timed = (tx?: unknown) => this.#withinTimeout(within(step, () => work(tx)));
     const perform: () => Promise<Draft | StepRecord> = options.transaction
@@ -113,8 +117,6 @@ export class StepWork {
 
   /** For work that has not returned when its run ends, and may never. */
   abandon(): Promise<unknown> {
-    // Unlike a cancel or a timeout, a stop or a lost lease says nothing against the work, which may yet succeed.
-    if (this.execution.abortCode === "stopping") this.#draft.details.inDoubt = true;
     return this.#fail(abortedError(this.execution));
   }
 
@@ -122,11 +124,11 @@ export class StepWork {
     return this.#step.timeout?.signal.aborted || this.execution.abortCode === "timeout";
   }
 
-  async #recordStart() {
+  async #recordStart(maxCrashes: number | undefined) {
     const { journal, execution } = this;
     const { details } = this.#draft;
-    const undo = details.kind === "undo" ? "begun" : (journal.head?.undo ?? (details.undo && "possible"));
-    const starting = { ...this.#draft, details: { ...details, atWork: true as const }, marks: undo && { undo } };
+    const marks: JournalMarks = { undo: details.kind === "undo" ? "begun" : details.undo && "possible", maxCrashes };
+    const starting = { ...this.#draft, details: { ...details, atWork: true as const }, marks };
     this.#recorded = true;
     await journal.write(starting);
     if (execution.worker.lease.holds() && !execution.abortCode) return;
@@ -156,6 +158,8 @@ export class StepWork {
   async #fail(thrown: unknown): Promise<StepRecord | undefined> {
     const { journal, execution, options } = this;
     if (this.#decided || !journal.isHeld()) return;
+    // A request that was given up may have arrived all the same.
+    if (this.#worked && (this.#timedOut || execution.abortCode)) this.#draft.details.inDoubt = true;
     if (!this.#timedOut && (execution.abortCode || execution.snoozing)) return void (await this.#leave());
     const cause = this.#timedOut ? new AbortedError("timeout") : thrown;
     const error = describeFailure(cause);
@@ -167,7 +171,7 @@ export class StepWork {
       this.retryDelay = delayAfter(backoff, attempt, cause, report);
       return void (await this.#leave({ name: error.name, message: error.message, code: error.code }));
     }
-    this.hasFailed = this.#givenUp = true;
+    this.hasFailed = true;
     this.#decided = true;
     if (await this.#undoUnstored()) this.#draft.marks = { undo: "begun" };
     return journal.write(this.#end({ error }));
@@ -176,7 +180,6 @@ export class StepWork {
   /** Ends a try that another may follow. */
   async #leave(lastError?: Failure) {
     this.#decided = true;
-    this.#givenUp = this.execution.abortCode === "cancelled";
     const draft = { ...this.#draft, details: { ...this.#draft.details, lastError }, took: this.#took };
     if (lastError || this.#recorded) this.#leaving = this.journal.write(draft);
     await this.#leaving;
@@ -185,7 +188,7 @@ export class StepWork {
   /** The effect of a step that has no stored result would otherwise stand, since no unwinding knows of it. */
   async #undoUnstored(unstored = this.#unstored): Promise<boolean> {
     const { undo, transaction } = this.options;
-    if (!undo || transaction || !unstored || !this.#givenUp) return false;
+    if (!undo || transaction || !unstored || !this.hasFailed) return false;
     this.#unstored = undefined;
     const problem = `The undo of step ${JSON.stringify(this.name)} of job ${this.execution.held.claim.id} failed`;
     await this.execution.worker.events.guard(() => undo(unstored.result), problem);
