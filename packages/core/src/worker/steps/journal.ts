@@ -159,7 +159,9 @@ export class Journal {
       this.#settled = this.#nextSlot;
       this.#sawFailure = false;
     }
-    const details: StepDetails = { ...tried?.details, ...given, round: roundOf(this.head) };
+    const { name, kind, after } = given;
+    const own: StepDetails = { name, kind, after, round: roundOf(this.head) };
+    const details = tried ? { ...tried.details, ...own } : own;
     if (this.#settled) details.settled = this.#settled;
     const draft: Draft = { slot: former?.slot ?? this.#nextSlot++, details, value: "" };
     if (former?.details.kind !== given.kind) return draft;

@@ -30,6 +30,11 @@ export interface WorkOptions extends Pick<JobSettings, "maxAttempts" | "maxCrash
 /** Whether a try began and left no outcome, so that its effect may have come about. */
 export const isInDoubt = ({ atWork, inDoubt, order }: StepDetails) => order === undefined && Boolean(atWork ?? inDoubt);
 
+function afterEarlierTry(stored: StepDetails): StepDetails {
+  const { atWork, lastError, ...details } = stored;
+  return atWork ? { ...details, crashes: (details.crashes ?? 0) + 1, inDoubt: true } : details;
+}
+
 /** One try of a step's work, or of its undo, up to what is stored of it. */
 export class StepWork {
   /** Set once it has failed with tries left: how many milliseconds to wait for the next. */
@@ -55,15 +60,13 @@ export class StepWork {
     run: object,
   ) {
     const { held, task } = execution;
-    const { atWork, inDoubt, lastError, ...details } = draft.details;
+    const isNew = draft.startedAt === undefined;
+    const details = isNew ? draft.details : afterEarlierTry(draft.details);
     // A crash in a try that had left no record is blamed on whichever steps come next.
     const leavesRecords = details.kind === "undo" || options.undo || options.maxCrashes;
-    const unrecorded = leavesRecords ? 0 : journal.crashes;
-    const crashes = draft.startedAt === undefined ? unrecorded : (details.crashes ?? 0) + Number(atWork ?? 0);
-    if (crashes) details.crashes = crashes;
-    if (isInDoubt(draft.details)) Object.assign(details, { inDoubt: true });
+    if (isNew && !leavesRecords && journal.crashes) details.crashes = journal.crashes;
     if (options.undo) details.undo = true;
-    this.#draft = { ...draft, details };
+    this.#draft = isNew ? draft : { ...draft, details };
     this.#step = {
       run,
       name: details.name,
