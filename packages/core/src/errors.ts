@@ -108,6 +108,22 @@ export class StepError extends PermanentError {
   }
 }
 
+/**
+ * What a step throws once its job will not complete, so that the handler's `catch` and `finally` run. Its `code` is the
+ * cause: `cancelled`, `expired`, `crashed` or `interrupted`. It is no `StepError`, so that no fallback takes it for one.
+ */
+export class UnwindingError extends PermanentError {
+  override name = "UnwindingError";
+
+  constructor(
+    readonly step: string,
+    cause: { message: string; code?: string },
+  ) {
+    super(cause.message);
+    Object.assign(this, { code: cause.code ?? this.code });
+  }
+}
+
 export type AbortCode = "timeout" | "cancelled" | "stopping" | "claim_lost" | "lock_lost";
 
 const abortMessages: Record<AbortCode, string> = {
@@ -122,7 +138,7 @@ const abortMessages: Record<AbortCode, string> = {
 export class AbortedError extends StrandworkError {
   override name = "AbortedError";
   declare readonly code: AbortCode;
-  constructor(code: AbortCode) {
-    super(code, abortMessages[code]);
+  constructor(code: AbortCode, message = abortMessages[code]) {
+    super(code, message);
   }
 }

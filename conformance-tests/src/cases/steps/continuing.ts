@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import type { StepStore } from "@strandwork/core/backend";
 import type { Case } from "../../case.js";
-import { assertFields, range, stored } from "../tools.js";
+import { assertFields, claimOne, range, stored } from "../tools.js";
 import { assertSwept, drained, flow, Ledger, refuse, start, timeline } from "./support.js";
 
 export const continuingCases: Case[] = [
@@ -79,6 +79,22 @@ export const continuingCases: Case[] = [
       const { errors } = await drained(t, await start(t, job, "bad"), job);
       assert.match(errors.at(-1)?.message ?? "", /^ctx.continueAs was refused.*Map/);
       assert.deepEqual(ledger.lines, ["bill once", "undo bill once", "bill bad", "undo bill bad"]);
+    },
+  },
+  {
+    promise: "lost",
+    name: "a cancel that the worker has not heard of when it continues a job still undoes that job's steps",
+    async run(t) {
+      const ledger = new Ledger();
+      const job = flow(async (_, ctx) => ledger.undoable(ctx, "charge").then(() => ctx.sleep("wait", "1d")));
+      const id = await start(t, job);
+      await drained(t, id, job);
+      await t.client.jobs.runNow({ ids: [id] });
+      const { token } = await claimOne(t);
+      await t.client.jobs.cancel({ ids: [id] });
+      await t.backend.settle([{ id, token, kind: "continue", payload: "" }]);
+      assertFields(await drained(t, id, job), { state: "cancelled", undo: "done" });
+      assert.deepEqual(ledger.lines, ["charge", "undo charge"]);
     },
   },
 ];

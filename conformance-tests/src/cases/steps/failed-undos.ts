@@ -123,4 +123,35 @@ export const failedUndoCases: Case[] = [
       await assertSwept(t);
     },
   },
+  {
+    promise: "lost",
+    name: "an undo that takes a step fails with an error that says so, and the others still run",
+    async run(t) {
+      const ledger = new Ledger();
+      const job = flow(async (_, ctx) => {
+        await ledger.undoable(ctx, "reserve");
+        await ctx.step("charge", () => 1, { undo: () => ledger.step(ctx, "refund") });
+        refuse();
+      });
+      const { errors, undo } = await drained(t, await start(t, job), job);
+      assert.match(errors.at(-1)?.message ?? "", /"refund" was begun inside the undo of step "charge"/);
+      assert.deepEqual([undo, ledger.lines], ["unfinished", ["reserve", "undo reserve"]]);
+    },
+  },
+  {
+    promise: "same",
+    name: "a job's payload cannot be changed while its undos may need it",
+    needs: ["edit"],
+    async run(t) {
+      const ledger = new Ledger();
+      const job = flow(async (_: string, ctx) => ledger.undoable(ctx, "debit").then(() => ctx.sleep("wait", "1d")));
+      const id = await start(t, job, "one account");
+      await drained(t, id, job);
+      await assert.rejects(t.client.jobs.update(id, { payload: "another" }), /has steps to undo/);
+      await t.client.jobs.update(id, { priority: 1 });
+      await t.client.jobs.cancel({ ids: [id] });
+      await drained(t, id, job);
+      await t.client.jobs.update(id, { payload: "another" });
+    },
+  },
 ];

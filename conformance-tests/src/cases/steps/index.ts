@@ -6,6 +6,7 @@ import { continuingCases } from "./continuing.js";
 import { deadLetterCases } from "./dead-letters.js";
 import { failedUndoCases } from "./failed-undos.js";
 import { failingCases } from "./failing.js";
+import { inDoubtCases } from "./in-doubt.js";
 import { keyCases } from "./keys.js";
 import { modelCase } from "./model.js";
 import { ownLimitCases } from "./own-limits.js";
@@ -13,7 +14,9 @@ import { raceCases } from "./races.js";
 import { replacedEventCases } from "./replaced-events.js";
 import { replayCases } from "./replays.js";
 import { resultCases } from "./results.js";
+import { sideBySideCases } from "./side-by-side.js";
 import { storingCases } from "./storing.js";
+import { swallowingCases } from "./swallowing.js";
 import { undoingCases } from "./undoing.js";
 import { childUndoCases } from "./undoing-children.js";
 import { unwindingCases } from "./unwinding.js";
@@ -32,6 +35,9 @@ export const stepCases: Case[] = [
   ...raceCases,
   ...undoingCases,
   ...unwindingCases,
+  ...swallowingCases,
+  ...inDoubtCases,
+  ...sideBySideCases,
   ...childUndoCases,
   ...failedUndoCases,
   ...changedCodeCases,

@@ -127,6 +127,7 @@ export const ownLimitCases: Case[] = [
         ["timeout", step({ timeout: -1 })],
         ["undo", step({ undo: "refund" })],
         ["was", step({ was: [7] })],
+        ["duration", (ctx) => ctx.sleep("bad", Date.now() + hour)],
         ["was", (ctx) => ctx.waitForEvent("key", { name: "bad", was: "" })],
         ["retries", step({ retries: 3 })],
         ["duration", (ctx) => ctx.sleep("bad", new Date(Number.NaN))],

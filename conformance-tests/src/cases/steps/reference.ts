@@ -68,7 +68,7 @@ export class Reference {
     else if (action === "destroy" && status !== "gone") this.#end(run, "gone");
     else if (action === "retry" && ended && undoOf(run) !== "done")
       Object.assign(run, { status: "waiting", retried: true });
-    else if (action === "fresh" && ended)
+    else if (action === "fresh" && ended && undoOf(run) !== "unfinished")
       Object.assign(run, { status: "waiting", results: [], since: undefined, child: undefined, unwound: undefined });
     else return false;
     return true;

@@ -109,4 +109,45 @@ export const childUndoCases: Case[] = [
       await assertSwept(t);
     },
   },
+  {
+    promise: "lost",
+    name: "a child that returns after its parent's cancel is undone, and one that was cancelled alone gives no result",
+    async run(t) {
+      const ledger = new Ledger();
+      const child = flow(async (_, ctx) => ledger.note("pays") && aborted(ctx.signal).then(() => "payment"), {
+        name: "child",
+      });
+      const job = flow(async (_, ctx) => {
+        await ctx.call("pay", child, undefined, { undo: ledger.undo });
+        await ledger.step(ctx, "ship");
+      });
+      await t.worker({ jobs: [job, child] });
+      for (const alone of [false, true]) {
+        const id = await start(t, job);
+        await t.until("it pays", () => ledger.take().length);
+        await t.client.jobs.cancel(alone ? { parentId: id } : { ids: [id] });
+        await untilState(t, id, alone ? "failed" : "cancelled");
+        assert.deepEqual(ledger.take(), alone ? [] : ["undo payment"]);
+      }
+    },
+  },
+  {
+    promise: "lost",
+    name: "a job with no undo of its own fails only once its children are undone",
+    async run(t) {
+      const ledger = new Ledger();
+      const child = flow(async (_, ctx) => ledger.undoable(ctx, "pay").then(() => ctx.sleep("wait", "1d")), {
+        name: "child",
+      });
+      const job = flow(
+        async (_, ctx) => Promise.all([ctx.call("pay", child), ctx.waitForEvent("fraud").then(() => refuse())]),
+        { onPermanentFailure: () => void ledger.note("hook") },
+      );
+      const id = await start(t, job);
+      await drained(t, id, job, child);
+      await t.client.events.emit("fraud");
+      assertFields(await drained(t, id, job, child), { state: "failed" });
+      assert.deepEqual(ledger.lines, ["pay", "undo pay", "hook"]);
+    },
+  },
 ];

@@ -201,7 +201,7 @@ export const unwindingCases: Case[] = [
         } finally {
           await ctx.step("flaky", () => assert.ok(ledger.note("flaky") > 1));
           await ctx.call("child", child);
-          await ctx.waitForEvent("seen");
+          await ctx.waitForEvent("seen", { timeout: "30m" });
           await ledger.undoable(ctx, "forward").catch((error) => ledger.step(ctx, `caught ${codeOf(error)}`));
         }
       });

@@ -81,6 +81,8 @@ async function askThenAct(client: Client, verb: Verb, filter: JobFilter, options
 function obstacleOf({ name }: Verb, job: JobInfo, { fresh, force }: ActionOptions): string | undefined {
   if (name === "retry" && job.undo === "done" && !fresh && job.pipelineId === null)
     return `Job ${job.id} was undone, so it cannot go on after its steps. Add --fresh to start it over.`;
+  if (name === "retry" && job.undo === "unfinished" && fresh)
+    return `Job ${job.id} has an undo left, which starting over would forget. Retry it without --fresh first.`;
   if (name === "cancel" && job.unwinding && !force)
     return `Job ${job.id} is unwinding already. Add --force to end it without its undos.`;
 }

@@ -64,8 +64,10 @@ export class Jobs {
   /** The job's durable steps, in the order in which they began. `limit` is 1,000 by default, and `after` is an `index`. */
   async steps(id: string, options: { limit?: number; after?: number } = {}): Promise<JobStep[]> {
     const page = parse(stepOptions, options);
-    const journal = (await this.#find(id))?.settings.journal;
-    return ((journal && (await this.#backend.steps?.read(journal.name, page))) ?? []).map(stepInfo);
+    const job = await this.#find(id);
+    if (!job?.settings.journal) return [];
+    const records = (await this.#backend.steps?.read(job.settings.journal.name, page)) ?? [];
+    return records.map((record) => stepInfo(record, isFinal(job.stage)));
   }
 
   /** What the job's handler gave to `ctx.log`, in all its runs, oldest first. A log goes when its job does. */

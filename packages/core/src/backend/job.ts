@@ -108,6 +108,8 @@ export interface Caller {
   /** How many jobs wait above it, and the strands that they hold. */
   depth: number;
   strands: string[];
+  /** The call has an undo, which needs the job's result. */
+  undoes?: true;
   /** It was cancelled because its caller did not complete. */
   ended?: true;
 }

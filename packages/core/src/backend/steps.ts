@@ -42,7 +42,9 @@ export interface StepDetails {
   lastError?: Failure;
   /** A try has begun. A later run that finds this counts a crash. */
   atWork?: true;
-  /** An earlier try left no outcome, and may have had its effect. */
+  /** When its next try is due, if other steps are to go on until then. */
+  retryAt?: number;
+  /** A try left no outcome, and may have had its effect. It outlasts a final failure if the step has an undo. */
   inDoubt?: true;
 }
 

@@ -19,7 +19,7 @@ export const misfitJobs: Check = async function* ({ backend }) {
   for (const group of commonestNames(misfits)) {
     const { id, name, step, asked } = group[0] as (typeof misfits)[number];
     const instead = asked === undefined ? "" : `, and asks for ${quote(asked)}`;
-    const message = `${counted(group.length, `${quote(name)} job`, noted.length === sample)} cannot go on in the deployed code. Job ${id} has stored step ${quote(step)}, but its handler does not ask for that${instead}. Deploy code that fits, or cancel with force.`;
+    const message = `${counted(group.length, `${quote(name)} job`, noted.length === sample)} cannot go on in the deployed code. Job ${id} has stored step ${quote(step)}, but its handler does not ask for that in its turn${instead}. Deploy code that fits, or cancel with force, which undoes nothing.`;
     yield { kind: "misfit", level: "error", message, name, jobId: id, step };
   }
 };

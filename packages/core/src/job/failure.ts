@@ -1,6 +1,6 @@
 import { inspect } from "node:util";
 import type { Failure } from "../backend/backend.js";
-import { PermanentError, StepError } from "../errors.js";
+import { PermanentError, StepError, UnwindingError } from "../errors.js";
 import { decode, encode } from "../support/json.js";
 import { plainFieldsOf, storable } from "./error-fields.js";
 
@@ -21,6 +21,8 @@ export function isPermanent(thrown: unknown): boolean {
   }
 }
 
+export const isFromStep = (thrown: unknown) => thrown instanceof StepError || thrown instanceof UnwindingError;
+
 function textOf(value: unknown): string {
   if (typeof value === "string") return value;
   // It may be a whole HTTP response, with its request.
@@ -32,7 +34,7 @@ function fieldsOf(error: Thrown): Failure["fields"] {
   const storedApart = ["name", "message", "stack", "cause"];
   // The stored `code` is text, so a number is kept here as well.
   if (typeof error.code !== "number") storedApart.push("code");
-  if (error instanceof StepError) storedApart.push("step");
+  if (isFromStep(error)) storedApart.push("step");
   const fields = plainFieldsOf(error, storedApart);
   return Object.keys(fields).length ? JSON.parse(encode(fields, "error", Infinity)) : undefined;
 }

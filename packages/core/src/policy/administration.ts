@@ -37,9 +37,11 @@ function unheld(job: Job, now: number): Job {
 }
 
 /** Why the job cannot be edited so as it now is, if it cannot. It reads on from "Job 7". */
-export function editObstacle(job: Job, { runAt }: JobEdit): string | undefined {
+export function editObstacle(job: Job, { runAt, payload }: JobEdit): string | undefined {
   if (isClaimed(job.stage)) return "is running. Only a job that is waiting, failed or cancelled can be updated";
   if (job.stage === "completed") return "has completed";
+  const mayUndo = owesUndo(job) || (job.settings.journal?.undo && !isFinal(job.stage));
+  if (payload !== undefined && mayUndo) return "has steps to undo, and their undos need the payload that they ran with";
   if (runAt === undefined) return undefined;
   if (isFinal(job.stage)) return `is ${job.stage}, so it has no time to run at. Retry it first`;
   if (job.settings.suspension)
@@ -96,8 +98,8 @@ export function administerJob(job: Job, action: Action, now: number): Change | n
  * is still stored. A caller that can run again retries its own children, and both doing so would run a child twice.
  */
 export function mayRetry(job: Job, callerStage: Stage | undefined, afresh = false): boolean {
-  // One that only goes on with its undos does nothing that its caller or its pipeline could do again.
-  if (owesUndo(job) && !afresh) return true;
+  // Going on with its undos does nothing that its caller or its pipeline could do again. Starting over would forget them.
+  if (owesUndo(job)) return !afresh;
   if (job.pipelineId !== null || (isUndone(job) && !afresh)) return false;
   return callerStage === undefined || callerStage === "completed";
 }
@@ -130,6 +132,6 @@ export function retryOf(job: StoredJob, now: number, asked = false): NewJob {
     settings: noted,
     runAt: null,
     delay: 0,
-    expiresAt: hasExpired(job, now) || (owesUndo(job) && !afresh) ? null : job.expiresAt,
+    expiresAt: hasExpired(job, now) || owesUndo(job) ? null : job.expiresAt,
   };
 }

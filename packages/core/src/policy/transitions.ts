@@ -169,6 +169,8 @@ function suspended(job: Job, suspension: Suspension, until: number, now: number)
 }
 
 function continued(job: Job, payload: string, now: number): Change {
+  // Its steps would be forgotten before they were undone.
+  if (job.cancelling) return cancelled(job, now);
   const { settings } = unplaced(job);
   const [first = job.position, count = 0] = settings.journal?.name.split(".") ?? [];
   // The old journal may be deleted only later, so the new one needs another name.

@@ -5,7 +5,9 @@ import { pathText } from "./path-text.js";
 /** Milliseconds, or text such as `"500ms"`, `"30s"`, `"5m"`, `"1h30m"`, `"7d"` or `"2w"`. */
 export type Duration = number | string;
 
-export const longestDuration = 100 * 365 * 86_400_000;
+const year = 365 * 86_400_000;
+
+export const longestDuration = 100 * year;
 
 const units: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 const durationPart = /(\d+(?:\.\d+)?) ?(ms|[smhdw]) ?/g;
@@ -22,10 +24,14 @@ function toMilliseconds(value: unknown): number {
 export const durationFrom = (least: number) =>
   z.unknown().transform((value, context) => {
     const ms = toMilliseconds(value);
-    if (ms >= least && ms <= longestDuration) return Math.round(ms);
+    // As a duration, `Date.now() + 1000` is decades.
+    const isTime = typeof value === "number" && value > 5 * year && Math.abs(value - Date.now()) < 5 * year;
+    if (ms >= least && ms <= longestDuration && !isTime) return Math.round(ms);
     const message = Number.isNaN(ms)
       ? 'expected milliseconds or a duration such as "30s" or "5m"'
-      : `must be from ${least} ms to 100 years`;
+      : isTime
+        ? `is a length of time, but ${value} looks like a point in time`
+        : `must be from ${least} ms to 100 years`;
     context.addIssue({ code: "custom", message });
     return z.NEVER;
   });

@@ -40,9 +40,12 @@ export class Ledger {
     this.log.push(`${label} is tried`);
     const stored = start.outcomes.get(what);
     this.#require(!stored || stored.error, `${label} ran again after it was stored`);
-    if (kind === "step") this.#require(!start.undone.length, `${label} went forward after an undo`);
-    if (kind === "step") this.#require(!start.parent?.undone.length, `${label} ran after an undo of its parent`);
-    else if (!start.undone.includes(name)) this.#noteUndo(start, name);
+    // A step that failed in doubt is finished by its undo, in a retry by hand.
+    if (start.outcomes.get(`step ${name}`)?.inDoubt) start.undone.push(name);
+    else if (kind === "step") {
+      this.#require(!start.undone.length, `${label} went forward after an undo`);
+      this.#require(!start.parent?.undone.length, `${label} ran after an undo of its parent`);
+    } else if (!start.undone.includes(name)) this.#noteUndo(start, name);
     start.tries[what] = (start.tries[what] ?? 0) + 1;
     return start.tries[what];
   }
@@ -99,12 +102,12 @@ export class Ledger {
       }
       // Even an unwinding has a limit of crashes. The job then says that it has undos left.
       if (undo === "unfinished" && errors.at(-1)?.code === "crashed") continue;
-      for (const [name, { order, error, stopped }] of start.undoable) {
-        const owed = error && !stopped ? false : (order && !error) || start.effects.has(`step ${name}`);
+      for (const [name, { order, error }] of start.undoable) {
+        const owed = (order && !error) || start.effects.has(`step ${name}`);
         this.#require(!owed || start.outcomes.has(`undo ${name}`), `${name} of job ${id} was not undone`);
       }
-      const left = start.undone.some((name) => start.outcomes.get(`undo ${name}`)?.error);
-      const expected = start.undone.length ? (left ? "unfinished" : "done") : undo;
+      const left = [...start.outcomes.values()].some(({ kind, error }) => kind === "undo" && error);
+      const expected = left ? "unfinished" : start.undone.length ? "done" : undo;
       this.#require(undo === expected, `Job ${id} says that its undo is ${undo}`);
     }
   }

@@ -34,9 +34,10 @@ function afterwards(action: JobAction, job: JobRow | undefined, state: string | 
   return "Changed at that moment, or outside the filter";
 }
 
-/** A fresh retry is judged as that of a job with no undos would be. */
+/** A fresh retry of a job that was undone is judged as that of a job with no undos. */
 export async function explainRestart(source: Source, retry: JobAction, id: string): Promise<string> {
   const [job] = await jobRows(source, { ids: [id] }, { limit: 1 });
+  if (job?.undo === "unfinished") return listReasons([[id, "Has an undo left, so retry that first"]]);
   return listReasons([[id, afterwards(retry, job && { ...job, undo: null }, undefined)]]);
 }
 

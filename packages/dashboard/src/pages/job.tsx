@@ -110,11 +110,6 @@ const actionsOf = (job: JobDetails) =>
     .filter(({ name }) => !(name === "retry" && job.undo === "done") && !(name === "cancel" && job.unwinding))
     .map((action) => (isUndoRetry(action, job) ? { ...action, label: "Retry undo" } : action));
 
-function restartWarning({ undo }: JobInfo): string {
-  const warning = "Its stored steps are deleted, and all their work is done again.";
-  return undo === "unfinished" ? `${warning} The undo that is left will never run.` : warning;
-}
-
 function UndoNotice({ job }: { job: JobInfo }) {
   const text = undoText(job);
   if (!text) return null;
@@ -164,14 +159,14 @@ export const job: Page = async (read, query) => {
             />
           ))}
           {read.supports("edit") && isEditable(job) && <EditLink id={id} />}
-          {ended && job.hasSteps && job.pipelineId === null && (
+          {ended && job.hasSteps && job.pipelineId === null && job.undo !== "unfinished" && (
             <ActionButton
               action="jobs/restart"
               query={{ id }}
               label="Start over"
               subject={`job ${id}`}
               detail={job.name}
-              warning={restartWarning(job)}
+              warning="Its stored steps are deleted, and all their work is done again."
               primary={job.undo === "done"}
             />
           )}

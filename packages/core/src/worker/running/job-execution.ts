@@ -1,5 +1,6 @@
 import { AsyncResource } from "node:async_hooks";
-import { type AbortCode, PermanentError, StepError, StrandworkError } from "../../errors.js";
+import { type AbortCode, PermanentError, StrandworkError, UnwindingError } from "../../errors.js";
+import { isFromStep } from "../../job/failure.js";
 import { errorOfUnwinding } from "../../policy/unwinding.js";
 import { defuse } from "../../support/callbacks.js";
 import { type Awaitable, isThenable } from "../../support/flow.js";
@@ -14,6 +15,7 @@ import { enclosingStep } from "../steps/nesting.js";
 import { unwatched } from "../steps/plain-awaits.js";
 import type { StepCalls } from "../steps/step-calls.js";
 import type { Asker } from "../steps/step-promise.js";
+import { persist } from "../steps/step-writer.js";
 import type { Decision } from "../steps/stepping-execution.js";
 import { CallerCompletion } from "./caller-completion.js";
 import { Context } from "./job-context.js";
@@ -36,6 +38,7 @@ export class JobExecution extends JobStart {
   /** Unset for a handler that has never been seen to use a step, until it does. */
   #call: HandlerCall | undefined;
   sharedSignal = false;
+  abortedForStep = false;
   #freeRoom: (() => void) | undefined;
   #onAbandon: Set<(error: unknown) => void> | undefined;
   #transaction: JobTransaction | undefined;
@@ -88,7 +91,7 @@ export class JobExecution extends JobStart {
     const result = this.task.run(payload, context);
     if (!unwinding || unwinding.sealed) return result;
     const tell = (err: unknown) => {
-      if (err instanceof StepError || this.snoozing || this.abortCode) return;
+      if (isFromStep(err) || this.snoozing || this.abortCode) return;
       this.worker.logger.warn({ job: summaryOf(claim), err }, "A job's cleanup threw");
     };
     unwatched(() => void Promise.resolve(result).catch(tell));
@@ -155,14 +158,28 @@ export class JobExecution extends JobStart {
     if (execution !== this) return this.end();
     if (this.#decided && this.abortCode !== "cancelled")
       return this.finish({ id: claim.id, token: claim.token, ...this.#decided });
-    const report = this.report;
     // A job that unwinds must not complete, whatever a middleware has made of its error.
     const verdict =
-      threw || this.cutShort || claim.settings.journal?.unwinding
-        ? this.unsuccessful(claim, report)
-        : this.completed(claim, report);
+      threw || claim.settings.journal?.unwinding ? this.unsuccessful(claim, this.report) : this.#verdictOnReturn();
     if (isThenable(verdict)) void verdict.then(this.finish.bind(this));
     else this.finish(verdict);
+  }
+
+  #verdictOnReturn(): Verdict | Promise<Verdict> {
+    const { held, report, worker } = this;
+    const { claim } = held;
+    if (!this.cutShort) return this.completed(claim, report);
+    if (this.abortCode !== "cancelled" || !claim.settings.caller?.undoes) return this.unsuccessful(claim, report);
+    // A child that was cancelled with its parent has done its work all the same, and only its result can undo that.
+    return persist(
+      () => worker.backend.findJobs({ ids: [claim.id] }, { limit: 1 }),
+      () => held.execution === this,
+      (error) => worker.events.report(error, "Could not learn why a child was cancelled"),
+    )
+      .catch(() => undefined)
+      .then((jobs) =>
+        jobs?.[0]?.settings.caller?.ended ? this.completed(claim, report) : this.unsuccessful(claim, report),
+      );
   }
 
   /** A step that failed after an abort is not stored, so the handler's `catch` has yet to see its error. */
@@ -236,7 +253,7 @@ export class JobExecution extends JobStart {
   snooze(delay: Duration): never {
     const { journal } = this.held.claim.settings;
     // It is a wait like any other, and a job that polls would never get to its undos.
-    if (journal?.unwinding && !this.enclosingStep) throw new StepError("ctx.snooze", errorOfUnwinding(journal));
+    if (journal?.unwinding && !this.enclosingStep) throw new UnwindingError("ctx.snooze", errorOfUnwinding(journal));
     // Noted as well as thrown, so that a handler's catch-all cannot turn it into a completion.
     this.decide({ kind: "snooze", delay: parse(duration, delay, "delay") });
     throw new StrandworkError("snoozed", "The job is snoozed; let this error end the handler");

@@ -12,6 +12,7 @@ export interface Call {
   job: unknown;
   payload: unknown;
   options: ParsedOptions;
+  undoes: true | undefined;
 }
 
 /** What a claim does not say of its job. */
@@ -54,7 +55,8 @@ export async function childOf(
   }
   if (depth >= deepestCall)
     throw new ValidationError("job", `calls are nested deeper than the limit of ${deepestCall}`);
+  const caller = { id: claim.id, event, depth: depth + 1, strands, undoes: call.undoes };
   // No shortcut would tell the caller of its end.
-  Object.assign(child.settings, { caller: { id: claim.id, event, depth: depth + 1, strands }, general: true });
+  Object.assign(child.settings, { caller, general: true });
   return child;
 }

@@ -98,6 +98,11 @@ export class Journal {
     return answer;
   }
 
+  /** By the database's clock. */
+  now(): Promise<number> {
+    return this.ask(() => this.execution.worker.backend.now());
+  }
+
   async load({ name }: JournalHead): Promise<void> {
     const records = await this.ask(() => this.store.read(name, { after: payloadSlot - 1, limit: 2 * mostSteps + 1 }));
     for (const record of records) {
@@ -134,10 +139,10 @@ export class Journal {
    * has gone on from a failure since it began: a parcel must not be sent once its payment has been refunded.
    */
   retryIfDue(record: StepRecord): boolean {
-    const { name, kind, round, detached, stopped } = record.details;
+    const { name, kind, round, detached, stopped, inDoubt } = record.details;
     if (round >= (this.head?.round ?? 0) || (kind !== "undo" && record.slot < this.#settled)) return false;
-    // That child went on, and may have done its work.
-    if (detached && stopped) return false;
+    // That child went on, and may have done its work. A step in doubt is finished by its undo.
+    if ((detached && stopped) || inDoubt) return false;
     this.#records.delete(keyOf(name, kind));
     this.#retried.set(keyOf(name, kind), record);
     this.#bytes -= sizeOf(record);

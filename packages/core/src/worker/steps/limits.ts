@@ -7,3 +7,6 @@ export const deepestCall = 100;
 
 /** A journal beyond either of these is not deleted in the commit that ends its job, which other jobs share. */
 export const smallJournal = { steps: 50, bytes: 2 ** 18 };
+
+/** How long the sleeps and the waits for events of a `catch` or `finally` may last in all, while the undos wait. */
+export const longestCleanupWait = 3_600_000;

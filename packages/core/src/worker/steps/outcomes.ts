@@ -1,5 +1,5 @@
 import type { StepRecord } from "../../backend/steps.js";
-import { StepError } from "../../errors.js";
+import { StepError, UnwindingError } from "../../errors.js";
 import { readFailure } from "../../job/failure.js";
 import { Heap } from "../../support/heap.js";
 import { decode } from "../../support/json.js";
@@ -7,7 +7,8 @@ import type { Asker } from "./step-promise.js";
 import { isWaiting } from "./waits.js";
 
 function give({ resolve, reject }: Asker, { details, value }: StepRecord) {
-  if (details.error) reject(new StepError(details.name, readFailure(details.error)));
+  if (details.error && details.stopped) reject(new UnwindingError(details.name, details.error));
+  else if (details.error) reject(new StepError(details.name, readFailure(details.error)));
   else if (details.kind !== "event") resolve(decode(value));
   else resolve(details.timedOut ? null : { payload: decode(value) });
 }

@@ -35,7 +35,10 @@ export class Patience {
     if (execution.abortCode) return awaiting === "latest";
     this.#since ??= performance.now();
     const { waited } = this;
-    const left = Math.max(awaiting ? patienceWith[awaiting] : 0, head?.patience ?? 0) - waited;
+    // A guess must not use up the job's timeout, which would fail a job that is only waiting.
+    const timeout = execution.held.claim.settings.timeout ?? execution.task.spec.timeout ?? Infinity;
+    const guess = Math.min(awaiting ? patienceWith[awaiting] : 0, (execution.startedAt + timeout - this.#since) / 2);
+    const left = Math.max(guess, head?.patience ?? 0) - waited;
     clearTimeout(this.#timer);
     if (left < 1) return false;
     const pause = Math.min(left, 1 + waited / 2, execution.worker.config.pollInterval);

@@ -65,9 +65,14 @@ function after(promise: Promise<unknown>) {
   current = undefined;
 }
 
+/** To await what is no promise, V8 wraps it in one that looks like a reaction, and for which no code ever runs. */
+function settled(promise: Promise<unknown>) {
+  made.get(promise)?.by.pending.delete(promise);
+}
+
 function hook() {
   try {
-    return v8.promiseHooks.createHook({ init, before, after }) as () => void;
+    return v8.promiseHooks.createHook({ init, before, after, settled }) as () => void;
   } catch {
     // Bun and Deno have none. A handler there always seems to rest, and `wakeEarlySleeper` makes up for it.
   }

@@ -27,6 +27,8 @@ export interface Asked {
   after: number;
   /** The handler asked for it in answer to a cancel or the like. */
   cleansUp: boolean;
+  /** As in `Cleanup`. */
+  place: string | undefined;
   /** The handler might not have asked for it if another step had ended sooner. */
   contested: boolean;
 }

@@ -1,5 +1,5 @@
 import type { StepRecord } from "../../backend/steps.js";
-import { PermanentError, StepError, StrandworkError, UnsupportedError, ValidationError } from "../../errors.js";
+import { PermanentError, StrandworkError, UnsupportedError, ValidationError } from "../../errors.js";
 import { describeFailure } from "../../job/failure.js";
 import { jobOptions } from "../../job/options.js";
 import { validatePayload } from "../../job/prepare.js";
@@ -15,12 +15,16 @@ import { enclosingStep } from "./nesting.js";
 import type { Request } from "./request.js";
 import { callOptions, eventOptions, lengthOf, sleepOptions, stepOptions } from "./step-options.js";
 import { StepRun } from "./step-run.js";
+import { stepVerdict } from "./step-verdict.js";
 import { StepWork, type WorkOptions } from "./step-work.js";
 import type { Decision } from "./stepping-execution.js";
-import { Undos } from "./undos.js";
+import { type Undoable, Undos } from "./undos.js";
 
 const workSchema = callback<(tx?: unknown) => unknown>();
 const noOptions: WorkOptions & { was?: string[] } = {};
+
+/** A wait that is resumed keeps the length that it began with. */
+const hasLength = ({ details }: Draft) => (details.duration ?? details.until) !== undefined;
 
 /** Every run would make the same mistake, so it is a final failure. */
 const refusal = (name: unknown, cause: unknown) =>
@@ -50,14 +54,12 @@ export class StepCalls extends StepRun {
         finishes: options.undo && !options.transaction,
         perform: (draft, recordsStart) => this.#work(draft, work, options, recordsStart),
       };
-      return this.#withUndo(request, options);
+      return options.undo ? this.#withUndo(request, { ...options, redo: work }) : request;
     });
   }
 
   sleep(name: unknown, length: unknown, options: unknown = {}): Promise<unknown> {
-    const perform = this.#wait(({ details }) => ({
-      details: (details.duration ?? details.until) === undefined ? lengthOf(length, "duration") : {},
-    }));
+    const perform = this.#wait((draft) => ({ details: hasLength(draft) ? {} : lengthOf(length, "duration") }));
     return this.#checked(name, () => ({
       name: checkKey("name", name),
       kind: "sleep",
@@ -71,7 +73,7 @@ export class StepCalls extends StepRun {
       const event = parse(eventKey, key, "key");
       const { timeout, name = `event ${event}`, was } = parse(eventOptions, options);
       const perform = this.#wait((draft) => {
-        const length = timeout === undefined || draft.startedAt !== undefined ? {} : lengthOf(timeout, "timeout");
+        const length = timeout === undefined || hasLength(draft) ? {} : lengthOf(timeout, "timeout");
         return { details: { wait: this.#waitName(draft), event, ...length }, swept: true };
       });
       return { name, kind: "event", was, perform };
@@ -90,6 +92,7 @@ export class StepCalls extends StepRun {
           job,
           payload,
           options: parse(jobOptions, given),
+          undoes: undo && true,
         });
         // Only a job that holds a key, or is waited for, can be in a cycle of waits.
         const mayBlock = (parent.strand ?? parent.singleton ?? held.claim.settings.caller ?? null) !== null;
@@ -98,7 +101,8 @@ export class StepCalls extends StepRun {
         const marks = { calls: true as const, undo: undo && ("possible" as const) };
         return { details, child, marks, swept: true };
       });
-      return this.#withUndo({ name: checkKey("name", name), kind: "call", was, perform }, { undo });
+      const request: Request = { name: checkKey("name", name), kind: "call", was, perform };
+      return undo ? this.#withUndo(request, { undo }) : request;
     });
   }
 
@@ -164,22 +168,13 @@ export class StepCalls extends StepRun {
     this.tasks.add(() => work);
   }
 
-  /** Stores what became of the work that has not returned. A step's failed try is judged by that step's own limits. */
+  /** Stores what became of the work that has not returned, and takes the steps into the verdict. */
   amend(verdict: Verdict, thrown: unknown): Verdict | Promise<Verdict> {
     const tries = [...this.#tries];
     if (this.execution.abortCode && tries.length)
       this.#abandoning ??= Promise.allSettled(tries.map((work) => work.abandon()));
-    const amended = (): Verdict => {
-      if (verdict.kind !== "retry" && verdict.kind !== "fail") return verdict;
-      const { id, token, error } = verdict;
-      const retried = tries.filter(({ retryDelay }) => retryDelay !== undefined);
-      error.step ??= thrown instanceof StepError ? thrown.step : (this.blamed ?? retried[0]?.name);
-      if (error.permanent || this.execution.snoozing) return verdict;
-      if (retried.length)
-        return { id, token, kind: "retry", error, delay: Math.max(...retried.map((work) => Number(work.retryDelay))) };
-      // It timed out on its last try, and the next run gives that failure to the handler.
-      return tries.some((work) => work.hasFailed) ? { id, token, kind: "snooze", delay: 0 } : verdict;
-    };
+    const amended = () =>
+      stepVerdict(verdict, this.journal, { thrown, tries, blamed: this.blamed, snoozing: this.execution.snoozing });
     return this.#abandoning?.then(amended) ?? amended();
   }
 
@@ -192,8 +187,7 @@ export class StepCalls extends StepRun {
     return this.#undos;
   }
 
-  #withUndo(request: Request, options: WorkOptions): Request {
-    if (!options.undo) return request;
+  #withUndo(request: Request, options: Undoable): Request {
     return { ...request, forward: true, onAsked: (name) => this.#allUndos.add(name, options) };
   }
 
@@ -220,6 +214,7 @@ export class StepCalls extends StepRun {
         if (!(error instanceof ValidationError || error instanceof UnsupportedError)) throw error;
         return journal.write(journal.end(draft, { error: describeFailure(refusal(draft.details.name, error)) }));
       }
+      if (journal.head?.unwinding && (await this.cleanup.hasNoTimeFor(wait.details))) return this.stop(draft);
       const { child } = wait;
       if (!child || !worker.telemetry) return journal.write(wait);
       return worker.telemetry.enqueue([child], (trace) => {

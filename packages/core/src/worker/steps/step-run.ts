@@ -1,13 +1,14 @@
 import type { Journal as JournalHead } from "../../backend/job.js";
-import type { StepKind, StepRecord, StepStore } from "../../backend/steps.js";
-import { StepError, StrandworkError } from "../../errors.js";
-import { isPermanent } from "../../job/failure.js";
+import type { StepRecord, StepStore } from "../../backend/steps.js";
+import { StrandworkError, UnwindingError } from "../../errors.js";
+import { isFromStep, isPermanent } from "../../job/failure.js";
 import { payloadSlot } from "../../policy/steps.js";
 import { errorOfUnwinding } from "../../policy/unwinding.js";
 import { defuse } from "../../support/callbacks.js";
 import { abortedError } from "../running/own-commit.js";
 import { maxAttemptsFor } from "../settling/verdict.js";
 import { collectAnswers, isCutShort } from "./answers.js";
+import { Cleanup } from "./cleanup.js";
 import { breakDeadlock } from "./deadlock.js";
 import { wakeEarlySleeper } from "./early-sleeper.js";
 import { type Draft, invalidStep, Journal } from "./journal.js";
@@ -23,7 +24,7 @@ import { type Asker, promiseFor, StepPromise } from "./step-promise.js";
 import { isInDoubt } from "./step-work.js";
 import type { Decision, SteppingExecution } from "./stepping-execution.js";
 import { Tasks } from "./tasks.js";
-import { isWaiting, suspensionOf } from "./waits.js";
+import { backoffOf, isWaiting, suspensionOf } from "./waits.js";
 
 export type Exit = { result: unknown; decision?: Promise<Decision> } | { error: unknown };
 
@@ -38,6 +39,7 @@ export const snoozedError = () => new StrandworkError("snoozed", "The job is wai
  */
 export abstract class StepRun {
   readonly journal: Journal;
+  protected readonly cleanup: Cleanup;
   protected replay = new Replay([]);
   /** The step whose error ended the run. */
   protected blamed: string | undefined;
@@ -53,7 +55,9 @@ export abstract class StepRun {
   readonly #patience: Patience;
   /** The `order` of the last outcome that an earlier run stored. */
   #storedBefore = 0;
-  #cleansUp = false;
+  /** Stands for each step whose next try is not due yet. */
+  readonly #backoffs: StepRecord[] = [];
+  #hurried = false;
   #repeats = false;
   /** A read or write that every new step waits for. */
   #paused = false;
@@ -74,6 +78,7 @@ export abstract class StepRun {
     private pins: string | undefined,
   ) {
     this.journal = new Journal(execution, store);
+    this.cleanup = new Cleanup(this.journal);
     this.#patience = new Patience(this.journal, (waited) => {
       this.#mayBeAnswered ||= waited > 20;
       this.#schedule();
@@ -86,6 +91,7 @@ export abstract class StepRun {
   /** Reads the job's steps, and calls its handler unless there are children to end first. */
   resume(head: JournalHead, payload: unknown, call: (payload: unknown) => void): void {
     const { journal } = this;
+    this.#hurried = head.hurried === true;
     this.tasks.add(async () => {
       await journal.load(head);
       this.#storedBefore = Math.max(0, ...journal.path.map(({ details }) => details.order ?? 0));
@@ -106,10 +112,19 @@ export abstract class StepRun {
     return this.#repeats && !enclosingStep(this);
   }
 
+  get areSideBySide(): boolean {
+    return this.#outcomes.outstanding > 1;
+  }
+
   /** The handler is replayed only for its undos to be known. */
   get #isSealed(): boolean {
     const unwinding = this.journal.head?.unwinding;
     return unwinding !== undefined && (unwinding.sealed ?? this.journal.hasUndone);
+  }
+
+  /** The run is to end, whatever the handler still awaits. */
+  get #isAtItsEnd(): boolean {
+    return this.#exit !== undefined || this.#isSealed || this.cleanup.hasLooped;
   }
 
   /** Resolves later than any stored outcome that can be given, as the write that it stands for did in an earlier run. */
@@ -134,16 +149,23 @@ export abstract class StepRun {
   }
 
   ask(request: Request): Promise<unknown> {
-    const { journal } = this;
+    const { journal, cleanup } = this;
     const { kind } = request;
     this.#wentOn();
-    if (this.#exit && !this.replay.missing) return this.never();
+    // An undo runs after the handler's end, and would wait for ever.
+    if (this.#exit && !this.replay.missing && !enclosingStep(this)) return this.never();
     if (this.execution.snoozing && !this.#halted) return defuse(Promise.reject(snoozedError()));
     const name = (request.was && journal.storedName([request.name, ...request.was])) ?? request.name;
-    const misuse = this.#misuse(name, kind);
+    const record = journal.find(name, kind);
+    const { place } = cleanup;
+    if (record?.details.stopped) cleanup.noteTold(place);
+    if (!record && cleanup.loopsAt(place)) {
+      this.#schedule();
+      return this.never();
+    }
+    const misuse = this.#misuse(name, request);
     if (misuse) return defuse(Promise.reject(invalidStep(request.name, misuse)));
     const { promise, asker } = promiseFor(this, name);
-    const record = journal.find(name, kind);
     const fits = !record || record.details.kind === kind;
     if (record && fits) this.replay.noteAsked(record);
     if (fits) request.onAsked?.(name);
@@ -152,7 +174,10 @@ export abstract class StepRun {
     if (record && fits && (record.details.order !== undefined || isWaiting(record))) {
       this.#outcomes.expect(record, asker);
       this.#schedule();
-    } else this.#offer({ request, name, asker, after: this.#outcomes.given, cleansUp: this.#cleansUp, contested });
+    } else {
+      const after = this.#outcomes.given;
+      this.#offer({ request, name, asker, after, cleansUp: cleanup.isUnderWay, place, contested });
+    }
     return promise;
   }
 
@@ -170,12 +195,14 @@ export abstract class StepRun {
     this.#schedule();
   }
 
-  #misuse(name: string, kind: StepKind): string | undefined {
+  #misuse(name: string, { kind, name: given }: Request): string | undefined {
     const outer = enclosingStep(this);
-    if (outer) return `was begun inside step ${JSON.stringify(outer.name)}, and steps cannot be nested`;
+    const part = this.journal.hasUndone ? "the undo of step" : "step";
+    if (outer) return `was begun inside ${part} ${JSON.stringify(outer.name)}, and steps cannot be nested`;
     if (this.execution.commitsItself) return "must come before ctx.transaction or ctx.completeIn, which end the job";
-    if (kind !== "patch" && this.#names.size === this.#names.add(name).size)
-      return `is used twice in one run. Give each ${kind === "event" ? "wait a { name }" : "step a name"} of its own`;
+    if (kind === "patch" || this.#names.size < this.#names.add(name).size) return undefined;
+    if (name !== given) return `was once named ${JSON.stringify(name)}, which another step of this run is named`;
+    return `is used twice in one run. Give each ${kind === "event" ? "wait a { name }" : "step a name"} of its own`;
   }
 
   #wentOn() {
@@ -222,6 +249,8 @@ export abstract class StepRun {
     const { journal, execution } = this;
     const { request, name, asker, after } = asked;
     const { kind } = request;
+    const tried = journal.find(name, kind);
+    if (tried?.details.retryAt && (await this.#backsOff(tried))) return void this.#backoffs.push(backoffOf(tried));
     // The process may have been frozen, and the lease's timer may not have run yet.
     if (!execution.worker.lease.holds() || execution.abortCode || !journal.isHeld()) throw abortedError(execution);
     if (!journal.hasRoomFor(name, kind))
@@ -233,17 +262,24 @@ export abstract class StepRun {
     const { head } = journal;
     const goesForward = head?.unwinding && kind !== "patch" && (request.forward || !asked.cleansUp);
     if (goesForward) draft.details.round = head.round;
-    const record = await (goesForward && !this.#mustFinish(asked)
-      ? this.#stop(draft)
-      : request.perform(draft, recordsStart));
+    const stops = goesForward && !this.#mustFinish(asked);
+    const record = await (stops ? this.stop(draft) : request.perform(draft, recordsStart));
+    if (record.details.stopped) this.cleanup.noteTold(asked.place);
     this.#mayBeAnswered ||= kind === "event" || record.details.duration === 0 || record.details.until !== undefined;
     if (kind === "patch") asker.resolve(true);
     else this.#outcomes.expect(record, asker);
   }
 
-  #stop({ details: { atWork, inDoubt, ...details }, ...draft }: Draft) {
-    const error = errorOfUnwinding(this.journal.head);
-    return this.journal.write(this.journal.end({ ...draft, details: { ...details, stopped: true } }, { error }));
+  async #backsOff(tried: StepRecord): Promise<boolean> {
+    const { journal } = this;
+    return !this.#hurried && !isCutShort(journal, tried) && Number(tried.details.retryAt) > (await journal.now());
+  }
+
+  /** Gives a step the error of the job's unwinding, with none of its work done. */
+  protected stop({ details: { atWork, inDoubt, ...details }, ...draft }: Draft): Promise<StepRecord> {
+    const { journal } = this;
+    const stopped = { ...details, round: Number(journal.head?.round), stopped: true as const };
+    return journal.write(journal.end({ ...draft, details: stopped }, { error: errorOfUnwinding(journal.head) }));
   }
 
   #collect() {
@@ -281,7 +317,8 @@ export abstract class StepRun {
     const next = this.#nextOutcome;
     if (next) {
       // Which steps clean up is told by the outcome that came last, so no branch may be left behind in an await.
-      if (this.#startsCleanup(next) === this.#cleansUp || !this.#patience.lasts(this.awaits)) this.#giveNext();
+      const turns = this.cleanup.includes(next.details) !== this.cleanup.isUnderWay;
+      if (!turns || !this.#patience.lasts(this.awaits)) this.#giveNext();
     } else if (this.#lulls.length && !this.#halted) {
       for (const lull of this.#lulls.splice(0)) lull();
       this.#schedule();
@@ -298,21 +335,15 @@ export abstract class StepRun {
     return next.details.stopped && this.#isSealed && !this.replay.missing ? undefined : next;
   }
 
-  #startsCleanup({ details }: StepRecord): boolean {
-    const { head } = this.journal;
-    return head?.unwinding !== undefined && details.round + Number(details.stopped ?? 0) > head.round;
-  }
-
   #giveNext() {
     const record = this.#outcomes.giveNext();
     this.journal.noteGiven(record);
     this.replay.noteGiven(record);
     this.#patience.reset();
-    this.#cleansUp = this.#startsCleanup(record);
+    this.cleanup.isUnderWay = this.cleanup.includes(record.details);
     const caughtUp = this.#outcomes.given > this.#storedBefore || (this.replay.isOver && !this.#outcomes.waiting.size);
     if (caughtUp && !this.#isSealed) this.#repeats = false;
-    if (this.#outcomes.outstanding || this.#lulls.length || this.#held.length || this.#exit || this.#isSealed)
-      this.#schedule();
+    if (this.#outcomes.outstanding || this.#lulls.length || this.#held.length || this.#isAtItsEnd) this.#schedule();
   }
 
   /** Nothing is under way, and there is nothing to give. */
@@ -322,14 +353,23 @@ export abstract class StepRun {
     const { missing } = this.replay;
     if (this.#halted || (exit && (execution.snoozing || execution.abortCode))) return this.#finish();
     if (!missing && (this.#isSealed || (exit && journal.head?.unwinding))) return this.#unwind();
+    if (!missing && this.cleanup.hasLooped) return this.#patience.lasts(this.awaits) || this.#unwind();
+    // A step that has begun is seen through, even if the handler has returned without it.
+    if (exit && "result" in exit && this.#backoffs.length && !execution.commitsItself)
+      return this.#suspend(this.#backoffs);
     if (exit && (!missing || this.#isOwnFailure(exit))) return this.#finish();
-    const needsRun = exit || this.#outcomes.outstanding || this.#held.length || this.#onReplayed || this.#isSealed;
+    const needsRun = this.#isAtItsEnd || this.#outcomes.outstanding || this.#held.length || this.#onReplayed;
     if (!needsRun || execution.commitsItself) return;
     // The handler has swallowed the error of its own snooze, and now awaits steps.
     if (execution.snoozing) return this.#patience.lasts(this.awaits) || this.#end();
     if (missing) return this.#patience.lasts(this.awaits) || this.#restOffPath(missing);
     if (this.#mayBeAnswered) return this.#collect();
-    if (!this.#outcomes.waiting.size || this.#patience.lasts(this.awaits)) return;
+    if ((this.#outcomes.waiting.size || this.#backoffs.length) && !this.#patience.lasts(this.awaits)) this.#wait();
+  }
+
+  /** The handler has nothing left to await but what outlasts a run. */
+  #wait() {
+    const { journal } = this;
     const waiting = [...this.#outcomes.waiting.keys()].flatMap((name) => journal.waiting.get(name) ?? []);
     if (!this.#checkedForDeadlock && waiting.some(({ details }) => details.strand)) {
       this.#checkedForDeadlock = true;
@@ -338,14 +378,14 @@ export abstract class StepRun {
     // A call whose child is to be retried is no longer waiting, and the next run begins it again. That run's awaits are
     // also followed, if this one's were not.
     if (waiting.length < this.#outcomes.waiting.size || !this.awaits) return this.#end({ kind: "snooze", delay: 0 });
-    this.#suspend(waiting);
+    this.#suspend([...waiting, ...this.#backoffs]);
     this.#suspended = true;
   }
 
   /** Such an error fails the attempt as any other would. But it must not end an unwinding before the undos are known. */
   #isOwnFailure(exit: Exit): boolean {
     const { held, task } = this.execution;
-    if (!("error" in exit) || exit.error instanceof StepError) return false;
+    if (!("error" in exit) || isFromStep(exit.error)) return false;
     const isFinal = isPermanent(exit.error) || held.claim.attempts + 1 >= maxAttemptsFor(held.claim, task.spec);
     return !(isFinal && this.journal.head?.unwinding);
   }
@@ -353,7 +393,7 @@ export abstract class StepRun {
   /** The handler has ended or come to rest without asking for a stored step. */
   #restOffPath(missing: StepRecord) {
     const patch = this.#held.findIndex(({ request }) => request.kind === "patch");
-    const owesUndo = ({ details }: StepRecord) => details.undo && !details.error;
+    const owesUndo = ({ details }: StepRecord) => details.undo && (!details.error || details.inDoubt);
     if (patch >= 0) {
       this.#held.splice(patch, 1)[0]?.asker.resolve(false);
       this.#patience.reset();
@@ -384,7 +424,7 @@ export abstract class StepRun {
     const strays = this.#held.filter(({ name, request }) => !journal.find(name, request.kind));
     if (!strays.length) return false;
     this.#held = this.#held.filter((asked) => !strays.includes(asked));
-    for (const { name, asker } of strays) asker.reject(new StepError(name, errorOfUnwinding(journal.head)));
+    for (const { name, asker } of strays) asker.reject(new UnwindingError(name, errorOfUnwinding(journal.head)));
     this.#outcomes.outstanding -= strays.length;
     this.#patience.reset();
     this.#schedule();

@@ -31,7 +31,7 @@ export interface WorkOptions extends Pick<JobSettings, "maxAttempts" | "maxCrash
 export const isInDoubt = ({ atWork, inDoubt, order }: StepDetails) => order === undefined && Boolean(atWork ?? inDoubt);
 
 function afterEarlierTry(stored: StepDetails): StepDetails {
-  const { atWork, lastError, ...details } = stored;
+  const { atWork, lastError, retryAt, ...details } = stored;
   return atWork ? { ...details, crashes: (details.crashes ?? 0) + 1, inDoubt: true } : details;
 }
 
@@ -57,7 +57,7 @@ export class StepWork {
     private readonly execution: SteppingExecution,
     draft: Draft,
     private readonly options: WorkOptions,
-    run: object,
+    private readonly steps: { readonly areSideBySide: boolean },
   ) {
     const { held, task } = execution;
     const isNew = draft.startedAt === undefined;
@@ -68,7 +68,7 @@ export class StepWork {
     if (options.undo) details.undo = true;
     this.#draft = isNew ? draft : { ...draft, details };
     this.#step = {
-      run,
+      run: steps,
       name: details.name,
       over: false,
       sawSignal: false,
@@ -108,7 +108,7 @@ export class StepWork {
     } catch (error) {
       const failure = await this.#fail(error);
       if (failure && !execution.abortCode) return failure;
-      throw this.#timedOut ? new AbortedError("timeout") : error;
+      throw this.#timedOut ? this.#timeoutError : error;
     } finally {
       leaveStep(step);
     }
@@ -124,7 +124,12 @@ export class StepWork {
   }
 
   get #timedOut() {
-    return this.#step.timeout?.signal.aborted || this.execution.abortCode === "timeout";
+    const { abortCode, abortedForStep } = this.execution;
+    return this.#step.timeout?.signal.aborted || (abortCode === "timeout" && !abortedForStep);
+  }
+
+  get #timeoutError(): unknown {
+    return this.#step.timeout?.signal.reason ?? new AbortedError("timeout");
   }
 
   async #recordStart(maxCrashes: number | undefined) {
@@ -147,12 +152,16 @@ export class StepWork {
     const ended = new AbortController();
     const overdue = async () => {
       await sleep(options.timeout, undefined, ended);
-      timeout.abort(new AbortedError("timeout"));
+      const message = `Step ${JSON.stringify(this.name)} ran past its timeout of ${options.timeout} ms`;
+      timeout.abort(new AbortedError("timeout", message));
       // The work may have the signal that the handler read, which is the whole run's.
-      if (execution.sharedSignal) execution.abort("timeout");
+      if (execution.sharedSignal && !execution.abortCode) {
+        execution.abortedForStep = true;
+        execution.abort("timeout");
+      }
       await sleep(execution.worker.config.abortGrace, undefined, ended);
       defuse(Promise.resolve(working).then((result) => this.#undoUnstored({ result })));
-      throw new AbortedError("timeout");
+      throw this.#timeoutError;
     };
     return Promise.race([execution.outlasts(working), overdue()]).finally(() => ended.abort());
   }
@@ -164,38 +173,56 @@ export class StepWork {
     // A request that was given up may have arrived all the same.
     if (this.#worked && (this.#timedOut || execution.abortCode)) this.#draft.details.inDoubt = true;
     if (!this.#timedOut && (execution.abortCode || execution.snoozing)) return void (await this.#leave());
-    const cause = this.#timedOut ? new AbortedError("timeout") : thrown;
+    const cause = this.#timedOut ? this.#timeoutError : thrown;
     const error = describeFailure(cause);
     const { attempt, maxAttempts } = this.#step;
     this.#draft.details.failures = attempt;
     if (attempt < maxAttempts && !isPermanent(cause)) {
       const backoff = options.backoff ?? execution.held.claim.settings.backoff ?? execution.task.spec.backoff;
       const report = (problem: unknown) => execution.worker.events.report(problem, "A backoff function failed");
-      this.retryDelay = delayAfter(backoff, attempt, cause, report);
-      return void (await this.#leave({ name: error.name, message: error.message, code: error.code }));
+      const delay = delayAfter(backoff, attempt, cause, report);
+      // Were the whole job to wait, so would the failures, deadlines and retries of the steps beside this one.
+      this.retryDelay = this.steps.areSideBySide && this.#draft.details.kind === "step" ? 0 : delay;
+      const lastError = { name: error.name, message: error.message, code: error.code };
+      return void (await this.#leave(lastError, delay - this.retryDelay));
     }
     this.hasFailed = true;
     this.#decided = true;
-    if (await this.#undoUnstored()) this.#draft.marks = { undo: "begun" };
+    // The work's own refusal settles what its earlier tries did. A result that cannot be stored shows an effect.
+    if (isPermanent(cause)) this.#draft.details.inDoubt = this.#unstored && true;
+    if (await this.#undoUnstored()) {
+      this.#draft.details.inDoubt = undefined;
+      this.#draft.marks = { undo: "begun" };
+    }
     return journal.write(this.#end({ error }));
   }
 
-  /** Ends a try that another may follow. */
-  async #leave(lastError?: Failure) {
+  /** Ends a try that another may follow. With `ownDelay`, the step alone waits that long for it. */
+  async #leave(lastError?: Failure, ownDelay = 0) {
+    const { journal } = this;
     this.#decided = true;
     const draft = { ...this.#draft, details: { ...this.#draft.details, lastError }, took: this.#took };
-    if (lastError || this.#recorded) this.#leaving = this.journal.write(draft);
+    const write = async () => {
+      if (ownDelay) draft.details.retryAt = (await journal.now()) + ownDelay;
+      return journal.write(draft);
+    };
+    if (lastError || this.#recorded) this.#leaving = write();
     await this.#leaving;
   }
 
-  /** The effect of a step that has no stored result would otherwise stand, since no unwinding knows of it. */
+  /** Undoes the work now, since no unwinding will have its result. Says whether it did. */
   async #undoUnstored(unstored = this.#unstored): Promise<boolean> {
     const { undo, transaction } = this.options;
     if (!undo || transaction || !unstored || !this.hasFailed) return false;
     this.#unstored = undefined;
-    const problem = `The undo of step ${JSON.stringify(this.name)} of job ${this.execution.held.claim.id} failed`;
-    await this.execution.worker.events.guard(() => undo(unstored.result), problem);
-    return true;
+    const { held, worker } = this.execution;
+    try {
+      await undo(unstored.result);
+      return true;
+    } catch (error) {
+      worker.events.report(error, `The undo of step ${JSON.stringify(this.name)} of job ${held.claim.id} failed`);
+      return false;
+    }
   }
 
   get #took() {
@@ -204,8 +231,10 @@ export class StepWork {
 
   #end(outcome: Parameters<Journal["end"]>[1]): Draft {
     this.#decided = true;
-    const { inDoubt, ...details } = this.#draft.details;
-    return this.journal.end({ ...this.#draft, details, took: this.#took }, outcome);
+    const { details } = this.#draft;
+    const staysInDoubt = "error" in outcome && details.undo && !this.options.transaction;
+    const known = details.inDoubt && !staysInDoubt ? { ...details, inDoubt: undefined } : details;
+    return this.journal.end({ ...this.#draft, details: known, took: this.#took }, outcome);
   }
 
   #succeed(result: unknown): Draft {

@@ -13,6 +13,8 @@ export interface SteppingExecution extends SingleExecution {
   readonly commitsItself: boolean;
   /** `ctx.signal` has been read outside any step, so the work of any may have it. */
   readonly sharedSignal: boolean;
+  /** It was a step's own timeout that aborted the run, and that is no failure of the other steps. */
+  abortedForStep: boolean;
   /** Has the run end so, whatever its handler or a middleware does. */
   decide(decision: Decision): void;
 }

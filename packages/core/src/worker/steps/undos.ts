@@ -1,6 +1,7 @@
 import type { Failure } from "../../backend/backend.js";
 import type { StepRecord } from "../../backend/steps.js";
-import { errorFrom } from "../../job/failure.js";
+import { PermanentError } from "../../errors.js";
+import { errorFrom, isPermanent } from "../../job/failure.js";
 import { errorOfUnwinding } from "../../policy/unwinding.js";
 import { decode } from "../../support/json.js";
 import { poll } from "../../support/time.js";
@@ -19,9 +20,30 @@ function undoError(failed: StepRecord[], cause: Failure): Failure {
   return { name: "UndoError", message, code: "undo_failed", stack: error?.stack, step: name };
 }
 
+/** `redo` is the step's own work. */
+export type Undoable = WorkOptions & { redo?: () => unknown };
+
+/** The undo of a step that has no result, and may have had its effect. Its idempotency key gives that result again. */
+async function finishAndUndo({ redo, undo }: Undoable) {
+  let result: unknown;
+  try {
+    result = await redo?.();
+  } catch (error) {
+    // It was refused, so there is nothing to undo.
+    if (isPermanent(error)) return;
+    throw error;
+  }
+  await undo?.(result);
+}
+
+/** The step has used up its tries, so whether it gets another is for a person to say. */
+function leaveInDoubt(): never {
+  throw new PermanentError("The step has no result, but may have had its effect. A retry finishes and undoes it");
+}
+
 /** The undos that one call of a handler has given with its steps. */
 export class Undos {
-  readonly #options = new Map<string, WorkOptions>();
+  readonly #options = new Map<string, Undoable>();
 
   constructor(
     private readonly journal: Journal,
@@ -29,7 +51,7 @@ export class Undos {
     private readonly work: Work,
   ) {}
 
-  add(name: string, options: WorkOptions): void {
+  add(name: string, options: Undoable): void {
     this.#options.set(name, options);
     // The code may have been given the undo after the step was stored.
     const { journal } = this;
@@ -37,13 +59,14 @@ export class Undos {
       journal.note({ undo: "possible" });
   }
 
-  /** Runs those of the steps that succeeded, latest first, and decides how the job ends. Throws what ends the run instead. */
+  /** Runs those of the steps that succeeded or are in doubt, latest first, and decides how the job ends. Throws what ends the run instead. */
   async run(): Promise<{ error: unknown } | { children: StepRecord[] }> {
     const { journal, execution } = this;
     const { children } = journal;
     if (children.length && this.#options.size) return { children: await this.#cancel(children) };
     const owed = journal.path
-      .filter(({ details }) => details.order !== undefined && !details.error && this.#options.has(details.name))
+      .filter(({ details: { order, error, inDoubt } }) => order !== undefined && (!error || inDoubt))
+      .filter(({ details }) => this.#options.has(details.name))
       .sort((a, b) => Number(b.details.order) - Number(a.details.order));
     const failed: StepRecord[] = [];
     for (const record of owed) {
@@ -61,11 +84,14 @@ export class Undos {
     return { error: errorFrom(error) };
   }
 
-  #undo({ details: { name }, value }: StepRecord): Promise<StepRecord> {
+  #undo({ details: { name, error, round }, value }: StepRecord): Promise<StepRecord> {
     const { journal, execution } = this;
     if (!execution.worker.lease.holds() || execution.abortCode) throw abortedError(execution);
-    const { undo, ...options } = this.#options.get(name) as WorkOptions;
-    return this.work(journal.begin({ name, kind: "undo" }), (tx) => undo?.(decode(value), tx), options);
+    const step = this.#options.get(name) as Undoable;
+    const { undo, redo, ...options } = step;
+    const resolveDoubt = round < Number(journal.head?.round) ? () => finishAndUndo(step) : leaveInDoubt;
+    const work = error ? resolveDoubt : (tx?: unknown) => undo?.(decode(value), tx);
+    return this.work(journal.begin({ name, kind: "undo" }), work, options);
   }
 
   /** For the children that a `catch` or `finally` has called. Admission has cancelled the others. */

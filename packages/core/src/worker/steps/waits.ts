@@ -5,6 +5,12 @@ import { deadlineOf, isWait } from "../../policy/steps.js";
 
 export const isWaiting = ({ details }: StepRecord) => details.order === undefined && isWait(details.kind);
 
+/** The time until a step's next try, as the sleep that it is to the job. */
+export const backoffOf = ({ details, ...record }: StepRecord): StepRecord => ({
+  ...record,
+  details: { ...details, kind: "sleep", until: details.retryAt },
+});
+
 /** How a wait has ended, and when. */
 export interface Answer extends Pick<StepDetails, "timedOut" | "stopped"> {
   record: StepRecord;
