@@ -20,6 +20,7 @@ const exported = {
     "UnavailableError",
     "UnknownOutcomeError",
     "UnsupportedError",
+    "UnwindingError",
     "ValidationError",
     "createClient",
     "defineJob",

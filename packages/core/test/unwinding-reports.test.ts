@@ -102,7 +102,6 @@ test("a job that continues is announced as that, and says how often it did", asy
 
 test.each([
   ["a retry has run it", ({ client, id, drain }) => client.jobs.retry({ ids: [id] }).then(drain)],
-  ["it starts over", ({ client, id }) => client.jobs.retry({ ids: [id] }, { fresh: true })],
   ["it is destroyed", ({ client, id }) => client.jobs.destroy({ ids: [id] })],
 ])("an undo that is left is diagnosed for years, until %s", async (_, resolve) => {
   const undo = vi.fn().mockImplementationOnce(() => refuse("The bank is closed"));

@@ -85,7 +85,10 @@ export const rowCases: Case[] = [
     async run(t) {
       const definition = { name: "job", strand: "account", delay: "1h", run() {} } as const;
       const old = await t.worker({ jobs: [defineJob({ ...definition, schema: numbers })] });
+      const started = await t.backend.now();
       await t.advance(5);
+      // A database's clock has not moved with that, and two workers of one millisecond are equally new.
+      await t.until("the clock has moved", async () => (await t.backend.now()) > started);
       await t.backend.heartbeat("newer", hour, workerDetails);
       await inboxOf(t).add([row("job", "two"), row("job", 3), row("job", 1, { strand: "other" })]);
       await old.idle();

@@ -42,8 +42,8 @@ export interface StepDetails {
   lastError?: Failure;
   /** A try has begun. A later run that finds this counts a crash. */
   atWork?: true;
-  /** When its next try is due, if other steps are to go on until then. */
-  retryAt?: number;
+  /** How long after its start its next try is due, if other steps are to go on until then. */
+  retryAfter?: number;
   /** A try left no outcome, and may have had its effect. It outlasts a final failure if the step has an undo. */
   inDoubt?: true;
 }

@@ -1,4 +1,4 @@
-import type { JobContext } from "@strandwork/core";
+import type { JobContext, StepWork } from "@strandwork/core";
 import type { InsertResult } from "kysely";
 import type { Connection, ResultSetHeader } from "mysql2/promise";
 import type { PoolClient } from "pg";

@@ -2,7 +2,7 @@ import type { Journal as JournalHead } from "../../backend/job.js";
 import type { StepRecord, StepStore } from "../../backend/steps.js";
 import { StrandworkError, UnwindingError } from "../../errors.js";
 import { isFromStep, isPermanent } from "../../job/failure.js";
-import { payloadSlot } from "../../policy/steps.js";
+import { deadlineOf, payloadSlot } from "../../policy/steps.js";
 import { errorOfUnwinding } from "../../policy/unwinding.js";
 import { defuse } from "../../support/callbacks.js";
 import { abortedError } from "../running/own-commit.js";
@@ -250,7 +250,7 @@ export abstract class StepRun {
     const { request, name, asker, after } = asked;
     const { kind } = request;
     const tried = journal.find(name, kind);
-    if (tried?.details.retryAt && (await this.#backsOff(tried))) return void this.#backoffs.push(backoffOf(tried));
+    if (tried?.details.retryAfter && (await this.#backsOff(tried))) return void this.#backoffs.push(backoffOf(tried));
     // The process may have been frozen, and the lease's timer may not have run yet.
     if (!execution.worker.lease.holds() || execution.abortCode || !journal.isHeld()) throw abortedError(execution);
     if (!journal.hasRoomFor(name, kind))
@@ -272,7 +272,7 @@ export abstract class StepRun {
 
   async #backsOff(tried: StepRecord): Promise<boolean> {
     const { journal } = this;
-    return !this.#hurried && !isCutShort(journal, tried) && Number(tried.details.retryAt) > (await journal.now());
+    return !this.#hurried && !isCutShort(journal, tried) && deadlineOf(backoffOf(tried)) > (await journal.now());
   }
 
   /** Gives a step the error of the job's unwinding, with none of its work done. */

@@ -31,7 +31,7 @@ export interface WorkOptions extends Pick<JobSettings, "maxAttempts" | "maxCrash
 export const isInDoubt = ({ atWork, inDoubt, order }: StepDetails) => order === undefined && Boolean(atWork ?? inDoubt);
 
 function afterEarlierTry(stored: StepDetails): StepDetails {
-  const { atWork, lastError, retryAt, ...details } = stored;
+  const { atWork, lastError, retryAfter, ...details } = stored;
   return atWork ? { ...details, crashes: (details.crashes ?? 0) + 1, inDoubt: true } : details;
 }
 
@@ -203,7 +203,9 @@ export class StepWork {
     this.#decided = true;
     const draft = { ...this.#draft, details: { ...this.#draft.details, lastError }, took: this.#took };
     const write = async () => {
-      if (ownDelay) draft.details.retryAt = (await journal.now()) + ownDelay;
+      const { startedAt, took, details } = draft;
+      if (ownDelay)
+        details.retryAfter = ownDelay + (startedAt === undefined ? took : (await journal.now()) - startedAt);
       return journal.write(draft);
     };
     if (lastError || this.#recorded) this.#leaving = write();

@@ -8,7 +8,7 @@ export const isWaiting = ({ details }: StepRecord) => details.order === undefine
 /** The time until a step's next try, as the sleep that it is to the job. */
 export const backoffOf = ({ details, ...record }: StepRecord): StepRecord => ({
   ...record,
-  details: { ...details, kind: "sleep", until: details.retryAt },
+  details: { ...details, kind: "sleep", duration: details.retryAfter },
 });
 
 /** How a wait has ended, and when. */
