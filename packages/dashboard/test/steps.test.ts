@@ -74,7 +74,8 @@ test("a job's page shows its undos, and offers what fits as it unwinds, has an u
   expect(await act(`jobs/forceCancel?id=${id}`)).toBe(`Cancelled job ${id} with force.`);
   expect(await act(`jobs/forceCancel?id=${id}`)).toContain("has ended");
 
-  expect(await words()).toMatch(/Retry undo .*Start over Undo left .*Cancelled with force before its last undo/);
+  expect(await words()).toMatch(/Retry undo .*Undo left .*Cancelled with force before its last undo/);
+  expect(await words()).not.toContain("Start over");
   expect(await words("/jobs?state=cancelled")).toContain("Cancelled undo left");
   expect(await act(`jobs/retry?ids=${id}`)).toContain("Retried 1 job");
   await client.drain({ jobs: [job] });

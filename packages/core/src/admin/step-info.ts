@@ -37,7 +37,7 @@ function stateOf({ kind, order, error, stopped, timedOut, atWork }: StepDetails)
   return kind === "patch" ? "completed" : isWait(kind) ? "waiting" : atWork ? "started" : "retrying";
 }
 
-/** A wait that was open when its job ended, such as the loser of a race, no longer waits. */
+/** What was waiting when its job ended, such as the loser of a race, no longer waits. */
 export function stepInfo(record: StepRecord, jobHasEnded: boolean): JobStep {
   const { slot, startedAt, finishedAt, details, value } = record;
   const { name, kind, lastError = null, error = lastError, event = null, childId = null, failures = 0 } = details;
@@ -48,7 +48,7 @@ export function stepInfo(record: StepRecord, jobHasEnded: boolean): JobStep {
     index: slot,
     name,
     kind: kind as JobStep["kind"],
-    state: jobHasEnded && state === "waiting" ? "stopped" : state,
+    state: jobHasEnded && (state === "waiting" || state === "retrying") ? "stopped" : state,
     attempts: kind === "step" || kind === "undo" ? failures + Number(tried) : 0,
     crashes: details.crashes ?? 0,
     undoable: details.undo === true,

@@ -4,7 +4,7 @@ import type { StoredJob } from "../backend/job.js";
 import { ValidationError } from "../errors.js";
 import { handlerName } from "../policy/cursor.js";
 import { liveStages } from "../policy/stages.js";
-import { nameAndVersion, versionOf } from "../policy/versions.js";
+import { jobNamesOf, nameAndVersion, versionOf } from "../policy/versions.js";
 
 const described = (job: StoredJob) => `${nameAndVersion({ name: job.name, version: versionOf(job) })} (job ${job.id})`;
 
@@ -22,7 +22,8 @@ export async function unservedChild(backend: Backend, workerId: string): Promise
   const id = child.settings.caller?.id as string;
   const [parent] = await backend.findJobs({ ids: [id] }, { limit: 1 });
   const call = `${parent ? described(parent) : `job ${id}`} called ${described(child)}`;
+  const inOtherVersion = workers.some(({ details }) => jobNamesOf(details).includes(child.name));
   return workers.some(({ details }) => details.names.includes(handlerName(child)))
     ? new ValidationError("queues", `${call} in queue ${JSON.stringify(child.queue)}, which is not among them`)
-    : new ValidationError("jobs", `${call}, which is not among them`);
+    : new ValidationError("jobs", `${call}, which is not among them${inOtherVersion ? " in that version" : ""}`);
 }

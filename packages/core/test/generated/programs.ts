@@ -7,7 +7,7 @@ const node = (kind, fields) => fc.record({ kind: fc.constant(kind), ...fields })
 const conduct = fc.constantFrom("works", "works", "works", "works", "flaky", "refuses");
 const undo = fc.option(conduct, { nil: undefined, freq: 2 });
 const hours = fc.integer({ min: 0, max: 3 });
-const step = node("step", { conduct, undo, turns: fc.nat(3) });
+const step = node("step", { conduct, undo, turns: fc.nat(3), backoff: fc.constantFrom(0, "1h", "2h") });
 
 export const program = fc.letrec((tie) => {
   const body = tie("body");
@@ -62,8 +62,10 @@ export function interpreter(world, life) {
       const stall = world.point(life, { throws: true, ctx, guarded });
       if (stall) await stall;
       switch (line.kind) {
-        case "step":
-          return ctx.step(name, work("step", name, line.conduct, line.turns), undoOf(name, line.undo));
+        case "step": {
+          const options = { backoff: line.backoff, ...undoOf(name, line.undo) };
+          return ctx.step(name, work("step", name, line.conduct, line.turns), options);
+        }
         case "sleep":
           return ctx.sleep(name, `${line.hours}h`);
         case "event":
