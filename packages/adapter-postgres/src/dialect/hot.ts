@@ -119,19 +119,19 @@ export function* storeSteps(schema: Sql, db: Queries, writes: StepWrite[]): Flow
   // In id order, as every other write that waits for its rows is.
   const sorted = writes.toSorted((a, b) => compareIds(a.id, b.id));
   const list = (cell: (write: StepWrite) => string | number) => `{${sorted.map(cell).join(",")}}`;
-  const rows = yield* db.all(sql`select n, journal, now_ms from ${schema}.store_steps_v3(${list(({ id }) => id)},
+  // JSON has no line breaks, and in an array each of its quotes would have to be escaped and parsed.
+  const details = sorted.map((write) => JSON.stringify(write.details)).join("\n");
+  const row = yield* db.first(sql`select journals, now_ms from ${schema}.store_steps_v3(${list(({ id }) => id)},
     ${list(({ token }) => token)}, ${list(({ swept }) => (swept ? 1 : 0))}, ${list(({ slot }) => slot)},
-    ${list(({ took = 0 }) => took)}, ${sorted.map(({ details }) => JSON.stringify(details))}, ${sorted.map(({ value }) => value)})`);
-  const rowOf = new Map(rows.map((row) => [sorted[Number(row.n) - 1], row]));
+    ${list(({ took = 0 }) => took)}, ${details}, ${sorted.map(({ value }) => value)})`);
+  const journals = String(row?.journals).split(",");
+  const journalOf = new Map(sorted.map((write, i) => [write, journals[i]]));
+  const finishedAt = Number(row?.now_ms);
   return writes.map((write) => {
     const { slot, details, value, took = 0 } = write;
-    const row = rowOf.get(write);
-    const finishedAt = Number(row?.now_ms);
-    return (
-      row && {
-        journal: row.journal as string,
-        record: { slot, startedAt: finishedAt - took, finishedAt, details, value },
-      }
-    );
+    const journal = journalOf.get(write);
+    return journal
+      ? { journal, record: { slot, startedAt: finishedAt - took, finishedAt, details, value } }
+      : undefined;
   });
 }

@@ -327,12 +327,12 @@ begin
 end $$`;
 
 /**
- * Stores steps that have ended and that have no wait, as core's `planSteps` would. Gives the position and the journal of
- * each that it stored, and passes over a job whose journal would have to change.
+ * Stores steps that have ended and that have no wait, as core's `planSteps` would. Gives the journal of each, joined by
+ * commas. It passes over a job whose journal would have to change, and gives none for that.
  */
 const storeSteps = (schema: string) => `create or replace function ${schema}.store_steps_v3(
-  p_ids bigint[], p_tokens bigint[], p_swept int[], p_slots int[], p_took bigint[], p_details text[], p_bodies text[]
-) returns table (n int, journal text, now_ms bigint) ${planned} as $$
+  p_ids bigint[], p_tokens bigint[], p_swept int[], p_slots int[], p_took bigint[], p_details text, p_bodies text[]
+) returns table (journals text, now_ms bigint) ${planned} as $$
 declare
   v_now bigint := ${now};
   v_journals text[];
@@ -357,12 +357,13 @@ begin
 
   insert into ${schema}.steps_v3 (name, slot, started_at, finished_at, details, body)
   select s.name, s.slot, v_now - s.took, v_now, s.details, s.body
-  from unnest(v_journals, p_slots, p_took, p_details, p_bodies) s(name, slot, took, details, body) where s.name is not null
+  from unnest(v_journals, p_slots, p_took, string_to_array(p_details, chr(10)), p_bodies) s(name, slot, took, details, body)
+  where s.name is not null
   on conflict (name, slot) do update set
     started_at = excluded.started_at, finished_at = excluded.finished_at, details = excluded.details, body = excluded.body;
 
   ${boundSending};
-  return query select s.n::int, s.name, v_now from unnest(v_journals) with ordinality s(name, n) where s.name is not null;
+  return query select array_to_string(v_journals, ',', ''), v_now;
 end $$`;
 
 /** Functions rather than prepared statements, so that their plans are kept behind a transaction pooler too. */
