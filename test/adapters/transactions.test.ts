@@ -185,10 +185,15 @@ describe.for(databases)("$name", (database) => {
       fromDrizzle(tx);
       return [tx, await tx.transaction(async (inner) => inner)];
     });
+    // Enough of them that some begin and end within one millisecond.
+    const brief = [];
+    while (brief.length < 50) brief.push(await db.transaction(async (tx) => fromDrizzle(tx)));
+    const client = clientOn(store.backend());
     await db.transaction(async (tx) => {
+      for (const ended of brief) await expect(client.enqueue(note, 1, { tx: ended })).rejects.toThrow("already ended");
       for (const ended of [wrapped, fromDrizzle(outer), fromDrizzle(nested)])
         await expectRefused(ended, /already ended/);
-      await tx.transaction((inner) => clientOn(store.backend()).enqueue(note, 1, { tx: fromDrizzle(inner) }));
+      await tx.transaction((inner) => client.enqueue(note, 1, { tx: fromDrizzle(inner) }));
     });
     expect(await clientOn(store.backend()).jobs.destroy({ name: "note" })).toBe(1);
   });

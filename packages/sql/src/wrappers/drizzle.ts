@@ -11,6 +11,15 @@ interface Client {
 /** Changes when a pool lends the connection again: pg makes a new `release`, and mysql2 notes when it came back. */
 const checkoutOf = (client: Client) => client.connection?.lastActiveTime ?? client.release;
 
+const neverSet = new Int32Array(new SharedArrayBuffer(4));
+
+/** mysql2's note is in milliseconds, so it would miss the end of a transaction in the one in which the last came back. */
+function firstCheckoutOf(client: Client) {
+  const checkout = checkoutOf(client);
+  for (let tenths = 0; tenths < 10 && checkout === Date.now(); tenths++) Atomics.wait(neverSet, 0, 0, 0.1);
+  return checkout;
+}
+
 /** Drizzle makes a session each time that it takes a connection from a pool, and keeps no record of a transaction's end. */
 const checkouts = new WeakMap<object, unknown>();
 
@@ -28,6 +37,6 @@ export function fromDrizzle(tx: { rollback(): unknown }): object {
   const client = session?.client;
   if (!client || typeof tx.rollback !== "function") throw notATransaction("this is not a Drizzle transaction");
   if (loanOf(client) || !checkoutOf(client)) return client;
-  if (!checkouts.has(session)) checkouts.set(session, checkoutOf(client));
+  if (!checkouts.has(session)) checkouts.set(session, firstCheckoutOf(client));
   return lend({ handle: client, hasEnded: () => checkoutOf(client) !== checkouts.get(session) });
 }
