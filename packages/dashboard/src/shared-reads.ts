@@ -1,5 +1,5 @@
-/** Also how long a page waits between updates, so one tab always gets a new answer and more tabs get no more. */
-export const freshFor = 3000;
+import { freshFor } from "./fresh-for.js";
+
 const longestFresh = 30_000;
 /** An answer is kept this many times as long as it took, so a slow query is repeated less often. */
 const restRatio = 20;

@@ -54,7 +54,7 @@ export const Select = ({
   value?: string;
   options: Record<string, string>;
 }) => (
-  <label>
+  <label data-key={name}>
     {title}
     <select name={name}>
       {Object.entries(options).map(([one, text]) => (
@@ -77,7 +77,7 @@ interface FieldProps {
 
 export const Field = ({ name, title, value, suggestions, listId = `${name}-list` }: FieldProps) => (
   <>
-    <label>
+    <label data-key={name}>
       {title}
       <input name={name} value={value} list={listId} autocomplete="off" autocapitalize="off" spellcheck={false} />
     </label>

@@ -1,17 +1,19 @@
-/** Drops a click that was meant for whatever was in that place a moment ago. Keys follow the focus, so they pass. */
-export const strayClicks = `
+// Drops a click that was meant for whatever was in that place a moment ago. Keys follow the focus, so they pass.
+import { $$ } from "./dom.js";
+
 const reactionTime = 500;
-const deafTimers = new WeakMap();
+const deafTimers = new WeakMap<Element, number>();
 let clickedAction = false;
 
-function deafen(button) {
+export function deafen(button: Element) {
   clearTimeout(deafTimers.get(button));
   button.setAttribute("aria-disabled", "true");
-  deafTimers.set(button, setTimeout(() => button.removeAttribute("aria-disabled"), reactionTime));
+  const timer = setTimeout(() => button.removeAttribute("aria-disabled"), reactionTime);
+  deafTimers.set(button, timer);
 }
 
 /** Runs an update of the page, and deafens the buttons that it adds or moves. */
-function guardingButtons(update) {
+export function guardingButtons(update: () => void) {
   const places = () => new Map($$("button[data-action]").map((button) => [button, button.getBoundingClientRect()]));
   const before = places();
   update();
@@ -21,15 +23,15 @@ function guardingButtons(update) {
   }
 }
 
-addEventListener("click", (event) => {
-  const { target, detail: clicks } = event;
+function dropIfStray(event: MouseEvent) {
+  const [target, clicks] = [event.target as Element, event.detail];
   const repeated = clicks > 1 && clickedAction;
   if (clicks < 2) clickedAction = target.matches("button[data-action], [data-action] button, dialog button");
   if (!repeated && !(clicks && target.matches("[aria-disabled]"))) return;
   event.preventDefault();
   event.stopImmediatePropagation();
-}, { capture: true });
+}
 
+addEventListener("click", dropIfStray, { capture: true });
 // A key that is held down would answer the question that it opened, and then open it again.
 addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
-`;

@@ -1,0 +1,2 @@
+/** The modules in `page`, which `bundle-script.js` bundles at build time. */
+export const script: string;
