@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
+import { inspect } from "node:util";
 import { type Client, type ClientOptions, createClient, type Worker, type WorkerOptions } from "@strandwork/core";
 import { admit, type Backend, type Claim, type ClaimRef, type ClaimRequest } from "@strandwork/core/backend";
 import type { OpenTransaction, Subject } from "@strandwork/core/testing";
@@ -101,16 +102,24 @@ export class Trial {
     }
   }
 
-  /** Waits until `call` is waiting for a lock in the store, or has ended without. */
+  /**
+   * Waits until `call` is waiting for a lock in the store. It fails if the call ends first, since the case would go on
+   * to test two calls that never overlapped.
+   */
   async untilBlocked(call: Promise<unknown>): Promise<void> {
-    let ended = false;
-    const end = () => (ended = true);
-    call.then(end, end);
+    let ending: string | undefined;
+    call.then(
+      (result) => (ending = `gave ${inspect(result)}`),
+      (error) => (ending = `threw ${error}`),
+    );
     await this.until("the call waits for a lock", async () => {
       const waits = await this.subject.countLockWaits?.();
-      if (waits !== undefined) return ended || waits > 0;
-      this.unchecked.add("that the calls overlapped (needs countLockWaits)");
-      return sleep(30, true);
+      if (waits === undefined) {
+        this.unchecked.add("that the calls overlapped (needs countLockWaits)");
+        return sleep(30, true);
+      }
+      assert.ok(!ending, `The call should have waited for a lock, but it ended first: it ${ending}`);
+      return waits > 0;
     });
   }
 

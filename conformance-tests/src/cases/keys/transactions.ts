@@ -227,12 +227,12 @@ export const transactionCases = [
     const open = await trial.begin();
     const limited = { concurrency: { key: "c", totalLimit: 1 }, delay: hour };
     await rig.put("A", { singleton: "k", ...limited, tx: open.tx });
-    const waiting = Promise.all([rig.put("B", { singleton: "k", onConflict: "patient" }), rig.put("C", limited)]);
-    await trial.untilBlocked(waiting);
+    const waiting = [rig.put("B", { singleton: "k", onConflict: "patient" }), rig.put("C", limited)];
+    await trial.untilBlocked(Promise.race(waiting));
     await Promise.all([rig.put("free"), rig.put("j", { singleton: "j" }), rig.put("l", { singleton: "l" })]);
     assert.deepEqual((await rig.claim()).sort(), ["free", "j", "l"]);
     await open.commit();
-    assert.deepEqual(await waiting, ["dropped", "totalLimit"]);
+    assert.deepEqual(await Promise.all(waiting), ["dropped", "totalLimit"]);
   }),
 
   unstalled("a waiter that a transaction holds is passed over, and gets a slot afterwards", async (rig, trial) => {
