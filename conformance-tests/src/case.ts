@@ -16,10 +16,16 @@ type OptionalKeys<T> = { [K in keyof T]-?: undefined extends T[K] ? K : never }[
 /** An optional member of the backend or of the subject, or the opposite of `singleWriter` or of `sharesClock`. */
 export type Need = OptionalKeys<Backend> | OptionalKeys<Subject> | "manyWriters" | "ownClock";
 
+/** `driver`: it checks what a SQL driver can get wrong: values, counts of rows, ids, errors, transactions or hints. */
+export const tags = ["driver"] as const;
+export type Tag = (typeof tags)[number];
+
 export interface Case {
   promise: keyof typeof promises;
   /** Says what must hold, so that a failure points at the fault. */
   name: string;
+  /** Sets of cases are chosen by these, so that rewording a name changes no set. */
+  tags?: Tag[];
   needs?: Need[];
   /** It takes a minute or more on a database server. */
   long?: boolean;
@@ -27,3 +33,5 @@ export interface Case {
   timeout?: number;
   run(trial: Trial): Promise<void>;
 }
+
+export const tagged = (tag: Tag, testCase: Case): Case => ({ ...testCase, tags: [...(testCase.tags ?? []), tag] });

@@ -20,7 +20,8 @@ async function run(testCase, change) {
 }
 
 test.each(brokenBackends)("a backend that $fault fails the case $caughtBy", async (broken) => {
-  const testCase = cases.find(({ name }) => name.includes(broken.caughtBy));
+  const [testCase, ...others] = cases.filter(({ name }) => name.includes(broken.caughtBy));
+  expect(others.map(({ name }) => name)).toEqual([]);
   expect(await run(testCase, () => ({}))).toBe("passed");
   // Not a TypeError, which would show only that the broken backend was written wrongly.
   expect((await run(testCase, broken.break)).name).toMatch(/^(Assertion|Syntax)Error$/);

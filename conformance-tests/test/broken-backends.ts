@@ -172,7 +172,7 @@ export const brokenBackends = [
   },
   {
     fault: "retries without the delay",
-    caughtBy: "waits for its delay",
+    caughtBy: "counts the attempt and waits for its delay",
     break: settling(() => ({ delay: 0 })),
   },
   {

@@ -7,6 +7,7 @@ import Sqlite from "better-sqlite3";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { query } from "../../scripts/servers/query.js";
 import { databases, freshStore } from "../../test/support/databases.js";
+import { areas } from "../src/cases/index.js";
 
 function start(...args) {
   const running = promisify(execFile)(process.execPath, ["../bin.js", ...args], { cwd: import.meta.dirname });
@@ -31,6 +32,22 @@ test("a backend with no optional part passes, and what it lacks is listed", asyn
   expect(lacking).toEqual(expect.arrayContaining(["createAndLock", "createSync", "subscribe", "advance"]));
 });
 
+test("--tag runs the cases that have the tag, among those that --only leaves", async () => {
+  const { status, stdout } = await run(
+    "--backend",
+    "modules/minimal.js",
+    "--json",
+    "--tag",
+    "driver",
+    "--only",
+    "client:",
+  );
+  const names = JSON.parse(stdout).cases.map(({ name }) => name);
+  expect(status).toBe(0);
+  expect(names).toEqual(areas.client.filter(({ tags }) => tags?.includes("driver")).map(({ name }) => name));
+  expect(names.length).toBeLessThan(areas.client.length);
+});
+
 test("a failure is reported under its promise, with status 1", async () => {
   const { status, stdout } = await run("--backend", "modules/faulty.js", "--only", "a stale token cannot");
   expect(status).toBe(1);
@@ -53,6 +70,7 @@ test.each([
   [["--backend", "../dist/case.js"], 'must export a function named "subject" or "backend"'],
   [["--backend", "modules/minimal.js", "--only", "no such case"], "No case matches"],
   [["--backend", "modules/minimal.js", "--only", "10,000 jobs", "--quick"], "No case matches"],
+  [["--backend", "modules/minimal.js", "--tag", "drivers"], 'There is no tag "drivers". The tags are: driver'],
   [["--backend", "modules/incomplete.js"], "lacks required members: claimsOf, prune"],
   [["--jsn"], "--jsn"],
 ])("%j cannot run, and says why", async (args, reason) => {

@@ -2,10 +2,6 @@ import { afterAll, beforeAll, describe, test } from "vitest";
 import { areas } from "../src/cases/index.js";
 import { Runner, timeoutOf } from "../src/runner.js";
 
-/** What a driver can get wrong: values, counts of rows, ids, errors and transactions. */
-const aboutDrivers =
-  /ctx\.transaction|it commits|caller's transaction|deadlock|byte|stale token|2\^53|exactly as|competing claimers|a hint/;
-
 /** The cases that exercise a driver, or the whole suite with STRANDWORK_LONG. */
 export function defineDriverSuite(name, subject) {
   describe(name, () => {
@@ -17,7 +13,7 @@ export function defineDriverSuite(name, subject) {
 
     for (const [area, cases] of Object.entries(areas)) {
       for (const testCase of cases) {
-        if (!process.env.STRANDWORK_LONG && (testCase.long || !aboutDrivers.test(testCase.name))) continue;
+        if (!process.env.STRANDWORK_LONG && (testCase.long || !testCase.tags?.includes("driver"))) continue;
         test(`${area}: ${testCase.name}`, { timeout: timeoutOf(testCase) + 120_000 }, async ({ skip, signal }) => {
           const unmet = runner.unmetNeeds(testCase);
           if (unmet.length) skip(`unsupported: needs ${unmet.join(", ")}`);

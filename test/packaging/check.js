@@ -84,7 +84,7 @@ function runJobs(folder) {
     jobs.map((job) => job.result),
     [42, 42],
   );
-  run(folder, tool("strandwork-conformance", folder), "sqlite:conformance.db", "--only", "a stale token");
+  run(folder, tool("strandwork-conformance", folder), "sqlite:conformance.db", "--tag", "driver", "--only", "store:");
   run(folder, tool("strandwork-conformance", folder), "sqlite:conformance.db", "--only", "isolated handlers");
   run(folder, tool("tsc"), "--noEmit", "--strict", "--module", "nodenext", "--types", "node", "types.mts");
 }

@@ -23,12 +23,14 @@ assert.deepEqual(
   [42, 42],
 );
 run(tool("strandwork"), "migrate", "--url", "sqlite:new.db", "--sqlite-driver", "node:sqlite");
-run(tool("strandwork-conformance"), "sqlite:conformance.db", "--only", "a stale token");
+run(tool("strandwork-conformance"), "sqlite:conformance.db", "--tag", "driver", "--only", "store:");
 run(
   tool("strandwork-conformance"),
   "sqlite:conformance.db",
+  "--tag",
+  "driver",
   "--only",
-  "a stale token",
+  "store:",
   "--sqlite-driver",
   "node:sqlite",
 );

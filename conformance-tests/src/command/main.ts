@@ -1,4 +1,5 @@
 import { parseArgs } from "node:util";
+import { tags } from "../case.js";
 import { areas } from "../cases/index.js";
 import { messageOf, printable, textOf } from "./report.js";
 import { runCases } from "./run.js";
@@ -14,6 +15,7 @@ Runs Strandwork's conformance suite in temporary tables, which it removes afterw
   --sqlite-driver <name>
                       better-sqlite3 or node:sqlite. Default: the first, if it is installed
   --only <text>       Only the cases whose "area: name" contains this text
+  --tag driver        Only the cases that exercise a SQL driver
   --quick             Leave out the strand of 10,000 jobs, which can take minutes
   --json              Print the report as JSON
   -h, --help          Print this
@@ -53,6 +55,7 @@ async function main(): Promise<{ status: number; output: string }> {
       backend: { type: "string" },
       "sqlite-driver": { type: "string" },
       only: { type: "string" },
+      tag: { type: "string" },
       quick: { type: "boolean" },
       json: { type: "boolean" },
       help: { type: "boolean", short: "h" },
@@ -63,10 +66,15 @@ async function main(): Promise<{ status: number; output: string }> {
   const sqliteDriver = values["sqlite-driver"];
   if (sqliteDriver !== undefined && !/^(sqlite3?|file):/i.test(positionals[0] ?? ""))
     throw new Error("--sqlite-driver needs a SQLite URL");
+  const tag = tags.find((known) => known === values.tag);
+  if (values.tag !== undefined && !tag)
+    throw new Error(`There is no tag ${JSON.stringify(values.tag)}. The tags are: ${tags.join(", ")}`);
   const cases = Object.entries(areas)
     .flatMap(([area, cases]) => cases.map((testCase) => ({ ...testCase, area })))
+    .filter((testCase) => !tag || testCase.tags?.includes(tag))
     .filter(({ area, name, long }) => `${area}: ${name}`.includes(values.only ?? "") && !(long && values.quick));
-  if (!cases.length) throw new Error(`No case matches --only ${JSON.stringify(values.only)}`);
+  if (!cases.length)
+    throw new Error(`No case matches --only ${JSON.stringify(values.only)}${tag ? ` and --tag ${tag}` : ""}`);
 
   const source = await (values.backend
     ? sourceOfModule(values.backend)

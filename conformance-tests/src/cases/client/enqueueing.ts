@@ -27,6 +27,7 @@ export const enqueueingCases: Case[] = [
   {
     promise: "same",
     name: "payloads, progress and results come back exactly as they were given",
+    tags: ["driver"],
     async run(t) {
       const ids = idsOf(await t.client.enqueueMany(payloads.map((payload) => ({ job: keptJob, payload }))));
       for (const payload of payloads) ids.push((await t.client.enqueue(keptJob, payload)).id as string);
@@ -43,6 +44,7 @@ export const enqueueingCases: Case[] = [
   {
     promise: "lost",
     name: "a payload and a result of exactly 1 MiB are stored whole, and one byte more is refused",
+    tags: ["driver"],
     async run(t) {
       const largest = `${"😀".repeat(2 ** 18 - 1)}ab`;
       await assert.rejects(t.client.enqueue(keptJob, `${largest}c`), { code: "invalid", field: "payload" });
@@ -101,6 +103,7 @@ export const enqueueingCases: Case[] = [
   {
     promise: "lost",
     name: "among concurrent enqueues, one that is invalid or that the store refuses fails alone",
+    tags: ["driver"],
     async run(t) {
       const client = t.connect({}, (backend) => ({
         ...backend,

@@ -10,6 +10,7 @@ export const transactionCases: Case[] = [
   {
     promise: "lost",
     name: "jobs enqueued in a transaction appear when it commits, and not before, at every isolation level",
+    tags: ["driver"],
     needs: ["begin", "transact"],
     async run(t) {
       for (const level of levelsOf(t)) {
@@ -30,6 +31,7 @@ export const transactionCases: Case[] = [
   {
     promise: "lost",
     name: "a rollback takes its jobs with it, at every isolation level",
+    tags: ["driver"],
     needs: ["begin", "transact"],
     async run(t) {
       for (const level of levelsOf(t)) {
@@ -50,6 +52,7 @@ export const transactionCases: Case[] = [
   {
     promise: "lost",
     name: "an invalid enqueue leaves the caller's transaction usable",
+    tags: ["driver"],
     needs: ["begin", "transact"],
     async run(t) {
       const { tx, commit } = await t.begin();
@@ -63,6 +66,7 @@ export const transactionCases: Case[] = [
   {
     promise: "lost",
     name: "a tx that the backend does not recognise is refused, and the job does not escape it",
+    tags: ["driver"],
     needs: ["begin", "transact"],
     async run(t) {
       await assert.rejects(t.client.enqueue(job, 0, { tx: { not: "a transaction" } }), {
@@ -75,6 +79,7 @@ export const transactionCases: Case[] = [
   {
     promise: "lost",
     name: "an enqueue without tx is not rolled back with a transaction that is open at the time",
+    tags: ["driver"],
     needs: ["begin", "transact"],
     async run(t) {
       const { tx, rollback } = await t.begin();

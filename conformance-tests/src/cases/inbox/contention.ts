@@ -45,6 +45,7 @@ export const contentionCases: Case[] = [
   {
     promise: "transactions",
     name: "an inbox row in an open transaction holds up no other, and is moved once it commits",
+    tags: ["driver"],
     needs: ["inbox", "begin", "manyWriters"],
     async run(t) {
       const [late, undone] = [await t.begin(), await t.begin()];

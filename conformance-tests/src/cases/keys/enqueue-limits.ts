@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import type { ConcurrencyOptions } from "@strandwork/core";
+import { tagged } from "../../case.js";
 import { casesOf, hour, job, labels, other } from "./rig.js";
 
 const rule = casesOf("keys", "createSingleton");
@@ -103,18 +104,21 @@ export const enqueueLimitCases = [
     }
   }),
 
-  rule("bulk calls that name the same keys in opposite orders do not deadlock", async (rig, trial) => {
-    const items = labels("k", 8).map((key) => ({
-      job,
-      payload: key,
-      options: { singleton: key, onConflict: "overwrite" as const, concurrency: { key, totalLimit: 5 } },
-    }));
-    await Promise.all(
-      [items, items.toReversed(), items, items.toReversed()].map(async (list) => {
-        const client = trial.connect();
-        for (let i = 0; i < 4; i++) await client.enqueueMany(list);
-      }),
-    );
-    assert.equal(await rig.client.jobs.count(), 8);
-  }),
+  tagged(
+    "driver",
+    rule("bulk calls that name the same keys in opposite orders do not deadlock", async (rig, trial) => {
+      const items = labels("k", 8).map((key) => ({
+        job,
+        payload: key,
+        options: { singleton: key, onConflict: "overwrite" as const, concurrency: { key, totalLimit: 5 } },
+      }));
+      await Promise.all(
+        [items, items.toReversed(), items, items.toReversed()].map(async (list) => {
+          const client = trial.connect();
+          for (let i = 0; i < 4; i++) await client.enqueueMany(list);
+        }),
+      );
+      assert.equal(await rig.client.jobs.count(), 8);
+    }),
+  ),
 ];

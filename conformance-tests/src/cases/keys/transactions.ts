@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ConflictError, type JobOptions } from "@strandwork/core";
 import { admit } from "@strandwork/core/backend";
 import type { OpenTransaction } from "@strandwork/core/testing";
+import { tagged } from "../../case.js";
 import type { Trial } from "../../trial.js";
 import { enqueueLimitsOf } from "./enqueue-limits.js";
 import { assertNoKeyRows, casesOf, drained, hour, job, labels } from "./rig.js";
@@ -43,25 +44,28 @@ async function committed<T>(
 }
 
 export const transactionCases = [
-  unstalled(
-    "enqueues that share a write with one whose key is held do not wait, and those of that key keep their order",
-    async (rig, trial) => {
-      const put = (label: string, singleton: string) => rig.put(label, { singleton, onConflict: "overwrite" });
-      const { tx, commit } = await trial.begin();
-      await rig.put("first", { singleton: "held", tx });
-      const held = [put("second", "held")];
-      const free = [put("A", "a"), put("B", "b"), put("A again", "a")];
-      await new Promise(setImmediate);
-      held.push(put("third", "held"));
-      assert.deepEqual(await Promise.all(free), ["inserted", "inserted", "updated"]);
-      held.push(put("last", "held"));
-      assert.equal(await put("C", "c"), "inserted");
-      await commit();
-      assert.deepEqual(await Promise.all(held), ["updated", "updated", "updated"]);
-      const stored = await rig.client.jobs.list();
-      assert.deepEqual(stored.map((one) => one.payload).sort(), ["A again", "B", "C", "last"]);
-    },
-    "impatience",
+  tagged(
+    "driver",
+    unstalled(
+      "enqueues that share a write with one whose key is held do not wait, and those of that key keep their order",
+      async (rig, trial) => {
+        const put = (label: string, singleton: string) => rig.put(label, { singleton, onConflict: "overwrite" });
+        const { tx, commit } = await trial.begin();
+        await rig.put("first", { singleton: "held", tx });
+        const held = [put("second", "held")];
+        const free = [put("A", "a"), put("B", "b"), put("A again", "a")];
+        await new Promise(setImmediate);
+        held.push(put("third", "held"));
+        assert.deepEqual(await Promise.all(free), ["inserted", "inserted", "updated"]);
+        held.push(put("last", "held"));
+        assert.equal(await put("C", "c"), "inserted");
+        await commit();
+        assert.deepEqual(await Promise.all(held), ["updated", "updated", "updated"]);
+        const stored = await rig.client.jobs.list();
+        assert.deepEqual(stored.map((one) => one.payload).sort(), ["A again", "B", "C", "last"]);
+      },
+      "impatience",
+    ),
   ),
   rule(
     "a job with every key takes effect if and only if its transaction commits, at each level",
@@ -90,23 +94,26 @@ export const transactionCases = [
     },
   ),
 
-  overlapping(
-    "two open transactions enqueue one singleton: one job exists, however the first ends",
-    async (rig, trial) => {
-      for (const level of levelsOf(trial)) {
-        for (const [i, end] of (["rollback", "commit", "commit", "rollback"] as const).entries()) {
-          const options = { singleton: `${level} ${i}`, onConflict: modes[i] };
-          const first = await trial.begin(level);
-          await rig.put("first", { ...options, tx: first.tx });
-          const second = committed(trial, level, await trial.begin(level), (tx) =>
-            rig.put("second", { ...options, tx }),
-          );
-          const [outcome] = await Promise.all([second, trial.untilBlocked(second).then(first[end])]);
-          assert.equal(outcome === "inserted", end === "rollback");
-          assert.equal(await rig.client.jobs.count({ key: options.singleton }), 1);
+  tagged(
+    "driver",
+    overlapping(
+      "two open transactions enqueue one singleton: one job exists, however the first ends",
+      async (rig, trial) => {
+        for (const level of levelsOf(trial)) {
+          for (const [i, end] of (["rollback", "commit", "commit", "rollback"] as const).entries()) {
+            const options = { singleton: `${level} ${i}`, onConflict: modes[i] };
+            const first = await trial.begin(level);
+            await rig.put("first", { ...options, tx: first.tx });
+            const second = committed(trial, level, await trial.begin(level), (tx) =>
+              rig.put("second", { ...options, tx }),
+            );
+            const [outcome] = await Promise.all([second, trial.untilBlocked(second).then(first[end])]);
+            assert.equal(outcome === "inserted", end === "rollback");
+            assert.equal(await rig.client.jobs.count({ key: options.singleton }), 1);
+          }
         }
-      }
-    },
+      },
+    ),
   ),
 
   overlapping("the enqueue limits count a job whose transaction is still open", async (rig, trial) => {
@@ -153,22 +160,25 @@ export const transactionCases = [
     },
   ),
 
-  overlapping("transactions that deadlock over two singletons: one gets a ConflictError", async (rig, trial) => {
-    const both = [await trial.begin(), await trial.begin()];
-    for (const [i, { tx }] of both.entries()) await rig.put("x", { singleton: `k${i}`, tx });
-    const results = await Promise.allSettled(
-      both.map((open, i) =>
-        rig.put("x", { singleton: `k${1 - i}`, tx: open.tx }).then(open.commit, async (error) => {
-          await open.rollback();
-          throw error;
-        }),
-      ),
-    );
-    const errors = results.flatMap((result) => (result.status === "rejected" ? [result.reason] : []));
-    assert.equal(errors.length, 1);
-    assert.ok(errors[0] instanceof ConflictError, errors[0]);
-    assert.equal(await rig.client.jobs.count(), 2);
-  }),
+  tagged(
+    "driver",
+    overlapping("transactions that deadlock over two singletons: one gets a ConflictError", async (rig, trial) => {
+      const both = [await trial.begin(), await trial.begin()];
+      for (const [i, { tx }] of both.entries()) await rig.put("x", { singleton: `k${i}`, tx });
+      const results = await Promise.allSettled(
+        both.map((open, i) =>
+          rig.put("x", { singleton: `k${1 - i}`, tx: open.tx }).then(open.commit, async (error) => {
+            await open.rollback();
+            throw error;
+          }),
+        ),
+      );
+      const errors = results.flatMap((result) => (result.status === "rejected" ? [result.reason] : []));
+      assert.equal(errors.length, 1);
+      assert.ok(errors[0] instanceof ConflictError, errors[0]);
+      assert.equal(await rig.client.jobs.count(), 2);
+    }),
+  ),
 
   overlapping("every mode but loose keeps the queued job from starting until the commit", async (rig, trial) => {
     for (const level of levelsOf(trial)) {

@@ -77,6 +77,7 @@ export const logCases: Case[] = [
   {
     promise: "stale",
     name: "a stale token cannot add to a log",
+    tags: ["driver"],
     async run(t) {
       await add(t);
       const old = await claimOne(t);
@@ -97,6 +98,7 @@ export const logCases: Case[] = [
   {
     promise: "lost",
     name: "lines that are logged around ctx.transaction are kept, whether it commits or not",
+    tags: ["driver"],
     needs: ["transact"],
     async run(t) {
       const paying = keptJob.withHandler(async (_, ctx) => {

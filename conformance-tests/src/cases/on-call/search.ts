@@ -52,6 +52,7 @@ export const searchCases: Case[] = [
   {
     promise: "same",
     name: "a search by text ignores case, and takes NUL, quotes and wildcards as the bytes that they are",
+    tags: ["driver"],
     run: (t) =>
       assertFinds(
         t,

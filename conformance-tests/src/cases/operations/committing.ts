@@ -10,6 +10,7 @@ export const committingCases: Case[] = [
   {
     promise: "lost",
     name: "every action takes effect when its transaction commits, and not if it rolls back, at every isolation level",
+    tags: ["driver"],
     needs: ["begin", "edit"],
     async run(t) {
       for (const level of levelsOf(t)) {
@@ -131,6 +132,7 @@ export const committingCases: Case[] = [
     (inStep): Case => ({
       promise: "lost",
       name: `an action without tx joins ${inStep ? "a step's transaction" : "ctx.transaction"}, awaited or not`,
+      tags: ["driver"],
       needs: ["steps", "pipelines", "edit"],
       async run(t) {
         const client = t.connect();

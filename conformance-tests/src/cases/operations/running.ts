@@ -15,6 +15,7 @@ export const runningCases: Case[] = [
   {
     promise: "lost",
     name: "a cancel in a transaction aborts a running job once it commits, and other actions leave that job alone",
+    tags: ["driver"],
     needs: ["begin", "edit"],
     async run(t) {
       const { jobs } = t.client;

@@ -191,6 +191,7 @@ export const storageCases: Case[] = [
   {
     promise: "lost",
     name: "a step's ctx.transaction commits what follows from it, or nothing",
+    tags: ["driver"],
     needs: ["transact"],
     async run(trial) {
       const first = step(
@@ -211,6 +212,7 @@ export const storageCases: Case[] = [
   {
     promise: "transactions",
     name: "a pipeline started in a transaction exists if and only if that commits",
+    tags: ["driver"],
     needs: ["begin", "transact"],
     async run(trial) {
       const { pipelines, jobs } = trial.client;
@@ -307,6 +309,7 @@ export const storageCases: Case[] = [
   {
     promise: "same",
     name: "a pipeline runs with job ids above 2^53",
+    tags: ["driver"],
     needs: ["raiseIds"],
     async run(trial) {
       await trial.subject.raiseIds?.("9007199254740993");

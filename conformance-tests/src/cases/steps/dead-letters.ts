@@ -94,6 +94,7 @@ export const deadLetterCases: Case[] = [
   {
     promise: "stale",
     name: "a failure with a stale token enqueues no dead letter, and one that counts does in its own commit",
+    tags: ["driver"],
     async run(t) {
       await start(t, job);
       const stale = await claimOne(t);

@@ -21,6 +21,7 @@ export const storingCases: Case[] = [
   {
     promise: "lost",
     name: "a step's result comes back exactly as it was given, and its work is not done again",
+    tags: ["driver"],
     async run(t) {
       const values = [undefined, null, 0, "", "nul \0 \ud800 🙂", { at: new Date(5), $date: 1 }, "x".repeat(500_000)];
       const tally = new Tally();
@@ -53,6 +54,7 @@ export const storingCases: Case[] = [
   {
     promise: "same",
     name: "steps are found by name, byte for byte, and a deploy may add one after those that are stored",
+    tags: ["driver"],
     async run(t) {
       const tally = new Tally();
       const versions = [
@@ -74,6 +76,7 @@ export const storingCases: Case[] = [
   {
     promise: "stale",
     name: "a step with a stale token stores nothing, and its handler goes no further",
+    tags: ["driver"],
     async run(t) {
       const [began, taken] = [latch(t), latch(t)];
       const tally = new Tally();
@@ -151,6 +154,7 @@ export const storingCases: Case[] = [
   {
     promise: "lost",
     name: "a step with a transaction takes effect once: it commits with its record, or not at all",
+    tags: ["driver"],
     needs: ["transact"],
     async run(t) {
       const tally = new Tally();
@@ -188,6 +192,7 @@ export const storingCases: Case[] = [
   {
     promise: "stale",
     name: "a step with a transaction and a stale token is rolled back",
+    tags: ["driver"],
     needs: ["transact"],
     async run(t) {
       const tally = new Tally();
@@ -209,6 +214,7 @@ export const storingCases: Case[] = [
   {
     promise: "same",
     name: "a job's steps go when it does: completed in ctx.transaction, pruned, destroyed, small or large",
+    tags: ["driver"],
     needs: ["transact", "advance"],
     async run(t) {
       const job = flow(

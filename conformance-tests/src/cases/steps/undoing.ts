@@ -91,6 +91,7 @@ export const undoingCases: Case[] = [
   {
     promise: "lost",
     name: "the undo of a step with a transaction takes effect once: it commits with its record, or not at all",
+    tags: ["driver"],
     needs: ["transact"],
     async run(t) {
       const ledger = new Ledger();

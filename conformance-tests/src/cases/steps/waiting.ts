@@ -158,6 +158,7 @@ export const waitingCases: Case[] = [
   {
     promise: "transactions",
     name: "an event in a caller's transaction exists if and only if it commits, at every isolation level",
+    tags: ["driver"],
     needs: ["begin"],
     async run(t) {
       await t.worker({ jobs: [waiter] });

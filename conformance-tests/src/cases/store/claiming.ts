@@ -165,6 +165,7 @@ export const claimingCases: Case[] = [
   {
     promise: "claims",
     name: "competing claimers on separate connections never get the same job",
+    tags: ["driver"],
     async run(t) {
       const ids = await fill(t, 400);
       const claimers = range(6).map(() => t.connect().backend);
@@ -187,6 +188,7 @@ export const claimingCases: Case[] = [
   {
     promise: "lost",
     name: "eight producers and eight claimers on a nearly empty store see no deadlock",
+    tags: ["driver"],
     async run(t) {
       const clients = range(8).map(() => t.connect());
       const completed: string[] = [];

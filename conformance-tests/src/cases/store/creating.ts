@@ -8,6 +8,7 @@ export const creatingCases: Case[] = [
   {
     promise: "lost",
     name: "create stores every field of a job, and other connections see it at once",
+    tags: ["driver"],
     async run(t) {
       const now = await t.backend.now();
       const fields = {
@@ -37,6 +38,7 @@ export const creatingCases: Case[] = [
   {
     promise: "same",
     name: "create gives rising ids in input order, beside other producers",
+    tags: ["driver"],
     async run(t) {
       const calls = range(3).map((producer) => range(400).map((i) => newJob({ payload: `[${producer},${i}]` })));
       const given = await Promise.all(calls.map((jobs) => t.connect().backend.create(jobs)));
@@ -75,6 +77,7 @@ export const creatingCases: Case[] = [
   {
     promise: "lost",
     name: "a bulk insert is atomic: if its last job is refused, none is stored",
+    tags: ["driver"],
     async run(t) {
       await t.backend.create([newJob()]);
       const refused = Object.defineProperty(newJob(), "payload", { get: () => assert.fail("refused") });
@@ -85,6 +88,7 @@ export const creatingCases: Case[] = [
   {
     promise: "lost",
     name: "one bulk insert may hold 20 MB",
+    tags: ["driver"],
     async run(t) {
       const text = "x".repeat(1_000_000);
       const results = await t.client.enqueueMany(range(20).map((i) => ({ job, payload: [i, text] })));
@@ -122,6 +126,7 @@ export const creatingCases: Case[] = [
   {
     promise: "lost",
     name: "enqueueSync has stored the job when it returns",
+    tags: ["driver"],
     needs: ["createSync"],
     async run(t) {
       const { id, outcome } = t.client.enqueueSync(job, "now");
@@ -134,6 +139,7 @@ export const creatingCases: Case[] = [
     (boundary): Case => ({
       promise: "same",
       name: `ids on both sides of 2^${boundary.toString(2).length - 1} work in every operation`,
+      tags: ["driver"],
       needs: ["raiseIds"],
       async run(t) {
         await t.subject.raiseIds?.(String(boundary - 1n));
@@ -163,6 +169,7 @@ export const creatingCases: Case[] = [
   {
     promise: "lost",
     name: "migrating again, from many connections at once, keeps every job",
+    tags: ["driver"],
     async run(t) {
       const ids = await fill(t, 3);
       const claim = await claimOne(t);

@@ -25,6 +25,7 @@ export const fencingCases: Case[] = [
     ([what, write]): Case => ({
       promise: "stale",
       name: `a stale token cannot ${what}`,
+      tags: ["driver"],
       async run(t) {
         await add(t);
         const { id, token } = await claimOne(t);
@@ -64,6 +65,7 @@ export const fencingCases: Case[] = [
   {
     promise: "stale",
     name: "a batch of outcomes is answered one by one, in input order, and its stale ones spoil nothing",
+    tags: ["driver"],
     async run(t) {
       await fill(t, 6);
       const claims = await t.claim();
@@ -94,6 +96,7 @@ export const fencingCases: Case[] = [
   {
     promise: "stale",
     name: "of several connections that settle one claim at once, exactly one succeeds",
+    tags: ["driver"],
     async run(t) {
       await fill(t, 20);
       const outcomes = (await t.claim()).map(

@@ -94,6 +94,7 @@ export const inspectingCases: Case[] = [
   {
     promise: "same",
     name: "a count stops at its max, and groups come largest first",
+    tags: ["driver"],
     async run(t) {
       await oneOfEach(t);
       assert.deepEqual([await t.client.jobs.count({}, { max: 6 }), await t.client.jobs.count({}, { max: 9 })], [6, 8]);
@@ -136,6 +137,7 @@ export const inspectingCases: Case[] = [
   {
     promise: "same",
     name: "activity from several connections adds up by the minute",
+    tags: ["driver"],
     needs: ["activity"],
     async run(t) {
       const before = await t.backend.now();
@@ -154,6 +156,7 @@ export const inspectingCases: Case[] = [
   {
     promise: "same",
     name: "names, queues and tags that differ only in case, accent, trailing space or emoji are distinct",
+    tags: ["driver"],
     async run(t) {
       const texts = ["cafe", "CAFE", "caf\u00e9", "cafe\u0301", "cafe ", "😀", "😁", "caf_", "caf%", "1", "01", "null"];
       texts.push(`'; "\\ ? $1 :a {b,c} --`, "é".repeat(127), `${"x".repeat(254)}a`, `${"x".repeat(254)}b`);

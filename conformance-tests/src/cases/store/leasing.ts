@@ -6,6 +6,7 @@ export const leasingCases: Case[] = [
   {
     promise: "same",
     name: "a heartbeat registers a worker, the next renews it, and removeWorker ends it",
+    tags: ["driver"],
     async run(t) {
       const before = await t.backend.now();
       await t.backend.heartbeat("worker", hour, workerDetails);

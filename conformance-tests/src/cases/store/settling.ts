@@ -104,6 +104,7 @@ export const settlingCases: Case[] = [
   {
     promise: "same",
     name: "storing the same progress twice is accepted twice",
+    tags: ["driver"],
     async run(t) {
       await add(t);
       const claim = await claimOne(t);
@@ -162,6 +163,7 @@ export const settlingCases: Case[] = [
   {
     promise: "same",
     name: "prune says whether more is left, and so works through a backlog",
+    tags: ["driver"],
     needs: ["advance"],
     async run(t) {
       await fill(t, 1200);

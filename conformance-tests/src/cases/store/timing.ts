@@ -62,6 +62,7 @@ export const timingCases: Case[] = [
   {
     promise: "same",
     name: "times from 1970 to the year 9999 are kept to the millisecond",
+    tags: ["driver"],
     async run(t) {
       for (const text of ["1970-01-01T00:00:00.000Z", "2038-01-19T03:14:08.001Z", "9999-12-31T23:59:59.999Z"]) {
         const id = await add(t, { runAt: new Date(text) });
@@ -88,6 +89,7 @@ export const timingCases: Case[] = [
   {
     promise: "keys",
     name: "admission never runs on two connections at once",
+    tags: ["driver"],
     async run(t) {
       await fill(t, 3, { strand: "strand" });
       let inside = 0;
@@ -113,6 +115,7 @@ export const timingCases: Case[] = [
   {
     promise: "lost",
     name: "an admission that fails keeps the nudges that it took",
+    tags: ["driver"],
     async run(t) {
       const [head] = await fill(t, 2, { strand: "strand" });
       function* failing(store: GateStore): Flow<void> {
@@ -129,6 +132,7 @@ export const timingCases: Case[] = [
   {
     promise: "same",
     name: "a subscriber gets a hint when a job becomes ready",
+    tags: ["driver"],
     needs: ["subscribe"],
     async run(t) {
       const hints: string[] = [];

@@ -122,6 +122,7 @@ export const abandoningCases: Case[] = [
   {
     promise: "keys",
     name: "an abandoned ctx.transaction is rolled back, and its job keeps its keys until the callback returns",
+    tags: ["driver"],
     needs: ["transact"],
     async run(t) {
       const transacting = calling((ctx, work) => ctx.transaction(work));

@@ -25,6 +25,7 @@ export const completingInCases: Case[] = [
   {
     promise: "lost",
     name: "ctx.completeIn completes the job with the handler's own transaction, at every isolation level",
+    tags: ["driver"],
     needs,
     async run(t) {
       const levels = t.subject.isolationLevels ?? [];
@@ -47,6 +48,7 @@ export const completingInCases: Case[] = [
   {
     promise: "lost",
     name: "if the transaction of ctx.completeIn rolls back, the attempt fails, though the handler returns",
+    tags: ["driver"],
     needs,
     async run(t) {
       const id = await add(t, { keepCompleted: true, backoff: 1 });
@@ -64,6 +66,7 @@ export const completingInCases: Case[] = [
   {
     promise: "stale",
     name: "ctx.completeIn throws once the job is another worker's, so that its transaction rolls back",
+    tags: ["driver"],
     needs,
     async run(t) {
       const id = await add(t);

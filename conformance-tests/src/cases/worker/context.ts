@@ -99,6 +99,7 @@ export const contextCases: Case[] = [
   {
     promise: "lost",
     name: "ctx.transaction commits its writes and the completion together, and a later throw changes nothing",
+    tags: ["driver"],
     needs: ["transact"],
     async run(t) {
       const id = await add(t, { keepCompleted: true, backoff: 0 });
@@ -114,6 +115,7 @@ export const contextCases: Case[] = [
   {
     promise: "lost",
     name: "a throw inside ctx.transaction undoes its writes and fails the attempt, even if the handler catches it",
+    tags: ["driver"],
     needs: ["transact"],
     async run(t) {
       const id = await add(t, { keepCompleted: true, backoff: 0 });
@@ -136,6 +138,7 @@ export const contextCases: Case[] = [
   {
     promise: "lost",
     name: "callbacks that hang in ctx.transaction are rolled back when they are abandoned, and hold up no later one",
+    tags: ["driver"],
     needs: ["transact"],
     async run(t) {
       const id = await add(t, { keepCompleted: true, timeout: 100, backoff: 0, maxAttempts: 1000 });
@@ -156,6 +159,7 @@ export const contextCases: Case[] = [
   {
     promise: "stale",
     name: "a stale token cannot commit a transaction",
+    tags: ["driver"],
     needs: ["transact"],
     async run(t) {
       await add(t);
@@ -174,6 +178,7 @@ export const contextCases: Case[] = [
   {
     promise: "keys",
     name: "a job that completes in ctx.transaction lets the next of its strand go",
+    tags: ["driver"],
     needs: ["transact"],
     async run(t) {
       await add(t, { strand: "strand" });

@@ -23,6 +23,7 @@ export const joiningCases: Case[] = [
     ([where, transact]): Case => ({
       promise: "lost",
       name: `enqueues, starts and emits without tx join ${where}, awaited or not`,
+      tags: ["driver"],
       needs: ["transact", "steps", "pipelines"],
       async run(t) {
         const id = await add(t, { backoff: 0, keepCompleted: true });
@@ -48,6 +49,7 @@ export const joiningCases: Case[] = [
   {
     promise: "lost",
     name: "an enqueue with tx: false, and one from outside the handler, survive the rollback of ctx.transaction",
+    tags: ["driver"],
     needs: ["transact"],
     async run(t) {
       const id = await add(t, { maxAttempts: 1 });
@@ -71,6 +73,7 @@ export const joiningCases: Case[] = [
   {
     promise: "lost",
     name: "a branch that goes on after its sibling has rolled ctx.transaction back enqueues nothing, unless it opts out",
+    tags: ["driver"],
     needs: ["transact"],
     async run(t) {
       const id = await add(t, { maxAttempts: 1 });
@@ -95,6 +98,7 @@ export const joiningCases: Case[] = [
   {
     promise: "same",
     name: "a result that cannot be stored rolls ctx.transaction back, and fails the job at once",
+    tags: ["driver"],
     needs: ["transact"],
     async run(t) {
       const id = await add(t, { keepCompleted: true, backoff: 0 });
@@ -107,6 +111,7 @@ export const joiningCases: Case[] = [
   {
     promise: "lost",
     name: "work that outlives ctx.transaction enqueues on its own, and joins no later transaction",
+    tags: ["driver"],
     needs: ["transact"],
     async run(t) {
       const [, second = ""] = await fill(t, 2, { maxAttempts: 1 });

@@ -31,6 +31,7 @@ export const lateReturnCases: Case[] = [
   {
     promise: "same",
     name: "a ctx.transaction commits after the timeout of a handler that never read its signal",
+    tags: ["driver"],
     needs: ["transact"],
     run: outlasting((work) => job.withHandler((_, ctx) => work().then(() => ctx.transaction(() => sleep(1))))),
   },

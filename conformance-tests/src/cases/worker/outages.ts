@@ -125,6 +125,7 @@ export const outageCases: Case[] = [
   {
     promise: "stale",
     name: "a ctx.transaction whose commit's reply is lost takes effect once",
+    tags: ["driver"],
     needs: ["transact"],
     async run(t) {
       const client = t.connect({}, (backend) => ({
