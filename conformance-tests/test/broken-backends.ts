@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { admit } from "@strandwork/core/backend";
 
 // Each takes a sound backend and gives one with a single fault. `caughtBy` is part of the name of the case that must fail.
@@ -196,6 +197,30 @@ export const brokenBackends = [
     fault: "blames a prefetched job for a crash",
     caughtBy: "recovery frees an orphaned prefetch without blaming it",
     break: claiming(() => ({ prefetch: false })),
+  },
+  {
+    fault: "does not store when a suspended job is to wake",
+    caughtBy: "a suspended job wakes at its until",
+    break: settling(() => ({ until: undefined })),
+  },
+  {
+    fault: "does not look, once a job is suspended, for an answer that came while it ran",
+    caughtBy: "emitted between its wait and its suspension",
+    break: (backend) => ({
+      async settle(outcomes) {
+        const accepted = await backend.settle(outcomes);
+        if (outcomes.some(({ suspension }) => suspension)) await backend.admit((store) => store.takeNudges(1000));
+        return accepted;
+      },
+    }),
+  },
+  {
+    fault: "does not know a wait that it has stored already",
+    caughtBy: "a repeated write of a wait makes no second child",
+    break: ({ steps }) => {
+      const renamed = (write) => ({ ...write, details: { ...write.details, wait: randomUUID() } });
+      return { steps: { ...steps, write: (writes) => steps.write(writes.map(renamed)) } };
+    },
   },
   {
     fault: "prunes every failed job",

@@ -51,7 +51,7 @@ test("--tag runs the cases that have the tag, among those that --only leaves", a
 test("a failure is reported under its promise, with status 1", async () => {
   const { status, stdout } = await run("--backend", "modules/faulty.js", "--only", "a stale token cannot");
   expect(status).toBe(1);
-  expect(stdout).toMatch(/^FAIL +Nothing stale is written: 10 passed, 1 failed, 1 unsupported$/m);
+  expect(stdout).toMatch(/^FAIL +Nothing stale is written: 11 passed, 1 failed, 1 unsupported$/m);
   expect(stdout).toContain("FAILED store: a stale token cannot store progress");
   expect(stdout).toContain("unsupported (needs transact): a stale token cannot commit a transaction");
 });

@@ -19,6 +19,7 @@ import { leasingCases } from "./store/leasing.js";
 import { queueCases } from "./store/queues.js";
 import { settlingCases } from "./store/settling.js";
 import { succeedingCases } from "./store/succeeding.js";
+import { suspendingCases } from "./store/suspending.js";
 import { timingCases } from "./store/timing.js";
 import { tenantCases } from "./tenants/index.js";
 import { versionCases } from "./versions/index.js";
@@ -46,6 +47,7 @@ export const areas: Record<string, Case[]> = {
     ...leasingCases,
     ...succeedingCases,
     ...timingCases,
+    ...suspendingCases,
     ...inspectingCases,
   ],
   client: [...enqueueingCases, ...transactionCases],
