@@ -24,13 +24,13 @@ const { checker } = program.getProject();
 
 const targetOf = (symbol) => (symbol.flags & SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol);
 
-/** The top-level statements of this repository that declare the symbol. */
+/** The statements of this repository that declare the symbol, at the top of a file or of a `declare module`. */
 function statementsOf(symbol) {
   return targetOf(symbol)
     .declarations.map((handle) => handle.resolve())
     .filter((node) => node.kind !== SyntaxKind.SourceFile && !node.getSourceFile().fileName.includes("/node_modules/"))
     .map((node) => {
-      while (node.parent.kind !== SyntaxKind.SourceFile) node = node.parent;
+      while (![SyntaxKind.SourceFile, SyntaxKind.ModuleBlock].includes(node.parent.kind)) node = node.parent;
       return node;
     });
 }

@@ -30,6 +30,14 @@ import type { WorkerOptions } from "../worker/options.js";
 import { Worker } from "../worker/worker.js";
 import type { Telemetry } from "./telemetry.js";
 
+// A handler's context holds the client, and the client is built on jobs and workers. The member is declared from here
+// so that those need not import the layer above them.
+declare module "../job/context.js" {
+  interface RunContext {
+    readonly client: Client;
+  }
+}
+
 export interface ClientOptions {
   backend: Backend;
   /** The limit on a payload or a result, as JSON. Default 1 MiB. */

@@ -1,4 +1,3 @@
-import type { Client } from "../client/client.js";
 import type { Duration } from "../support/input.js";
 import type { StepContext } from "./steps.js";
 
@@ -8,7 +7,7 @@ export interface RunContext {
   readonly version: number;
   /** Aborted on timeout, cancel, stop and a lost lease. Its `reason` is an `AbortedError`. */
   readonly signal: AbortSignal;
-  readonly client: Client;
+  // client/client.ts adds `client`.
 }
 
 /** What a single job's `ctx` and an item of a batch both have. */

@@ -1,7 +1,6 @@
 import type { AsyncResource } from "node:async_hooks";
 import type { StepStore } from "../backend/steps.js";
-import type { Client } from "../client/client.js";
-import type { Middleware } from "../job/context.js";
+import type { Middleware, RunContext } from "../job/context.js";
 import type { UsualRuns } from "../policy/usual-runs.js";
 import type { Runtime } from "../runtime/runtime.js";
 import type { Indexed, IndexedSet } from "../support/indexed-set.js";
@@ -24,7 +23,7 @@ import type { PeerWatch } from "./upkeep/peer-watch.js";
 /** What the parts of one worker share. */
 export interface WorkerContext extends Runtime {
   id: string;
-  client: Client;
+  client: RunContext["client"];
   config: WorkerConfig;
   middleware: Middleware[];
   events: Events;

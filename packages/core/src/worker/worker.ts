@@ -5,7 +5,6 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { z } from "zod";
 import { recordVersions } from "../admin/versions.js";
 import type { Hint } from "../backend/backend.js";
-import type { Client } from "../client/client.js";
 import { UnknownShapes } from "../pipelines/unknown-shapes.js";
 import { admit } from "../policy/admission/admit.js";
 import { UsualRuns } from "../policy/usual-runs.js";
@@ -67,7 +66,7 @@ export class Worker {
   #abortGrace = 0;
 
   /** @internal */
-  constructor(client: Client, runtime: Runtime, options: WorkerOptions, onStopped: () => void) {
+  constructor(client: WorkerContext["client"], runtime: Runtime, options: WorkerOptions, onStopped: () => void) {
     const { backend, logger, telemetry } = runtime;
     const config = workerConfig(options);
     for (const spec of [...config.steps, ...config.jobs]) runtime.definitions.note(spec);

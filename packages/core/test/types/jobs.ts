@@ -1,4 +1,11 @@
-import { type Client, defineJob, type EnqueueItem, type JobDefinition, type Worker } from "@strandwork/core";
+import {
+  type Client,
+  defineJob,
+  type EnqueueItem,
+  type JobDefinition,
+  type MiddlewareContext,
+  type Worker,
+} from "@strandwork/core";
 import { expectTypeOf } from "vitest";
 import { z } from "zod";
 
@@ -22,6 +29,8 @@ expectTypeOf(resize).toEqualTypeOf<JobDefinition<{ width: number }, string>>();
 expectTypeOf(declared.withHandler(async (payload) => payload.id)).toEqualTypeOf<
   JobDefinition<{ id: string }, string>
 >();
+defineJob({ name: "context", run: (_, ctx) => void expectTypeOf(ctx.client).toEqualTypeOf<Client>() });
+expectTypeOf<MiddlewareContext["client"]>().toEqualTypeOf<Client>();
 // @ts-expect-error: the handler wants what the schema does not give
 defineJob({ name: "bad", schema: z.string(), run: (payload: number) => payload });
 // @ts-expect-error: a key is a string
