@@ -11,7 +11,7 @@ const examples = readdirSync(folder, { recursive: true, encoding: "utf8" }).filt
   (path) => path.endsWith(".js") && dirname(path) !== ".",
 );
 
-const needsNoDatabase = (example: string) => dirname(example) === "pglite";
+const needsNoDatabase = (example: string) => ["pglite", "lmdb"].includes(dirname(example));
 
 test("there are examples to run", () => {
   expect(examples).not.toEqual([]);

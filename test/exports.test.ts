@@ -31,7 +31,7 @@ const exported = {
   "strandwork/mysql": [...wrappers, "mysql", "queueTables"],
   "strandwork/sqlite": [...wrappers, "queueTables", "sqlite"],
   "strandwork/sql": ["mysqlDialect", "postgresDialect", "sqlBackend", "sqlSubject", "sqliteDialect"],
-  "strandwork/testing": ["createTestClient", "memory"],
+  "strandwork/testing": ["createTestClient", "memory", "storeSubject"],
   "strandwork/otel": ["openTelemetry"],
   "strandwork/dashboard": ["createDashboard", "serveDashboard"],
   "strandwork/conformance": ["defineConformanceSuite"],
@@ -42,16 +42,9 @@ test.each(Object.entries(exported))("%s exports what the reference lists, and no
   expect(names.filter((name) => !reference.includes(`\`${name}\``))).toEqual([]);
 });
 
-test("strandwork/backend exports the policy that a backend applies, and no more", async () => {
-  const names = `ConflictError RefusedError SchemaError UnavailableError UnknownOutcomeError ValidationError
-    acceptedOf activityKept administerJob admit awaitedEventKept cancelNudge cancelPipeline claimJob claimedRow
-    compareBytes compareClaimOrder compareIds crashJob discardNudge doneTopic drive effectsOf emitted
-    forgetting guardsOf inboxExcerpt isClaimed isFinal isQueuedSingleton isSameInboxRow keysOf
-    linePrefix liveStages mayRetry newPipeline newRow newToken noticeKept noticesToTake nudgesFor
-    nudgesOnEnding nudgesOnInsert outputTopic pipelineNudge planEnqueue planSteps recalled refusalsOf
-    releaseJob retryOf revivePipeline sequelNudges settleJob startJob wait windowPrefix
-    forgottenBy undoRecheck isOutcomeOfWork setAside appendedLog dueAtOf editJob isDue runsKept runsTopic
-    holdsBack isServed newSalt standsFor storeFormat supersedes twinKeyOf withoutOlderTwins`;
+test("strandwork/backend exports what the author of a store needs, and no more", async () => {
+  const names = `ConflictError RefusedError SchemaError UnavailableError UnknownOutcomeError
+    backendFrom fits indexKeysOf keyOf select stages tables`;
   expect(Object.keys(await import("strandwork/backend")).sort()).toEqual(names.split(/\s+/).sort());
 });
 

@@ -65,7 +65,7 @@ export async function open(context) {
   const load = await loader(context);
   const core = await load("core");
   const client = core.createClient({ backend: await backendFor(load, context, () => statements++) });
-  // The first count loads the query builder, which would delay it past the moment that it is taken to reflect.
+  // In the last release, the first count loads a query builder, which would delay it past the moment that it is taken to reflect.
   if (role === "producer") await client.migrate().then(() => client.jobs.count());
   const job = core.defineJob({
     name: "job",

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { admit } from "@strandwork/core/backend";
+import { admit } from "@strandwork/core/internal";
 import { median, repeat, rounded, timed } from "../lib/numbers.js";
 import { tablesOf } from "../lib/tables.js";
 
@@ -56,7 +56,7 @@ async function compare(benches, phase) {
       // Each drain should last about half a second.
       await bench.load(bench.size(bench.context.database.startsWith("m") ? 3500 : 20_000), { analyze: false });
       samples[i].claims.push(...(await repeat(7, () => timed(() => claim(client, bench.size(100))))));
-      await client.backend.clearLocks("bench");
+      await client.backend.unlock(await client.backend.claimsOf("bench"));
       samples[i].drains.push(await bench.drainByEvents());
     }
   });

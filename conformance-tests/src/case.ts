@@ -1,4 +1,4 @@
-import type { Backend } from "@strandwork/core/backend";
+import type { Backend } from "@strandwork/core/internal";
 import type { Subject } from "@strandwork/core/testing";
 import type { Trial } from "./trial.js";
 

@@ -1,4 +1,4 @@
-import type { Backend } from "@strandwork/core/backend";
+import type { Backend } from "@strandwork/core/internal";
 import type { Subject } from "@strandwork/core/testing";
 import type { Case, Need } from "./case.js";
 import { openSubject, plain, type Source } from "./subjects.js";
@@ -10,12 +10,13 @@ type RequiredKeys<T> = { [K in keyof T]-?: undefined extends T[K] ? never : K }[
 
 // biome-ignore format: a line for each part of the contract
 const required = {
-  name: 1, migrate: 1, close: 1, apart: 1, now: 1, create: 1,
-  getAndLockNextAvailable: 1, transferLock: 1, settle: 1, unlock: 1, clearLocks: 1, setProgress: 1, claimsOf: 1,
-  peek: 1, admit: 1,
-  heartbeat: 1, removeWorker: 1, listWorkers: 1, recover: 1, takeFailures: 1, removeFailures: 1,
-  administer: 1, retry: 1, setPaused: 1, setLimit: 1, prune: 1,
+  name: 1, migrate: 1, close: 1, apart: 1, now: 1, create: 1, createSingleton: 1,
+  getAndLockNextAvailable: 1, transferLock: 1, settle: 1, unlock: 1, setProgress: 1, claimsOf: 1,
+  peek: 1, admit: 1, readGates: 1,
+  heartbeat: 1, removeWorker: 1, listWorkers: 1, noteSilence: 1, recover: 1, takeFailures: 1, removeFailures: 1,
+  administer: 1, retry: 1, edit: 1, setPaused: 1, setLimit: 1, prune: 1,
   findJobs: 1, findIds: 1, countJobs: 1, groupJobs: 1, strandHead: 1, listQueues: 1, pausedQueues: 1, listLimits: 1,
+  search: 1, activity: 1, locks: 1, schedules: 1, pipelines: 1, inbox: 1, lines: 1, pauses: 1, steps: 1, history: 1,
 } satisfies Record<RequiredKeys<Backend>, 1>;
 
 export interface RunOptions {

@@ -1,4 +1,4 @@
-import type { Awaitable, Backend } from "@strandwork/core/backend";
+import type { Awaitable, Backend } from "@strandwork/core/internal";
 import type { Subject } from "@strandwork/core/testing";
 
 export type Source =

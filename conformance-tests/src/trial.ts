@@ -2,7 +2,14 @@ import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { inspect } from "node:util";
 import { type Client, type ClientOptions, createClient, type Worker, type WorkerOptions } from "@strandwork/core";
-import { admit, type Backend, type Claim, type ClaimRef, type ClaimRequest } from "@strandwork/core/backend";
+import {
+  admit,
+  type Backend,
+  type Claim,
+  type ClaimRef,
+  type ClaimRequest,
+  type Outcome,
+} from "@strandwork/core/internal";
 import type { OpenTransaction, Subject } from "@strandwork/core/testing";
 import { plain } from "./subjects.js";
 
@@ -77,8 +84,25 @@ export class Trial {
     });
   }
 
+  /** Says for each outcome whether its claim was still good. */
+  async settle(outcomes: Outcome[]): Promise<boolean[]> {
+    return (await this.backend.settle(outcomes)).accepted;
+  }
+
   complete(claims: ClaimRef[]): Promise<boolean[]> {
-    return this.backend.settle(claims.map(({ id, token }) => ({ id, token, kind: "complete" })));
+    return this.settle(claims.map(({ id, token }) => ({ id, token, kind: "complete" })));
+  }
+
+  /** Gives back all that the owner has claimed, as a worker does when it stops, and says how many that was. */
+  async unlockAll(owner: string): Promise<number> {
+    return (await this.backend.unlock(await this.backend.claimsOf(owner))).filter(Boolean).length;
+  }
+
+  /** Takes the workers whose leases have run out to be lost, and frees the jobs of all that have no record. */
+  async recover(owner?: string): Promise<number> {
+    const [workers, now] = [await this.backend.listWorkers(), await this.backend.now()];
+    const lost = workers.filter(({ id, expiresAt }) => (owner ?? id) === id && expiresAt <= now);
+    return this.backend.recover(lost, owner);
   }
 
   /** Lets time pass for the store: at once if the subject can, or else really. */

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { admit } from "@strandwork/core/backend";
+import { admit } from "@strandwork/core/internal";
 
 // Each takes a sound backend and gives one with a single fault. `caughtBy` is part of the name of the case that must fail.
 const each = (items, call) => items.reduce(async (done, item) => [...(await done), await call(item)], []);
@@ -51,7 +51,9 @@ export const brokenBackends = [
   {
     fault: "reports every outcome as accepted",
     caughtBy: "a batch of outcomes is answered one by one",
-    break: (backend) => ({ settle: async (outcomes) => (await backend.settle(outcomes)).map(() => true) }),
+    break: (backend) => ({
+      settle: async (outcomes) => ({ ...(await backend.settle(outcomes)), accepted: outcomes.map(() => true) }),
+    }),
   },
   {
     fault: "reads the jobs to claim before it locks them",
@@ -99,18 +101,19 @@ export const brokenBackends = [
     caughtBy: "no nudge is lost",
     break: (backend) => ({
       async settle(outcomes) {
-        const accepted = await backend.settle(outcomes);
+        const settled = await backend.settle(outcomes);
         await backend.admit((store) => store.takeNudges(1000));
-        return accepted;
+        return settled;
       },
     }),
   },
   {
-    fault: "passes a strand on in settleAndClaim ahead of a more urgent job",
+    fault: "passes a strand on as it settles, ahead of a more urgent job",
     caughtBy: "may answer by a shortcut",
     break: (backend) => ({
-      async settleAndClaim(outcomes, request) {
-        const accepted = await backend.settle(outcomes);
+      async settle(outcomes, request) {
+        const { accepted } = await backend.settle(outcomes);
+        if (!request) return { accepted, claims: [] };
         await admit(backend);
         const ready = await backend.findJobs({ stages: ["ready"] }, { limit: 100 });
         const priorities = ready.filter((job) => job.strand !== null).map((job) => job.priority);
@@ -180,16 +183,17 @@ export const brokenBackends = [
     fault: "counts an attempt for a job that is given back",
     caughtBy: "unlock gives a job back in its old place, without using an attempt",
     break: (backend) => ({
-      unlock: (claims) => backend.settle(claims.map((claim) => ({ ...claim, kind: "retry", delay: 0, error: {} }))),
+      unlock: async (claims) =>
+        (await backend.settle(claims.map((claim) => ({ ...claim, kind: "retry", delay: 0, error: {} })))).accepted,
     }),
   },
   {
     fault: "recovers the jobs of live workers",
     caughtBy: "recovery leaves the jobs of a live worker alone",
     break: (backend) => ({
-      async recover(owner) {
+      async recover(lost, owner) {
         await each(await backend.listWorkers(), ({ id }) => backend.removeWorker(id));
-        return backend.recover(owner);
+        return backend.recover(lost, owner);
       },
     }),
   },
@@ -208,9 +212,9 @@ export const brokenBackends = [
     caughtBy: "emitted between its wait and its suspension",
     break: (backend) => ({
       async settle(outcomes) {
-        const accepted = await backend.settle(outcomes);
+        const settled = await backend.settle(outcomes);
         if (outcomes.some(({ suspension }) => suspension)) await backend.admit((store) => store.takeNudges(1000));
-        return accepted;
+        return settled;
       },
     }),
   },

@@ -29,7 +29,7 @@ test("a backend with no optional part passes, and what it lacks is listed", asyn
   expect([status, report.backend, report.status]).toEqual([0, "minimal", "passed"]);
   expect(report.counts.passed).toBeGreaterThan(50);
   const lacking = report.cases.flatMap((result) => result.needs ?? []);
-  expect(lacking).toEqual(expect.arrayContaining(["createAndLock", "createSync", "subscribe", "advance"]));
+  expect(lacking).toEqual(expect.arrayContaining(["createSync", "subscribe", "advance"]));
 });
 
 test("--tag runs the cases that have the tag, among those that --only leaves", async () => {
@@ -57,7 +57,7 @@ test("a failure is reported under its promise, with status 1", async () => {
 });
 
 test("an error that nothing catches fails its case, and is printed as plain text", async () => {
-  const { status, stdout } = await run("--backend", "modules/faulty.js", "--only", "clearLocks gives back");
+  const { status, stdout } = await run("--backend", "modules/faulty.js", "--only", "claimsOf and unlock");
   expect(status).toBe(1);
   expect(stdout).toContain("Nobody catches \uFFFD[2Jthis");
 });

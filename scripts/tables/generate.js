@@ -1,24 +1,38 @@
-// Writes each adapter's literal statements for the described tables, and the list of their columns.
-// With --check, fails if any file is stale.
+// Writes each adapter's literal statements for the tables that core describes. With --check, fails if any file is stale.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import knex from "knex";
-import { dialects, sentAs } from "./dialects.js";
-import { churning, tables } from "./format-3.js";
+import { storedName, tables } from "../../packages/sql/dist/schema/tables.js";
+import { churning, dialects } from "./dialects.js";
 
-const header = "// Written by `npm run tables` from scripts/tables/format-3.js. Do not edit.";
-const columns = {};
+const header = "// Written by `npm run tables` from packages/core/src/backend/tables.ts. Do not edit.";
 
-/** As in packages/sql/src/schema/tables.ts, which cannot be built before this has run. */
-const storedName = (table) => (table === "migrations" || table === "inbox" ? table : `${table}_v3`);
+/** A key of `types` in dialects.js. Users write and read the inbox in SQL, so its columns have types of their own. */
+function typeOf(table, name) {
+  const { type } = table.fields[name];
+  if (table.drawn[0] === name) return "identity";
+  return table.name === "inbox" ? { key: "checkedKey", text: "characters" }[type] : type;
+}
 
-for (const type of Object.keys(dialects.postgres.types)) {
-  knex.TableBuilder.extend(type, function (name) {
-    const { types, table } = this.client.config.described;
-    const spelled = typeof types[type] === "function" ? types[type](table, name) : types[type];
-    if (type === "identity" && !spelled.includes("primary key")) this.primary([name]);
-    columns[table] = { ...columns[table], [name]: sentAs[type] ?? type };
-    return this.specificType(name, spelled);
-  });
+function describeColumns(builder, table, { types }) {
+  for (const [name, { column, nullable }] of Object.entries(table.fields)) {
+    const type = typeOf(table, name);
+    const spelled = typeof types[type] === "function" ? types[type](table.name, column) : types[type];
+    const made = builder.specificType(column, spelled);
+    if (!nullable && !["identity", "checkedKey"].includes(type)) made.notNullable();
+    // An insert leaves out the numbers that are 0.
+    if (!nullable && ["long", "int", "flag", "stage"].includes(type) && !table.key.includes(name)) made.defaultTo(0);
+  }
+  if (!(table.drawn.length && types.identity.includes("primary key")))
+    builder.primary(table.key.map((name) => table.fields[name].column));
+}
+
+function describeIndexes(builder, table, { position, holdsToStage }, db) {
+  for (const [index, fields] of Object.entries(table.indexes)) {
+    const columns = fields.map((name) => (table.drawn[1] === name ? position : table.fields[name].column));
+    const sparse = table.fields[fields[0]].nullable && `${columns[0]} is not null`;
+    const condition = table.name === "jobs" && index === "by_stage" ? holdsToStage : sparse;
+    builder.index(columns, index, condition ? { predicate: db.whereRaw(condition) } : {});
+  }
 }
 
 /** Reads one of the ways in which knex adds an index. */
@@ -32,20 +46,21 @@ function indexOf(statement) {
 }
 
 /** knex's statements for one table, in forms that can run twice. */
-function statementsOf(database, table, describe) {
-  const { client, types, schema, tableName, indexName, indexesInTable, tableOptions, churnOptions } =
-    dialects[database];
-  const db = knex({ client, described: { types, table }, useNullAsDefault: true, wrapIdentifier: (name) => name });
-  const where = (condition) => ({ predicate: db.whereRaw(condition) });
-  const helpers = { database, where, having: (column) => where(`${column} is not null`) };
-  const stored = storedName(table);
-  const builder = schema ? db.schema.withSchema(schema) : db.schema;
-  const [create, ...others] = builder.createTable(tableName(stored), (one) => describe(one, helpers)).toSQL();
+function statementsOf(dialect, table) {
+  const { client, schema, tableName, indexName, indexesInTable, tableOptions, churnOptions } = dialect;
+  const db = knex({ client, useNullAsDefault: true, wrapIdentifier: (name) => name });
+  const stored = storedName(table.name);
+  const [create, ...others] = (schema ? db.schema.withSchema(schema) : db.schema)
+    .createTable(tableName(stored), (builder) => {
+      describeColumns(builder, table, dialect);
+      describeIndexes(builder, table, dialect, db);
+    })
+    .toSQL();
   const [, target, body] = create.sql.match(/^create table (\S+) \((.*)\)$/);
   const indexes = others.map(({ sql }) => indexOf(sql));
   const lines = body.replaceAll("default '0'", "default 0").split(/, (?![^(]*\))/);
   if (indexesInTable) lines.push(...indexes.map(({ name, rest }) => `key ${name} ${rest}`));
-  const options = tableOptions ?? (churning.includes(table) ? churnOptions : undefined) ?? "";
+  const options = tableOptions ?? (churning.includes(table.name) ? churnOptions : undefined) ?? "";
   return [
     `create table if not exists ${target} (\n  ${lines.join(",\n  ")}\n)${options}`,
     ...(indexesInTable ? [] : indexes).map(
@@ -55,18 +70,12 @@ function statementsOf(database, table, describe) {
 }
 
 function statementsSource(database) {
-  const lines = Object.entries(tables).flatMap(([table, describe]) => [
-    `  ${table}: [`,
-    ...statementsOf(database, table, describe).map((statement) => `    \`${statement.replaceAll("`", "\\`")}\`,`),
+  const lines = Object.values(tables).flatMap((table) => [
+    `  ${table.name}: [`,
+    ...statementsOf(dialects[database], table).map((statement) => `    \`${statement.replaceAll("`", "\\`")}\`,`),
     "  ],",
   ]);
   return [`export const tables = (${dialects[database].parameter}: string) => ({`, ...lines, "});"];
-}
-
-function columnsSource() {
-  const types = (ofTable) => Object.entries(ofTable).map(([name, type]) => `${name}: "${type}"`);
-  const lines = Object.entries(columns).map(([table, ofTable]) => `  ${table}: { ${types(ofTable).join(", ")} },`);
-  return ["export const columns = {", ...lines, "} as const;"];
 }
 
 function write(path, lines) {
@@ -81,4 +90,3 @@ function write(path, lines) {
 
 for (const database of Object.keys(dialects))
   write(`adapter-${database}/src/dialect/schema/tables.ts`, statementsSource(database));
-write("sql/src/schema/columns.ts", columnsSource());

@@ -23,7 +23,7 @@ describe.each(onePerAdapter)("$name", (database) => {
     expect(await run("dies")).toMatchObject({ signal: "SIGKILL", stdout: `${code}\n` });
     await client.backend.prune();
     expect(await run("lives")).toEqual({ stdout: `${code}\n`, stderr: "" });
-    await client.backend.recover();
+    await client.backend.recover([]);
     const request = { owner: "next", token: "1", doubted: [], queues: ["default"], names: ["job"], limit: 1 };
     expect(await client.backend.takeFailures(request)).toEqual([]);
   });

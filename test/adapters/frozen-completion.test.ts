@@ -23,7 +23,7 @@ test.for(on("postgres"))(
         Promise.resolve(backend.settleIn(outcome, { query }, 500)).then(() => resolve(true), reject);
       });
       await until(async () => {
-        await backend.recover();
+        await backend.recover([]);
         expect(await client.jobs.get(id)).toMatchObject({ state: "ready", crashes: 1 });
       });
     }

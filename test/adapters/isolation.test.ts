@@ -49,9 +49,13 @@ describe.for(servers)("$name", (database) => {
         { state: "completed", progress: "last", errors: [] },
         { state: "failed", progress: "last", errors: [{ message: "declined" }] },
       ]);
+
+      // That progress was kept in the jobs' logs, which go at the first check after their jobs.
+      const logs = database.name === "postgres" ? "strandwork.job_logs_v3" : "strandwork_job_logs_v3";
+      expect(await client.jobs.destroy({ all: true })).toBe(2);
+      await run(store.url, `update ${logs} set check_at = check_at - 60000`);
       await client.backend.prune();
-      const notes = database.name === "postgres" ? "strandwork.progress_notes_v3" : "strandwork_progress_notes_v3";
-      expect(await run(store.url, `select name from ${notes}`)).toEqual([]);
+      expect(await run(store.url, `select id from ${logs}`)).toEqual([]);
     },
   );
 });

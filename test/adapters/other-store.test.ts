@@ -59,8 +59,8 @@ test.for(databases)("a copy of a store is another store, on $name", async (datab
   if (database.name === "sqlite") copyFileSync(stores[0].options.filename, stores[1].options.filename);
   else {
     await migrated(stores[1].backend());
-    const counters = database.name === "postgres" ? "strandwork.counters_v3" : "strandwork_counters_v3";
-    for (const { url } of stores) await run(url, `update ${counters} set amount = 7 where name = 'store'`);
+    const state = database.name === "postgres" ? "strandwork.state_v3" : "strandwork_state_v3";
+    for (const { url } of stores) await run(url, `update ${state} set amount = 7 where name = 'store'`);
   }
   const enqueue = (tx) => clientOn(stores[0].backend()).enqueue(note, 1, { tx });
   await expect((await open(database, stores[1])).transaction(enqueue)).rejects.toMatchObject(refusal);

@@ -1,6 +1,6 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { defineJob } from "@strandwork/core";
-import { drive } from "@strandwork/core/backend";
+import { drive } from "@strandwork/core/internal";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { mysqlSyntax } from "../../packages/adapter-mysql/dist/dialect/syntax.js";
 import { watchWrites } from "../../packages/adapter-sqlite/dist/executor/watch-writes.js";

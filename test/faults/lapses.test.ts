@@ -21,6 +21,12 @@ async function start(spec, meddle, options = {}) {
   return { client, worker, events, id, finished: () => client.jobs.wait(id) };
 }
 
+/** What another worker would do on finding that a lease has run out. */
+async function recoverLapsed(backend) {
+  const [workers, now] = [await backend.listWorkers(), await backend.now()];
+  return backend.recover(workers.filter(({ expiresAt }) => expiresAt <= now));
+}
+
 const otherWorker = { host: "other", pid: 1, queues: [], names: [], pipelines: [], concurrency: 1, running: 0 };
 
 test("beside another worker, a handler that blocked past the lease finds its signal aborted at once", async () => {
@@ -70,7 +76,7 @@ test.for(["loses its job", "cannot renew"])("the only worker still aborts a bloc
     if (blocked) return;
     blocked = true;
     blockFor(600);
-    if (fate === "loses its job") await store.recover();
+    if (fate === "loses its job") await recoverLapsed(store);
     await once(signal, "abort");
     code = signal.reason.code;
   }
@@ -137,7 +143,7 @@ test("an unanswered commit is not taken for a success when another worker may ha
     async transact(work) {
       await work({});
       blockFor(1100);
-      await backend.recover();
+      await recoverLapsed(backend);
       throw new UnknownOutcomeError();
     },
   });
@@ -149,7 +155,7 @@ test("an unanswered commit is not taken for a success when another worker may ha
 test("on a backend without hints, a strand goes on at once after ctx.transaction", async () => {
   const meddle = (backend) => ({
     subscribe: undefined,
-    transact: async (work) => (await backend.settle([await work({})]))[0],
+    transact: async (work) => (await backend.settle([await work({})])).accepted[0],
   });
   const next = defineJob({ name: "job", strand: "s", keepCompleted: true });
   let follower = null;

@@ -24,9 +24,9 @@ export function recorded(backend, { record, tokens, reach }) {
     return claims;
   }
 
-  async function settleAndClaim(outcomes, request) {
+  async function settle(outcomes, request) {
     const sent = now();
-    const answer = await backend.settleAndClaim(outcomes, request);
+    const answer = await backend.settle(outcomes, request);
     wrote(sent, outcomes, (outcome) => outcome.kind, answer.accepted);
     claimed(sent, answer.claims);
     return answer;
@@ -34,8 +34,7 @@ export function recorded(backend, { record, tokens, reach }) {
 
   const verbs = {
     getAndLockNextAvailable: async (request) => claimed(now(), await backend.getAndLockNextAvailable(request)),
-    settle: fenced("settle", (outcome) => outcome.kind),
-    settleAndClaim: backend.settleAndClaim && settleAndClaim,
+    settle,
     unlock: fenced("unlock", () => "release"),
     transferLock: fenced("transferLock", () => "start"),
     async setProgress(claim, progress) {
@@ -54,7 +53,7 @@ export function recorded(backend, { record, tokens, reach }) {
       wrote(last.sent, [last.outcome], () => "complete", [accepted]);
       return accepted;
     },
-    steps: backend.steps && {
+    steps: {
       ...backend.steps,
       async write(writes) {
         const sent = now();

@@ -2,7 +2,7 @@ import { createSubject as mysqlSubject } from "@strandwork/adapter-mysql/conform
 import { createSubject as postgresSubject } from "@strandwork/adapter-postgres/conformance";
 import { createSubject as sqliteSubject } from "@strandwork/adapter-sqlite/conformance";
 import { defineJob, definePipeline } from "@strandwork/core";
-import { admit } from "@strandwork/core/backend";
+import { admit } from "@strandwork/core/internal";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { clientOn, note, servers, until } from "../adapters/support.js";
 import { claim, clientFor, everyStore, range } from "./support.js";

@@ -1,5 +1,5 @@
 import { defineJob } from "@strandwork/core";
-import { admit } from "@strandwork/core/backend";
+import { admit } from "@strandwork/core/internal";
 import { describe, expect, test } from "vitest";
 import { migrated, note, startProgram, storeFor, until } from "../adapters/support.js";
 import { onePerAdapter } from "../support/databases.js";
@@ -22,15 +22,14 @@ describe.for(everyStore)("$name", (database) => {
     expect(await take(1e6)).toEqual(payloads.slice(9));
   });
 
-  test("a completion claims no successors beyond its bytes", async ({ skip }) => {
+  test("a completion claims no successors beyond its bytes", async () => {
     const client = await clientFor(database);
-    skip(!client.backend.settleAndClaim);
     for (const payload of [0, tenKilobytes])
       await client.enqueueMany(range(10).map((i) => ({ job: note, payload, options: { strand: `s${i}` } })));
     await admit(client.backend);
     const outcomes = (await claim(client)).map(({ id, token }) => ({ id, token, kind: "complete" }));
     const request = { owner: "owner", queues: ["default"], names: ["note"], limit: 10, maxBytes: 25_000 };
-    expect((await client.backend.settleAndClaim(outcomes, request)).claims).toEqual([]);
+    expect((await client.backend.settle(outcomes, request)).claims).toEqual([]);
     await admit(client.backend);
     expect(await claim(client)).toHaveLength(10);
   });

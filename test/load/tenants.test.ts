@@ -1,5 +1,5 @@
 import { defineJob } from "@strandwork/core";
-import { admit } from "@strandwork/core/backend";
+import { admit } from "@strandwork/core/internal";
 import { expect, test } from "vitest";
 import { clientOn, migrated, note, on, run, storeFor, until } from "../adapters/support.js";
 import { databases } from "../support/databases.js";

@@ -2,8 +2,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createClient } from "@strandwork/core";
 import Sqlite from "better-sqlite3";
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { query } from "../../scripts/servers/query.js";
+import { openKnex } from "../adapters/libraries.js";
 import { type Database, freshStore } from "../support/databases.js";
 
 const jobTimes = ["created_at", "run_at", "started_at", "expires_at", "wake_at"];
@@ -29,6 +30,17 @@ const timesSince = {
     records: ["happened_at", "remove_at"],
     failure_notices: ["created_at"],
   },
+};
+
+const { idempotency_keys, records, ...others } = { ...timesSince[1], ...timesSince[2] };
+const timesNow = {
+  ...others,
+  jobs: [...others.jobs, "order_at"],
+  finished_jobs: [...others.finished_jobs, "order_at"],
+  job_lines: ["order_at"],
+  enqueue_keys: idempotency_keys,
+  history: records,
+  limits: ["paused_until"],
 };
 
 /** Each format on each of these databases. */
@@ -64,9 +76,36 @@ export async function loadKeptStore(database: Database & { format: number }) {
     return dialect === "sqlite" ? onSqlite(table, (file) => file.prepare(select).all()) : query(store.url, select);
   }
 
+  /** An object is stored as JSON. */
+  async function insert(table: string, ...rows: Record<string, unknown>[]) {
+    function literal(value: unknown): string {
+      if (value === null || typeof value === "number") return String(value);
+      const text = (typeof value === "string" ? value : JSON.stringify(value)).replaceAll("'", "''");
+      return `'${dialect === "mysql" ? text.replaceAll("\\", "\\\\") : text}'`;
+    }
+    const insertion = (row) =>
+      `insert into ${prefix}${table} (${Object.keys(row)}) values (${Object.values(row).map(literal)})`;
+    await execute(rows.map(insertion).join(";\n"), table);
+  }
+
+  /** Runs what `migrate sql` prints, as a user's own tool would. It stops short of the first statement that fits `until`. */
+  async function runPrinted(until?: RegExp) {
+    const statements = connect().backend.migrationSql(format);
+    const end = until && statements.findIndex((statement) => until.test(statement));
+    expect(end).not.toBe(-1);
+    const knex = openKnex(database.name, store.url);
+    try {
+      await knex.transaction(async (one) => {
+        for (const statement of statements.slice(0, end)) await one.raw(statement);
+      });
+    } finally {
+      await knex.destroy();
+    }
+  }
+
   /** A server's clock cannot be moved, so the stored times are. */
-  async function shiftTimes(ms: number, suffix: string) {
-    for (const [table, columns] of Object.entries({ ...timesSince[1], ...(format >= 2 && timesSince[2]) })) {
+  async function shiftTimes(ms: number, times: Record<string, string[]>, suffix = "") {
+    for (const [table, columns] of Object.entries(times)) {
       const shifts = columns.map((column) => `${column} = ${column} + ${ms}`);
       await execute(`update ${prefix}${table}${suffix} set ${shifts}`, table);
     }
@@ -83,9 +122,10 @@ export async function loadKeptStore(database: Database & { format: number }) {
   if (dialect === "sqlite") await execute(read("sqlite-leases"), "workers");
   const age = Date.now() - Date.parse(dump.match(/^-- Written .* at (\S+),/)[1]);
   // By whole seconds, so that a slot of the every-second schedule stays a slot.
-  await shiftTimes(Math.floor(age / 1000) * 1000, "");
+  await shiftTimes(Math.floor(age / 1000) * 1000, { ...timesSince[1], ...(format >= 2 && timesSince[2]) });
   const tables = [...dump.matchAll(/^CREATE TABLE `?strandwork[._](\w+)/gm)].map(([, name]) => name);
-  return { url: store.url, prefix, tables, connect, execute, rowsOf, letPass: (ms: number) => shiftTimes(-ms, "_v3") };
+  const letPass = (ms: number) => shiftTimes(-ms, timesNow, "_v3");
+  return { url: store.url, prefix, tables, connect, execute, insert, rowsOf, runPrinted, letPass };
 }
 
 function withManyStatements(text: string) {

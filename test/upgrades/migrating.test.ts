@@ -1,45 +1,61 @@
 // The migration to format 3 itself.
-import { defineJob } from "@strandwork/core";
+import { spawnSync } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { join } from "node:path";
+import { createClient, defineJob } from "@strandwork/core";
 import pg from "pg";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { openKnex } from "../adapters/libraries.js";
+import { backendFor } from "../../examples/backend.js";
+import { query } from "../../scripts/servers/query.js";
 import { startProgram } from "../adapters/support.js";
 import { databases } from "../support/databases.js";
 import { inEachFormat, loadKeptStore } from "./load.js";
+import { noteRows } from "./same-rows.js";
 
 const task = defineJob({ name: "task" });
 const keptAsTheyAre = ["migrations", "inbox"];
-const movedTables = (store) => store.tables.filter((name) => ![...keptAsTheyAre, "additions"].includes(name));
 
-/** These hold something else in format 3. */
-const rewritten = ["singletons.name"];
-const renamed = { idempotency_keys: "unscoped_keys" };
-
-/** Gives a function that checks that every row of the store is still there, once, with every value that it had. */
-async function noteRows(store) {
-  const texts = (table, rows, columns) =>
-    rows
-      .map((row) => JSON.stringify(columns.map((name) => rewritten.includes(`${table}.${name}`) || row[name])))
-      .sort();
-  const before = await Promise.all(movedTables(store).map(async (table) => [table, await store.rowsOf(table)]));
-  return async () => {
-    for (const [table, rows] of before) {
-      const columns = Object.keys(rows[0] ?? {});
-      const found = texts(table, await store.rowsOf(`${renamed[table] ?? table}_v3`), columns);
-      // The migration adds rows of its own to these.
-      if (["admission", "counters", "nudges"].includes(table))
-        expect(found, table).toEqual(expect.arrayContaining(texts(table, rows, columns)));
-      else expect(found, table).toEqual(texts(table, rows, columns));
-    }
+/** Enough for several batches, both of the move and of the rewrite. Half are fair jobs that have had their turn. */
+async function addJobs({ execute, insert, prefix }) {
+  const plain = { created_at: 1, run_at: 1, stage: 5, queue: "bulk", name: "task", tag: "task", payload: "1" };
+  const settings = {
+    fairness: { tenant: "bulk", weight: 1 },
+    keys: [{ key: "bulk", performLimit: 1 }],
+    general: true,
+    dueAt: 2,
+    notes: [{ kind: "updated", at: 3, detail: "runAt" }],
   };
+  const fair = { ...plain, run_at: 9, concurrency_key: "strandwork:line:fbulk", settings };
+  await insert("jobs", plain, fair);
+  const columns = Object.keys(fair);
+  for (let i = 0; i < 11; i++)
+    await execute(`insert into ${prefix}jobs (${columns}) select ${columns} from ${prefix}jobs where queue = 'bulk'`);
 }
 
-/** Enough for several batches. */
-async function addJobs({ execute, prefix }) {
-  const columns = "created_at, run_at, stage, queue, name, tag, payload";
-  await execute(`insert into ${prefix}jobs (${columns}) values (1, 1, 5, 'bulk', 'task', 'task', '1')`);
-  for (let i = 0; i < 12; i++)
-    await execute(`insert into ${prefix}jobs (${columns}) select ${columns} from ${prefix}jobs where queue = 'bulk'`);
+/** The store's URL for a new user, who has only what `grants` gives. */
+async function userWith(database, store, grants) {
+  const url = new URL(store.url);
+  const user = `user_${randomBytes(6).toString("hex")}`;
+  // MySQL would want TLS for a password.
+  [url.username, url.password] = [user, database.name === "postgres" ? "secret" : ""];
+  if (database.name === "postgres") {
+    await store.execute(`create user ${user} password 'secret'; grant usage on schema strandwork to ${user}`);
+    onTestFinished(() => store.execute(`drop owned by ${user}; drop user ${user}`));
+  } else {
+    // An anonymous account for localhost would come before one for any host.
+    const accounts = [`${user}@'%'`, `${user}@localhost`];
+    for (const account of accounts) await store.execute(`create user ${account}`);
+    onTestFinished(() => store.execute(`drop user ${accounts}`));
+    await store.execute(grants(accounts[1], url));
+  }
+  await store.execute(grants(user, url));
+  return url.href;
+}
+
+function clientAt(url) {
+  const client = createClient({ backend: backendFor(url) });
+  onTestFinished(() => client.close());
+  return client;
 }
 
 describe.each(inEachFormat(databases))("migrating from format $format on $name", (database) => {
@@ -86,17 +102,20 @@ describe.each(inEachFormat(databases))("migrating from format $format on $name",
     expect(await store.rowsOf("migrations")).toContainEqual({ id: 3 });
   });
 
-  test("by the printed SQL moves every row too", async () => {
+  test("by the printed SQL, and then by migrate, moves every row too", async () => {
     const store = await loadKeptStore(database);
-    // Only the migration itself reaches SQLite's second file, whose leases have all run out.
-    if (database.name === "sqlite") store.tables = store.tables.filter((name) => name !== "workers");
     const expectSameRows = await noteRows(store);
     const client = store.connect();
-    const knex = openKnex(database.name, store.url);
-    onTestFinished(() => knex.destroy());
-    await knex.transaction(async (one) => {
-      for (const statement of client.backend.migrationSql(database.format)) await one.raw(statement);
+    expect(client.backend.migrationSql(database.format).at(-1)).toMatch(/\n-- .*"strandwork migrate".*\n-- .*\n$/);
+    await store.runPrinted();
+    expect(await client.backend.migrationStatus()).toEqual({ current: database.format, latest: 3, rewriting: true });
+    await expect(client.enqueue(task, 1)).rejects.toMatchObject({
+      code: "schema",
+      message: expect.stringMatching(/not finished.*strandwork migrate.*no right to create or change tables/),
     });
+    const progress = [];
+    await client.migrate({ onProgress: (one) => progress.push(one) });
+    expect(progress.at(-1)).toEqual({ moved: progress[0].total, total: progress[0].total });
     await expectSameRows();
     expect(await client.enqueue(task, 1)).toMatchObject({ outcome: "inserted" });
   });
@@ -108,21 +127,87 @@ describe.each(databases)("migrating on $name", (database) => {
     await addJobs(store);
     const expectSameRows = await noteRows(store);
     const fatal = [
-      "^(alter|rename) table \\S*workers",
-      "^create table \\D*nudges",
-      "^delete from \\S*jobs_moving\\S* where id > ",
-      "^drop table \\S*jobs_moving",
-      "^insert into \\S*steps_v3",
-      "^insert into \\S*migrations\\S* \\(id\\) select 3",
+      ["^(alter|rename) table \\S*workers"],
+      ["^create table \\D*nudges"],
+      ["^delete from \\S*jobs_moving\\S* where id > "],
+      ["^drop table \\S*jobs_moving"],
+      ["^drop table \\S*tickets_moving"],
+      ["^insert into \\S*steps_v3"],
+      ["^update \\S*limits_v3"],
+      ["^insert into \\S*state_v3.* select 'upgrade'"],
+      ["^drop table \\S*additions"],
+      // In the rewrite: before its first batch commits, in the middle of its second, and at each later table.
+      ["^update \\S*state_v3"],
+      ["^update \\S*state_v3", "2"],
+      ["^insert into \\S*job_keys_v3"],
+      ["^update .*finished_jobs_v3"],
+      ["^update .*pipelines_v3"],
+      ["^insert into \\S*migrations\\S* \\(id\\) select 3"],
+      ["^delete from \\S*state_v3"],
     ];
     for (const statement of fatal) {
-      expect(await startProgram("dying-migrator", [store.url, statement]).ended, statement).toBe("SIGKILL");
-      await expect(store.connect().enqueue(task, 1)).rejects.toMatchObject({ name: "SchemaError" });
+      expect(await startProgram("dying-migrator", [store.url, ...statement]).ended, `${statement}`).toBe("SIGKILL");
+      const client = store.connect();
+      await expect(client.enqueue(task, 1)).rejects.toMatchObject({ name: "SchemaError" });
+      expect(await client.backend.migrationStatus(), `${statement}`).toMatchObject({ current: 2 });
+      await client.close();
       await store.execute(`insert into ${store.prefix}inbox (name, payload) values ('work', '1')`);
     }
-    await Promise.all([store.connect().migrate(), store.connect().migrate(), store.connect().migrate()]);
+    await store.connect().migrate();
     await expectSameRows();
     expect(await store.rowsOf("inbox")).toHaveLength(1 + fatal.length);
+  }, 120_000);
+
+  test("by several processes at once moves each row once, and each one's progress ends", async () => {
+    const store = await loadKeptStore({ ...database, format: 2 });
+    await addJobs(store);
+    const expectSameRows = await noteRows(store);
+    const last = [];
+    await Promise.all([0, 1, 2].map((i) => store.connect().migrate({ onProgress: (one) => (last[i] = one) })));
+    await expectSameRows();
+    expect(last.flat()).not.toEqual([]);
+    for (const { moved, total } of last.flat()) expect(moved).toBe(total);
+  });
+
+  test("by the command's printed script ends with what is left to do, as its status does", async () => {
+    const store = await loadKeptStore({ ...database, format: 2 });
+    const bin = join(import.meta.dirname, "../../entries/bin.js");
+    const migrate = (...args) =>
+      spawnSync(process.execPath, [bin, "migrate", ...args, "--url", store.url], { encoding: "utf8" });
+    const script = migrate("sql", "--from", "2").stdout;
+    expect(script).toMatch(/;\n-- The upgrade is not finished.*"strandwork migrate".*\n-- .*tables\.\n$/);
+    await store.execute(script);
+    const left = /not finished.*"strandwork migrate".*no right to create or change tables/;
+    expect(migrate("status")).toMatchObject({ status: 1, stdout: expect.stringMatching(left) });
+    expect(migrate()).toMatchObject({ status: 0, stdout: "Migrated from version 2 to 3.\n" });
+    expect(migrate("status")).toMatchObject({ status: 0 });
+  });
+
+  test.each([/^drop table \S*jobs_moving/, /^drop table \S*additions/])(
+    "finishes the work of a user's tool that stopped before %s",
+    async (statement) => {
+      const store = await loadKeptStore({ ...database, format: 2 });
+      const expectSameRows = await noteRows(store);
+      await store.runPrinted(statement);
+      await store.connect().migrate();
+      await expectSameRows();
+      await expect(store.rowsOf("additions")).rejects.toThrow(/exist|no such table/);
+    },
+  );
+});
+
+describe.each(databases.filter(({ name }) => name !== "sqlite"))("the rewrite on $name", (database) => {
+  test("needs no right to create or change tables", async () => {
+    const store = await loadKeptStore({ ...database, format: 2 });
+    const expectSameRows = await noteRows(store);
+    const url = await userWith(database, store, (user, { pathname }) =>
+      database.name === "postgres"
+        ? `grant select, insert, update, delete on all tables in schema strandwork to ${user}`
+        : `grant select, insert, update, delete on ${pathname.slice(1)}.* to ${user}`,
+    );
+    await store.runPrinted();
+    await clientAt(url).migrate();
+    await expectSameRows();
   });
 });
 
@@ -146,6 +231,39 @@ describe.each(databases.filter(({ name }) => name === "postgres"))("migrating on
       may("pg_monitor", "steps", "select"),
     ];
     expect((await application.query(`select array[${rights}] as may`)).rows[0].may).toEqual([true, true, false, false]);
+  });
+
+  test("gives a role the tables that now do the work of those that it had", async () => {
+    const store = await loadKeptStore({ ...database, format: 2 });
+    const written = ["jobs", "nudges", "singletons", "idempotency_keys", "paused_queues", "locks", "tickets"];
+    const url = await userWith(
+      database,
+      store,
+      (user) => `grant select on strandwork.migrations, strandwork.additions to ${user};
+        grant select, insert, update, delete on ${written.map((name) => `strandwork.${name}`)} to ${user}`,
+    );
+    await store.connect().migrate();
+    const client = clientAt(url);
+    expect(await client.enqueue(task, 1, { singleton: "a" })).toMatchObject({ outcome: "inserted" });
+    expect(await client.enqueue(task, 1, { idempotency: { key: "event:1" } })).toMatchObject({ outcome: "dropped" });
+    await client.queues.pause("mail");
+    expect(await client.locks.tryAcquire("new")).not.toBeNull();
+    expect(await query(url, "select name from strandwork.state_v3")).not.toEqual([]);
+    for (const table of ["state", "steps", "turn_routes"])
+      await expect(query(url, `delete from strandwork.${table}_v3`), table).rejects.toThrow("permission denied");
+  });
+
+  test("lets a role that had all of format 1 use every table, and so the inbox", async () => {
+    const store = await loadKeptStore({ ...database, format: 1 });
+    const url = await userWith(
+      database,
+      store,
+      (user) => `grant select, insert, update, delete on all tables in schema strandwork to ${user}`,
+    );
+    await store.connect().migrate();
+    const tables = await query(url, "select tablename from pg_tables where schemaname = 'strandwork'");
+    for (const { tablename } of tables) await query(url, `delete from strandwork.${tablename} where false`);
+    expect(tables).toContainEqual({ tablename: "inbox" });
   });
 
   test("leaves alone an application's table that has the name of one that its format lacked", async () => {

@@ -5,11 +5,12 @@ import { drainingCases } from "./hosts/draining.js";
 import { isolationCases } from "./hosts/isolation.js";
 import { runnableCases } from "./hosts/runnable.js";
 import { contentionCases } from "./inbox/contention.js";
-import { rowCases } from "./inbox/rows.js";
+import { rowCases as inboxRowCases } from "./inbox/rows.js";
 import { keyCases } from "./keys/index.js";
 import { onCallCases } from "./on-call/index.js";
 import { operationCases } from "./operations/index.js";
 import { pipelineCases } from "./pipelines/index.js";
+import { rowCases } from "./rows.js";
 import { stepCases } from "./steps/index.js";
 import { claimingCases } from "./store/claiming.js";
 import { creatingCases } from "./store/creating.js";
@@ -38,6 +39,7 @@ import { thrownErrorCases } from "./worker/thrown-errors.js";
 
 /** In the order in which to build a backend: each area leans on those before it. */
 export const areas: Record<string, Case[]> = {
+  rows: rowCases,
   store: [
     ...creatingCases,
     ...claimingCases,
@@ -66,7 +68,7 @@ export const areas: Record<string, Case[]> = {
   ],
   keys: [...keyCases, ...abandoningCases],
   pipelines: pipelineCases,
-  inbox: [...rowCases, ...contentionCases],
+  inbox: [...inboxRowCases, ...contentionCases],
   tenants: tenantCases,
   hosts: [...isolationCases, ...drainingCases, ...runnableCases],
   steps: stepCases,

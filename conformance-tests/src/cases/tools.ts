@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { defineJob, type JobOptions, type JobState, type Worker, type WorkerEvents } from "@strandwork/core";
-import type { Claim, ClaimRequest, NewJob, StoredJob } from "@strandwork/core/backend";
+import type { Claim, ClaimRequest, NewJob, StoredJob } from "@strandwork/core/internal";
 import type { Trial } from "../trial.js";
 
 export const minute = 60_000;
@@ -36,7 +36,7 @@ export const newJob = (fields: Partial<NewJob> = {}): NewJob => ({
   singleton: null,
   concurrencyKey: null,
   pipelineId: null,
-  step: null,
+  pipelineStep: null,
   settings: {},
   ...fields,
 });

@@ -4,5 +4,5 @@ export const backend = () => ({
   ...memory(),
   name: "faulty",
   setProgress: async () => true,
-  clearLocks: () => new Promise(() => setImmediate(() => Promise.reject(new Error("Nobody catches \x1b[2Jthis")))),
+  claimsOf: () => new Promise(() => setImmediate(() => Promise.reject(new Error("Nobody catches \x1b[2Jthis")))),
 });

@@ -1,18 +1,22 @@
 import { memory } from "@strandwork/core/testing";
 
-const optional = ["subscribe", "createSingleton", "createSync", "createAndLock", "locks", "schedules", "pipelines"];
+const leftOut = ["name", "store", "subscribe", "createSync"];
 
-/** Has none of the contract's optional parts, and is a class whose methods need their `this`. */
+/** Has none of the contract's optional parts, and is a class whose members need their `this`. */
 class Minimal {
-  #store = memory();
+  #backend = memory();
   name = "minimal";
 
   static {
     for (const [verb, member] of Object.entries(memory())) {
-      if (typeof member !== "function" || optional.includes(verb)) continue;
-      Minimal.prototype[verb] = function (...args) {
-        return this.#store[verb](...args);
-      };
+      if (!member || leftOut.includes(verb)) continue;
+      function value(...args) {
+        return this.#backend[verb](...args);
+      }
+      function get() {
+        return this.#backend[verb];
+      }
+      Object.defineProperty(Minimal.prototype, verb, typeof member === "function" ? { value } : { get });
     }
   }
 }

@@ -1,5 +1,5 @@
 import { postgres } from "@strandwork/adapter-postgres";
-import { admit } from "@strandwork/core/backend";
+import { admit } from "@strandwork/core/internal";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { migrated, note, on, run, storeFor, until } from "../../../test/adapters/support.js";
 import { startProxy } from "../../../test/faults/proxy.js";

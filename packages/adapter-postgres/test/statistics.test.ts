@@ -1,6 +1,6 @@
 import { postgres } from "@strandwork/adapter-postgres";
 import { definePipeline } from "@strandwork/core";
-import { admit } from "@strandwork/core/backend";
+import { admit } from "@strandwork/core/internal";
 import pg from "pg";
 import { expect, onTestFinished, test } from "vitest";
 import { migrated, note, on, run, storeFor, until } from "../../../test/adapters/support.js";
@@ -21,7 +21,7 @@ async function misinformed(database) {
   await client.enqueueMany(Array(3).fill({ job: note, options: { strand: "early" } }));
   await backend.settle(completions(await backend.getAndLockNextAvailable(request)));
   await admit(backend);
-  const { claims } = await backend.settleAndClaim(completions(await backend.getAndLockNextAvailable(request)), request);
+  const { claims } = await backend.settle(completions(await backend.getAndLockNextAvailable(request)), request);
   await backend.settle(completions(claims));
   await backend.settle(completions(await backend.getAndLockNextAvailable(request)));
 
@@ -71,9 +71,9 @@ test.for(on("postgres"))("with such statistics, a completion and a hand-over rea
   const [, second] = await client.enqueueMany(Array(backlog).fill({ job: note, options: { strand: "long" } }));
   await admit(backend);
   const first = await backend.getAndLockNextAvailable(request);
-  const { claims } = await cheaply(() => backend.settleAndClaim(completions(first), request));
+  const { claims } = await cheaply(() => backend.settle(completions(first), request));
   expect(claims).toMatchObject([{ id: second.id }]);
-  expect(await cheaply(() => backend.settle(completions(claims)))).toEqual([true]);
+  expect(await cheaply(() => backend.settle(completions(claims)))).toEqual({ accepted: [true], claims: [] });
 });
 
 test.for(on("postgres"))("with a recent backlog, a claim with forcedLatency reads a few rows", async (database) => {

@@ -78,8 +78,8 @@ export async function openBackend(options: DatabaseOptions, access: Access): Pro
     throw new Failure("--schema is for PostgreSQL. MySQL and SQLite take --table-prefix.");
   }
   if (sqliteDriver !== undefined && adapter !== "sqlite") throw new Failure("--sqlite-driver is for SQLite.");
-  const place =
+  const location =
     adapter === "sqlite" ? { filename: await sqliteFile(url, access), driver: sqliteDriver } : { url: serverUrl(url) };
   const open: (options: object) => Backend = (await load(adapter))[adapter];
-  return open({ ...place, ...(adapter === "postgres" ? { schema } : { tablePrefix }) });
+  return open({ ...location, ...(adapter === "postgres" ? { schema } : { tablePrefix }) });
 }

@@ -52,11 +52,6 @@ test("a live worker that takes no rows holds up only those that have a strand", 
   expect(ran).toEqual([2, 1]);
 });
 
-test("a backend with no inbox is refused by name", async () => {
-  const client = createClient({ backend: { ...memory(), inbox: undefined } });
-  await expect(client.inbox.stats()).rejects.toThrow("The memory backend does not support the inbox");
-});
-
 test.each([
   ['{"order":{"ids":[1,9007199254740993]}}', "payload.order.ids[1]: has the number 9007199254740993"],
   ['{"id":9007199254740993.0}', "payload.id: has the number"],
@@ -81,17 +76,6 @@ test("JSON that loses nothing passes the inbox", async () => {
   await addToInbox({ name: "job", payload });
   await drain({ jobs: [defineJob({ name: "job", run: (one) => void ran.push(one) })] });
   expect(ran).toEqual([JSON.parse(payload)]);
-});
-
-test("an inbox row that needs what the backend lacks fails alone", async () => {
-  const client = createClient({ backend: { ...memory(), createSingleton: undefined } });
-  onTestFinished(() => client.close());
-  await client.backend.inbox.add([{ name: "job", options: '{"singleton":"k"}' }, { name: "job" }]);
-  await (await client.startWorker({ jobs: [defineJob({ name: "job", delay: "1h", run() {} })] })).idle();
-  expect(await client.jobs.list()).toMatchObject([
-    { state: "failed", errors: [{ message: expect.stringContaining("does not support singletons") }] },
-    { state: "scheduled" },
-  ]);
 });
 
 test("an inbox that cannot be read is diagnosed", async () => {

@@ -153,8 +153,12 @@ describe.each(["thread", "process"])("in a %s", (kind) => {
     const file = counterFile();
     const backend = memory();
     const countedOn = [];
-    const checked = (verb) => async (claims) => countedOn.push(await stillCounts(file)) && backend[verb](claims);
-    const verbs = { settle: checked("settle"), unlock: checked("unlock"), settleAndClaim: undefined };
+    const checked = (verb) => async (claims) => {
+      // A worker that stops gives back whatever else it has, even if that is nothing.
+      if (claims.length) countedOn.push(await stillCounts(file));
+      return backend[verb](claims);
+    };
+    const verbs = { settle: checked("settle"), unlock: checked("unlock") };
     const client = newClient({ backend: { ...backend, ...verbs } });
     const job = isolated(handler, { timeout: cause === "timeout" ? 300 : undefined });
     const { id } = await client.enqueue(job, file, { strand: "account" });

@@ -13,7 +13,7 @@ const importsOf = (file) =>
 const isOfClient = (path) => path.startsWith(join(src, "client") + sep) || path === join(src, "index.js");
 
 // The linter's rule against cycles passes over imports of types.
-test.each(["job", "worker", "producer", "pipelines", "policy", "backend", "support"])(
+test.each(["job", "worker", "producer", "pipelines", "policy", "backend", "verbs", "support"])(
   "no file in %s imports from client, not even a type",
   (folder) => {
     const files = readdirSync(join(src, folder), { recursive: true, encoding: "utf8" })

@@ -55,12 +55,6 @@ test("enqueues of different keys share a write, and so do the starts of pipeline
   ]);
 });
 
-test("on a backend that cannot be impatient, each key has its own write", async () => {
-  const { writes, put } = watched(undefined, { impatience: undefined });
-  await ofEachKind(put);
-  expect(writes).toEqual([[1], [2], [3]]);
-});
-
 test("a job that is refused fails alone", async () => {
   const { put } = watched((payloads, _, write) =>
     payloads.includes(2) ? Promise.reject(new RefusedError(null)) : write(),

@@ -1,5 +1,5 @@
-import { createClient, defineJob, definePipeline } from "@strandwork/core";
-import { createTestClient, memory } from "@strandwork/core/testing";
+import { defineJob } from "@strandwork/core";
+import { createTestClient } from "@strandwork/core/testing";
 import { expect, test } from "vitest";
 
 async function outcomeOf(run, spec = {}) {
@@ -97,17 +97,4 @@ test.each([
   [{ strand: () => "key" }, "cannot have a key computed"],
 ])("a dead letter that might not be enqueued is refused where it is defined (%#)", (options, message) => {
   expect(() => defineJob({ name: "job", deadLetter: defineJob({ name: "letter", ...options }) })).toThrow(message);
-});
-
-test("a backend without steps refuses each part of them by name", async () => {
-  const client = createClient({ backend: { ...memory(), name: "small", steps: undefined } });
-  const message = "The small backend does not support durable steps, events or dead letters";
-  const lettered = defineJob({ name: "job", run() {}, deadLetter: defineJob({ name: "letter" }) });
-  await expect(client.events.emit("key")).rejects.toThrow(message);
-  await expect(client.enqueue(lettered)).rejects.toThrow(message);
-  await expect(client.startWorker({ pipelines: [definePipeline("p").start(lettered)] })).rejects.toThrow(message);
-  const job = defineJob({ name: "job", maxAttempts: 1, keepCompleted: true, run: (_, ctx) => ctx.sleep("nap", 1) });
-  const { id } = await client.enqueue(job);
-  await client.drain({ jobs: [job] });
-  expect((await client.jobs.get(id)).errors).toMatchObject([{ message }]);
 });

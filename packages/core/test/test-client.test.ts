@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { defineJob, definePipeline } from "@strandwork/core";
-import { admit } from "@strandwork/core/backend";
+import { admit } from "@strandwork/core/internal";
 import { createTestClient } from "@strandwork/core/testing";
 import { expect, test } from "vitest";
 import { z } from "zod";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { createClient, defineJob } from "@strandwork/core";
-import { admit } from "@strandwork/core/backend";
+import { admit } from "@strandwork/core/internal";
 import { memory } from "@strandwork/core/testing";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -93,7 +93,7 @@ test("a job that one more crash would fail runs with nothing beside it", async (
   const gated = job.withHandler((name) => new Promise((resolve) => ends.set(name, resolve)));
   await client.enqueue(job, "suspect", { maxCrashes: 2, priority: 1 });
   await backend.getAndLockNextAvailable({ owner: "lost", queues: ["default"], names: ["job"], limit: 1 });
-  await backend.recover();
+  await backend.recover([]);
   await client.enqueue(job, "earlier");
   await client.enqueue(job, "later", { priority: 2 });
   await client.startWorker({ jobs: [gated], concurrency: 5, lease: "1h" });
@@ -109,7 +109,7 @@ test("a job that one more crash would fail runs with nothing beside it", async (
 async function enqueueSuspect(client, name) {
   const { id } = await client.enqueue(defineJob({ name }), undefined, { maxCrashes: 2, keepCompleted: true });
   await client.backend.getAndLockNextAvailable({ owner: "lost", queues: ["default"], names: [name], limit: 1 });
-  await client.backend.recover();
+  await client.backend.recover([]);
   return id;
 }
 

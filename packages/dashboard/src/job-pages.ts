@@ -34,8 +34,8 @@ async function byId(read: Reader, filter: PageFilter, { before, after }: Query):
 }
 
 async function byTime(read: Reader, filter: PageFilter, { sort, after, at }: Query): Promise<JobPage> {
-  const place = after ? { id: after, runAt: new Date(Number(at)) } : undefined;
-  const { jobs, more } = await read.jobList(jobFilterOf(filter), { limit: pageSize, after: place, sort: "runAt" });
+  const from = after ? { id: after, runAt: new Date(Number(at)) } : undefined;
+  const { jobs, more } = await read.jobList(jobFilterOf(filter), { limit: pageSize, after: from, sort: "runAt" });
   const last = jobs.at(-1);
   const pages = {
     Soonest: Boolean(after) && { ...filter, sort },

@@ -50,19 +50,16 @@ export function createReader(source: Source) {
       return head && jobRow(redact, head);
     }),
     queues: shared("queues", () => client.queues.stats({ max })),
-    activity: shared(
-      "activity",
-      async (period: number) => client.backend.activity && client.queues.activity({ period }),
-    ),
+    activity: shared("activity", async (period: number) => client.queues.activity({ period })),
     workers: shared("workers", () => client.workers.list()),
     lostWorkers: shared("lostWorkers", () => client.workers.list({ lost: true })),
     pausedQueues: shared("pausedQueues", () => client.backend.pausedQueues()),
     keyMistake: shared("keyMistake", (key: string) => keyMistake(client.backend, key)),
     limits: shared("limits", () => client.limits.list()),
-    pauses: shared("pauses", async () => client.backend.pauses && client.limits.paused()),
+    pauses: shared("pauses", async () => client.limits.paused()),
     tenants: shared("tenants", (limit: number) => client.tenants.list({ limit })),
     tenantLimits: shared("tenantLimits", () => client.tenants.limits()),
-    tenantPauses: shared("tenantPauses", async () => client.backend.pauses && client.tenants.paused()),
+    tenantPauses: shared("tenantPauses", async () => client.tenants.paused()),
     locks: shared("locks", () => client.locks.list()),
     schedules: shared("schedules", async () => (await client.schedules.list()).map((one) => scheduleRow(redact, one))),
     schedule: shared("schedule", async (name: string, limit?: number) => {

@@ -148,15 +148,6 @@ test("the overview notices silent workers, long waits, stopped keys and overdue 
   expect(words).toContain('Schedule "often" was due');
 });
 
-test("a backend without the optional features still has an overview", async () => {
-  const dashboard = direct(memoryClient({ ...memory(), locks: undefined, schedules: undefined, pipelines: undefined }));
-  expect((await dashboard.get("/")).status).toBe(200);
-  expect(await dashboard.get("/locks")).toMatchObject({
-    status: 501,
-    words: expect.stringContaining("not support locks"),
-  });
-});
-
 test.each([
   ["/jobs?state=lost", 400, "Invalid state: expected one of scheduled"],
   ["/jobs?before=x", 400, "expected an id"],

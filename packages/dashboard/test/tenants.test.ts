@@ -71,10 +71,3 @@ test("a pause needs a duration, the dashboard's header and the right to act", as
   expect((await readOnly.get("/keys")).words).not.toContain("Pause key");
   expect(await client.limits.paused()).toEqual([]);
 });
-
-test("a backend without lines or pauses keeps its pages, and is never asked to filter by tenant", async () => {
-  const dashboard = direct(memoryClient({ ...memory(), lines: undefined, pauses: undefined }));
-  const pages = await Promise.all(["/", "/keys", "/tenants"].map((path) => dashboard.get(path)));
-  expect(pages.map(({ status }) => status)).toEqual([200, 200, 501]);
-  expect((await dashboard.act("jobs/destroy?all=true&fairnessKey=acme")).status).toBe(501);
-});

@@ -3,18 +3,22 @@ import mysql from "mysql2";
 import pg from "pg";
 import { backendFor } from "../../../examples/backend.js";
 
-const [url, fatal] = process.argv.slice(2);
+const [url, fatal, nth = 1] = process.argv.slice(2);
+const sqliteStatement = Object.getPrototypeOf(new Database(":memory:").prepare("select 1"));
+let matches = 0;
 
-// Dies in place of sending the statement that matches.
+// Dies in place of sending the nth statement that matches.
 for (const [prototype, method] of [
   [pg.Client.prototype, "query"],
   [mysql.Connection.prototype, "query"],
-  [Database.prototype, "prepare"],
+  [sqliteStatement, "run"],
+  [sqliteStatement, "all"],
 ]) {
   const original = prototype[method];
-  prototype[method] = function (statement, ...rest) {
-    if (new RegExp(fatal).test(statement.sql ?? statement.text ?? statement)) process.kill(process.pid, "SIGKILL");
-    return original.call(this, statement, ...rest);
+  prototype[method] = function (...args) {
+    const text = this.source ?? args[0].sql ?? args[0].text ?? args[0];
+    if (new RegExp(fatal).test(text) && ++matches === Number(nth)) process.kill(process.pid, "SIGKILL");
+    return original.apply(this, args);
   };
 }
 

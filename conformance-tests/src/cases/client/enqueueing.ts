@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { defineJob, RefusedError, UnknownOutcomeError } from "@strandwork/core";
-import { compareIds } from "@strandwork/core/backend";
+import { compareIds } from "@strandwork/core/internal";
 import type { Case } from "../../case.js";
 import { payloadsOf } from "../../trial.js";
 import { assertFields, hour, idsOf, job, keptJob, range, untilState } from "../tools.js";

@@ -126,9 +126,9 @@ export const transactionCases: Case[] = [
           { tx },
         );
         await t.claim();
-        assert.equal(await t.backend.recover(), 2);
+        assert.equal(await t.recover(), 2);
         await t.claim();
-        assert.equal(await t.backend.clearLocks("owner"), 2);
+        assert.equal(await t.unlockAll("owner"), 2);
         assert.equal(await t.client.jobs.cancel({ all: true }), 2);
         await t.until(
           "the cancelled jobs are pruned",

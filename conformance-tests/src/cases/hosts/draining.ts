@@ -57,7 +57,7 @@ export const drainingCases: Case[] = [
   {
     promise: "lost",
     name: "drains fire schedules and prune, with no other worker",
-    needs: ["schedules", "advance"],
+    needs: ["advance"],
     async run(t) {
       const kept = await add(t, { keepCompleted: "1m" });
       const options = { jobs: [noop], schedules: [{ name: "hourly", cron: "0 * * * *", job }] };
@@ -71,7 +71,7 @@ export const drainingCases: Case[] = [
   {
     promise: "lost",
     name: "drains that are each shorter than a lease recover a lost worker's job, but none that has only just seen it expire",
-    needs: ["locks", "advance"],
+    needs: ["advance"],
     async run(t) {
       const id = await add(t, { strand: "one", keepCompleted: true });
       await add(t, { strand: "one" });

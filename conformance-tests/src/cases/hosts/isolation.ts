@@ -3,6 +3,7 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { defineJob } from "@strandwork/core";
+import { errorsOf } from "@strandwork/core/internal";
 import type { Case } from "../../case.js";
 import { add, assertFields, claimOne, failure, stored, untilState } from "../tools.js";
 
@@ -22,14 +23,14 @@ export const isolationCases: Case[] = [
       const crash = async (died?: typeof failure) => {
         const { token } = await claimOne(t, { prefetch: true });
         if (!died) await t.backend.transferLock([{ id, token }], "owner");
-        assert.deepEqual(await t.backend.settle([{ id, token, kind: "crash", died }]), [true]);
+        assert.deepEqual(await t.settle([{ id, token, kind: "crash", died }]), [true]);
         const { stage, crashes, settings } = await stored(t, id);
         return [stage, crashes, settings.crashedAlone];
       };
       assert.deepEqual(await crash(failure), ["ready", 1, true]);
       assert.deepEqual(await crash(), ["ready", 2, undefined]);
       assert.deepEqual(await crash(failure), ["failed", 3, undefined]);
-      assertFields((await stored(t, id)).errors[0], {
+      assertFields(errorsOf(await stored(t, id))[0], {
         message: "The job crashed 3 time(s). It broke",
         code: "crashed",
       });
@@ -38,7 +39,6 @@ export const isolationCases: Case[] = [
   {
     promise: "lost",
     name: "an isolated dead letter is run by the worker of the job that failed",
-    needs: ["steps"],
     async run(t) {
       const folder = await mkdtemp(join(tmpdir(), "strandwork-isolated-"));
       t.defer(() => rm(folder, { recursive: true }));

@@ -17,7 +17,7 @@ export const runnableCases: Case[] = [
   {
     promise: "same",
     name: "oldestWait is the wait of the oldest job that needs only a worker, at whatever gate it is",
-    needs: ["readGates", "advance", "createSingleton", "lines"],
+    needs: ["advance"],
     async run(t) {
       await fill(t, 100, { queue: "many fair", fairness: { key: "many" } });
       await add(t, { queue: "one fair", fairness: { key: "one" } });
@@ -57,7 +57,7 @@ export const runnableCases: Case[] = [
   {
     promise: "same",
     name: "runnable counts the jobs that need only a worker, at whatever gate they are",
-    needs: ["readGates", "advance", "createSingleton"],
+    needs: ["advance"],
     async run(t) {
       await fill(t, 3, { queue: "plain" });
       await fill(t, 2, { queue: "due", delay: "1m" });
@@ -86,7 +86,6 @@ export const runnableCases: Case[] = [
   {
     promise: "same",
     name: "runnable counts all of a tenant's backlog, and a job with several keys only if each has room",
-    needs: ["readGates", "lines", "pauses"],
     async run(t) {
       await fill(t, 50, { queue: "fair", fairness: { key: "tenant" } });
       const shared = { key: "shared", performLimit: 3 };
@@ -100,12 +99,12 @@ export const runnableCases: Case[] = [
   {
     promise: "lost",
     name: "runnable is not 0 for a slot that a paused queue must give back, or a singleton's retry beside a delayed twin",
-    needs: ["readGates", "advance", "createSingleton"],
+    needs: ["advance"],
     async run(t) {
       for (const queue of ["paused", "active"]) await add(t, { queue, concurrency: { key: "one", performLimit: 1 } });
       await add(t, { singleton: "one" });
       const { id, token } = await claimOne(t);
-      await t.backend.settle([{ id, token, kind: "retry", error: failure, delay: minute }]);
+      await t.settle([{ id, token, kind: "retry", error: failure, delay: minute }]);
       await t.advance(hour);
       await add(t, { singleton: "one", delay: "1d" });
       await t.client.queues.pause("paused");

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { UnknownOutcomeError } from "@strandwork/core";
-import type { InboxStore } from "@strandwork/core/backend";
+import type { InboxStore } from "@strandwork/core/internal";
 import type { Case } from "../../case.js";
 import { range } from "../tools.js";
 import { inboxOf, parked, payloads, row, untilJobs, untilMoved } from "./support.js";
@@ -9,7 +9,6 @@ export const contentionCases: Case[] = [
   {
     promise: "lost",
     name: "competing workers move each inbox row once and in order, though replies are lost",
-    needs: ["inbox"],
     async run(t) {
       let moves = 0;
       const lossy = (inbox: InboxStore): InboxStore => ({
@@ -23,7 +22,7 @@ export const contentionCases: Case[] = [
         },
       });
       for (const _ of range(3)) {
-        const client = t.connect({}, (backend) => ({ ...backend, inbox: lossy(backend.inbox as InboxStore) }));
+        const client = t.connect({}, (backend) => ({ ...backend, inbox: lossy(backend.inbox) }));
         await t.worker({ jobs: [parked("a"), parked("b")] }, client);
       }
       for (const part of range(6)) await inboxOf(t).add(range(50).map((n) => row(n % 3 ? "a" : "b", 50 * part + n)));
@@ -34,7 +33,6 @@ export const contentionCases: Case[] = [
   {
     promise: "keys",
     name: "inbox rows of one strand keep their order across workers that know different names",
-    needs: ["inbox"],
     async run(t) {
       for (const name of ["a", "b"]) await t.worker({ jobs: [parked(name)] });
       await inboxOf(t).add(range(12).map((n) => row(n % 3 ? "a" : "b", n, { strand: "s" })));
@@ -46,7 +44,7 @@ export const contentionCases: Case[] = [
     promise: "transactions",
     name: "an inbox row in an open transaction holds up no other, and is moved once it commits",
     tags: ["driver"],
-    needs: ["inbox", "begin", "manyWriters"],
+    needs: ["begin", "manyWriters"],
     async run(t) {
       const [late, undone] = [await t.begin(), await t.begin()];
       await inboxOf(t).add([row("job", "late")], late.tx);
@@ -65,7 +63,7 @@ export const contentionCases: Case[] = [
   {
     promise: "transactions",
     name: "a singleton key that a transaction holds delays only the inbox rows that must follow its own",
-    needs: ["inbox", "begin", "manyWriters", "createSingleton"],
+    needs: ["begin", "manyWriters"],
     async run(t) {
       const open = await t.begin();
       await t.client.enqueue(parked(), "undone", { singleton: "held", tx: open.tx });

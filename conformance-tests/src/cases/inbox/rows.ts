@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { defineJob } from "@strandwork/core";
-import { inboxExcerpt } from "@strandwork/core/backend";
+import { inboxExcerpt } from "@strandwork/core/internal";
 import type { Case } from "../../case.js";
 import { assertFields, eventsOf, hour, idsOf, newJob, range, workerDetails } from "../tools.js";
 import { inboxOf, limits, parked, payloads, read, row, untilMoved } from "./support.js";
@@ -19,7 +19,6 @@ export const rowCases: Case[] = [
   {
     promise: "lost",
     name: "an inbox row that is moved twice becomes one job",
-    needs: ["inbox"],
     async run(t) {
       await inboxOf(t).add(range(3).map((n) => row("job", n)));
       const entries = (await read(t)).map((one) => ({ row: one, job: newJob({ payload: one.payload?.text }) }));
@@ -32,7 +31,6 @@ export const rowCases: Case[] = [
   {
     promise: "claims",
     name: "a read of the inbox keeps to its names, to id order and to its bounds",
-    needs: ["inbox"],
     async run(t) {
       const names = ["job", "Job", "job ", "jöb🙂"];
       await inboxOf(t).add(range(8).map((n) => row(names[n % 4] as string, n)));
@@ -55,7 +53,6 @@ export const rowCases: Case[] = [
   {
     promise: "same",
     name: "an inbox row is enqueued with its options and its definition's keys, and other names stay",
-    needs: ["inbox", "createSingleton"],
     async run(t) {
       const ran: unknown[] = [];
       const job = defineJob({ name: "job", concurrency: { performLimit: 1 }, run: (one) => void ran.push(one) });
@@ -81,7 +78,6 @@ export const rowCases: Case[] = [
   {
     promise: "lost",
     name: "an inbox row that a worker's schema refuses is left to a newer worker, and keeps its place in its strand",
-    needs: ["inbox"],
     async run(t) {
       const definition = { name: "job", strand: "account", delay: "1h", run() {} } as const;
       const old = await t.worker({ jobs: [defineJob({ ...definition, schema: numbers })] });
@@ -101,7 +97,6 @@ export const rowCases: Case[] = [
   {
     promise: "lost",
     name: "a bad inbox row becomes a failed job that says why, and holds up no other",
-    needs: ["inbox", "createSingleton"],
     async run(t) {
       const strand = (n: number) => (n === 13 ? assert.fail("unlucky") : null);
       const job = defineJob({ name: "job", schema: numbers, strand, delay: "1h", run() {} });

@@ -1,8 +1,8 @@
 import { defineJob } from "@strandwork/core";
-import type { InboxRequest, InboxStore, NewInboxRow } from "@strandwork/core/backend";
+import type { InboxRequest, NewInboxRow } from "@strandwork/core/internal";
 import type { Trial } from "../../trial.js";
 
-export const inboxOf = (t: Trial) => t.backend.inbox as InboxStore;
+export const inboxOf = (t: Trial) => t.backend.inbox;
 
 export const row = (name: string, payload: unknown, options?: object): NewInboxRow => ({
   name,

@@ -226,7 +226,6 @@ export const administrationCases = [
       assert.equal(await holding, 1);
     },
     "begin",
-    "createSingleton",
     "manyWriters",
   ),
 

@@ -108,29 +108,25 @@ export const batchCases = [
     assert.deepEqual(calls.flat().sort(), labels("j", 4));
   }),
 
-  rule(
-    "only one exclusive batch runs across all workers, while producers go on",
-    async (rig, trial) => {
-      let inside = 0;
-      let most = 0;
-      const { calls, jobs } = recorded({
-        batch: { size: 5, exclusive: true, concurrency: 3 },
-        async runBatch() {
-          most = Math.max(most, ++inside);
-          if (calls.length === 1) await rig.putAll(labels("late", 20), {});
-          await sleep(10);
-          inside--;
-        },
-      });
-      await Promise.all([0, 1, 2].map(() => trial.worker({ jobs })));
-      await rig.putAll(labels("early", 20), {});
-      await drained(trial);
-      assert.deepEqual([most, calls.flat()], [1, [...labels("early", 20), ...labels("late", 20)]]);
-      await trial.until("the lock is released", async () => !(await rig.client.locks.list()).length);
-      assert.deepEqual(trial.errors, []);
-    },
-    "locks",
-  ),
+  rule("only one exclusive batch runs across all workers, while producers go on", async (rig, trial) => {
+    let inside = 0;
+    let most = 0;
+    const { calls, jobs } = recorded({
+      batch: { size: 5, exclusive: true, concurrency: 3 },
+      async runBatch() {
+        most = Math.max(most, ++inside);
+        if (calls.length === 1) await rig.putAll(labels("late", 20), {});
+        await sleep(10);
+        inside--;
+      },
+    });
+    await Promise.all([0, 1, 2].map(() => trial.worker({ jobs })));
+    await rig.putAll(labels("early", 20), {});
+    await drained(trial);
+    assert.deepEqual([most, calls.flat()], [1, [...labels("early", 20), ...labels("late", 20)]]);
+    await trial.until("the lock is released", async () => !(await rig.client.locks.list()).length);
+    assert.deepEqual(trial.errors, []);
+  }),
 
   rule("a stop keeps what a batch has reported, and gives the rest back with no attempt used", async (rig, trial) => {
     await rig.putAll(["done", "hopeless", "interrupted", "silent"], {});

@@ -137,7 +137,6 @@ export const contentionCases = [
       assert.deepEqual([left.filter((one) => one.supersededBy === null), trial.errors], [[], []]);
       await assertNoKeyRows(trial);
     },
-    "createSingleton",
   ),
 
   rule("competing workers never start more than a throttle allows in any window", async (rig, trial) => {
@@ -160,7 +159,7 @@ export const contentionCases = [
     const workers = await Promise.all([trial.worker({ jobs }), trial.worker({ jobs })]);
     await Promise.all(workers.map((worker) => worker.idle()));
     assert.equal(log.length, 0);
-    await trial.backend.recover("owner");
+    await trial.recover("owner");
     await drained(trial);
     assert.equal(log.join(""), "AABBCC");
   }),

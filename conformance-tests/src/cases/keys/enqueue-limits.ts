@@ -3,7 +3,7 @@ import type { ConcurrencyOptions } from "@strandwork/core";
 import { tagged } from "../../case.js";
 import { casesOf, hour, job, labels, other } from "./rig.js";
 
-const rule = casesOf("keys", "createSingleton");
+const rule = casesOf("keys");
 const under = (limits: ConcurrencyOptions) => ({ concurrency: { key: "c", ...limits } });
 
 export const enqueueLimitsOf = (n: number) => ({

@@ -200,42 +200,34 @@ export const limitCases = [
     await rig.runs("C");
   }),
 
-  timed(
-    "a job keeps each gate that it has passed while it waits at the next",
-    async (rig, trial) => {
-      await rig.put("started", { singleton: "k" });
-      await rig.put("all", { strand: "s", delay: hour, singleton: "k2", ...limit(1) });
-      await rig.put("behind", { strand: "s" });
-      await rig.runs("started");
-      await rig.put("twin", { strand: "t", singleton: "k", ...limit(1) });
-      await rig.put("behind twin", { strand: "t" });
-      // Neither the job that waits for its time nor the one that waits for its singleton has taken the slot.
-      await rig.put("slot", { ...limit(1), priority: 5 });
-      await rig.runs("slot");
-      await trial.advance(hour);
-      await rig.complete("started");
-      await rig.runs();
-      await rig.complete("slot");
-      await rig.runs("twin");
-      await rig.complete("twin");
-      assert.deepEqual((await rig.claim()).sort(), ["all", "behind twin"]);
-      await rig.complete("all");
-      await rig.runs("behind");
-    },
-    "createSingleton",
-  ),
+  timed("a job keeps each gate that it has passed while it waits at the next", async (rig, trial) => {
+    await rig.put("started", { singleton: "k" });
+    await rig.put("all", { strand: "s", delay: hour, singleton: "k2", ...limit(1) });
+    await rig.put("behind", { strand: "s" });
+    await rig.runs("started");
+    await rig.put("twin", { strand: "t", singleton: "k", ...limit(1) });
+    await rig.put("behind twin", { strand: "t" });
+    // Neither the job that waits for its time nor the one that waits for its singleton has taken the slot.
+    await rig.put("slot", { ...limit(1), priority: 5 });
+    await rig.runs("slot");
+    await trial.advance(hour);
+    await rig.complete("started");
+    await rig.runs();
+    await rig.complete("slot");
+    await rig.runs("twin");
+    await rig.complete("twin");
+    assert.deepEqual((await rig.claim()).sort(), ["all", "behind twin"]);
+    await rig.complete("all");
+    await rig.runs("behind");
+  }),
 
-  rule(
-    "a singleton that an overwrite postpones gives up its slot and keeps its strand",
-    async (rig) => {
-      const options = { strand: "s", singleton: "k", onConflict: "overwrite" as const, ...limit(1) };
-      await rig.put("A", options);
-      await rig.shows("A", { state: "ready" });
-      await rig.put("behind", { strand: "s" });
-      await rig.put("waiter", limit(1));
-      await rig.put("A", { ...options, delay: hour });
-      await rig.runs("waiter");
-    },
-    "createSingleton",
-  ),
+  rule("a singleton that an overwrite postpones gives up its slot and keeps its strand", async (rig) => {
+    const options = { strand: "s", singleton: "k", onConflict: "overwrite" as const, ...limit(1) };
+    await rig.put("A", options);
+    await rig.shows("A", { state: "ready" });
+    await rig.put("behind", { strand: "s" });
+    await rig.put("waiter", limit(1));
+    await rig.put("A", { ...options, delay: hour });
+    await rig.runs("waiter");
+  }),
 ];

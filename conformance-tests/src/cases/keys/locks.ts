@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Client, defineJob, type Lock, LockHeldError, ValidationError } from "@strandwork/core";
-import type { LockStore } from "@strandwork/core/backend";
+import type { LockStore } from "@strandwork/core/internal";
 import type { Trial } from "../../trial.js";
 import { casesOf, hour } from "./rig.js";
 
-const rule = casesOf("keys", "locks");
+const rule = casesOf("keys");
 
 const acquire = async (client: Client, name = "L", ttl = 2 * hour): Promise<Lock> =>
   (await client.locks.tryAcquire(name, { ttl })) ?? assert.fail(`${name} is held`);
@@ -13,7 +13,7 @@ const acquire = async (client: Client, name = "L", ttl = 2 * hour): Promise<Lock
 /** A client whose lock store is changed by `wrap`. */
 const connectWith = (trial: Trial, wrap: (store: LockStore) => Partial<LockStore>) =>
   trial.connect({}, (backend) => {
-    const store = backend.locks as LockStore;
+    const store = backend.locks;
     const locks: LockStore = {
       acquire: (...args) => store.acquire(...args),
       renew: (...args) => store.renew(...args),

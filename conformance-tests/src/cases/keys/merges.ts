@@ -3,7 +3,7 @@ import { defineJob, type JobOptions } from "@strandwork/core";
 import { casesOf, hour } from "./rig.js";
 import { modes, takesPayload } from "./singletons.js";
 
-const rule = casesOf("keys", "createSingleton");
+const rule = casesOf("keys");
 const singleton = "k";
 
 const otherKeys: Record<string, (key: string) => JobOptions> = {
@@ -48,19 +48,15 @@ export const mergeCases = [
     "advance",
   ),
 
-  rule(
-    "a merged request keeps its dead letter, in every mode",
-    async (rig, trial) => {
-      const guarded = defineJob<string>({ name: "job", deadLetter: defineJob({ name: "alert" }) });
-      for (const onConflict of modes) {
-        await rig.put("old", { singleton });
-        await rig.put("new", { singleton, onConflict }, guarded);
-        await rig.end((await rig.claim())[0] as string, "fail");
-      }
-      assert.equal(await trial.client.jobs.count({ name: "alert" }), modes.length);
-    },
-    "steps",
-  ),
+  rule("a merged request keeps its dead letter, in every mode", async (rig, trial) => {
+    const guarded = defineJob<string>({ name: "job", deadLetter: defineJob({ name: "alert" }) });
+    for (const onConflict of modes) {
+      await rig.put("old", { singleton });
+      await rig.put("new", { singleton, onConflict }, guarded);
+      await rig.end((await rig.claim())[0] as string, "fail");
+    }
+    assert.equal(await trial.client.jobs.count({ name: "alert" }), modes.length);
+  }),
 
   rule("a request that has already expired leaves the queued job alone", async (rig) => {
     await rig.put("A", { singleton });
@@ -80,23 +76,19 @@ export const mergeCases = [
   }),
 
   ...Object.entries(otherKeys).map(([kind, keyed]) =>
-    rule(
-      `a payload with another ${kind} supersedes the queued job, and runs under its own keys`,
-      async (rig) => {
-        for (const onConflict of modes.filter(takesPayload)) {
-          const options = (key: string) => ({ singleton, onConflict, ...keyed(key) });
-          await rig.put("A", options("a"));
-          await rig.shows("A", { payload: "A" });
-          const outcomes = await rig.putAll(["B", "C", "D"], (i) => options(i ? "c" : "b"));
-          assert.deepEqual(outcomes, ["inserted", "inserted", "updated"]);
-          await rig.shows("A", { state: "cancelled", supersededBy: rig.id("B") });
-          await rig.shows("B", { state: "cancelled", supersededBy: rig.id("C") });
-          assert.equal(await rig.put("E", options("c")), "updated");
-          await rig.runsInTurn("E");
-        }
-      },
-      ...(kind === "strand" || kind === "concurrency key" ? [] : ["lines" as const]),
-    ),
+    rule(`a payload with another ${kind} supersedes the queued job, and runs under its own keys`, async (rig) => {
+      for (const onConflict of modes.filter(takesPayload)) {
+        const options = (key: string) => ({ singleton, onConflict, ...keyed(key) });
+        await rig.put("A", options("a"));
+        await rig.shows("A", { payload: "A" });
+        const outcomes = await rig.putAll(["B", "C", "D"], (i) => options(i ? "c" : "b"));
+        assert.deepEqual(outcomes, ["inserted", "inserted", "updated"]);
+        await rig.shows("A", { state: "cancelled", supersededBy: rig.id("B") });
+        await rig.shows("B", { state: "cancelled", supersededBy: rig.id("C") });
+        assert.equal(await rig.put("E", options("c")), "updated");
+        await rig.runsInTurn("E");
+      }
+    }),
   ),
 
   rule("a payload with another strand waits its turn there, and an operator's hold passes to it", async (rig) => {

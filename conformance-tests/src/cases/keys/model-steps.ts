@@ -60,7 +60,7 @@ const ask = fc.record({
   reach: fc.constantFrom("both", "both", "many", "one"),
 });
 /** The backend's member through which a completion is stored. */
-const verb = fc.constantFrom("settle", "settleAndClaim", "transact");
+const verb = fc.constantFrom("settle", "handOver", "transact");
 
 const step = <Kind extends string, Fields extends object>(
   weight: number,

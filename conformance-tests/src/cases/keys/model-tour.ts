@@ -45,13 +45,13 @@ export const tour: Step[] = [
   // A completion passes its strand on.
   ...handOver({}, finish("settle")),
   ...handOver({}, finish("transact")),
-  ...handOver({}, finish("settleAndClaim", { limit: 1, prefetch: true }), { kind: "lose", owner: "x", how: "crash" }),
+  ...handOver({}, finish("handOver", { limit: 1, prefetch: true }), { kind: "lose", owner: "x", how: "crash" }),
   finish("settle"),
-  ...handOver({ rank: 0 }, enqueue({ rank: 0 }), finish("settleAndClaim")),
-  ...handOver({ queue: "other" }, finish("settleAndClaim", { reach: "one" })),
-  ...handOver({ queue: "other" }, pause(true), finish("settleAndClaim"), pause(false)),
-  ...handOver({ singleton: "a" }, finish("settleAndClaim")),
-  ...handOver({ delay: 1 }, finish("settleAndClaim"), { kind: "advance", hours: 1 }),
+  ...handOver({ rank: 0 }, enqueue({ rank: 0 }), finish("handOver")),
+  ...handOver({ queue: "other" }, finish("handOver", { reach: "one" })),
+  ...handOver({ queue: "other" }, pause(true), finish("handOver"), pause(false)),
+  ...handOver({ singleton: "a" }, finish("handOver")),
+  ...handOver({ delay: 1 }, finish("handOver"), { kind: "advance", hours: 1 }),
   // Jobs that the shortcuts must leave to the policy: those with `settings.general`, and fair or idempotent ones.
   ...[
     { tenant: "a" },
@@ -62,12 +62,12 @@ export const tour: Step[] = [
     enqueue(fields as Partial<Draft>),
     enqueue(fields as Partial<Draft>),
     claim(),
-    finish("settleAndClaim"),
+    finish("handOver"),
     claim(),
     finish("transact"),
   ]),
-  ...handOver({ tenant: "a" }, finish("settleAndClaim")),
-  ...handOver({ secondKey: "second", concurrency: limited }, finish("settleAndClaim")),
+  ...handOver({ tenant: "a" }, finish("handOver")),
+  ...handOver({ secondKey: "second", concurrency: limited }, finish("handOver")),
   // A large batch of completions, alone and with one that is unlike the rest.
   ...(["none", "stale", "strand"] as const).map((odd): Step => ({ kind: "crowd", odd })),
 ];

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import type { Claim, ClaimRequest, Outcome } from "@strandwork/core/backend";
+import type { Claim, ClaimRequest, Outcome } from "@strandwork/core/internal";
 import type { Trial } from "../../trial.js";
 import type { Ask, Finish, StepOf, Verb } from "./model-steps.js";
 import { type Entry, isTaken, type Reference } from "./reference.js";
@@ -70,7 +70,7 @@ export class ModelWorker {
   async lose({ owner, how }: StepOf<"lose">) {
     const lost = this.model.jobs.filter((entry) => isTaken(entry) && this.#claims.get(entry)?.owner === owner);
     for (const entry of lost) this.#end(entry, how);
-    assert.equal(await this.trial.backend[how === "crash" ? "recover" : "clearLocks"](owner), lost.length);
+    assert.equal(await this.trial[how === "crash" ? "recover" : "unlockAll"](owner), lost.length);
   }
 
   /** A claim may resume where the last one like it ended, and so miss a new job. Fresh names keep them all unlike. */
@@ -85,18 +85,18 @@ export class ModelWorker {
   /** A backend that lacks the verb is given a plain `settle`. */
   async #settle(outcomes: Outcome[], expected: boolean[], verb: Verb, ask: Ask) {
     const { backend } = this.trial;
-    if (verb === "settleAndClaim" && backend.settleAndClaim) {
+    if (verb === "handOver") {
       const request = this.#requestOf(ask);
-      const { accepted, claims } = await backend.settleAndClaim(outcomes, request);
+      const { accepted, claims } = await backend.settle(outcomes, request);
       assert.deepEqual(accepted, expected);
       return this.#receive(request, claims, this.#successors(request, claims));
     }
-    if (verb !== "transact" || !backend.transact) return assert.deepEqual(await backend.settle(outcomes), expected);
+    if (verb !== "transact" || !backend.transact) return assert.deepEqual(await this.trial.settle(outcomes), expected);
     for (const [i, outcome] of outcomes.entries())
       assert.equal(await backend.transact(() => outcome, 60_000), expected[i]);
   }
 
-  /** What `settleAndClaim` should have taken. It may stop early, and may leave a freed job that has another key. */
+  /** What a hand-over should have taken. It may stop early, and may leave a freed job that has another key. */
   #successors({ queues, limit }: ClaimRequest, claims: Claim[]): Entry[] {
     const wereReady = this.model.claimable(queues);
     this.model.admit();

@@ -42,14 +42,11 @@ class Comparison {
   readonly #ids = new Map<string, string>();
   readonly #worker: ModelWorker;
   readonly #audit: SlotAudit;
-  readonly #hasTenants: boolean;
   #serial = 0;
 
   constructor(private readonly trial: Trial) {
     this.#worker = new ModelWorker(trial, this.#model, this.#idOf);
     this.#audit = new SlotAudit(trial);
-    const { lines, pauses, idempotency } = trial.backend;
-    this.#hasTenants = Boolean(lines && pauses && idempotency);
   }
 
   async run(all: Step[]): Promise<void> {
@@ -57,12 +54,10 @@ class Comparison {
     for (const [i, step] of all.entries()) {
       if ((await this.#take(step)) === false) continue;
       // Not after every step, since it takes a dozen statements.
-      const runnable = this.trial.backend.readGates && i % 5 === 4 ? await this.#runnable() : undefined;
+      const runnable = i % 5 === 4 ? await this.#runnable() : undefined;
       await this.#admit();
-      if (this.#hasTenants) {
-        const ready = await this.#audit.check(this.#model.overrides, step.kind === "limit" ? step.key : "");
-        this.#model.adopt((entry) => ready.has(this.#idOf(entry)));
-      }
+      const ready = await this.#audit.check(this.#model.overrides, step.kind === "limit" ? step.key : "");
+      this.#model.adopt((entry) => ready.has(this.#idOf(entry)));
       await this.#compare();
       if (runnable === 0) assert.deepEqual(this.#model.claimable(["default", "other"]), [], "No job was runnable");
     }
@@ -78,7 +73,7 @@ class Comparison {
 
   async #reset() {
     const { backend, client } = this.trial;
-    await backend.recover();
+    await backend.recover([]);
     await client.jobs.destroy({ all: true });
     for (const queue of await backend.pausedQueues()) await client.queues.resume(queue);
     for (const { key } of await client.limits.list()) await client.limits.clear(key);
@@ -146,7 +141,6 @@ class Comparison {
         model.setLimit(step.key, step.limit);
         return step.limit === undefined ? client.limits.clear(step.key) : client.limits.set(step.key, step.limit);
       case "pauseKey":
-        if (!this.#hasTenants) return false;
         model.pauseKey(step.key, step.hours);
         return step.hours ? client.limits.pause(step.key, step.hours * hour) : client.limits.resume(step.key);
       case "advance":
@@ -171,7 +165,6 @@ class Comparison {
   #specOf({ rank, concurrency, ...draft }: Draft): Spec {
     const serial = ++this.#serial;
     const spec: Spec = { ...draft, ...concurrency, label: `j${serial}`, priority: rank * 1000 + serial };
-    if (!this.#hasTenants) Object.assign(spec, { secondKey: undefined, tenant: undefined, once: undefined });
     if (spec.key !== "throttled") spec.startsPerWindow = undefined;
     return spec;
   }
@@ -186,14 +179,14 @@ class Comparison {
       if (twin && twin.spec.queue !== queue) this.#audit.regated(this.#idOf(twin));
       return planned;
     });
-    const { backend, client } = this.trial;
+    const { client } = this.trial;
     const items = planned.map(({ spec }) => ({
       job: spec.name === job.name ? job : other,
       payload: spec.label,
       options: optionsOf(spec, now),
     }));
     // Concurrent single enqueues that all lock a key share one write, in their order.
-    const results = await (backend.impatience && planned.every(({ spec }) => locksKey(spec))
+    const results = await (planned.every(({ spec }) => locksKey(spec))
       ? Promise.all(items.map(({ job, payload, options }) => client.enqueue(job, payload, options)))
       : client.enqueueMany(items));
     for (const [i, { spec, outcome, job: entry }] of planned.entries()) {
@@ -221,14 +214,14 @@ class Comparison {
 export const tourCase: Case = {
   promise: "keys",
   name: "the calls that a store may answer by a shortcut agree with a plain model",
-  needs: ["advance", "createSingleton"],
+  needs: ["advance"],
   run: (trial) => new Comparison(trial).run(tour),
 };
 
 export const modelCase = (seed: number, numRuns: number): Case => ({
   promise: "keys",
   name: "random enqueues, claims, settlements, crashes, administration and time agree with a plain model",
-  needs: ["advance", "createSingleton"],
+  needs: ["advance"],
   timeout: 240_000,
   run: (trial) =>
     fc.assert(

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type AnyJob, defineJob, type EnqueueOptions, type JobDetails, type JobOptions } from "@strandwork/core";
-import type { Claim, ClaimRequest, Outcome } from "@strandwork/core/backend";
+import type { Claim, ClaimRequest, Outcome } from "@strandwork/core/internal";
 import type { Case, Need } from "../../case.js";
 import type { Trial } from "../../trial.js";
 
@@ -89,7 +89,7 @@ export class Rig {
       const { id, token, settings } = this.claimOf(label);
       return { id, token, kind: "complete", keep: settings.keepCompleted };
     });
-    assert.ok((await this.trial.backend.settle(outcomes)).every(Boolean));
+    assert.ok((await this.trial.settle(outcomes)).every(Boolean));
   }
 
   /** Ends a claim in some other way than success. */
@@ -98,7 +98,7 @@ export class Rig {
     const { backend } = this.trial;
     const stored = await (how === "unlock"
       ? backend.unlock([{ id, token }])
-      : backend.settle([{ id, token, kind: how, error, delay } satisfies Outcome]));
+      : this.trial.settle([{ id, token, kind: how, error, delay } satisfies Outcome]));
     assert.deepEqual(stored, [true]);
   }
 

@@ -3,7 +3,7 @@ import { defineJob } from "@strandwork/core";
 import { casesOf, hour, job, other } from "./rig.js";
 import { modes } from "./singletons.js";
 
-const rule = casesOf("keys", "createSingleton");
+const rule = casesOf("keys");
 const singleton = "doc:7";
 
 export const sharedSingletonCases = [

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import type { OnConflict } from "@strandwork/core";
 import { casesOf, hour, job, labels, waysBack } from "./rig.js";
 
-const rule = casesOf("keys", "createSingleton");
+const rule = casesOf("keys");
 const singleton = "k";
 export const modes: OnConflict[] = ["latest", "useEarliest", "overwrite", "replace", "patient", "loose"];
 export const takesPayload = (mode: OnConflict) => mode === "latest" || mode === "overwrite" || mode === "replace";

@@ -8,7 +8,7 @@ import {
   keysOf,
   type Line,
   wait,
-} from "@strandwork/core/backend";
+} from "@strandwork/core/internal";
 import type { Trial } from "../../trial.js";
 
 const isHolder = ({ stage }: Job) => stage === "ready" || stage === "prefetched" || stage === "running";
@@ -57,7 +57,7 @@ export class SlotAudit {
     const jobs = await this.trial.backend.findJobs({ stages: [...stages] }, { limit: 1000 });
     const waiters = jobs.filter((job) => !isHolder(job));
     const keys = [...new Set(jobs.flatMap(allKeysOf).map(({ key }) => key))];
-    const names = [...new Set(waiters.map((job) => job.concurrencyKey as string))];
+    const names = [...new Set(waiters.map((job) => job.line as string))];
     const { starts, lines } = await readingGates(this.trial, (store) => readGates(store, keys, names));
     const holders = jobs.filter(isHolder);
     const isNew = (job: Job) => job.stage === "ready" && (!this.#wereReady.has(job.id) || !!limitsOn(job, recalled));
@@ -92,8 +92,8 @@ export class SlotAudit {
       waiters.flatMap((job) => limitsOn(job, key) ?? []).some((limits) => room(limits, holders) <= kept(key)),
     );
     for (const job of waiters) {
-      const line = lines.get(job.concurrencyKey as string);
-      const place = line?.details.place ? nameOf(line.details.place, line) : (job.concurrencyKey as string);
+      const line = lines.get(job.line as string);
+      const place = line?.details.place ? nameOf(line.details.place, line) : (job.line as string);
       // At its queue's window, it is looked at again at the latest when a fair job like it ends.
       const excused = limitsOn(job, place)
         ? closed.includes(place)

@@ -103,7 +103,7 @@ export const strandCases = [
     await rig.putAll(["X", "Y"], { concurrency: { performLimit: 1 } });
     await rig.runs("A", "X");
     const stale = [rig.claimOf("A"), rig.claimOf("X")];
-    assert.equal(await trial.backend.recover(), 2);
+    assert.equal(await trial.recover(), 2);
     await rig.runs("A", "X");
     assert.deepEqual(await trial.complete(stale), [false, false]);
     assert.deepEqual(await trial.backend.unlock(stale), [false, false]);
@@ -124,20 +124,16 @@ export const strandCases = [
     assert.deepEqual(await rig.claim({ limit: 2000 }), heads);
   }),
 
-  rule(
-    "keys that differ only in case, accent, trailing space or emoji are distinct at every gate",
-    async (rig) => {
-      const keys = ["e", "E", "é", "e\u0301", "e ", "e😀", "e😁", "e%", "e'\"\\", "1", "01", "x".repeat(255)];
-      const options = (i: number) => {
-        const key = keys[i] as string;
-        return { strand: key, singleton: key, concurrency: { key, performLimit: 1, totalLimit: 1 } };
-      };
-      for (const [i, key] of keys.entries()) assert.equal(await rig.put(key, options(i)), "inserted");
-      assert.deepEqual(new Set(await rig.putAll(keys, options)), new Set(["updated"]));
-      await rig.client.limits.set("e", 0);
-      await rig.runs(...keys.slice(1));
-      for (const key of keys) assert.equal(await rig.client.jobs.count({ key }), 1);
-    },
-    "createSingleton",
-  ),
+  rule("keys that differ only in case, accent, trailing space or emoji are distinct at every gate", async (rig) => {
+    const keys = ["e", "E", "é", "e\u0301", "e ", "e😀", "e😁", "e%", "e'\"\\", "1", "01", "x".repeat(255)];
+    const options = (i: number) => {
+      const key = keys[i] as string;
+      return { strand: key, singleton: key, concurrency: { key, performLimit: 1, totalLimit: 1 } };
+    };
+    for (const [i, key] of keys.entries()) assert.equal(await rig.put(key, options(i)), "inserted");
+    assert.deepEqual(new Set(await rig.putAll(keys, options)), new Set(["updated"]));
+    await rig.client.limits.set("e", 0);
+    await rig.runs(...keys.slice(1));
+    for (const key of keys) assert.equal(await rig.client.jobs.count({ key }), 1);
+  }),
 ];

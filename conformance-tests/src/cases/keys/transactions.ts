@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ConflictError, type JobOptions } from "@strandwork/core";
-import { admit } from "@strandwork/core/backend";
+import { admit } from "@strandwork/core/internal";
 import type { OpenTransaction } from "@strandwork/core/testing";
 import { tagged } from "../../case.js";
 import type { Trial } from "../../trial.js";
@@ -9,9 +9,9 @@ import { enqueueLimitsOf } from "./enqueue-limits.js";
 import { assertNoKeyRows, casesOf, drained, hour, job, labels } from "./rig.js";
 import { modes } from "./singletons.js";
 
-const rule = casesOf("keys", "begin", "createSingleton");
-const overlapping = casesOf("keys", "begin", "createSingleton", "manyWriters");
-const unstalled = casesOf("transactions", "begin", "createSingleton", "manyWriters");
+const rule = casesOf("keys", "begin");
+const overlapping = casesOf("keys", "begin", "manyWriters");
+const unstalled = casesOf("transactions", "begin", "manyWriters");
 
 const levelsOf = (trial: Trial) => trial.subject.isolationLevels ?? [undefined];
 
@@ -64,7 +64,6 @@ export const transactionCases = [
         const stored = await rig.client.jobs.list();
         assert.deepEqual(stored.map((one) => one.payload).sort(), ["A again", "B", "C", "last"]);
       },
-      "impatience",
     ),
   ),
   rule(

@@ -41,7 +41,6 @@ export const waitingCases = [
       await waits(rig, "A", null);
     },
     "advance",
-    "createSingleton",
   ),
 
   rule("jobs.get names a throttle, and a waiter that may not be overtaken", async (rig) => {
@@ -94,7 +93,5 @@ export const waitingCases = [
     },
     "advance",
     "countKeyRows",
-    "createSingleton",
-    "locks",
   ),
 ];

@@ -38,11 +38,11 @@ export const diagnosisCases: Case[] = [
       for (const name of "abcdef")
         await t.client.enqueueMany(range(60).map(() => ({ job: defineJob({ name, delay: hour }) })));
       await fill(t, 3);
-      await t.backend.settle((await t.claim()).map(({ id, token }) => ({ id, token, kind: "retry", error, delay: 0 })));
+      await t.settle((await t.claim()).map(({ id, token }) => ({ id, token, kind: "retry", error, delay: 0 })));
       const [asleep, ...failing] = await t.claim();
       assert.ok(asleep);
       const suspension = { kind: "sleep", step: "nap", waiting: 1, size: 1, timed: true } as const;
-      await t.backend.settle([
+      await t.settle([
         { id: asleep.id, token: asleep.token, kind: "snooze", delay: 0, suspension },
         ...failing.map(({ id, token }) => ({ id, token, kind: "retry" as const, error, delay: hour })),
       ]);
@@ -83,7 +83,7 @@ export const diagnosisCases: Case[] = [
       await fill(t, 5);
       const claims = await t.claim();
       await t.advance(hour);
-      await t.backend.settle(claims.map(({ id, token }) => ({ id, token, kind: "complete", keep: true })));
+      await t.settle(claims.map(({ id, token }) => ({ id, token, kind: "complete", keep: true })));
       await add(t);
       await claimOne(t);
       await t.advance(1.5 * hour);

@@ -21,9 +21,9 @@ export const historyCases: Case[] = [
       const claim = (owner: string, prefetch = false) => pause().then(() => claimOne(t, { owner, prefetch }));
       await backend.settle([{ id, token: (await claim("a")).token, kind: "retry", error: failure, delay: 0 }]);
       await claim("b", true);
-      await backend.recover();
+      await backend.recover([]);
       await backend.transferLock([await claim("c")], "c");
-      await backend.recover();
+      await backend.recover([]);
       const { token } = await claim("d");
       await backend.transferLock([{ id, token }], "d");
       await client.jobs.cancel({ ids: [id] });
@@ -52,7 +52,6 @@ export const historyCases: Case[] = [
   {
     promise: "lost",
     name: "a lost worker is listed with the jobs that it held, before and after they are freed, for a day",
-    needs: ["history"],
     async run(t) {
       const ids = [await add(t), await add(t)];
       await t.claim({ owner: "killed" });
@@ -79,7 +78,6 @@ export const historyCases: Case[] = [
   {
     promise: "same",
     name: "a worker that is declared dead is listed as lost",
-    needs: ["history"],
     async run(t) {
       const id = await add(t);
       await t.backend.heartbeat("killed", hour, workerDetails);

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { defineJob } from "@strandwork/core";
-import type { HistoryStore } from "@strandwork/core/backend";
 import type { Case } from "../../case.js";
 import { add, assertBetween, claimOne, hour, keptJob, latch, range, untilState } from "../tools.js";
 
@@ -88,7 +87,7 @@ export const logCases: Case[] = [
         token,
         lines: [{ age: 0, attempt: 1, workerId: "w", message: `${i}` }],
       }));
-      assert.deepEqual(await (t.backend.history as HistoryStore).appendLogs(writes), [false, true]);
+      assert.deepEqual(await t.backend.history.appendLogs(writes), [false, true]);
       assert.deepEqual(
         (await t.client.jobs.logs(old.id)).map(({ message }) => message),
         ["1"],

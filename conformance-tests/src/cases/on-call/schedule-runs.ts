@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { defineJob, type ScheduleOptions } from "@strandwork/core";
-import type { Schedule, ScheduleStore } from "@strandwork/core/backend";
+import type { Schedule } from "@strandwork/core/internal";
 import type { Case } from "../../case.js";
 import type { Trial } from "../../trial.js";
 import { assertFields, claimOne, failure, hour, job, range } from "../tools.js";
@@ -17,7 +17,7 @@ async function setDaily(t: Trial, options: Partial<ScheduleOptions> = {}) {
 
 /** Makes it as if the last `missed` slots had passed unfired. Gives the latest. */
 async function fallBehind(t: Trial, missed: number) {
-  const store = t.backend.schedules as ScheduleStore;
+  const store = t.backend.schedules;
   const schedule = (await store.list({ name }))[0] as Schedule;
   const nextAt = schedule.nextAt as number;
   assert.ok(await store.save({ ...schedule, nextAt: nextAt - missed * day, revision: "1" }, schedule.revision, []));
@@ -75,7 +75,7 @@ export const scheduleRunCases: Case[] = [
       assertFields(await schedules.runNow(name), { state: "skipped", jobId: null });
       const state = async () => (await runsOf(t)).find(({ jobId }) => jobId === run.jobId)?.state;
       const { id, token } = await claimOne(t);
-      await t.backend.settle([{ id, token, kind: "fail", error: failure }]);
+      await t.settle([{ id, token, kind: "fail", error: failure }]);
       assert.equal(await state(), "failed");
       await jobs.retry({ ids: [id] });
       assert.equal(await state(), "ready");
@@ -88,7 +88,6 @@ export const scheduleRunCases: Case[] = [
   {
     promise: "keys",
     name: "a run that an enqueue limit rejects, or that a queued singleton stands for, is not shown as having run",
-    needs: ["createSingleton"],
     async run(t) {
       const { schedules } = t.client;
       await setDaily(t, { options: { concurrency: { key: "k", enqueueLimit: 1 } } });

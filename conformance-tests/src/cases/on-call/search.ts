@@ -142,7 +142,7 @@ export const searchCases: Case[] = [
     async run(t) {
       await store(t, [{ card: "4242", order: "A1" }]);
       const { id, token } = await claimOne(t);
-      await t.backend.settle([{ id, token, kind: "fail", error: failure }]);
+      await t.settle([{ id, token, kind: "fail", error: failure }]);
       const redact = (payload: unknown) => ({ ...(payload as object), card: "hidden" });
       const found = async (text: string) =>
         (await t.client.jobs.search({ text }, { redact })).jobs.map((one) => one.payload);

@@ -53,7 +53,6 @@ export const sortingCases: Case[] = [
   {
     promise: "same",
     name: "a fair job that has had its turn is sorted by its own runAt",
-    needs: ["lines"],
     async run(t) {
       const now = await t.backend.now();
       const ids: string[] = [];

@@ -11,7 +11,7 @@ export const committingCases: Case[] = [
     promise: "lost",
     name: "every action takes effect when its transaction commits, and not if it rolls back, at every isolation level",
     tags: ["driver"],
-    needs: ["begin", "edit"],
+    needs: ["begin"],
     async run(t) {
       for (const level of levelsOf(t)) {
         const { ids, before, after, act } = await everyAction(t);
@@ -29,7 +29,7 @@ export const committingCases: Case[] = [
   {
     promise: "lost",
     name: "an action sees what its own transaction has enqueued and changed, at every isolation level",
-    needs: ["begin", "edit"],
+    needs: ["begin"],
     async run(t) {
       const { jobs } = t.client;
       for (const level of levelsOf(t)) {
@@ -56,7 +56,7 @@ export const committingCases: Case[] = [
   {
     promise: "keys",
     name: "a cancel in a transaction frees the job's keys, for that transaction too",
-    needs: ["begin", "createSingleton", "lines"],
+    needs: ["begin"],
     async run(t) {
       const concurrency = ["a", "b"].map((key) => ({ key, performLimit: 1 }));
       const ids = [];
@@ -82,7 +82,7 @@ export const committingCases: Case[] = [
   {
     promise: "lost",
     name: "an action in a transaction takes more than a page of jobs, and a refused one leaves the transaction usable",
-    needs: ["begin", "search"],
+    needs: ["begin"],
     async run(t) {
       const { jobs } = t.client;
       await fill(t, 1100);
@@ -98,7 +98,7 @@ export const committingCases: Case[] = [
   {
     promise: "lost",
     name: "a pipeline is cancelled or revived if and only if the transaction commits",
-    needs: ["begin", "pipelines"],
+    needs: ["begin"],
     async run(t) {
       const { pipelines, jobs } = t.client;
       let broken = true;
@@ -133,7 +133,6 @@ export const committingCases: Case[] = [
       promise: "lost",
       name: `an action without tx joins ${inStep ? "a step's transaction" : "ctx.transaction"}, awaited or not`,
       tags: ["driver"],
-      needs: ["steps", "pipelines", "edit"],
       async run(t) {
         const client = t.connect();
         const ids = [await add(t, { delay: hour }), await add(t, { delay: hour })];

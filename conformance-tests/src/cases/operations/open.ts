@@ -38,7 +38,7 @@ export const openCases: Case[] = [
   {
     promise: "transactions",
     name: "workers go on while a transaction that has taken every action stays open, at every isolation level",
-    needs: ["begin", "manyWriters", "edit", "steps", "pipelines", "lines", "createSingleton"],
+    needs: ["begin", "manyWriters"],
     timeout: 120_000,
     async run(t) {
       await t.worker(others);
@@ -102,7 +102,7 @@ export const openCases: Case[] = [
   {
     promise: "transactions",
     name: "other jobs store their steps while a transaction holds a child that its caller calls again or gives up",
-    needs: ["begin", "manyWriters", "edit", "steps", "pipelines", "lines", "createSingleton"],
+    needs: ["begin", "manyWriters"],
     async run(t) {
       const { jobs } = t.client;
       const fragile = defineJob<string>({

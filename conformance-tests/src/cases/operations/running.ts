@@ -16,7 +16,7 @@ export const runningCases: Case[] = [
     promise: "lost",
     name: "a cancel in a transaction aborts a running job once it commits, and other actions leave that job alone",
     tags: ["driver"],
-    needs: ["begin", "edit"],
+    needs: ["begin"],
     async run(t) {
       const { jobs } = t.client;
       const id = await add(t);
@@ -54,7 +54,7 @@ export const runningCases: Case[] = [
         assert.equal(await t.client.jobs.cancel({ ids }, { tx }), 2);
         assert.deepEqual(await t.complete([completing]), [true]);
         const { id, token } = failing;
-        assert.deepEqual(await t.backend.settle([{ id, token, kind: "retry", delay: hour, error: failure }]), [true]);
+        assert.deepEqual(await t.settle([{ id, token, kind: "retry", delay: hour, error: failure }]), [true]);
       });
       // A request that finds its job locked is kept.
       const { tx, rollback } = await t.begin();
@@ -75,7 +75,7 @@ export const runningCases: Case[] = [
       const { id, token } = await claimOne(t);
       await committed(t, async (tx) => {
         assert.equal(await t.client.jobs.cancel(filter, { tx }), 1);
-        await t.backend.settle([{ id, token, kind: "fail", error: failure }]);
+        await t.settle([{ id, token, kind: "fail", error: failure }]);
         assert.equal(await t.client.jobs.retry(filter), 1);
       });
       await t.admit();
@@ -85,7 +85,7 @@ export const runningCases: Case[] = [
   {
     promise: "lost",
     name: "a cancel in a transaction runs a step's undo, after which only a fresh retry takes the job",
-    needs: ["begin", "steps"],
+    needs: ["begin"],
     async run(t) {
       const done: string[] = [];
       const id = await start(t, booking(done));
@@ -106,7 +106,7 @@ export const runningCases: Case[] = [
   {
     promise: "lost",
     name: "a forced cancel in a transaction runs no undo, whether the job is waiting or running",
-    needs: ["begin", "steps"],
+    needs: ["begin"],
     async run(t) {
       const undone: string[] = [];
       const booked = latch(t);

@@ -3,11 +3,12 @@ import { haltingCases } from "./halting.js";
 import { scheduleCases } from "./schedules.js";
 import { shapeCases } from "./shapes.js";
 import { storageCases } from "./storage.js";
-import { needing } from "./support.js";
 import { unwindingCases } from "./unwinding.js";
 
 export const pipelineCases: Case[] = [
-  ...needing("pipelines", [...shapeCases, ...haltingCases, ...storageCases]),
-  ...needing("pipelines", needing("steps", unwindingCases)),
-  ...needing("schedules", scheduleCases),
+  ...shapeCases,
+  ...haltingCases,
+  ...storageCases,
+  ...unwindingCases,
+  ...scheduleCases,
 ];

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { defineJob, type ScheduleOptions } from "@strandwork/core";
-import type { NewJob, Schedule, ScheduleStore } from "@strandwork/core/backend";
+import type { NewJob, Schedule, ScheduleStore } from "@strandwork/core/internal";
 import type { Case } from "../../case.js";
 import type { Trial } from "../../trial.js";
 import { workerDetails } from "../tools.js";
@@ -10,7 +10,7 @@ const tick = defineJob({ name: "tick" });
 const bystander = step("bystander", () => {});
 const day = 86_400_000;
 
-const storeOf = (trial: Trial) => trial.backend.schedules as ScheduleStore;
+const storeOf = (trial: Trial) => trial.backend.schedules;
 const stored = async (trial: Trial, name: string) => (await storeOf(trial).list({ name }))[0] as Schedule;
 
 /** Sets a daily schedule as if its last `missed` slots had passed unfired, the latest about twelve hours ago. */
@@ -40,7 +40,7 @@ export const scheduleCases: Case[] = [
   {
     promise: "lost",
     name: "a schedule whose job no worker takes stops at a small pile, says so, and goes on when a worker is back",
-    needs: ["advance", "history"],
+    needs: ["advance"],
     async run(trial) {
       const { jobs, schedules } = trial.client;
       await setMissed(trial, 0, { name: "gone" });
@@ -92,7 +92,7 @@ export const scheduleCases: Case[] = [
       await trial.client.schedules.set({ name: "model", cron: "0 0 1 1 *", job: tick });
       const model = await stored(trial, "model");
       const job: NewJob = JSON.parse(model.spec).job;
-      const stores = range(4).map(() => trial.connect().backend.schedules as ScheduleStore);
+      const stores = range(4).map(() => trial.connect().backend.schedules);
       const race = async (expected: string | null, round: number) => {
         const saves = stores.map((store, i) =>
           store.save({ ...model, name: "raced", revision: `${round}${i}` }, expected, [job, job]),
@@ -134,7 +134,7 @@ export const scheduleCases: Case[] = [
       let arrived = false;
       const saves: boolean[] = [];
       const slow = trial.connect({}, (backend) => {
-        const store = backend.schedules as ScheduleStore;
+        const store = backend.schedules;
         const save: ScheduleStore["save"] = async (...write) => {
           arrived = true;
           await opened;
@@ -210,7 +210,6 @@ export const scheduleCases: Case[] = [
   {
     promise: "keys",
     name: "skipIfUnfinished waits for the singleton that superseded the last job",
-    needs: ["createSingleton"],
     async run(trial) {
       const schedule = { name: "slow", skipIfUnfinished: true, payload: "scheduled", options: { singleton: "one" } };
       await setMissed(trial, 1, schedule);
@@ -230,7 +229,6 @@ export const scheduleCases: Case[] = [
   {
     promise: "keys",
     name: "a schedule's jobs obey their singleton key",
-    needs: ["createSingleton"],
     async run(trial) {
       await setMissed(trial, 3, { name: "single", catchUp: "all", options: { singleton: "one" } });
       await fireAll(trial);
@@ -241,7 +239,6 @@ export const scheduleCases: Case[] = [
   {
     promise: "same",
     name: "when a limit rejects the end of a catch-up, lastJobId is the last job that was stored",
-    needs: ["createSingleton"],
     async run(trial) {
       const job = defineJob({ name: "tick", concurrency: { key: "ticks", enqueueLimit: 2 } });
       await setMissed(trial, 3, { name: "limited", catchUp: "all", job });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { definePipeline, PermanentError, UnknownOutcomeError } from "@strandwork/core";
-import type { Claim, Outcome, PipelineStore } from "@strandwork/core/backend";
+import type { Claim, Outcome } from "@strandwork/core/internal";
 import type { Case } from "../../case.js";
 import type { Trial } from "../../trial.js";
 import {
@@ -28,7 +28,6 @@ export const storageCases: Case[] = [
   {
     promise: "same",
     name: "concurrent starts each get their own pipeline and first step, and one for each idempotency key",
-    needs: ["idempotency"],
     async run(trial) {
       const { jobs, pipelines } = trial.client;
       const startAll = (keys: (string | undefined)[]) =>
@@ -95,11 +94,11 @@ export const storageCases: Case[] = [
     promise: "stale",
     name: "a stale claim stores neither elements nor what follows from its step",
     async run(trial) {
-      const store = trial.backend.pipelines as PipelineStore;
+      const store = trial.backend.pipelines;
       const id = await start(trial, fan, 2);
       const [stale] = (await claimStep(trial, fan)) as [Claim];
-      const record = { topic: "topic", position: "0", step: 0, value: "1" };
-      for (const _ of range(2)) assert.equal(await store.append(stale, id, { ...record, step: null }), true);
+      const record = { topic: "topic", position: "0", pipelineStep: 0, value: "1" };
+      for (const _ of range(2)) assert.equal(await store.append(stale, id, { ...record, pipelineStep: null }), true);
       await trial.backend.unlock([stale]);
       await claimStep(trial, fan);
 
@@ -109,7 +108,7 @@ export const storageCases: Case[] = [
       assert.ok(row);
       const sequel = { pipelineId: id, records: [late], jobs: [{ ...row, runAt: null, delay: 0 }] };
       const outcome: Outcome = { id: stale.id, token: stale.token, kind: "complete", sequel };
-      assert.deepEqual(await trial.backend.settle([outcome]), [false]);
+      assert.deepEqual(await trial.settle([outcome]), [false]);
       assert.deepEqual(await store.read(id, "topic", 0, 10), ["1"]);
       assert.deepEqual([await trial.client.jobs.count(), await store.countRecords(id)], [1, []]);
     },
@@ -152,7 +151,7 @@ export const storageCases: Case[] = [
             return claims.map((claim, i) => ({ ...claim, token: tokens[i] as string }));
           }
           for (const claim of claims) crashed.add(claim.id);
-          await backend.recover("dead");
+          await backend.recover([], "dead");
           return [];
         },
       }));

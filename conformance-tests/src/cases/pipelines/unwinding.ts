@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { setImmediate } from "node:timers/promises";
 import { definePipeline, PermanentError } from "@strandwork/core";
+import type { Backend } from "@strandwork/core/internal";
 import type { Case } from "../../case.js";
 import type { Trial } from "../../trial.js";
 import { assertFields } from "../tools.js";
@@ -47,7 +49,6 @@ export const unwindingCases: Case[] = [
   {
     promise: "lost",
     name: "a cancelled pipeline is kept while a job has an undo left, which the diagnosis names and a retry runs",
-    needs: ["history"],
     async run(trial) {
       let tries = 0;
       const book = waitsToBeUndone(() => {
@@ -105,8 +106,34 @@ export const unwindingCases: Case[] = [
   },
   {
     promise: "lost",
+    name: "a run never looks complete while its failed step is being retried by hand",
+    needs: ["manyWriters"],
+    async run(trial) {
+      const book = step("book", async (n: number, ctx) => {
+        await ctx.step("charge", () => n, { undo: () => Promise.reject(new PermanentError("The bank is closed")) });
+        throw new PermanentError("Sold out");
+      });
+      const pipeline = definePipeline("trip").start(book);
+      await trial.worker({ pipelines: [pipeline] });
+      const { id } = await run(trial, pipeline, 3);
+      let retries = 0;
+      async function retry() {
+        for (; retries < 60; retries++)
+          await trial.until("the step is retried", () => trial.client.jobs.retry({ pipelineId: id }));
+      }
+      async function look({ backend }: { backend: Backend }) {
+        while (retries < 60) {
+          const idle = await backend.admit((store) => store.pipelines.idle([id]));
+          assert.notEqual(idle?.[0]?.failed, false);
+          await setImmediate();
+        }
+      }
+      await Promise.all([retry(), look(trial.connect())]);
+    },
+  },
+  {
+    promise: "lost",
     name: "a pipeline's cancel reaches every job, however many are unwinding",
-    needs: ["search"],
     async run(trial) {
       const width = 1010;
       const book = waitsToBeUndone(() => {});

@@ -155,7 +155,7 @@ export const callingCases: Case[] = [
       const onStrand = await untilState(t, await start(t, job, 0, { strand: "top" }), "failed");
       assert.match(onStrand.errors[0]?.message ?? "", /"top" is held by a job that would wait for this child/);
       const caller = { id: "0", event: "gone", depth: 98, strands: [] };
-      const [deep] = idsOf(await t.backend.create([newJob({ payload: "4", settings: { caller, general: true } })]));
+      const [deep] = idsOf(await t.backend.create([newJob({ payload: "4", settings: { caller } })]));
       const endless = await untilState(t, deep as string, "failed");
       assert.match(endless.errors[0]?.message ?? "", /nested deeper than the limit of 100/);
     },

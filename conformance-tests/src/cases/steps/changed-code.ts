@@ -48,7 +48,6 @@ export const changedCodeCases: Case[] = [
   {
     promise: "lost",
     name: "a job that does not fit is diagnosed, and goes on by itself when a worker starts whose code fits",
-    needs: ["history"],
     async run(t) {
       const ledger = new Ledger();
       const [old, renamed] = [taking(ledger, "charge"), taking(ledger, "pay")];

@@ -7,7 +7,6 @@ export const childCases: Case[] = [
   {
     promise: "same",
     name: "the filter parentId finds a job's own children, live and finished, and an action reaches no other job",
-    needs: ["search"],
     async run(t) {
       const { jobs } = t.client;
       const [quick, slow] = [flow(async () => 1, { name: "quick" }), flow(async () => 2, { name: "slow" })];

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import type { StepStore } from "@strandwork/core/backend";
 import type { Case } from "../../case.js";
 import { assertFields, claimOne, range, stored } from "../tools.js";
 import { assertSwept, drained, flow, Ledger, refuse, start, timeline } from "./support.js";
@@ -29,7 +28,7 @@ export const continuingCases: Case[] = [
         const former = (await stored(t, id)).settings.journal?.name as string;
         await t.client.jobs.runNow({ ids: [id] });
         assertFields(await drained(t, id, job), { payload: round, suspendedOn: "sleep", strand: "one" });
-        assert.deepEqual(await (t.backend.steps as StepStore).read(former), []);
+        assert.deepEqual(await t.backend.steps.read(former), []);
       }
       assert.deepEqual(await timeline(t, id), ["bill: completed", "month: waiting"]);
       await t.client.jobs.runNow({ ids: [id] });
@@ -92,7 +91,7 @@ export const continuingCases: Case[] = [
       await t.client.jobs.runNow({ ids: [id] });
       const { token } = await claimOne(t);
       await t.client.jobs.cancel({ ids: [id] });
-      await t.backend.settle([{ id, token, kind: "continue", payload: "" }]);
+      await t.settle([{ id, token, kind: "continue", payload: "" }]);
       assertFields(await drained(t, id, job), { state: "cancelled", undo: "done" });
       assert.deepEqual(ledger.lines, ["charge", "undo charge"]);
     },

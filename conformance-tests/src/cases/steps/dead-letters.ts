@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { type DeadLetter, defineJob, definePipeline, PermanentError } from "@strandwork/core";
-import { compareIds } from "@strandwork/core/backend";
+import { compareIds } from "@strandwork/core/internal";
 import type { Case } from "../../case.js";
 import type { Trial } from "../../trial.js";
 import { aborted, claimOne, failure, untilState } from "../tools.js";
@@ -24,7 +24,7 @@ export const deadLetterCases: Case[] = [
     async run(t) {
       const crashed = await start(t, job, "crashes", { maxCrashes: 1 });
       await t.backend.transferLock([await claimOne(t)], "owner");
-      await t.backend.recover();
+      await t.recover();
       const working = job.withHandler(async (how, ctx) => {
         if (how === "hangs") await aborted(ctx.signal);
         if (how !== "completes") throw how === "throws" ? new Error("It broke") : new PermanentError("Never");
@@ -64,7 +64,6 @@ export const deadLetterCases: Case[] = [
   {
     promise: "lost",
     name: "a worker serves the dead letters of its jobs, steps, onHalt jobs and dead letters, on their own queues",
-    needs: ["pipelines"],
     async run(t) {
       const seen: string[] = [];
       const run = () => Promise.reject(new PermanentError());
@@ -105,7 +104,7 @@ export const deadLetterCases: Case[] = [
         [claim, 1],
         [claim, 1],
       ] as const) {
-        await t.backend.settle([{ id, token, kind: "fail", error: failure }]);
+        await t.settle([{ id, token, kind: "fail", error: failure }]);
         assert.equal((await letters(t)).length, count);
       }
       assert.equal((await t.claim({ queues: ["alerts"], names: ["alert"] })).length, 1);
@@ -114,9 +113,8 @@ export const deadLetterCases: Case[] = [
   {
     promise: "lost",
     name: "a row that the inbox refuses leaves a dead letter",
-    needs: ["inbox"],
     async run(t) {
-      await t.backend.inbox?.add([{ name: "job", payload: "{" }]);
+      await t.backend.inbox.add([{ name: "job", payload: "{" }]);
       const seen: DeadLetter[] = [];
       await t.worker({ jobs: [job.withHandler(() => {}), alert.withHandler((letter) => seen.push(letter))] });
       await t.until("it has run", () => seen.length);

@@ -141,7 +141,6 @@ export const failedUndoCases: Case[] = [
   {
     promise: "same",
     name: "a job's payload cannot be changed while its undos may need it",
-    needs: ["edit"],
     async run(t) {
       const ledger = new Ledger();
       const job = flow(async (_: string, ctx) => ledger.undoable(ctx, "debit").then(() => ctx.sleep("wait", "1d")));

@@ -46,4 +46,4 @@ export const stepCases: Case[] = [
   ...replayCases,
   modelCase(1, 2),
   { ...modelCase(2, 30), name: "many more random runs of steps agree with the model", long: true },
-].map((one) => ({ ...one, needs: ["steps", ...(one.needs ?? [])] }));
+];

@@ -26,7 +26,6 @@ export const keyCases: Case[] = [
   {
     promise: "keys",
     name: "a waiting job frees its concurrency slots, and waits for them again when it wakes",
-    needs: ["lines"],
     async run(t) {
       await t.worker({ jobs: [waiter] });
       const one = { key: "one", performLimit: 1 };
@@ -50,7 +49,6 @@ export const keyCases: Case[] = [
   {
     promise: "keys",
     name: "a singleton's twin waits for a job that has stored a step, and does not supersede it",
-    needs: ["createSingleton", "readGates"],
     async run(t) {
       const first = await start(t, waiter, "first", { singleton: "one" });
       await t.client.drain({ jobs: [waiter] });
@@ -71,7 +69,6 @@ export const keyCases: Case[] = [
   {
     promise: "keys",
     name: "a singleton that is retried with stored steps finishes its work, and a new request gets a run of its own",
-    needs: ["createSingleton"],
     async run(t) {
       for (const onConflict of modes) {
         const tally = new Tally();

@@ -32,7 +32,6 @@ export const raceCases: Case[] = [
         const [suspending, answered] = [latch(t), latch(t)];
         const slow = t.connect({}, (backend) => ({
           ...backend,
-          settleAndClaim: undefined,
           async settle(outcomes) {
             suspending.open();
             await answered.opened;

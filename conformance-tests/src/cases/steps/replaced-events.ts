@@ -35,8 +35,8 @@ export const replacedEventCases: Case[] = [
       await client.events.emit("paid", 5);
       assert.equal((await client.events.get("paid"))?.payload, 5);
       await t.backend.prune();
-      const kept = await t.backend.steps?.replacedEvents(["paid"], 0, 0);
-      const next = await t.backend.steps?.replacedEvents(["paid"], kept?.[0]?.expiresAt as number, Infinity);
+      const kept = await t.backend.steps.replacedEvents(["paid"], 0, 0);
+      const next = await t.backend.steps.replacedEvents(["paid"], kept?.[0]?.expiresAt as number, Infinity);
       assert.equal(next?.[0]?.payload, "3", "an event that no job waits for is not kept");
 
       await client.jobs.unhold({ all: true });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { defineJob, definePipeline, type JobContext, UnknownOutcomeError } from "@strandwork/core";
-import type { Backend, StepStore } from "@strandwork/core/backend";
+import type { Backend, StepStore } from "@strandwork/core/internal";
 import type { Case } from "../../case.js";
 import { assertFields, eventsOf, latch, range, stored, untilEmpty, untilState } from "../tools.js";
 import { assertSwept, flow, start, Tally, timeline } from "./support.js";
@@ -9,7 +9,7 @@ const effect = defineJob({ name: "effect" });
 
 /** Has the first few writes of steps commit, and then reports that their answer was lost. */
 function losingAnswers(backend: Backend, times: number): Backend {
-  const steps = backend.steps as StepStore;
+  const steps = backend.steps;
   let left = times;
   const lose = <T>(stored: T) => (left-- > 0 ? Promise.reject(new UnknownOutcomeError()) : stored);
   const transact: StepStore["transact"] =
@@ -110,7 +110,7 @@ export const storingCases: Case[] = [
     async run(t) {
       const sizes: number[] = [];
       const counting = t.connect({}, (backend) => {
-        const steps = backend.steps as StepStore;
+        const steps = backend.steps;
         return {
           ...backend,
           steps: { ...steps, write: (writes) => (sizes.push(writes.length) ? steps.write(writes) : assert.fail()) },
@@ -234,7 +234,7 @@ export const storingCases: Case[] = [
       const journals = (await t.backend.findJobs({}, { limit: 10 })).map(
         ({ settings }) => settings.journal?.name as string,
       );
-      const sizes = () => Promise.all(journals.map(async (name) => (await t.backend.steps?.read(name))?.length));
+      const sizes = () => Promise.all(journals.map(async (name) => (await t.backend.steps.read(name))?.length));
       assert.deepEqual(await sizes(), [2, 3, 2100, 2101]);
       await t.advance(2 * 3_600_000);
       await t.backend.prune();
@@ -247,7 +247,7 @@ export const storingCases: Case[] = [
   {
     promise: "same",
     name: "a pipeline's job may have durable steps, and resumes after them when the pipeline is revived",
-    needs: ["pipelines", "advance"],
+    needs: ["advance"],
     async run(t) {
       const tally = new Tally();
       const first = flow(

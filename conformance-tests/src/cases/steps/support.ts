@@ -80,7 +80,7 @@ export async function drained(t: Trial, id: string, ...jobs: AnyJob[]) {
 /** Does to a running job what the loss of its worker would. */
 export async function crash(t: Trial, id: string): Promise<void> {
   const { token } = await stored(t, id);
-  assert.deepEqual(await t.backend.settle([{ id, token: token as string, kind: "crash" }]), [true]);
+  assert.deepEqual(await t.settle([{ id, token: token as string, kind: "crash" }]), [true]);
 }
 
 /** Waits until the job is suspended for that reason, and gives the reason. */

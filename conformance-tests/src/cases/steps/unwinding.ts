@@ -45,7 +45,7 @@ async function endRun(t: Trial, id: string, kind: "crash" | "interrupt") {
   await t.client.jobs.runNow({ ids: [id] });
   const { token } = await claimOne(t);
   await t.backend.transferLock([{ id, token }], "owner");
-  assert.deepEqual(await t.backend.settle([{ id, token, kind }]), [true]);
+  assert.deepEqual(await t.settle([{ id, token, kind }]), [true]);
 }
 
 export const unwindingCases: Case[] = [
@@ -115,7 +115,7 @@ export const unwindingCases: Case[] = [
       const id = await start(t, job);
       await drained(t, id, job);
       await t.client.jobs.cancel({ ids: [id] });
-      await t.backend.settle([{ ...(await claimOne(t)), kind: "crash", died: failure }]);
+      await t.settle([{ ...(await claimOne(t)), kind: "crash", died: failure }]);
       assertFields(await t.client.jobs.get(id), { state: "failed", undo: "unfinished" });
       await t.client.events.emit("go");
       await t.client.jobs.retry({ ids: [id] });

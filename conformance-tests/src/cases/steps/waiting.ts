@@ -118,7 +118,6 @@ export const waitingCases: Case[] = [
   {
     promise: "lost",
     name: "a job that was held when its event came runs once it is let go, and counts as runnable meanwhile",
-    needs: ["readGates"],
     async run(t) {
       const runnable = async () => (await t.client.queues.stats())[0]?.runnable;
       const [held, free] = [await start(t, waiter, { key: "go" }), await start(t, waiter, { key: "go" })];

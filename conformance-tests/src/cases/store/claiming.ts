@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { compareIds } from "@strandwork/core/backend";
+import { compareIds, errorsOf } from "@strandwork/core/internal";
 import type { Case } from "../../case.js";
 import { payloadsOf } from "../../trial.js";
 import {
@@ -29,7 +29,7 @@ export const claimingCases: Case[] = [
       const before = await t.backend.now();
       const claim = await claimOne(t);
       assertFields(claim, { id, name: "job", queue: "default", payload: '{"n":1}', settings: { maxAttempts: 4 } });
-      assertFields(claim, { attempts: 0, crashes: 0, careful: false, pipelineId: null, step: null });
+      assertFields(claim, { attempts: 0, crashes: 0, careful: false, pipelineId: null, pipelineStep: null });
       assert.equal(typeof claim.token, "string");
       const row = await stored(t, id);
       assertFields(row, { stage: "running", owner: "owner", token: claim.token, wakeAt: null });
@@ -142,7 +142,7 @@ export const claimingCases: Case[] = [
       assert.deepEqual(await t.backend.getAndLockNextAvailable({ ...request, owner: "owner", limit: 1 }), []);
       await t.admit();
       const row = await stored(t, id);
-      assert.deepEqual([row.stage, row.errors.map((error) => error.name)], ["failed", ["ExpiredError"]]);
+      assert.deepEqual([row.stage, errorsOf(row).map((error) => error.name)], ["failed", ["ExpiredError"]]);
     },
   },
   {
@@ -150,7 +150,7 @@ export const claimingCases: Case[] = [
     name: "a claim of one finds the free job behind scheduled, held, failed and completed ones",
     async run(t) {
       await fill(t, 100, { priority: -1 });
-      await t.backend.settle(
+      await t.settle(
         (await t.claim()).map(({ id, token }, i) =>
           i % 2 ? { id, token, kind: "fail", error: failure } : { id, token, kind: "complete", keep: true },
         ),
@@ -199,7 +199,7 @@ export const claimingCases: Case[] = [
         t.until("every job is completed", async () => {
           const claims = await backend.getAndLockNextAvailable({ ...request, owner: `owner ${i}`, limit: 2 });
           if (claims.length) {
-            const accepted = await backend.settle(claims.map(({ id, token }) => ({ id, token, kind: "complete" })));
+            const { accepted } = await backend.settle(claims.map(({ id, token }) => ({ id, token, kind: "complete" })));
             assert.ok(accepted.every(Boolean), "A completion was refused");
             completed.push(...idsOf(claims));
           }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { compareIds } from "@strandwork/core/backend";
+import { compareIds } from "@strandwork/core/internal";
 import type { Case } from "../../case.js";
 import { payloadsOf } from "../../trial.js";
 import { add, assertBetween, assertFields, claimOne, fill, hour, idsOf, job, newJob, range, stored } from "../tools.js";
@@ -28,8 +28,8 @@ export const creatingCases: Case[] = [
       assert.deepEqual(results, [{ id, outcome: "inserted" }]);
       const row = await stored(t, id);
       assertFields(row, { ...fields, id, position: id, stage: "time", wakeAt: fields.runAt, attempts: 0, crashes: 0 });
-      assertFields(row, { behind: false, careful: true, cancelling: false, errors: [], owner: null, token: null });
-      assertFields(row, { strand: null, singleton: null, concurrencyKey: null, pipelineId: null, step: null });
+      assertFields(row, { behind: false, careful: true, cancelling: false, history: [], owner: null, token: null });
+      assertFields(row, { strand: null, singleton: null, concurrencyKey: null, pipelineId: null, pipelineStep: null });
       assertFields(row, { startedAt: null, finishedAt: null, removeAt: null, supersededBy: null });
       assertFields(row, { progress: null, result: null });
       assertBetween(now, row.createdAt, await t.backend.now(), "createdAt");
@@ -104,23 +104,6 @@ export const creatingCases: Case[] = [
       const first = await add(t);
       await t.complete([await claimOne(t)]);
       assert.ok(compareIds(await add(t), first) > 0, "The new job's id is not above the deleted one's");
-    },
-  },
-  {
-    promise: "same",
-    name: "createAndLock stores a running job that no one else can claim",
-    needs: ["createAndLock"],
-    async run(t) {
-      const claim = await t.backend.createAndLock?.(newJob({ payload: "7" }), "creator");
-      assert.ok(claim);
-      assertFields(claim, { name: "job", queue: "default", payload: "7", attempts: 0 });
-      assertFields(await stored(t, claim.id), { stage: "running", owner: "creator", token: claim.token });
-      assert.deepEqual(await t.claim(), []);
-      assert.deepEqual(await t.complete([claim]), [true]);
-      await assert.rejects(async () => t.backend.createAndLock?.(newJob({ strand: "key" }), "creator"), {
-        code: "invalid",
-      });
-      assert.equal(await t.backend.countJobs({}), 0);
     },
   },
   {

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import type { Backend, ClaimRef, Outcome } from "@strandwork/core/backend";
+import type { Backend, ClaimRef, Outcome } from "@strandwork/core/internal";
 import type { Case } from "../../case.js";
 import { add, assertFields, claimOne, failure, fill, idsOf, range, stored } from "../tools.js";
 
 type Write = (backend: Backend, claim: ClaimRef) => Promise<unknown>;
 
-const settle = async (backend: Backend, outcome: Outcome) => (await backend.settle([outcome]))[0];
+const settle = async (backend: Backend, outcome: Outcome) => (await backend.settle([outcome])).accepted[0];
 
 const fencedWrites: Record<string, Write> = {
   "complete a job": (backend, claim) => settle(backend, { ...claim, kind: "complete" }),
@@ -39,7 +39,7 @@ export const fencingCases: Case[] = [
         // The same owner, so that only the token can tell the two claims apart.
         const second = await claimOne(t);
         await assertRefused();
-        await t.backend.settle([{ id, token: second.token, kind: "fail", error: failure }]);
+        await t.settle([{ id, token: second.token, kind: "fail", error: failure }]);
         await assertRefused();
         await t.client.jobs.retry({ ids: [id] });
         const third = await claimOne(t);
@@ -76,9 +76,9 @@ export const fencingCases: Case[] = [
         ({ id, token }, i): Outcome =>
           i % 2 ? { id, token, kind: "complete" } : { id, token, kind: "snooze", delay: 0 },
       );
-      assert.deepEqual(await t.backend.settle(outcomes.reverse()), [true, true, false, true, true, false]);
+      assert.deepEqual(await t.settle(outcomes.reverse()), [true, true, false, true, true, false]);
       assert.deepEqual(await t.backend.findIds({ stages: ["running"] }, { limit: 10 }), idsOf(stale));
-      assert.deepEqual(await t.backend.settle(outcomes), Array(6).fill(false));
+      assert.deepEqual(await t.settle(outcomes), Array(6).fill(false));
     },
   },
   {
@@ -106,7 +106,7 @@ export const fencingCases: Case[] = [
       await Promise.all(rivals.map((backend) => backend.now()));
       const answers = await Promise.all(rivals.map((backend) => backend.settle(outcomes)));
       assert.deepEqual(
-        range(20).map((i) => answers.filter((answer) => answer[i]).length),
+        range(20).map((i) => answers.filter((answer) => answer.accepted[i]).length),
         Array(20).fill(1),
       );
       assert.deepEqual(

@@ -21,10 +21,10 @@ import {
 async function oneOfEach(t: Trial) {
   const scheduled = await add(t, { delay: hour, strand: "strand", tag: "common" });
   const completed = await add(t, { tag: "common" });
-  await t.backend.settle([{ id: completed, token: (await claimOne(t)).token, kind: "complete", keep: true }]);
+  await t.settle([{ id: completed, token: (await claimOne(t)).token, kind: "complete", keep: true }]);
   const blocked = await add(t, { strand: "strand", tag: "common" });
   const failed = await add(t, { tag: "rare" });
-  await t.backend.settle([{ id: failed, token: (await claimOne(t)).token, kind: "fail", error: failure }]);
+  await t.settle([{ id: failed, token: (await claimOne(t)).token, kind: "fail", error: failure }]);
   const running = await add(t, { tag: "rare" });
   await claimOne(t);
   const cancelled = await add(t, { queue: "other", tag: "common" });
@@ -138,19 +138,18 @@ export const inspectingCases: Case[] = [
     promise: "same",
     name: "activity from several connections adds up by the minute",
     tags: ["driver"],
-    needs: ["activity"],
     async run(t) {
       const before = await t.backend.now();
-      await Promise.all([1, 2, 3].map((n) => t.connect().backend.activity?.record({ completed: 10 * n, failed: n })));
+      await Promise.all([1, 2, 3].map((n) => t.connect().backend.activity.record({ completed: 10 * n, failed: n })));
       await t.backend.prune();
-      const minutes = (await t.backend.activity?.list(before - minute)) ?? [];
+      const minutes = (await t.backend.activity.list(before - minute)) ?? [];
       const total = (field: "completed" | "failed") => minutes.reduce((sum, one) => sum + one[field], 0);
       assert.deepEqual([total("completed"), total("failed")], [60, 6]);
       for (const { at } of minutes) {
         assert.equal(at % minute, 0);
         assertBetween(before - minute, at, await t.backend.now(), "The minute");
       }
-      assert.deepEqual(await t.backend.activity?.list(before + hour), []);
+      assert.deepEqual(await t.backend.activity.list(before + hour), []);
     },
   },
   {

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { errorsOf } from "@strandwork/core/internal";
 import type { Case } from "../../case.js";
 import { add, assertBetween, assertFields, claimOne, fill, hour, range, stored, workerDetails } from "../tools.js";
 
@@ -31,9 +32,31 @@ export const leasingCases: Case[] = [
       await t.backend.heartbeat("owner", 1, workerDetails);
       await t.backend.heartbeat("owner", hour, workerDetails);
       const claims = [await claimOne(t), await claimOne(t, { prefetch: true })];
-      assert.equal(await t.connect().backend.recover(), 0);
-      assert.equal(await t.backend.recover("owner"), 0);
+      assert.equal(await t.recover(), 0);
+      assert.equal(await t.recover("owner"), 0);
       assert.deepEqual(await t.complete(claims), [true, true]);
+    },
+  },
+  {
+    promise: "stale",
+    name: "a heartbeat makes void what was said of the one before it",
+    async run(t) {
+      await add(t);
+      await t.backend.heartbeat("owner", hour, workerDetails);
+      await claimOne(t);
+      const earlier = await t.backend.listWorkers();
+      const silence = async () => (await t.backend.listWorkers())[0]?.silentSince;
+      await t.backend.noteSilence(earlier);
+      const noted = await silence();
+      assertBetween(Number(earlier[0]?.seenAt), noted, await t.backend.now(), "silentSince");
+      await t.until("the clock has moved on", async () => (await t.backend.now()) > Number(noted));
+      await t.backend.noteSilence(earlier);
+      assert.equal(await silence(), noted);
+
+      await t.backend.heartbeat("owner", hour, workerDetails);
+      await t.backend.noteSilence(earlier);
+      assert.deepEqual([await silence(), await t.backend.recover(earlier)], [null, 0]);
+      assert.equal((await t.backend.claimsOf("owner")).length, 1);
     },
   },
   {
@@ -43,7 +66,7 @@ export const leasingCases: Case[] = [
       const id = await add(t);
       await t.backend.heartbeat("owner", 20, workerDetails);
       const lost = await claimOne(t);
-      assert.equal(await t.until("the job is recovered", () => t.backend.recover()), 1);
+      assert.equal(await t.until("the job is recovered", () => t.recover()), 1);
       assertFields(await stored(t, id), { stage: "ready", attempts: 0, crashes: 1, owner: null, careful: true });
       assert.deepEqual(await t.complete([lost]), [false]);
       assertFields(await claimOne(t), { id, crashes: 1, careful: true });
@@ -55,7 +78,7 @@ export const leasingCases: Case[] = [
     async run(t) {
       const id = await add(t);
       await claimOne(t, { prefetch: true });
-      assert.equal(await t.backend.recover(), 1);
+      assert.equal(await t.recover(), 1);
       assertFields(await stored(t, id), { stage: "ready", attempts: 0, crashes: 0, careful: true });
     },
   },
@@ -66,12 +89,12 @@ export const leasingCases: Case[] = [
       const id = await add(t, { maxCrashes: 2 });
       for (const _ of range(2)) {
         await t.backend.transferLock([await claimOne(t)], "owner");
-        assert.equal(await t.backend.recover(), 1);
+        assert.equal(await t.recover(), 1);
       }
       const row = await stored(t, id);
       assertFields(row, { stage: "failed", attempts: 0, crashes: 2 });
       assert.deepEqual(
-        row.errors.map((error) => error.name),
+        errorsOf(row).map((error) => error.name),
         ["CrashedError"],
       );
     },
@@ -96,9 +119,9 @@ export const leasingCases: Case[] = [
       await t.claim();
       const rivals = range(3).map(() => t.connect().backend);
       await Promise.all(rivals.map((backend) => backend.now()));
-      const counts = await Promise.all(rivals.map((backend) => backend.recover()));
+      const counts = await Promise.all(rivals.map((backend) => backend.recover([])));
       assert.equal(
-        counts.reduce((sum, count) => sum + count, await t.backend.recover()),
+        counts.reduce((sum, count) => sum + count, await t.recover()),
         40,
       );
       assert.deepEqual(

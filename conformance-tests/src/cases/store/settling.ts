@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { errorsOf } from "@strandwork/core/internal";
 import type { Case } from "../../case.js";
 import type { Trial } from "../../trial.js";
 import { add, assertBetween, assertFields, claimOne, failure, fill, hour, idsOf, stored } from "../tools.js";
@@ -15,7 +16,7 @@ export const settlingCases: Case[] = [
       const [gone, kept] = (await fill(t, 2)) as [string, string];
       const claims = await t.claim();
       const before = await t.backend.now();
-      await t.backend.settle(
+      await t.settle(
         claims.map(({ id, token }) => ({
           id,
           token,
@@ -36,10 +37,10 @@ export const settlingCases: Case[] = [
       await add(t);
       const { id, token } = await claimOne(t);
       const before = await t.backend.now();
-      await t.backend.settle([{ id, token, kind: "retry", error: { ...failure, stack: "at a\nat b" }, delay: hour }]);
+      await t.settle([{ id, token, kind: "retry", error: { ...failure, stack: "at a\nat b" }, delay: hour }]);
       const row = await stored(t, id);
       assertFields(row, { ...unclaimed, stage: "time", attempts: 1, wakeAt: row.runAt });
-      assertFields(row.errors[0], { ...failure, stack: "at a\nat b", attempt: 1 });
+      assertFields(errorsOf(row)[0], { ...failure, stack: "at a\nat b", attempt: 1 });
       assertBetween(before, row.runAt - hour, await t.backend.now(), "runAt less the delay");
       assert.deepEqual(await t.claim(), []);
     },
@@ -50,19 +51,17 @@ export const settlingCases: Case[] = [
     async run(t) {
       const id = await add(t, { tag: "tag", priority: 3 }, "payload");
       const first = await claimOne(t);
-      await t.backend.settle([
-        { id, token: first.token, kind: "retry", error: { ...failure, message: "1" }, delay: 0 },
-      ]);
+      await t.settle([{ id, token: first.token, kind: "retry", error: { ...failure, message: "1" }, delay: 0 }]);
       const second = await claimOne(t);
       assert.equal(second.attempts, 1);
       await t.backend.setProgress(second, "50");
-      await t.backend.settle([{ id, token: second.token, kind: "fail", error: { ...failure, message: "2" } }]);
+      await t.settle([{ id, token: second.token, kind: "fail", error: { ...failure, message: "2" } }]);
       await prune(t);
       const row = await stored(t, id);
       assertFields(row, { ...unclaimed, stage: "failed", attempts: 2, payload: '"payload"', progress: "50" });
       assertFields(row, { tag: "tag", priority: 3 });
       assert.deepEqual(
-        row.errors.map(({ attempt, message }) => [attempt, message]),
+        errorsOf(row).map(({ attempt, message }) => [attempt, message]),
         [
           [1, "1"],
           [2, "2"],
@@ -86,13 +85,13 @@ export const settlingCases: Case[] = [
   },
   {
     promise: "lost",
-    name: "clearLocks gives back all that one owner holds, and nothing of another's",
+    name: "claimsOf and unlock give back all that one owner holds, and nothing of another's",
     async run(t) {
       await fill(t, 4);
       const mine = [...(await t.claim({ limit: 2 })), await claimOne(t, { prefetch: true })];
       const theirs = await claimOne(t, { owner: "Owner" });
-      assert.equal(await t.backend.clearLocks("owner"), 3);
-      assert.equal(await t.backend.clearLocks("owner"), 0);
+      assert.equal(await t.unlockAll("owner"), 3);
+      assert.equal(await t.unlockAll("owner"), 0);
       assert.deepEqual(await t.backend.claimsOf("owner"), []);
       assert.deepEqual(await t.backend.claimsOf("Owner"), [{ id: theirs.id, token: theirs.token, cancelling: false }]);
       assert.deepEqual(
@@ -128,7 +127,7 @@ export const settlingCases: Case[] = [
       for (const ending of endings) {
         const { id, token } = await claimOne(t);
         assert.equal(id, ids.shift());
-        await t.backend.settle([{ id, token, ...ending }]);
+        await t.settle([{ id, token, ...ending }]);
         const { admitAt, now } = await t.backend.peek();
         // A completion that deletes its job may hand the strand over itself.
         const deletes = ending.kind === "complete" && !("keep" in ending);
@@ -150,7 +149,7 @@ export const settlingCases: Case[] = [
           { kind: "fail", error: failure },
           { kind: "cancel" },
         ] as const;
-        await t.backend.settle((await t.claim()).map(({ id, token }, i) => ({ id, token, ...endings[i as 0] })));
+        await t.settle((await t.claim()).map(({ id, token }, i) => ({ id, token, ...endings[i as 0] })));
         if (keep !== 0) staying.push(...ids);
       }
       staying.push(...(await fill(t, 2, { keepCompleted: 0, keepFailed: 0 })));
@@ -168,7 +167,7 @@ export const settlingCases: Case[] = [
     async run(t) {
       await fill(t, 1200);
       const claims = await t.claim({ limit: 1200 });
-      await t.backend.settle(claims.map(({ id, token }) => ({ id, token, kind: "complete", keep: hour })));
+      await t.settle(claims.map(({ id, token }) => ({ id, token, kind: "complete", keep: hour })));
       await prune(t);
       assert.equal(await t.client.jobs.count({ state: "completed" }), 1200);
       await t.advance(hour);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { type JobOptions, UnknownOutcomeError } from "@strandwork/core";
-import type { Backend, Claim, ClaimRef, ClaimRequest } from "@strandwork/core/backend";
+import type { Claim, ClaimRef, ClaimRequest } from "@strandwork/core/internal";
 import type { Case } from "../../case.js";
 import type { Trial } from "../../trial.js";
 import {
@@ -18,10 +18,10 @@ import {
   untilEmpty,
 } from "../tools.js";
 
-const needs: Case["needs"] = ["settleAndClaim"];
+const needs: Case["needs"] = ["handsOver"];
 
 function completeAndClaim(t: Trial, claims: ClaimRef[], request: Partial<ClaimRequest> = {}) {
-  return (t.backend as Required<Backend>).settleAndClaim(
+  return t.backend.settle(
     claims.map(({ id, token }) => ({ id, token, kind: "complete" })),
     { owner: "heir", queues: ["default"], names: ["job"], limit: 100, ...request },
   );
@@ -36,7 +36,7 @@ async function holderOf(t: Trial, strand: string) {
 export const succeedingCases: Case[] = [
   {
     promise: "keys",
-    name: "settleAndClaim claims the next job of a strand, and only for a claim that is still good",
+    name: "a hand-over claims the next job of a strand, and only for a claim that is still good",
     needs,
     async run(t) {
       const [first, second, third] = await fill(t, 3, { strand: "strand", maxAttempts: 7 });
@@ -56,7 +56,7 @@ export const succeedingCases: Case[] = [
   },
   {
     promise: "claims",
-    name: "settleAndClaim keeps to claim order and its limit, and leaves the rest for other claims",
+    name: "a hand-over keeps to claim order and its limit, and leaves the rest for other claims",
     needs,
     async run(t) {
       const holders = [];
@@ -80,7 +80,7 @@ export const succeedingCases: Case[] = [
   },
   {
     promise: "claims",
-    name: "settleAndClaim takes no job that a claim would pass over, nor the one behind it",
+    name: "a hand-over takes no job that a claim would pass over, nor the one behind it",
     needs,
     async run(t) {
       await add(t, { concurrency: { key: "full", performLimit: 1 } });
@@ -118,7 +118,7 @@ export const succeedingCases: Case[] = [
   },
   {
     promise: "keys",
-    name: "settleAndClaim keeps to a key's limits and order, and no waiter is forgotten",
+    name: "a hand-over keeps to a key's limits and order, and no waiter is forgotten",
     needs,
     async run(t) {
       const limited = (key: string, performLimit: number, more: JobOptions = {}) =>
@@ -154,8 +154,8 @@ export const succeedingCases: Case[] = [
   },
   {
     promise: "keys",
-    name: "settleAndClaim gives no slot of a key that is paused, or past a job with several keys that came first",
-    needs: [...needs, "lines", "pauses"],
+    name: "a hand-over gives no slot of a key that is paused, or past a job with several keys that came first",
+    needs,
     async run(t) {
       const concurrency = { key: "key", performLimit: 1 };
       await add(t, { concurrency });
@@ -174,14 +174,14 @@ export const succeedingCases: Case[] = [
   },
   {
     promise: "lost",
-    name: "a strand goes on, in order, when the reply to a settleAndClaim is lost",
+    name: "a strand goes on, in order, when the reply to a hand-over is lost",
     needs,
     async run(t) {
       let losses = 0;
       const client = t.connect({}, (backend) => ({
         ...backend,
-        async settleAndClaim(outcomes, request) {
-          const answer = await (backend as Required<Backend>).settleAndClaim(outcomes, request);
+        async settle(outcomes, request) {
+          const answer = await backend.settle(outcomes, request);
           if (answer.claims.length && losses++ === 0) throw new UnknownOutcomeError();
           return answer;
         },
@@ -202,17 +202,17 @@ export const succeedingCases: Case[] = [
   },
   {
     promise: "lost",
-    name: "a worker goes on claiming while a settleAndClaim is held up",
+    name: "a worker goes on claiming while a hand-over is held up",
     needs,
     async run(t) {
       const answer = latch(t);
       let heldUp = false;
       const client = t.connect({}, (backend) => ({
         ...backend,
-        async settleAndClaim(outcomes, request) {
-          heldUp = true;
-          await answer.opened;
-          return (backend as Required<Backend>).settleAndClaim(outcomes, request);
+        async settle(outcomes, request) {
+          heldUp ||= request !== undefined;
+          if (request) await answer.opened;
+          return backend.settle(outcomes, request);
         },
       }));
       await fill(t, 20, { strand: "strand" });
@@ -227,15 +227,15 @@ export const succeedingCases: Case[] = [
   },
   {
     promise: "lost",
-    name: "a worker that stops gives back the job that its last settleAndClaim brought",
+    name: "a worker that stops gives back the job that its last hand-over brought",
     needs,
     async run(t) {
       let stopped: Promise<void> | undefined;
       const client = t.connect({}, (backend) => ({
         ...backend,
-        settleAndClaim(outcomes, request) {
-          stopped ??= worker.stop();
-          return (backend as Required<Backend>).settleAndClaim(outcomes, request);
+        settle(outcomes, request) {
+          if (request) stopped ??= worker.stop();
+          return backend.settle(outcomes, request);
         },
       }));
       const ids = await fill(t, 20, { strand: "strand" });

@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import type { JobOptions } from "@strandwork/core";
-import type { ClaimRef, StepDetails, StepStore, StepWrite } from "@strandwork/core/backend";
+import type { ClaimRef, StepDetails, StepWrite } from "@strandwork/core/internal";
+import { errorsOf } from "@strandwork/core/internal";
 import type { Case } from "../../case.js";
 import type { Trial } from "../../trial.js";
 import { add, assertFields, claimOne, failure, hour, idsOf, minute, newJob, range, stored } from "../tools.js";
 
-const stepsOf = (t: Trial) => t.backend.steps as StepStore;
+const stepsOf = (t: Trial) => t.backend.steps;
 
 const firstStep = ({ id, token }: ClaimRef, details: Pick<StepDetails, "kind"> & Partial<StepDetails>): StepWrite => ({
   id,
@@ -28,7 +29,7 @@ function childWait(claim: ClaimRef): StepWrite {
   const caller = { id: claim.id, event, depth: 1, strands: [] };
   return {
     ...firstStep(claim, { kind: "call", wait: event, event }),
-    child: newJob({ name: "child", settings: { caller, general: true } }),
+    child: newJob({ name: "child", settings: { caller } }),
     marks: { calls: true },
     swept: true,
   };
@@ -47,7 +48,7 @@ async function trySuspend(t: Trial, { id, token }: ClaimRef, details: StepDetail
   const { name: step, event, childId } = details;
   const kind = details.kind as "sleep" | "event" | "call";
   const suspension = { kind, step, event, childId, waiting: 1, size: 1, timed: until !== undefined };
-  const [accepted] = await t.backend.settle([{ id, token, kind: "snooze", delay: 0, suspension, until }]);
+  const [accepted] = await t.settle([{ id, token, kind: "snooze", delay: 0, suspension, until }]);
   return accepted;
 }
 
@@ -86,7 +87,7 @@ const claimChild = (t: Trial) => claimOne(t, { names: ["child"] });
 
 async function settleChild(t: Trial, kind: "fail" | "retry"): Promise<void> {
   const { id, token } = await claimChild(t);
-  await t.backend.settle([{ id, token, kind, error: failure, delay: 0 }]);
+  await t.settle([{ id, token, kind, error: failure, delay: 0 }]);
 }
 
 const childEnds: Record<string, (t: Trial, id: string) => Promise<unknown>> = {
@@ -102,7 +103,7 @@ const emitTimes = [
   "after its suspension",
 ] as const;
 
-const cases: Case[] = [
+export const suspendingCases: Case[] = [
   {
     promise: "claims",
     name: "a suspended job has no owner, and is not claimed however long it waits, nor for another key's event",
@@ -312,7 +313,7 @@ const cases: Case[] = [
       const first = await claimOne(t);
       // Storing a wait sets the attempts back to zero, so the attempt that is to stay counted comes after it.
       const details = await write(t, eventWait(first));
-      await t.backend.settle([{ id, token: first.token, kind: "retry", error: failure, delay: 0 }]);
+      await t.settle([{ id, token: first.token, kind: "retry", error: failure, delay: 0 }]);
       let claim: ClaimRef = await claimOne(t);
       for (const wake of [() => t.advance(2 * hour), () => emit(t)]) {
         await suspend(t, claim, details, (await t.backend.now()) + hour);
@@ -320,7 +321,7 @@ const cases: Case[] = [
         claim = await assertClaims(t, id, "once it is woken");
         const woken = await stored(t, id);
         assertFields(woken, { attempts: 1, crashes: 0, interruptions: 0 });
-        assert.equal(woken.errors.length, 1);
+        assert.equal(errorsOf(woken).length, 1);
       }
     },
   },
@@ -330,7 +331,7 @@ const cases: Case[] = [
     async run(t) {
       const id = await add(t);
       const claim = await claimOne(t);
-      const rivals = range(3).map(() => t.connect().backend.steps as StepStore);
+      const rivals = range(3).map(() => t.connect().backend.steps);
       const written = (await Promise.all(rivals.map((steps) => steps.write([childWait(claim)])))).flat();
       const details = await write(t, childWait(claim));
       assert.deepEqual(await t.client.jobs.ids({ name: "child" }), [details.childId]);
@@ -343,5 +344,3 @@ const cases: Case[] = [
     },
   },
 ];
-
-export const suspendingCases = cases.map((one): Case => ({ ...one, needs: ["steps", ...(one.needs ?? [])] }));

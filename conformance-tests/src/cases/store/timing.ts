@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import { admit, drive, type Flow, type GateStore, wait } from "@strandwork/core/backend";
+import { admit, drive, type Flow, type GateStore, wait } from "@strandwork/core/internal";
 import type { Case } from "../../case.js";
 import type { Trial } from "../../trial.js";
 import {
@@ -154,12 +154,10 @@ export const timingCases: Case[] = [
         const retried = await add(t);
         await skewed(() => t.backend.heartbeat("owner", 5 * minute, workerDetails));
         const { token } = await skewed(() => claimOne(t));
-        assert.equal(await t.backend.recover(), 0, "A lease taken by the skewed client was cut short");
+        assert.equal(await t.recover(), 0, "A lease taken by the skewed client was cut short");
         await t.backend.heartbeat("owner", 5 * minute, workerDetails);
-        assert.equal(await skewed(() => t.backend.recover()), 0, "The skewed client stole a lease");
-        await skewed(() =>
-          t.backend.settle([{ id: retried, token, kind: "retry", error: failure, delay: 5 * minute }]),
-        );
+        assert.equal(await skewed(() => t.recover()), 0, "The skewed client stole a lease");
+        await skewed(() => t.settle([{ id: retried, token, kind: "retry", error: failure, delay: 5 * minute }]));
         assert.deepEqual(await skewed(() => t.claim()), []);
         const after = await t.backend.now();
         for (const id of [delayed, retried]) {

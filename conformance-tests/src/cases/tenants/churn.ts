@@ -58,7 +58,7 @@ class Churn {
 
   async run(steps: Step[]) {
     const { client, backend } = this.trial;
-    await backend.recover();
+    await backend.recover([]);
     await client.jobs.destroy({ all: true });
     for (const one of steps) await this.#check(one);
     for (const key of this.#limits.keys()) await this.#check({ kind: "limit", key: key as "a", limit: undefined });
@@ -154,7 +154,7 @@ function optionsOf({
 export const churnCase = (seed: number, numRuns: number): Case => ({
   promise: "keys",
   name: "random histories of tenants, several keys and pauses exceed no limit, strand no job and leave no row",
-  needs: ["advance", "lines", "pauses"],
+  needs: ["advance"],
   timeout: 240_000,
   run: (trial) =>
     fc.assert(

@@ -5,7 +5,7 @@ import { modes, takesPayload } from "../keys/singletons.js";
 import { collect, outputOf, run, step, upTo } from "../pipelines/support.js";
 import { assertShares, assertTidy, exclusive, fair, flood, play, tenantOf, usualDepth, workers } from "./support.js";
 
-const rule = casesOf("same", "lines");
+const rule = casesOf("same");
 
 /** The two kinds of job that wait in lines, and one that is both. */
 const kinds: JobOptions[] = [fair("a"), exclusive("x", "y"), { ...fair("a"), ...exclusive("x") }];
@@ -51,7 +51,7 @@ export const combinationCases = [
           await rig.end("A", how);
         }
         await rig.runs("A");
-        assert.equal(await trial.backend.recover("owner"), 1);
+        assert.equal(await trial.recover("owner"), 1);
         await rig.runsInTurn("A");
       }
       await assertTidy(trial);
@@ -112,41 +112,33 @@ export const combinationCases = [
     await assertTidy(trial);
   }),
 
-  rule(
-    "a singleton in a line merges by each onConflict, and waits for its running twin",
-    async (rig, trial) => {
-      for (const kind of kinds) {
-        for (const onConflict of modes) {
-          const options = { ...kind, singleton: "one", onConflict };
-          const overwrites = takesPayload(onConflict);
-          await rig.put("first", options);
-          await trial.admit();
-          assert.equal(await rig.put("second", { ...options, priority: 3 }), overwrites ? "updated" : "dropped");
-          const running = overwrites ? "second" : "first";
-          await rig.runs(running);
-          assert.equal(await rig.put("third", options), "inserted");
-          await rig.runs();
-          await rig.complete(running);
-          await rig.runsInTurn("third");
-        }
+  rule("a singleton in a line merges by each onConflict, and waits for its running twin", async (rig, trial) => {
+    for (const kind of kinds) {
+      for (const onConflict of modes) {
+        const options = { ...kind, singleton: "one", onConflict };
+        const overwrites = takesPayload(onConflict);
+        await rig.put("first", options);
+        await trial.admit();
+        assert.equal(await rig.put("second", { ...options, priority: 3 }), overwrites ? "updated" : "dropped");
+        const running = overwrites ? "second" : "first";
+        await rig.runs(running);
+        assert.equal(await rig.put("third", options), "inserted");
+        await rig.runs();
+        await rig.complete(running);
+        await rig.runsInTurn("third");
       }
-      await assertTidy(trial);
-    },
-    "createSingleton",
-  ),
+    }
+    await assertTidy(trial);
+  }),
 
-  rule(
-    "a ready fair singleton that one call puts off and brings back is ready as before",
-    async (rig, trial) => {
-      const options = { ...fair("a"), singleton: "one", onConflict: "overwrite" as const };
-      await rig.put("first", options);
-      await trial.admit();
-      await rig.putAll(["later", "now"], (i) => ({ ...options, delay: i ? 0 : hour }));
-      await rig.put("behind", fair("a"));
-      await rig.runs("now", "behind");
-    },
-    "createSingleton",
-  ),
+  rule("a ready fair singleton that one call puts off and brings back is ready as before", async (rig, trial) => {
+    const options = { ...fair("a"), singleton: "one", onConflict: "overwrite" as const };
+    await rig.put("first", options);
+    await trial.admit();
+    await rig.putAll(["later", "now"], (i) => ({ ...options, delay: i ? 0 : hour }));
+    await rig.put("behind", fair("a"));
+    await rig.runs("now", "behind");
+  }),
 
   rule("tenants that each have a limit keep to it, and a newcomer does not wait for their backlog", async (rig) => {
     const own = (tenant: string) => ({ ...fair(tenant), concurrency: { key: tenant, performLimit: 2 } });
@@ -178,30 +170,26 @@ export const combinationCases = [
     );
   }),
 
-  rule(
-    "a pipeline's steps take turns and keep to several keys",
-    async (_, trial) => {
-      const starts: string[] = [];
-      let running = 0;
-      const tenant = (n: number) => (n < 40 ? "a" : "b");
-      const work = async (n: number) => {
-        starts.push(tenant(n));
-        const atOnce = ++running;
-        await new Promise(setImmediate);
-        running--;
-        return atOnce <= 4 ? n : -1;
-      };
-      const concurrency = [{ key: tenant }, { key: "api", performLimit: 4 }];
-      const pipeline = definePipeline("fair")
-        .start(upTo)
-        .expand(step("work", work, { fairness: { key: tenant }, concurrency }))
-        .collapse(collect);
-      await workers(trial, 2, { pipelines: [pipeline] });
-      assert.deepEqual(outputOf(await run(trial, pipeline, 44)), [...Array(44).keys()]);
-      assert.ok(starts.indexOf("b") < 20, `The second tenant waited for ${starts.indexOf("b")} starts`);
-    },
-    "pipelines",
-  ),
+  rule("a pipeline's steps take turns and keep to several keys", async (_, trial) => {
+    const starts: string[] = [];
+    let running = 0;
+    const tenant = (n: number) => (n < 40 ? "a" : "b");
+    const work = async (n: number) => {
+      starts.push(tenant(n));
+      const atOnce = ++running;
+      await new Promise(setImmediate);
+      running--;
+      return atOnce <= 4 ? n : -1;
+    };
+    const concurrency = [{ key: tenant }, { key: "api", performLimit: 4 }];
+    const pipeline = definePipeline("fair")
+      .start(upTo)
+      .expand(step("work", work, { fairness: { key: tenant }, concurrency }))
+      .collapse(collect);
+    await workers(trial, 2, { pipelines: [pipeline] });
+    assert.deepEqual(outputOf(await run(trial, pipeline, 44)), [...Array(44).keys()]);
+    assert.ok(starts.indexOf("b") < 20, `The second tenant waited for ${starts.indexOf("b")} starts`);
+  }),
 
   rule(
     "a worker with forcedLatency takes the fair jobs that have waited, and no others",

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { ConflictError, defineJob, definePipeline, type EnqueueResult, UnknownOutcomeError } from "@strandwork/core";
-import type { Backend } from "@strandwork/core/backend";
+import type { Backend } from "@strandwork/core/internal";
 import { casesOf, hour, job, labels, other } from "../keys/rig.js";
 import { double, ended, outputOf } from "../pipelines/support.js";
 import { range } from "../tools.js";
 import { assertTidy } from "./support.js";
 
-const rule = casesOf("keys", "idempotency");
+const rule = casesOf("keys");
 const once = (key: string) => ({ idempotency: { key, for: hour } });
 const outcomesOf = (results: { outcome?: string }[]) => results.map(({ outcome }) => outcome).sort();
 
@@ -61,23 +61,19 @@ export const idempotencyCases = [
     assert.deepEqual(await rig.client.enqueue(renamed, "x", once("event")), dropped[0]);
   }),
 
-  rule(
-    "each pipeline has its own idempotency keys, and shares none with a job",
-    async (rig) => {
-      const start = async (name: string, scope?: string) =>
-        (await rig.client.pipelines.start(definePipeline(name).start(double), 2, { idempotency: { key: "k", scope } }))
-          .outcome;
-      await rig.put("A", once("k"));
-      await rig.put("B", { idempotency: { key: "k", scope: "shared" } });
-      assert.deepEqual(await Promise.all([start("job"), start("other"), start("job")]), [
-        "inserted",
-        "inserted",
-        "dropped",
-      ]);
-      assert.deepEqual([await start("job", "shared"), await start("other", "shared")], ["inserted", "dropped"]);
-    },
-    "pipelines",
-  ),
+  rule("each pipeline has its own idempotency keys, and shares none with a job", async (rig) => {
+    const start = async (name: string, scope?: string) =>
+      (await rig.client.pipelines.start(definePipeline(name).start(double), 2, { idempotency: { key: "k", scope } }))
+        .outcome;
+    await rig.put("A", once("k"));
+    await rig.put("B", { idempotency: { key: "k", scope: "shared" } });
+    assert.deepEqual(await Promise.all([start("job"), start("other"), start("job")]), [
+      "inserted",
+      "inserted",
+      "dropped",
+    ]);
+    assert.deepEqual([await start("job", "shared"), await start("other", "shared")], ["inserted", "dropped"]);
+  }),
 
   rule("enqueueMany drops a repeated idempotency key, and tells apart keys that differ at all", async (rig) => {
     const keys = ["k", "K", "k ", "ḱ", "k", "K"];
@@ -87,22 +83,18 @@ export const idempotencyCases = [
     await rig.runs(...labels("j", 4));
   }),
 
-  rule(
-    "an idempotency key is apart from the other keys, and a rejected enqueue does not use it",
-    async (rig) => {
-      const limited = { concurrency: { key: "k", totalLimit: 1 } };
-      assert.equal(await rig.put("A", { singleton: "k", strand: "k", ...limited }), "inserted");
-      assert.equal(await rig.put("B", { ...once("k"), ...limited }), "totalLimit");
-      assert.equal(await rig.put("C", once("k")), "inserted");
-      const overwrite = { singleton: "k", strand: "k", onConflict: "overwrite" as const, ...limited };
-      assert.equal(await rig.put("D", { ...once("k"), ...overwrite }), "dropped");
-      assert.equal(await rig.put("E", { ...once("merged"), ...overwrite }), "updated");
-      assert.deepEqual((await rig.claim()).sort(), ["C", "E"]);
-      assert.equal(await rig.put("F", once("merged")), "dropped");
-      assert.equal(rig.id("F"), rig.id("A"));
-    },
-    "createSingleton",
-  ),
+  rule("an idempotency key is apart from the other keys, and a rejected enqueue does not use it", async (rig) => {
+    const limited = { concurrency: { key: "k", totalLimit: 1 } };
+    assert.equal(await rig.put("A", { singleton: "k", strand: "k", ...limited }), "inserted");
+    assert.equal(await rig.put("B", { ...once("k"), ...limited }), "totalLimit");
+    assert.equal(await rig.put("C", once("k")), "inserted");
+    const overwrite = { singleton: "k", strand: "k", onConflict: "overwrite" as const, ...limited };
+    assert.equal(await rig.put("D", { ...once("k"), ...overwrite }), "dropped");
+    assert.equal(await rig.put("E", { ...once("merged"), ...overwrite }), "updated");
+    assert.deepEqual((await rig.claim()).sort(), ["C", "E"]);
+    assert.equal(await rig.put("F", once("merged")), "dropped");
+    assert.equal(rig.id("F"), rig.id("A"));
+  }),
 
   rule("concurrent producers of an idempotency key store one job, while workers finish them", async (_, trial) => {
     const ran: string[] = [];
@@ -217,19 +209,15 @@ export const idempotencyCases = [
     },
   ),
 
-  rule(
-    "a pipeline with an idempotency key starts once, whoever starts it",
-    async (rig, trial) => {
-      const pipeline = definePipeline("once").start(double);
-      await rig.put("A", { ...once("k"), delay: hour });
-      const starts = await Promise.all(range(4).map(() => trial.connect().pipelines.start(pipeline, 2, once("k"))));
-      assert.deepEqual(outcomesOf(starts), ["dropped", "dropped", "dropped", "inserted"]);
-      const [id, ...others] = new Set(starts.map((start) => start.id));
-      await trial.worker({ pipelines: [pipeline] });
-      assert.deepEqual([outputOf(await ended(trial, id as string)), others], [4, []]);
-      assert.deepEqual(await rig.client.pipelines.start(pipeline, 3, once("k")), { id, outcome: "dropped" });
-      assert.equal((await rig.client.pipelines.list()).length, 1);
-    },
-    "pipelines",
-  ),
+  rule("a pipeline with an idempotency key starts once, whoever starts it", async (rig, trial) => {
+    const pipeline = definePipeline("once").start(double);
+    await rig.put("A", { ...once("k"), delay: hour });
+    const starts = await Promise.all(range(4).map(() => trial.connect().pipelines.start(pipeline, 2, once("k"))));
+    assert.deepEqual(outcomesOf(starts), ["dropped", "dropped", "dropped", "inserted"]);
+    const [id, ...others] = new Set(starts.map((start) => start.id));
+    await trial.worker({ pipelines: [pipeline] });
+    assert.deepEqual([outputOf(await ended(trial, id as string)), others], [4, []]);
+    assert.deepEqual(await rig.client.pipelines.start(pipeline, 3, once("k")), { id, outcome: "dropped" });
+    assert.equal((await rig.client.pipelines.list()).length, 1);
+  }),
 ];

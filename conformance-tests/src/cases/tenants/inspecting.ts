@@ -4,7 +4,7 @@ import { casesOf, hour, labels } from "../keys/rig.js";
 import { assertBetween, minute, workerDetails } from "../tools.js";
 import { exclusive, fair } from "./support.js";
 
-const rule = casesOf("same", "lines");
+const rule = casesOf("same");
 
 export const inspectingCases = [
   rule("waitingOn says which of its keys a job waits for, or that it waits for its turn", async (rig, trial) => {

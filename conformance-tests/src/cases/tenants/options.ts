@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
-import { defineJob, definePipeline, type JobOptions, UnsupportedError, ValidationError } from "@strandwork/core";
+import { defineJob, type JobOptions, ValidationError } from "@strandwork/core";
 import { inboxOf, row, untilMoved } from "../inbox/support.js";
 import { casesOf, hour, job, labels } from "../keys/rig.js";
-import { double } from "../pipelines/support.js";
 import { exclusive, fair } from "./support.js";
 
 const rule = casesOf("same");
@@ -12,96 +11,52 @@ const thrower = () => {
 };
 
 export const optionCases = [
-  rule(
-    "limits can be functions of the payload, and null stands for none",
-    async (rig) => {
-      const seats = (label: string) => ({ s: 1, m: 2 })[label.charAt(0)] ?? null;
-      const totalLimit = (label: string) => (label.startsWith("m") ? 3 : null);
-      const sized = defineJob<string>({
-        name: "job",
-        concurrency: { key: (label) => label.charAt(0), performLimit: seats, totalLimit },
-      });
-      const outcomes = [];
-      for (const label of ["s", "m", "l"].flatMap((size) => labels(size, 4)))
-        outcomes.push(await rig.put(label, {}, sized));
-      assert.deepEqual(
-        outcomes.flatMap((outcome, i) => (outcome === "inserted" ? [] : [i, outcome])),
-        [7, "totalLimit"],
-      );
-      await rig.runs("s0", "m0", "m1", ...labels("l", 4));
-    },
-    "createSingleton",
-  ),
+  rule("limits can be functions of the payload, and null stands for none", async (rig) => {
+    const seats = (label: string) => ({ s: 1, m: 2 })[label.charAt(0)] ?? null;
+    const totalLimit = (label: string) => (label.startsWith("m") ? 3 : null);
+    const sized = defineJob<string>({
+      name: "job",
+      concurrency: { key: (label) => label.charAt(0), performLimit: seats, totalLimit },
+    });
+    const outcomes = [];
+    for (const label of ["s", "m", "l"].flatMap((size) => labels(size, 4)))
+      outcomes.push(await rig.put(label, {}, sized));
+    assert.deepEqual(
+      outcomes.flatMap((outcome, i) => (outcome === "inserted" ? [] : [i, outcome])),
+      [7, "totalLimit"],
+    );
+    await rig.runs("s0", "m0", "m1", ...labels("l", 4));
+  }),
 
-  rule(
-    "a bad weight, a ninth key, a key twice and a key function that throws are refused by name",
-    async (rig) => {
-      const refused = (field: RegExp) => (error: Error) =>
-        error instanceof ValidationError && field.test(error.message);
-      const given: [RegExp, JobOptions][] = [
-        ...[0, -1, Number.NaN, Infinity].map((weight): [RegExp, JobOptions] => [/fairness\.weight/, fair("a", weight)]),
-        [/concurrency.*at most 8/, exclusive(...labels("k", 9))],
-        [/concurrency.*"x" twice/, exclusive("x", "y", "x")],
-        [/fairness\.key/, { fairness: { weight: 2 } }],
-        [/idempotency\.for/, { idempotency: { key: "k", for: 0 } }],
+  rule("a bad weight, a ninth key, a key twice and a key function that throws are refused by name", async (rig) => {
+    const refused = (field: RegExp) => (error: Error) => error instanceof ValidationError && field.test(error.message);
+    const given: [RegExp, JobOptions][] = [
+      ...[0, -1, Number.NaN, Infinity].map((weight): [RegExp, JobOptions] => [/fairness\.weight/, fair("a", weight)]),
+      [/concurrency.*at most 8/, exclusive(...labels("k", 9))],
+      [/concurrency.*"x" twice/, exclusive("x", "y", "x")],
+      [/fairness\.key/, { fairness: { weight: 2 } }],
+      [/idempotency\.for/, { idempotency: { key: "k", for: 0 } }],
+    ];
+    for (const [field, options] of given) {
+      const items = [
+        { job, payload: "good", options: { idempotency: { key: "good" } } },
+        { job, payload: "bad", options },
       ];
-      for (const [field, options] of given) {
-        const items = [
-          { job, payload: "good", options: { idempotency: { key: "good" } } },
-          { job, payload: "bad", options },
-        ];
-        await assert.rejects(rig.client.enqueueMany(items), refused(field));
-      }
-      const computed: [RegExp, JobOptions<string | ((label: string) => string)>][] = [
-        [/fairness\.key.*No such tenant/, { fairness: { key: thrower } }],
-        [/fairness\.weight/, { fairness: { key: "a", weight: () => 0 } }],
-        [/idempotency\.key.*No such tenant/, { idempotency: { key: thrower } }],
-        [/concurrency\[1\]\.key.*No such tenant/, { concurrency: [{ key: "x" }, { key: thrower }] }],
-        [/concurrency\.performLimit/, { concurrency: { performLimit: () => 1.5 } }],
-        [/concurrency.*"bad" twice/, { concurrency: [{ key: "bad" }, { key: (label) => label }] }],
-      ];
-      for (const [field, options] of computed)
-        await assert.rejects(rig.put("bad", {}, defineJob<string>({ name: "job", ...options })), refused(field));
-      assert.equal(await rig.client.jobs.count(), 0);
-      assert.equal(await rig.put("good", { idempotency: { key: "good" } }), "inserted");
-    },
-    "lines",
-    "idempotency",
-  ),
-
-  rule(
-    "without lines, pauses or idempotency, a backend refuses each by name and stores nothing",
-    async (rig, trial) => {
-      const client = trial.connect({}, (backend) => ({
-        ...backend,
-        lines: undefined,
-        pauses: undefined,
-        idempotency: undefined,
-      }));
-      const idempotency = { key: "k" };
-      const calls: [RegExp, () => Promise<unknown>][] = [
-        [/fairness/, () => client.enqueue(job, "A", fair("a"))],
-        [/several concurrency keys/, () => client.enqueue(job, "A", exclusive("x", "y"))],
-        [/fairness/, () => client.tenants.list()],
-        [
-          /idempotency/,
-          () =>
-            client.enqueueMany([
-              { job, payload: "A" },
-              { job, payload: "B", options: { idempotency } },
-            ]),
-        ],
-        [
-          /idempotency|pipelines/,
-          () => client.pipelines.start(definePipeline("once").start(double), 1, { idempotency }),
-        ],
-        [/limits\.pause/, () => client.limits.pause("x", hour)],
-      ];
-      for (const [name, call] of calls)
-        await assert.rejects(call, (error: Error) => error instanceof UnsupportedError && name.test(error.message));
-      assert.equal(await rig.client.jobs.count(), 0);
-    },
-  ),
+      await assert.rejects(rig.client.enqueueMany(items), refused(field));
+    }
+    const computed: [RegExp, JobOptions<string | ((label: string) => string)>][] = [
+      [/fairness\.key.*No such tenant/, { fairness: { key: thrower } }],
+      [/fairness\.weight/, { fairness: { key: "a", weight: () => 0 } }],
+      [/idempotency\.key.*No such tenant/, { idempotency: { key: thrower } }],
+      [/concurrency\[1\]\.key.*No such tenant/, { concurrency: [{ key: "x" }, { key: thrower }] }],
+      [/concurrency\.performLimit/, { concurrency: { performLimit: () => 1.5 } }],
+      [/concurrency.*"bad" twice/, { concurrency: [{ key: "bad" }, { key: (label) => label }] }],
+    ];
+    for (const [field, options] of computed)
+      await assert.rejects(rig.put("bad", {}, defineJob<string>({ name: "job", ...options })), refused(field));
+    assert.equal(await rig.client.jobs.count(), 0);
+    assert.equal(await rig.put("good", { idempotency: { key: "good" } }), "inserted");
+  }),
 
   rule(
     "an inbox row gets fairness, several keys and idempotency from its options or its definition",
@@ -139,8 +94,5 @@ export const optionCases = [
         [true],
       );
     },
-    "lines",
-    "idempotency",
-    "inbox",
   ),
 ];

@@ -4,7 +4,7 @@ import { casesOf, hour, labels } from "../keys/rig.js";
 import { assertBetween, latch } from "../tools.js";
 import { assertTidy, fair, flood, play, workers } from "./support.js";
 
-const rule = casesOf("keys", "pauses");
+const rule = casesOf("keys");
 const api = { concurrency: { key: "api" } };
 
 export const pauseCases = [
@@ -73,7 +73,6 @@ export const pauseCases = [
       await assertTidy(trial);
     },
     "advance",
-    "lines",
   ),
 
   rule("a handler's pause makes every worker give back what it has fetched ahead", async (rig, trial) => {

@@ -4,7 +4,7 @@ import { casesOf, hour, labels, type Rig } from "../keys/rig.js";
 import { range } from "../tools.js";
 import { assertTidy, exclusive, fair, play } from "./support.js";
 
-const rule = casesOf("keys", "lines");
+const rule = casesOf("keys");
 const day = 24 * hour;
 
 /**
@@ -56,31 +56,27 @@ export const reservationCases = [
     "advance",
   ),
 
-  rule(
-    "a job gives up the slot that was kept for it once it cannot start soon",
-    async (rig) => {
-      const { limits, queues, jobs } = rig.client;
-      const stops: Record<string, [stop: () => Promise<unknown>, undo: () => Promise<unknown>]> = {
-        "a stopped key": [() => limits.set("y", 0), () => limits.clear("y")],
-        "a paused key": [() => limits.pause("z", hour), () => limits.resume("z")],
-        "a paused queue": [() => queues.pause("other"), () => queues.resume("other")],
-        "a hold": [() => jobs.hold(rig.only("both")), () => jobs.unhold(rig.only("both"))],
-      };
-      const concurrency = [{ key: "x", performLimit: 1 }, { key: "y", performLimit: 1 }, { key: "z" }];
-      for (const [why, [stop, undo]] of Object.entries(stops)) {
-        const holder = await reserveX(rig, () => rig.put("both", { concurrency, queue: "other", ...fair("a") }));
-        await rig.put(why, exclusive("x"));
-        await rig.runs();
-        await stop();
-        await rig.runsInTurn(why);
-        await rig.complete(holder);
-        await undo();
-        await rig.runsInTurn("both");
-      }
-      await assertTidy(rig.trial);
-    },
-    "pauses",
-  ),
+  rule("a job gives up the slot that was kept for it once it cannot start soon", async (rig) => {
+    const { limits, queues, jobs } = rig.client;
+    const stops: Record<string, [stop: () => Promise<unknown>, undo: () => Promise<unknown>]> = {
+      "a stopped key": [() => limits.set("y", 0), () => limits.clear("y")],
+      "a paused key": [() => limits.pause("z", hour), () => limits.resume("z")],
+      "a paused queue": [() => queues.pause("other"), () => queues.resume("other")],
+      "a hold": [() => jobs.hold(rig.only("both")), () => jobs.unhold(rig.only("both"))],
+    };
+    const concurrency = [{ key: "x", performLimit: 1 }, { key: "y", performLimit: 1 }, { key: "z" }];
+    for (const [why, [stop, undo]] of Object.entries(stops)) {
+      const holder = await reserveX(rig, () => rig.put("both", { concurrency, queue: "other", ...fair("a") }));
+      await rig.put(why, exclusive("x"));
+      await rig.runs();
+      await stop();
+      await rig.runsInTurn(why);
+      await rig.complete(holder);
+      await undo();
+      await rig.runsInTurn("both");
+    }
+    await assertTidy(rig.trial);
+  }),
 
   rule("however many jobs have been passed over, a key keeps one slot, and all of them run", async (rig, trial) => {
     const shared = { key: "shared", performLimit: 5 };

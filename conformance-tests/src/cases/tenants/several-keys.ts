@@ -6,7 +6,7 @@ import { casesOf, hour, labels } from "../keys/rig.js";
 import { range } from "../tools.js";
 import { assertTidy, exclusive, fair, play, tenantOf, workers } from "./support.js";
 
-const rule = casesOf("keys", "lines");
+const rule = casesOf("keys");
 
 export const severalKeyCases = [
   rule("several keys are taken all or none, and mean the same to jobs with one", async (rig, trial) => {
@@ -77,7 +77,7 @@ export const severalKeyCases = [
       assert.deepEqual(running, ["both"]);
       await rig.complete("both");
       assert.deepEqual((await rig.claim()).map(tenantOf).sort(), ["x", "y"]);
-      await rig.trial.backend.clearLocks("owner");
+      await rig.trial.unlockAll("owner");
       await rig.client.jobs.destroy({ all: true });
     }
     await assertTidy(rig.trial);
@@ -119,20 +119,16 @@ export const severalKeyCases = [
     "advance",
   ),
 
-  rule(
-    "each of several keys has its enqueue limits, and a rejected job counts under none",
-    async (rig) => {
-      for (const [name, limits] of Object.entries(enqueueLimitsOf(2))) {
-        const [shared, own] = ["shared", "own"].map((key) => ({ key: `${key} ${name}`, ...limits }));
-        assert.ok(shared && own);
-        assert.equal(await rig.put("A", { concurrency: shared, ...fair("a") }), "inserted");
-        assert.deepEqual(await rig.putAll(["B", "C"], { concurrency: [own, shared] }), ["inserted", name]);
-        assert.equal(await rig.put("D", { concurrency: shared }), name);
-        assert.deepEqual(await rig.putAll(["E", "F"], { concurrency: own }), ["inserted", name]);
-      }
-    },
-    "createSingleton",
-  ),
+  rule("each of several keys has its enqueue limits, and a rejected job counts under none", async (rig) => {
+    for (const [name, limits] of Object.entries(enqueueLimitsOf(2))) {
+      const [shared, own] = ["shared", "own"].map((key) => ({ key: `${key} ${name}`, ...limits }));
+      assert.ok(shared && own);
+      assert.equal(await rig.put("A", { concurrency: shared, ...fair("a") }), "inserted");
+      assert.deepEqual(await rig.putAll(["B", "C"], { concurrency: [own, shared] }), ["inserted", name]);
+      assert.equal(await rig.put("D", { concurrency: shared }), name);
+      assert.deepEqual(await rig.putAll(["E", "F"], { concurrency: own }), ["inserted", name]);
+    }
+  }),
 
   rule("a changed limit takes back the slots of jobs in lines, and gives them out again", async (rig) => {
     await rig.putAll(labels("j", 5), { concurrency: [{ key: "x", performLimit: 4 }, { key: "y" }] });
@@ -164,7 +160,6 @@ export const severalKeyCases = [
     },
     "begin",
     "manyWriters",
-    "createSingleton",
   ),
 
   rule("competing workers keep to every key of every job, in whatever order they are named", async (_, trial) => {

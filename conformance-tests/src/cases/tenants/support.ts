@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import type { AnyJob, JobOptions, WorkerOptions } from "@strandwork/core";
-import { type ClaimRequest, wait } from "@strandwork/core/backend";
+import { type ClaimRequest, wait } from "@strandwork/core/internal";
 import type { Trial } from "../../trial.js";
 import { assertNoKeyRows, drained, type Rig } from "../keys/rig.js";
 import { readingGates } from "../keys/slot-audit.js";

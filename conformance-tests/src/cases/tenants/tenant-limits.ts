@@ -4,7 +4,7 @@ import { defineJob } from "@strandwork/core";
 import { casesOf, hour, labels } from "../keys/rig.js";
 import { assertTidy, exclusive, fair, flood, play, workers } from "./support.js";
 
-const rule = casesOf("keys", "lines", "pauses");
+const rule = casesOf("keys");
 
 export const tenantLimitCases = [
   rule("a tenant's limit counts its jobs in every queue and line, and holds up no other tenant", async (rig, trial) => {
@@ -64,31 +64,27 @@ export const tenantLimitCases = [
     "advance",
   ),
 
-  rule(
-    "a limit or pause on another kind of key is refused, and names the call that would work",
-    async (rig) => {
-      const { tenants, limits } = rig.client;
-      await rig.put("A", { ...fair("acme"), strand: "account", singleton: "refresh", ...exclusive("crm") });
-      const refusals = {
-        acme: /tenants\.limit\(key, n\) or tenants\.pause/,
-        account: /a strand/,
-        refresh: /a singleton/,
-      };
-      for (const [key, message] of Object.entries(refusals)) {
-        await assert.rejects(limits.set(key, 0), { name: "ValidationError", message });
-        await assert.rejects(limits.pause(key, hour), { name: "ValidationError", message });
-      }
-      await assert.rejects(tenants.limit("crm", 0), /limits\.set/);
-      await assert.rejects(tenants.pause("crm", hour), /limits\.pause/);
-      await assert.rejects(tenants.limit("acme", -1), { name: "ValidationError" });
-      const stored = await Promise.all([limits.list(), limits.paused(), tenants.limits(), tenants.paused()]);
-      assert.deepEqual(stored.flat(), []);
-      await rig.put("B", exclusive("acme"));
-      await limits.set("acme", 0);
-      await rig.runs("A");
-    },
-    "createSingleton",
-  ),
+  rule("a limit or pause on another kind of key is refused, and names the call that would work", async (rig) => {
+    const { tenants, limits } = rig.client;
+    await rig.put("A", { ...fair("acme"), strand: "account", singleton: "refresh", ...exclusive("crm") });
+    const refusals = {
+      acme: /tenants\.limit\(key, n\) or tenants\.pause/,
+      account: /a strand/,
+      refresh: /a singleton/,
+    };
+    for (const [key, message] of Object.entries(refusals)) {
+      await assert.rejects(limits.set(key, 0), { name: "ValidationError", message });
+      await assert.rejects(limits.pause(key, hour), { name: "ValidationError", message });
+    }
+    await assert.rejects(tenants.limit("crm", 0), /limits\.set/);
+    await assert.rejects(tenants.pause("crm", hour), /limits\.pause/);
+    await assert.rejects(tenants.limit("acme", -1), { name: "ValidationError" });
+    const stored = await Promise.all([limits.list(), limits.paused(), tenants.limits(), tenants.paused()]);
+    assert.deepEqual(stored.flat(), []);
+    await rig.put("B", exclusive("acme"));
+    await limits.set("acme", 0);
+    await rig.runs("A");
+  }),
 
   rule("competing workers keep to each tenant's limit", async (rig, trial) => {
     const limits: Record<string, number> = { a: 1, b: 3 };

@@ -5,7 +5,7 @@ import { casesOf, drained, hour, job, labels, other } from "../keys/rig.js";
 import { latch, range } from "../tools.js";
 import { assertShares, assertTidy, fair, flood, play, tenantOf, usualDepth, workers } from "./support.js";
 
-const rule = casesOf("claims", "lines");
+const rule = casesOf("claims");
 const long = (one: Case): Case => ({ ...one, long: true, timeout: 1_800_000 });
 
 const newcomerCase = (backlog: number) =>

@@ -13,7 +13,7 @@ const one = { concurrency: { key: "one", performLimit: 1 } };
 const untilLeft = (trial: Trial, count: number) =>
   trial.until(`${count} job(s) are left`, async () => (await trial.client.jobs.count()) === count);
 
-const stepsAside = (what: string, options: JobOptions, ...needs: "lines"[]) =>
+const stepsAside = (what: string, options: JobOptions) =>
   rule(
     `a job whose name, queue or priority no worker takes holds no slot ${what}, and runs once one does`,
     async (rig, trial) => {
@@ -34,12 +34,11 @@ const stepsAside = (what: string, options: JobOptions, ...needs: "lines"[]) =>
       assert.equal(later.completed, 3);
       assert.deepEqual(trial.errors, []);
     },
-    ...needs,
   );
 
 export const unservedCases = [
   stepsAside("of a limit", one),
-  stepsAside("in a line", { ...exclusive("x", "y"), ...fair("a") }, "lines"),
+  stepsAside("in a line", { ...exclusive("x", "y"), ...fair("a") }),
 
   rule(
     "a merge that changes a singleton's priority has it take a slot, or give one back, by the new priority",
@@ -58,7 +57,6 @@ export const unservedCases = [
       await spare.stop();
       assert.equal((await trial.client.drain({ jobs: [runsJob], maxPriority: 5 })).completed, 2);
     },
-    "createSingleton",
   ),
 
   rule(
@@ -75,7 +73,6 @@ export const unservedCases = [
       await trial.worker({ pipelines: [before] });
       await untilEmpty(trial);
     },
-    "pipelines",
   ),
 
   rule("a job that no worker takes uses no start of a throttle", async (rig, trial) => {
@@ -137,25 +134,19 @@ export const unservedCases = [
       await trial.worker({ jobs: [runsOther] });
       await assertTidy(trial);
     },
-    "lines",
   ),
 
-  rule(
-    "a step that waits for a worker with its pipeline's definition holds no slot",
-    async (_, trial) => {
-      for (const options of [one, exclusive("x", "y")]) {
-        const step = defineJob({ name: "step", ...options, run() {} });
-        const short = definePipeline("deploy", { onUnknownShape: "wait" }).start(step);
-        const long = short.chain(step);
-        await trial.client.drain({ pipelines: [short] });
-        const { id } = await trial.client.pipelines.start(long);
-        await trial.client.pipelines.start(short);
-        assert.equal((await trial.client.drain({ pipelines: [short] })).completed, 1);
-        assert.equal(await trial.client.jobs.count({ pipelineId: id, state: "blocked" }), 1);
-        assert.equal((await trial.client.drain({ pipelines: [long] })).completed, 2);
-      }
-    },
-    "pipelines",
-    "lines",
-  ),
+  rule("a step that waits for a worker with its pipeline's definition holds no slot", async (_, trial) => {
+    for (const options of [one, exclusive("x", "y")]) {
+      const step = defineJob({ name: "step", ...options, run() {} });
+      const short = definePipeline("deploy", { onUnknownShape: "wait" }).start(step);
+      const long = short.chain(step);
+      await trial.client.drain({ pipelines: [short] });
+      const { id } = await trial.client.pipelines.start(long);
+      await trial.client.pipelines.start(short);
+      assert.equal((await trial.client.drain({ pipelines: [short] })).completed, 1);
+      assert.equal(await trial.client.jobs.count({ pipelineId: id, state: "blocked" }), 1);
+      assert.equal((await trial.client.drain({ pipelines: [long] })).completed, 2);
+    }
+  }),
 ];

@@ -17,7 +17,6 @@ export const versionKeyCases: Case[] = [
   {
     promise: "keys",
     name: "a singleton merges only with its own version, in every mode",
-    needs: ["createSingleton"],
     async run(t) {
       for (const [onConflict, payload] of Object.entries(kept) as [OnConflict, string][]) {
         const { runs, v1, v2 } = threeVersions({ singleton: "k", onConflict });
@@ -35,7 +34,6 @@ export const versionKeyCases: Case[] = [
   {
     promise: "lost",
     name: "a singleton that waits for its retry is not superseded by another version",
-    needs: ["createSingleton"],
     async run(t) {
       const { runs, v2 } = threeVersions({ singleton: "k" });
       const failing = defineJob({ name: "job", singleton: "k", backoff: "1h", run: () => Promise.reject(new Error()) });
@@ -65,7 +63,6 @@ export const versionKeyCases: Case[] = [
   {
     promise: "lost",
     name: "an exclusive batch that always has jobs lets an older version have the lock",
-    needs: ["locks"],
     async run(t) {
       const batch = { size: 1, exclusive: true };
       const { runs, v1 } = threeVersions({ batch });

@@ -25,9 +25,9 @@ export const versionRunningCases: Case[] = [
   competing("plain jobs", {}),
   competing("one strand", { strand: "s" }),
   competing("one limit", { concurrency: { performLimit: 2 } }),
-  competing("tenants", { fairness: { key: (payload) => payload.slice(-1) } }, "lines"),
+  competing("tenants", { fairness: { key: (payload) => payload.slice(-1) } }),
   competing("batches", { batch: { size: 7 } }),
-  competing("exclusive batches", { batch: { size: 7, exclusive: true } }, "locks"),
+  competing("exclusive batches", { batch: { size: 7, exclusive: true } }),
   {
     promise: "claims",
     name: "a job keeps its version when it is retried by hand, even with the longest name",
@@ -60,7 +60,6 @@ export const versionRunningCases: Case[] = [
   {
     promise: "claims",
     name: "children and dead letters have the versions of their own definitions",
-    needs: ["steps"],
     async run(t) {
       const { runs, v1, v2 } = threeVersions();
       const letter = (version: number) =>
@@ -89,7 +88,6 @@ export const versionRunningCases: Case[] = [
   {
     promise: "claims",
     name: "a pipeline goes on with the versions of its steps that it began with",
-    needs: ["pipelines", "history"],
     async run(t) {
       const { runs, v1, v2 } = threeVersions();
       const first = defineJob({ name: "first", run: (text: string) => text });
@@ -112,7 +110,6 @@ export const versionRunningCases: Case[] = [
   {
     promise: "lost",
     name: "an inbox row gets the version that it names or else the worker's highest, and waits for one that none has",
-    needs: ["inbox"],
     async run(t) {
       const { runs, v1, v2, v3 } = threeVersions({ strand: (payload) => payload.slice(0, 1) });
       const row = (payload: string, version: unknown) => ({
@@ -120,7 +117,7 @@ export const versionRunningCases: Case[] = [
         payload: JSON.stringify(payload),
         options: JSON.stringify({ version }),
       });
-      await t.backend.inbox?.add([row("a1", 3), row("a2", 2), row("b", 1), row("c", null), row("d", 0)]);
+      await t.backend.inbox.add([row("a1", 3), row("a2", 2), row("b", 1), row("c", null), row("d", 0)]);
       await t.worker({ jobs: [v1, v2], lease: 2000 });
       await t.until("the others have run", () => runs.length === 2);
       assert.deepEqual(runs.toSorted(), ["1 b", "2 c"]);

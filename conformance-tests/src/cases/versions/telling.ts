@@ -65,7 +65,6 @@ export const versionTellingCases: Case[] = [
   {
     promise: "lost",
     name: "an old version's schedule is told of after the new version's workers have gone, but not after a rollback",
-    needs: ["history", "schedules"],
     async run(t) {
       const { v1, v2 } = threeVersions();
       await t.client.schedules.set({ name: "yearly", cron: "0 0 1 1 *", job: v1, payload: "" });

@@ -8,7 +8,7 @@ import {
   UnavailableError,
   type WorkerOptions,
 } from "@strandwork/core";
-import type { Case, Need } from "../../case.js";
+import type { Case } from "../../case.js";
 import type { Trial } from "../../trial.js";
 import { add, assertFields, eventsOf, job, latch, untilState } from "../tools.js";
 
@@ -55,21 +55,20 @@ async function stuck(t: Trial, keys: JobOptions, own: JobOptions, define = singl
   return { first, second, client, worker, writes, assertHeldBack, finish };
 }
 
-const kinds: [what: string, keys: JobOptions, needs: Need[], define?: (work: Work) => AnyJob][] = [
-  ["its strand", strand, []],
-  ["its singleton key", { singleton: "key" }, ["createSingleton"]],
-  ["its concurrency key", { concurrency: { key: "key", performLimit: 1 } }, []],
-  ["its several keys", { concurrency: ["a", "b"].map((key) => ({ key, performLimit: 1 })) }, ["lines"]],
-  ["its strand in a batch", strand, [], batches(false)],
-  ["the turn of its exclusive batch", {}, ["locks"], batches(true)],
+const kinds: [what: string, keys: JobOptions, define?: (work: Work) => AnyJob][] = [
+  ["its strand", strand],
+  ["its singleton key", { singleton: "key" }],
+  ["its concurrency key", { concurrency: { key: "key", performLimit: 1 } }],
+  ["its several keys", { concurrency: ["a", "b"].map((key) => ({ key, performLimit: 1 })) }],
+  ["its strand in a batch", strand, batches(false)],
+  ["the turn of its exclusive batch", {}, batches(true)],
 ];
 
 export const abandoningCases: Case[] = [
   ...kinds.map(
-    ([what, keys, needs, define]): Case => ({
+    ([what, keys, define]): Case => ({
       promise: "keys",
       name: `a job that ignores its timeout keeps ${what}, and completes when its handler returns`,
-      needs,
       async run(t) {
         const { first, writes, assertHeldBack, finish } = await stuck(t, keys, timeout, define);
         await assertHeldBack();
@@ -82,7 +81,6 @@ export const abandoningCases: Case[] = [
   {
     promise: "keys",
     name: "a job that ignores its timeout keeps its place under its tenant's limit",
-    needs: ["lines"],
     async run(t) {
       await t.client.tenants.limit("acme", 1);
       const { writes, assertHeldBack, finish } = await stuck(t, { fairness: { key: "acme" } }, timeout);
@@ -136,7 +134,6 @@ export const abandoningCases: Case[] = [
   {
     promise: "keys",
     name: "a job keeps its keys while an abandoned step is at work, and the step is then stored",
-    needs: ["steps"],
     async run(t) {
       const stepping = calling((ctx, work) => ctx.step("write", work));
       const { writes, assertHeldBack, finish } = await stuck(t, strand, timeout, stepping);
@@ -243,7 +240,6 @@ export const abandoningCases: Case[] = [
     (fate): Case => ({
       promise: "lost",
       name: `an abandoned job that fails when its worker ${fate} has its dead letter and its hook`,
-      needs: ["steps"],
       async run(t) {
         const codes: unknown[] = [];
         const hooked = (work: Work) =>

@@ -130,7 +130,7 @@ export const completingInCases: Case[] = [
       const general = {
         ...(await stored(t, await add(t, { strand: "strand" }))),
         delay: 0,
-        settings: { general: true as const },
+        settings: { journal: { name: "journal", round: 0 } },
       };
       await t.backend.create([general, general]);
       for (let i = 0; i < 3; i++) assert.deepEqual(await t.complete([await claimOne(t)]), [true]);

@@ -164,7 +164,7 @@ export const contextCases: Case[] = [
     async run(t) {
       await add(t);
       const { id, token } = await claimOne(t);
-      await t.backend.recover();
+      await t.recover();
       const current = await claimOne(t);
       const committed = await t.backend.transact?.(async (tx) => {
         await t.client.enqueue(job, "stale", { ...effects, tx: tx as object });

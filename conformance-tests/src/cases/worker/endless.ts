@@ -23,7 +23,7 @@ async function interrupt(t: Trial, define: (wait: (ctx: Pick<JobContext, "signal
 async function snooze(t: Trial, id: string, delay: number): Promise<number> {
   const { token } = await claimOne(t);
   const before = await t.backend.now();
-  await t.backend.settle([{ id, token, kind: "snooze", delay }]);
+  await t.settle([{ id, token, kind: "snooze", delay }]);
   const wait = (await stored(t, id)).runAt - before;
   await t.client.jobs.runNow({ ids: [id] });
   return wait;
@@ -33,7 +33,6 @@ export const endlessCases: Case[] = [
   {
     promise: "lost",
     name: "a job that outlasts every worker is diagnosed after a few stops, and fails after maxInterruptions",
-    needs: ["history"],
     async run(t) {
       const id = await add(t, { maxAttempts: 1, maxInterruptions: 4 });
       const failures: unknown[] = [];
@@ -59,14 +58,13 @@ export const endlessCases: Case[] = [
     async run(t) {
       const id = await add(t);
       await interrupt(t, (wait) => defineJob({ name: "job", batch: { size: 2 }, runBatch: (_, ctx) => wait(ctx) }));
-      for (const _ of range(9)) await t.backend.settle([{ id, token: (await claimOne(t)).token, kind: "interrupt" }]);
+      for (const _ of range(9)) await t.settle([{ id, token: (await claimOne(t)).token, kind: "interrupt" }]);
       assertFields(await stored(t, id), { stage: "failed", attempts: 0, interruptions: 10 });
     },
   },
   {
     promise: "lost",
     name: "a job that stores a step, or snoozes, between interruptions never uses them up",
-    needs: ["steps"],
     async run(t) {
       const id = await add(t, { maxInterruptions: 2 });
       for (const parts of [1, 2, 3])
@@ -84,7 +82,6 @@ export const endlessCases: Case[] = [
   {
     promise: "lost",
     name: "a job that keeps snoozing with no delay is slowed to a run a second and diagnosed, and never fails",
-    needs: ["history"],
     async run(t) {
       const id = await add(t);
       // On a busy machine a snooze may come too late to be hasty, and the count then begins again.

@@ -43,7 +43,6 @@ export const failureCases: Case[] = [
     ([how, [code, fail]]): Case => ({
       promise: "lost",
       name: `a job that ${how} is announced once, by a worker that has its handler`,
-      needs: ["createSingleton"],
       async run(t) {
         const id = await fail(t);
         const calls: unknown[] = [];
@@ -59,7 +58,6 @@ export const failureCases: Case[] = [
         await Promise.all(workers.map((worker) => worker.idle()));
         await Promise.all(workers.map((worker) => worker.stop()));
         assert.deepEqual([calls, failed], [[[code, id, "payload"]], [id]]);
-        if (!t.backend.activity) return;
         const minutes = await t.client.queues.activity();
         assert.deepEqual(
           minutes.map((minute) => minute.failed),

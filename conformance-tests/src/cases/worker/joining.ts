@@ -24,7 +24,7 @@ export const joiningCases: Case[] = [
       promise: "lost",
       name: `enqueues, starts and emits without tx join ${where}, awaited or not`,
       tags: ["driver"],
-      needs: ["transact", "steps", "pipelines"],
+      needs: ["transact"],
       async run(t) {
         const id = await add(t, { backoff: 0, keepCompleted: true });
         const client = t.connect();

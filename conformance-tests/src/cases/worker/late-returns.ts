@@ -43,7 +43,6 @@ export const lateReturnCases: Case[] = [
   {
     promise: "same",
     name: "a last step that never read the signal completes its job by returning after the timeout",
-    needs: ["steps"],
     run: outlasting((work) => job.withHandler((_, ctx) => ctx.step("send", work))),
   },
 ];

@@ -23,7 +23,7 @@ const take = (t: Trial, owner: string) =>
 async function failAsOwner(t: Trial, names = ["job"]) {
   await t.backend.heartbeat("owner", hour, workerDetails);
   const { id, token } = await claimOne(t, { names });
-  await t.backend.settle([{ id, token, kind: "fail", error: { ...failure, code: "declined" }, notice: true }]);
+  await t.settle([{ id, token, kind: "fail", error: { ...failure, code: "declined" }, notice: true }]);
   return id;
 }
 
@@ -43,11 +43,11 @@ export const noticeCases: Case[] = [
       const workers = await Promise.all(range(2).map(() => t.worker({ jobs: [job] })));
       const ids = [...(await fill(t, 20, { keepFailed: 0 })), await add(t, { keepFailed: 0, expiresAt: new Date(1) })];
       await t.until("every hook is called", () => calls.length === ids.length);
-      await t.backend.recover();
+      await t.recover();
       assert.deepEqual([await take(t, "other"), await afterPruning(t)], [[], ids.length]);
       open();
       await Promise.all(workers.map((worker) => worker.stop()));
-      await t.backend.recover();
+      await t.recover();
       assert.deepEqual([await take(t, "other"), await afterPruning(t)], [[], 0]);
       assert.deepEqual([calls.sort(), t.errors], [ids.sort(), []]);
     },
@@ -78,7 +78,6 @@ export const noticeCases: Case[] = [
   {
     promise: "lost",
     name: "a step's onPermanentFailure outlives its worker, and its pipeline is not pruned before it",
-    needs: ["pipelines"],
     async run(t) {
       const calls: unknown[] = [];
       const pipeline = definePipeline("p", { keepHalted: 0 }).start(hooked((_, { payload }) => calls.push(payload)));
@@ -142,7 +141,6 @@ export const noticeCases: Case[] = [
     (fate): Case => ({
       promise: "lost",
       name: `an abandoned job has its hook and dead letter once, though its worker was ${fate} before it ended`,
-      needs: ["steps"],
       async run(t) {
         const { open, opened } = latch(t);
         let calls = 0;
@@ -157,7 +155,7 @@ export const noticeCases: Case[] = [
         else open();
         await untilState(t, id, "failed");
         await t.until("it has gone", async () => !(await t.backend.listWorkers()).length);
-        await t.backend.recover();
+        await t.recover();
         await (await t.worker({ jobs: [job] })).idle();
         assert.deepEqual([calls, await t.client.jobs.count({ name: "letter" })], [1, 1]);
       },

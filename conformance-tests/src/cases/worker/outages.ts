@@ -53,7 +53,7 @@ export const outageCases: Case[] = [
       });
       const lost = eventsOf(await t.worker({ jobs: [slow], lease: 500, abortGrace: "1h" }, client), "lost");
       assert.equal(await t.until("the signal is aborted", () => code), "claim_lost");
-      await t.until("the job is recovered", () => t.backend.recover());
+      await t.until("the job is recovered", () => t.recover());
       const second = await claimOne(t);
       resume.open();
       await t.until("the first attempt has ended", () => lost.length);

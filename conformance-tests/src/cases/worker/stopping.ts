@@ -75,7 +75,7 @@ export const stoppingCases: Case[] = [
         (await t.client.jobs.list()).map(({ payload, state }) => [payload, state]),
         [["sequel", "ready"]],
       );
-      if (t.backend.activity) assertFields((await t.client.queues.activity())[0], { completed: 1, failed: 0 });
+      assertFields((await t.client.queues.activity())[0], { completed: 1, failed: 0 });
     },
   },
 ];

@@ -33,7 +33,6 @@ export const thrownErrorCases: Case[] = [
   {
     promise: "same",
     name: "an error keeps its code and fields through a step, a child, a replay, a dead letter and a hook",
-    needs: ["steps"],
     async run(t) {
       const seen: unknown[] = [];
       const note = (error: unknown) => {
@@ -62,7 +61,6 @@ export const thrownErrorCases: Case[] = [
   {
     promise: "same",
     name: "a step's error keeps a code that is a number",
-    needs: ["steps"],
     async run(t) {
       const id = await add(t, { maxAttempts: 1, keepCompleted: true });
       const insert = () => Promise.reject(Object.assign(new Error("Duplicate"), { code: 11000 }));

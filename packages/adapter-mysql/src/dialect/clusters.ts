@@ -1,5 +1,5 @@
 import { UnsupportedError } from "@strandwork/core";
-import type { Flow } from "@strandwork/core/backend";
+import type { Flow } from "@strandwork/core/internal";
 import { codeOf, type Queries, raw } from "@strandwork/sql";
 import { show } from "./replication.js";
 

@@ -1,5 +1,5 @@
 import { UnsupportedError } from "@strandwork/core";
-import type { Finding, Flow } from "@strandwork/core/backend";
+import type { Finding, Flow } from "@strandwork/core/internal";
 import { type Counters, codeOf, type Queries, raw, sql } from "@strandwork/sql";
 import { refuseImitations, refuseUnsafeCluster } from "./clusters.js";
 import { diagnoseReplication } from "./replication.js";

@@ -1,4 +1,4 @@
-import type { Finding, Flow } from "@strandwork/core/backend";
+import type { Finding, Flow } from "@strandwork/core/internal";
 import { type Queries, raw } from "@strandwork/sql";
 
 /** By `show`, which passes over the names that this server does not have. */

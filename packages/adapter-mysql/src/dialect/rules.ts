@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { wait } from "@strandwork/core/backend";
+import { wait } from "@strandwork/core/internal";
 import { type Dialect, type HandlerStatements, modes, raw, type ServerRules, type Trouble } from "@strandwork/sql";
 import { hasReadOnlySetting } from "./diagnose.js";
 import { decoded, digits, inline } from "./literals.js";

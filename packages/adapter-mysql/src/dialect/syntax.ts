@@ -1,4 +1,4 @@
-import { type Flow, newToken } from "@strandwork/core/backend";
+import { type Flow, newToken } from "@strandwork/core/internal";
 import {
   type Batch,
   type Column,
@@ -9,9 +9,11 @@ import {
   type Row,
   raw,
   Sql,
+  split,
   sql,
   storedName,
   type TableName,
+  typeOf,
 } from "@strandwork/sql";
 import { autoIncrements, checkServer, diagnose } from "./diagnose.js";
 import { digits, hex, inline, literal, typed } from "./literals.js";
@@ -31,13 +33,15 @@ function tuples({ size }: Batch, columns: Column[]): string[] {
 }
 
 /** Ids or names as a table, and the expression for each. */
-function listOf(kind: "id" | "name", values: readonly string[]) {
+function listOf(kind: "id" | "key", values: readonly string[]) {
   const [list, type, key] =
     kind === "id"
       ? [values.map(digits).join(","), "bigint", "k.v"]
       : [values.map((value) => `"${hex(value)}"`).join(","), "varchar(1600)", "unhex(k.v)"];
   return { from: `json_table('[${list}]', '$[*]' columns (v ${type} path '$')) k`, key };
 }
+
+const hasStrand = (jobs: Batch) => jobs.columns.some((column) => column.name === "strand");
 
 export function mysqlSyntax(prefix: string): Dialect {
   const qualified = (name: string) => `\`${prefix}${name}\``;
@@ -51,8 +55,8 @@ export function mysqlSyntax(prefix: string): Dialect {
    * `where id in (…)` may scan a small table, and then waits for rows that another transaction has only inserted.
    * A join that is driven by the list reads each row by its primary key, and no other.
    */
-  function byKeys(name: TableName, key: "id" | "name", values: readonly string[]): string {
-    const list = listOf(key, values);
+  function byKeys(name: TableName, key: string, values: readonly string[]): string {
+    const list = listOf(typeOf(name, key) === "key" ? "key" : "id", values);
     return `${list.from} straight_join ${table(name).text} t force index (primary) on t.${key} = ${list.key}`;
   }
 
@@ -81,7 +85,7 @@ export function mysqlSyntax(prefix: string): Dialect {
   }
 
   const storeName = raw("hex(concat(amount, ' ', database()))");
-  const storeRow = sql`from ${table("counters")} where name = 'store'`;
+  const storeRow = sql`from ${table("state")} where name = 'store'`;
 
   /** In another store the job has no time, and is refused for that. */
   function onlyInStore(jobs: Batch, name: string): Batch {
@@ -96,16 +100,31 @@ export function mysqlSyntax(prefix: string): Dialect {
 
   function* insertJobs(db: Queries, given: Batch): Flow<string[]> {
     const jobs = db.requiredStore === undefined ? given : onlyInStore(given, db.requiredStore);
-    return asksForId(db, jobs) ? [yield* insertOne(db, jobs)] : yield* insertMarked(db, jobs, "token");
+    const ids = asksForId(db, jobs) ? [yield* insertOne(db, jobs)] : yield* insertMarked(db, jobs, "token");
+    // An index cannot have an expression on an auto-increment column, so the position is written out.
+    if (hasStrand(jobs))
+      yield* db.query(
+        raw(`update ${byKeys("jobs", "id", ids)} set t.strand_position = t.id where t.strand is not null`),
+      );
+    return ids;
   }
 
-  const hasStrand = (jobs: Batch) => jobs.columns.some((column) => column.name === "strand");
+  function* insertOthers(db: Queries, rows: Batch): Flow<string[]> {
+    const ids: string[] = [];
+    if (rows.table !== "pipelines" || asksForId(db, rows)) {
+      for (const row of split(rows, 1)) ids.push(yield* insertOne(db, row));
+      return ids;
+    }
+    const marked = yield* insertMarked(db, rows, "finished_at");
+    yield* db.query(raw(`update ${byKeys("pipelines", "id", marked)} set t.finished_at = null`));
+    return marked;
+  }
 
   return {
     name: "MySQL",
     // From UTC, since a session's time zone has an ambiguous hour every year.
     now: raw("(timestampdiff(microsecond, '1970-01-01', utc_timestamp(3)) div 1000)"),
-    place: raw("t.place"),
+    position: raw("t.strand_position"),
     // MySQL refuses to lock a json_table, so it must be told which table is meant. MariaDB cannot be, and skips the comment.
     forUpdate: raw("for update /*!80000 of t */"),
     skipLocked: raw("for update /*!80000 of t */ skip locked"),
@@ -132,21 +151,19 @@ export function mysqlSyntax(prefix: string): Dialect {
     // A locking scan would look up the history of each entry that another claim has taken. This locks only live rows.
     stageScan: {
       from: sql`${table("jobs")} s force index (by_stage) straight_join ${table("jobs")} t force index (primary)
-        on t.id = s.id and t.stage = s.stage and t.queue = s.queue and t.priority = s.priority and t.run_at = s.run_at`,
+        on t.id = s.id and t.stage = s.stage and t.queue = s.queue and t.priority = s.priority and t.order_at = s.order_at`,
       entry: raw("s"),
     },
-    keyTable(keys) {
-      const { from, key } = listOf("name", keys);
+    keyTable(keys, type = "key") {
+      const { from, key } = listOf(type, keys);
       return { from: raw(from), key: raw(key) };
     },
     contains: (column, text) => sql`instr(${raw(column)}, ${text}) > 0`,
-    numberAfter: (column, marker) =>
-      `cast(substr(${column}, nullif(instr(${column}, '${marker}'), 0) + ${marker.length}, 10) as signed)`,
     lowered: (column) => `cast(lower(convert(${column} using utf8mb4)) as binary)`,
-    *forEach(db, keys, query) {
+    *forEach(db, keys, query, type) {
       let rows: Row[] = [];
       for (let i = 0; i < keys.length; i += 100) {
-        const selects = keys.slice(i, i + 100).map((key) => sql`(${query(sql`${key}`)})`);
+        const selects = keys.slice(i, i + 100).map((key) => sql`(${query(sql`${type === "id" ? BigInt(key) : key}`)})`);
         rows = rows.concat(yield* db.all(join(selects, " union all ")));
       }
       return rows;
@@ -155,21 +172,9 @@ export function mysqlSyntax(prefix: string): Dialect {
     *insert(db, batch) {
       yield* db.query(raw(insertion(batch)));
     },
-    *insertOne(db, batch) {
-      return batch.table === "jobs" ? ((yield* insertJobs(db, batch))[0] as string) : yield* insertOne(db, batch);
-    },
-    *insertJobs(db, jobs, nudges) {
-      const ids = yield* insertJobs(db, jobs);
-      // An index cannot have an expression on an auto-increment column, so the place is written out.
-      if (hasStrand(jobs))
-        yield* db.query(raw(`update ${byKeys("jobs", "id", ids)} set t.place = t.id where t.strand is not null`));
+    *insertDrawing(db, rows, nudges) {
+      const ids = yield* rows.table === "jobs" ? insertJobs(db, rows) : insertOthers(db, rows);
       if (nudges) yield* db.query(raw(insertion(nudges)));
-      return ids;
-    },
-    *insertPipelines(db, pipelines) {
-      if (asksForId(db, pipelines)) return [yield* insertOne(db, pipelines)];
-      const ids = yield* insertMarked(db, pipelines, "finished_at");
-      yield* db.query(raw(`update ${byKeys("pipelines", "id", ids)} set t.finished_at = null`));
       return ids;
     },
     insertsAtOnce: (jobs, nudges) => jobs.size === 1 && !nudges && !hasStrand(jobs),
@@ -186,7 +191,9 @@ export function mysqlSyntax(prefix: string): Dialect {
         return;
       }
       const names = [id, ...varying].map((column) => `null as ${column.name}`).join(", ");
-      const rows = `select ${names} from dual where false union all select ${tuples(batch, [id, ...varying]).join(" union all select ")}`;
+      // In a union, MariaDB cuts a hexadecimal literal to its length modulo 65,536, unless it has a character set.
+      const selects = tuples(batch, [id, ...varying]).map((tuple) => tuple.replaceAll("x'", "_binary x'"));
+      const rows = `select ${names} from dual where false union all select ${selects.join(" union all select ")}`;
       yield* db.query(
         raw(
           `update (${rows}) u straight_join ${table(batch.table).text} t force index (primary) on t.id = u.id set ${set}`,
@@ -197,7 +204,6 @@ export function mysqlSyntax(prefix: string): Dialect {
       const set = replace.length ? replace.map((column) => `${column} = values(${column})`) : [`${key} = ${key}`];
       return raw(`${insertion(batch)} on duplicate key update ${set.join(", ")}`);
     },
-    deleteSome: (name, where, limit) => sql`delete from ${table(name)} where ${where} limit ${limit}`,
 
     schema: mysqlSchema(prefix, qualified),
     qualified,

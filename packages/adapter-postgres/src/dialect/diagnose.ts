@@ -1,5 +1,5 @@
 import { UnsupportedError } from "@strandwork/core";
-import type { Finding, Flow } from "@strandwork/core/backend";
+import type { Finding, Flow } from "@strandwork/core/internal";
 import { type Counters, type Queries, type Row, raw, type Sql, sql } from "@strandwork/sql";
 import { oldTransactions } from "./old-transactions.js";
 import { diagnoseReplication } from "./replication.js";

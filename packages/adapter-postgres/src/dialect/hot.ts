@@ -7,23 +7,22 @@ import {
   type Hint,
   type JobRow,
   newToken,
+  type Settled,
   type StepStored,
   type StepWrite,
-} from "@strandwork/core/backend";
+} from "@strandwork/core/internal";
 import {
   type Among,
   type Claimed,
   ClaimRow,
-  type Completed,
   type Queries,
   type Row,
   raw,
   type Sql,
   type Successors,
   settingsOf,
-  settingsText,
-  skippedSettings,
   sql,
+  textUnlessEmpty,
 } from "@strandwork/sql";
 
 const [lowest, highest] = [-(2 ** 31), 2 ** 31 - 1];
@@ -34,25 +33,25 @@ type Extras = [
   crashes: number,
   careful: number,
   settings: string | null,
+  journal: string | null,
   pipelineId: string | null,
-  step: number | null,
+  pipelineStep: number | null,
 ];
 
 export const enqueueCall = (schema: Sql, { queue, name, tag, priority, settings, payload, salt }: JobRow) =>
-  sql`${schema}.enqueue_v3(${queue}, ${name}, ${tag}, ${priority}, ${settingsText(settings)}, ${payload}, ${salt})`;
+  sql`${schema}.enqueue_v3(${queue}, ${name}, ${tag}, ${priority}, ${textUnlessEmpty(settings)}, ${payload}, ${salt})`;
 
 function requestValues(request: ClaimRequest, token: string): Sql {
   const { owner, queues, names, limit, minPriority = lowest, maxPriority = highest } = request;
-  const { forcedLatency = 0, maxBytes = Number.MAX_SAFE_INTEGER } = request;
-  const skipped = skippedSettings(request);
+  const { forcedLatency = 0, maxBytes = Number.MAX_SAFE_INTEGER, skipShapes: skipped = [] } = request;
   return sql`${owner}, ${token}, ${queues}, ${names}, ${limit}, ${request.prefetch ? "t" : "f"},
-    ${forcedLatency}, ${minPriority}, ${maxPriority}, ${maxBytes}, ${skipped.map(({ queue }) => queue)}, ${skipped.map(({ text }) => text)}`;
+    ${forcedLatency}, ${minPriority}, ${maxPriority}, ${maxBytes}, ${skipped.map(({ queue }) => queue)}, ${skipped.map(({ shape }) => shape)}`;
 }
 
 function claimsOf(rows: Row[], request: ClaimRequest, token: string, queueOf?: Map<string, string>): ClaimRow[] {
   const claims = rows.map(({ head, body }) => {
     const bracket = (head as string).indexOf("[");
-    const [id, priority, runAt, queue, name, strands, salt] = (head as string).split(",", 7);
+    const [id, priority, orderAt, queue, name, strands, salt] = (head as string).split(",", 7);
     const extras: Extras | undefined = bracket < 0 ? undefined : JSON.parse((head as string).slice(bracket));
     const claim = new ClaimRow(
       id as string,
@@ -61,19 +60,19 @@ function claimsOf(rows: Row[], request: ClaimRequest, token: string, queueOf?: M
       (queueOf?.get(id as string) ?? request.queues[Number(queue) - 1]) as string,
       body as string,
       Number(priority),
-      Number(runAt),
+      Number(orderAt),
       Number(salt),
     );
     claim.stranded = strands === "1";
     if (!extras) return claim;
-    const [, attempts, crashes, careful, settings, pipelineId, step] = extras;
+    const [, attempts, crashes, careful, settings, journal, pipelineId, pipelineStep] = extras;
     return Object.assign(claim, {
       attempts,
       crashes,
       careful: careful === 1,
-      settings: settingsOf(settings),
+      settings: settingsOf(settings, journal),
       pipelineId,
-      step,
+      pipelineStep,
     });
   });
   return claims.sort(compareClaimOrder);
@@ -86,10 +85,10 @@ export function* claim(
   token: string,
   { after: bookmark, ids }: Among,
 ): Flow<Claimed> {
-  const after = bookmark ?? { priority: request.minPriority ?? lowest, runAt: Number.MIN_SAFE_INTEGER, id: "0" };
+  const after = bookmark ?? { priority: request.minPriority ?? lowest, orderAt: Number.MIN_SAFE_INTEGER, id: "0" };
   const values = requestValues(ids ? { ...request, queues: [] } : request, token);
   const rows = yield* db.all(sql`select head, body
-    from ${schema}.claim_v3(${values}, ${after.priority}, ${after.runAt}, ${after.id}, ${ids ? [...ids.keys()] : null})`);
+    from ${schema}.claim_v3(${values}, ${after.priority}, ${after.orderAt}, ${after.id}, ${ids ? [...ids.keys()] : null})`);
   return claimsOf(rows, request, token, ids);
 }
 
@@ -102,7 +101,7 @@ export function* complete(
   claims: ClaimRef[],
   successors: Successors,
   announcement: Sql,
-): Flow<Completed> {
+): Flow<Settled> {
   // In id order, as every other write that waits for its rows is.
   const sorted = claims.toSorted((a, b) => compareIds(a.id, b.id));
   const list = (field: keyof ClaimRef) => `{${sorted.map((claim) => claim[field]).join(",")}}`;
@@ -122,7 +121,7 @@ export function* storeSteps(schema: Sql, db: Queries, writes: StepWrite[]): Flow
   // JSON has no line breaks, and in an array each of its quotes would have to be escaped and parsed.
   const details = sorted.map((write) => JSON.stringify(write.details)).join("\n");
   const row = yield* db.first(sql`select journals, now_ms from ${schema}.store_steps_v3(${list(({ id }) => id)},
-    ${list(({ token }) => token)}, ${list(({ swept }) => (swept ? 1 : 0))}, ${list(({ slot }) => slot)},
+    ${list(({ token }) => token)}, ${list(({ slot }) => slot)},
     ${list(({ took = 0 }) => took)}, ${details}, ${sorted.map(({ value }) => value)})`);
   const journals = String(row?.journals).split(",");
   const journalOf = new Map(sorted.map((write, i) => [write, journals[i]]));

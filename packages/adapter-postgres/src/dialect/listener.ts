@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Hint } from "@strandwork/core/backend";
+import type { Hint } from "@strandwork/core/internal";
 import {
   answered,
   type Borrowed,

@@ -1,4 +1,4 @@
-import type { Finding, Flow } from "@strandwork/core/backend";
+import type { Finding, Flow } from "@strandwork/core/internal";
 import { type Queries, type Row, sql } from "@strandwork/sql";
 
 const loss = "a failover can lose the latest jobs, and run finished ones again";

@@ -90,8 +90,8 @@ export const postgresRules = (dialect: PostgresSyntax, embedded: boolean): Serve
   transactionFor(purpose, stall) {
     // A lookup needs one for the planner's settings.
     if (purpose !== "lookup" && modes[purpose].commits !== "together") return undefined;
-    const begin = ["begin isolation level read committed", ...bounds(dialect, stall, embedded)];
-    if (purpose !== "migration") begin.push(onIndexes, `set local lock_timeout = ${lockWaits[purpose] ?? 3000}`);
+    const begin = ["begin isolation level read committed", ...bounds(dialect, stall, embedded), onIndexes];
+    if (purpose !== "migration") begin.push(`set local lock_timeout = ${lockWaits[purpose] ?? 3000}`);
     if (purpose === "admission") begin.push("set local synchronous_commit = off");
     // A commit that notifies waits for others that do, which is no reason to give up.
     const beforeCommit = purpose === "impatient" ? "set local lock_timeout = 3000; " : "";

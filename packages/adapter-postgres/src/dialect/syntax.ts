@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import type { Flow, Hint } from "@strandwork/core/backend";
+import type { Flow, Hint } from "@strandwork/core/internal";
 import {
   type Batch,
   type Column,
@@ -15,6 +15,7 @@ import {
   sql,
   storedName,
   type TableName,
+  typeOf,
 } from "@strandwork/sql";
 import { checkServer, diagnose, sequences } from "./diagnose.js";
 import { claim, complete, enqueueCall, storeSteps } from "./hot.js";
@@ -82,11 +83,11 @@ export function postgresSyntax(schemaName: string, notifiesForCallers = true): P
     return hints ? raw(`, ${hints}::text as notified`) : nothing;
   }
 
-  const storeName = sql`concat((select amount from ${table("counters")} where name = 'store'), ' ', current_database())`;
+  const storeName = sql`concat((select amount from ${table("state")} where name = 'store'), ' ', current_database())`;
   const inStore = (db: Queries) =>
     db.requiredStore === undefined ? nothing : sql`where ${storeName} = ${db.requiredStore}`;
 
-  function* insertRows(db: Queries, rows: Batch, nudges: Batch | undefined): Flow<string[]> {
+  function* insertDrawing(db: Queries, rows: Batch, nudges?: Batch): Flow<string[]> {
     const [also, where] = [alsoNotify(db), inStore(db)];
     // Ids are drawn in the order of the arrays.
     const statement =
@@ -103,7 +104,7 @@ export function postgresSyntax(schemaName: string, notifiesForCallers = true): P
     sender,
     notify,
     now: raw(`(select ${now})`),
-    place: raw("coalesce(t.place, t.id)"),
+    position: raw("coalesce(t.strand_position, t.id)"),
     forUpdate: raw("for update"),
     skipLocked: raw("for update skip locked"),
     // The offset keeps the planner from merging the subquery into the join, whose order it would then choose.
@@ -120,24 +121,23 @@ export function postgresSyntax(schemaName: string, notifiesForCallers = true): P
     asUtf8: (expression) => expression,
     asText: (expression) => `${expression}::text`,
     among,
-    pick: (name, key, values) => sql`${table(name)} t where ${among(`t.${key}`, key === "id" ? "id" : "key", values)}`,
-    keyTable: (keys) => ({ from: sql`unnest(${keys}::text[]) k(name)`, key: raw("k.name") }),
+    pick: (name, column, values) =>
+      sql`${table(name)} t where ${among(`t.${column}`, typeOf(name, column) === "key" ? "key" : "id", values)}`,
+    keyTable: (keys, type = "key") => ({
+      from: sql`unnest(${keys}::${raw(casts[type])}[]) k(name)`,
+      key: raw("k.name"),
+    }),
     contains: (column, text) => sql`strpos(${raw(column)}, ${text}) > 0`,
-    numberAfter: (column, marker) => `cast(substring(${column} from '${marker}([0-9]+)') as integer)`,
     lowered: (column) => `lower(${column} collate "C")`,
-    forEach: (db, keys, query) =>
+    forEach: (db, keys, query, type = "key") =>
       db.all(
-        sql`select r.* from unnest(${keys}::text[]) each_key(name) cross join lateral (${query(raw("each_key.name"))}) r`,
+        sql`select r.* from unnest(${keys}::${raw(casts[type])}[]) each_key(name) cross join lateral (${query(raw("each_key.name"))}) r`,
       ),
 
     *insert(db, batch) {
       yield* db.query(insertion(batch));
     },
-    *insertOne(db, batch) {
-      return (yield* db.ids(sql`${insertion(batch)} returning id::text`))[0] as string;
-    },
-    insertJobs: insertRows,
-    insertPipelines: (db, pipelines) => insertRows(db, pipelines, undefined),
+    insertDrawing,
     *insertReady(db, row) {
       return drawn(yield* db.first(sql`select ${enqueueCall(schema, row)} as id ${alsoNotify(db)} ${inStore(db)}`));
     },
@@ -149,8 +149,6 @@ export function postgresSyntax(schemaName: string, notifiesForCallers = true): P
       yield* db.query(sql`update ${table(batch.table)} t set ${join(assignments)} ${rowsOf(batch)} where ${match}`);
     },
     upsert: (batch, primaryKey, replace) => sql`${insertion(batch)} ${raw(onConflict(primaryKey, replace))}`,
-    deleteSome: (name, where, limit) =>
-      sql`delete from ${table(name)} where ctid = any(array(select ctid from ${table(name)} where ${where} limit ${limit}))`,
     deleteFirst: (name, ids) => sql`delete from ${table(name)} where id = any(array(${ids}))`,
     claim: (db, request, token, among) => claim(schema, db, request, token, among),
     complete: (db, claims, successors) => complete(schema, db, claims, successors, ready),

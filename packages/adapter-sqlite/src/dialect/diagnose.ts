@@ -1,4 +1,4 @@
-import type { Finding, Flow } from "@strandwork/core/backend";
+import type { Finding, Flow } from "@strandwork/core/internal";
 import { type Queries, sql } from "@strandwork/sql";
 import { syncLevels } from "../executor/application.js";
 

@@ -1,14 +1,14 @@
-import type { Flow, JobRow } from "@strandwork/core/backend";
+import type { Flow, JobRow } from "@strandwork/core/internal";
 import {
   type Batch,
   type Cell,
   type Column,
   type Queries,
   Sql,
-  settingsText,
   sql,
   stageCodes,
   type TableName,
+  textUnlessEmpty,
   type Value,
 } from "@strandwork/sql";
 
@@ -32,8 +32,8 @@ export function sqliteInserts(table: (name: TableName) => Sql) {
   const into = (batch: Batch) =>
     `insert into ${table(batch.table).text} (${batch.columns.map((column) => column.name).join(", ")})`;
 
-  const readyJob = `insert into ${table("jobs").text} (created_at, run_at, stage, queue, name, tag, priority, settings, payload, salt)
-    values (${now}, ${now}, ${stageCodes.ready}, ?, ?, ?, ?, ?, ?, ?)`;
+  const readyJob = `insert into ${table("jobs").text} (created_at, run_at, order_at, stage, queue, name, tag, priority, settings, payload, salt)
+    values (${now}, ${now}, ${now}, ${stageCodes.ready}, ?, ?, ?, ?, ?, ?, ?)`;
 
   /** The constants are bound once for all of the rows. */
   function insertion(batch: Batch, from: number, count: number): Sql {
@@ -70,7 +70,7 @@ export function sqliteInserts(table: (name: TableName) => Sql) {
   }
 
   const insertReady = (db: Queries, { queue, name, tag, priority, settings, payload, salt }: JobRow) =>
-    draw(db, new Sql(readyJob, [queue, name, tag, priority, settingsText(settings), payload, salt]));
+    draw(db, new Sql(readyJob, [queue, name, tag, priority, textUnlessEmpty(settings), payload, salt]));
 
   return { into, insertRows, insertReady };
 }

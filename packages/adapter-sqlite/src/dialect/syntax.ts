@@ -12,6 +12,8 @@ import {
   sql,
   storedName,
   type TableName,
+  tables,
+  typeOf,
 } from "@strandwork/sql";
 import type { Application } from "../executor/application.js";
 import { diagnose } from "./diagnose.js";
@@ -30,14 +32,17 @@ export function checkVersion(version: string, remedy: string): string {
   );
 }
 
+/** A list is one JSON parameter, so that one prepared statement serves every length. */
+const listOf = (type: "id" | "key", values: readonly string[]) =>
+  type === "id" ? `[${values.join(",")}]` : JSON.stringify(values);
+
 export function sqliteSyntax(prefix: string, application: Application, library: string): Dialect {
   const qualified = (name: string) => prefix + name;
   const table = (name: TableName) => raw(qualified(storedName(name)));
   const { into, insertRows, insertReady } = sqliteInserts(table);
 
-  // A list is one JSON parameter, so that one prepared statement serves every length.
   const among: Dialect["among"] = (column, type, values) =>
-    sql`${raw(column)} in (select value from json_each(${type === "id" ? `[${values.join(",")}]` : JSON.stringify(values)}))`;
+    sql`${raw(column)} in (select value from json_each(${listOf(type, values)}))`;
 
   /** A backlog is claimed and completed in runs of consecutive ids, and a range spares a seek for each. */
   function withIds(ids: readonly string[]): Sql {
@@ -49,7 +54,7 @@ export function sqliteSyntax(prefix: string, application: Application, library: 
   return {
     name: "SQLite",
     now: raw(now),
-    place: raw("coalesce(t.place, t.id)"),
+    position: raw("coalesce(t.strand_position, t.id)"),
     // The transaction has the only write lock from its start.
     forUpdate: nothing,
     skipLocked: nothing,
@@ -62,7 +67,11 @@ export function sqliteSyntax(prefix: string, application: Application, library: 
     reusesIds: true,
     keepsDeadRows: false,
     table,
-    index: (name, index) => raw(index === "primary" ? "not indexed" : `indexed by ${table(name).text}_${index}`),
+    index(name, index) {
+      if (index !== "primary") return raw(`indexed by ${table(name).text}_${index}`);
+      // A table that is keyed by a number is its own index.
+      return `${tables[name].key}` === "id" && typeOf(name, "id") === "id" ? raw("not indexed") : nothing;
+    },
     unindexed: (column) => `+${column}`,
     asUtf8: (expression) => `cast(${expression} as text)`,
     asText: (expression) => `cast(${expression} as text)`,
@@ -70,13 +79,11 @@ export function sqliteSyntax(prefix: string, application: Application, library: 
     pick: (name, key, values) =>
       name === "jobs" && key === "id"
         ? sql`${table(name)} as t not indexed where ${withIds(values)}`
-        : sql`${table(name)} as t where ${among(`t.${key}`, key === "id" ? "id" : "key", values)}`,
-    keyTable: (keys) => ({ from: sql`json_each(${JSON.stringify(keys)}) k`, key: raw("k.value") }),
+        : sql`${table(name)} as t where ${among(`t.${key}`, typeOf(name, key) === "key" ? "key" : "id", values)}`,
+    keyTable: (keys, type = "key") => ({ from: sql`json_each(${listOf(type, keys)}) k`, key: raw("k.value") }),
     contains: (column, text) => sql`instr(${raw(column)}, ${text}) > 0`,
-    numberAfter: (column, marker) =>
-      `cast(substr(${column}, nullif(instr(${column}, '${marker}'), 0) + ${marker.length}, 10) as integer)`,
     lowered: (column) => `lower(${column})`,
-    *forEach(db, keys, query) {
+    *forEach(db, keys, query, type) {
       const rows: Row[] = [];
       const slot = new Sql("?", [[]]);
       const { text, values } = query(slot);
@@ -85,7 +92,7 @@ export function sqliteSyntax(prefix: string, application: Application, library: 
           ...(yield* db.all(
             new Sql(
               text,
-              values.map((value) => (value === slot.values[0] ? key : value)),
+              values.map((value) => (value === slot.values[0] ? (type === "id" ? BigInt(key) : key) : value)),
             ),
           )),
         );
@@ -95,14 +102,10 @@ export function sqliteSyntax(prefix: string, application: Application, library: 
     *insert(db, batch) {
       yield* insertRows(db, batch);
     },
-    *insertOne(db, batch) {
-      return (yield* insertRows(db, batch))[0] as string;
-    },
-    *insertJobs(db, jobs, nudges) {
+    *insertDrawing(db, rows, nudges) {
       if (nudges) yield* insertRows(db, nudges);
-      return yield* insertRows(db, jobs);
+      return yield* insertRows(db, rows);
     },
-    insertPipelines: insertRows,
     insertReady,
     insertsAtOnce: (jobs, nudges) => jobs.size === 1 && !nudges,
     *update(db, batch) {
@@ -123,14 +126,12 @@ export function sqliteSyntax(prefix: string, application: Application, library: 
       const rows = JSON.stringify(Array.from({ length: batch.size }, (_, row) => valuesOf(varying, row)));
       return sql`${raw(into(batch))} select ${join(cells)} from json_each(${rows}) where true ${raw(onConflict(primaryKey, replace))}`;
     },
-    deleteSome: (name, where, limit) =>
-      sql`delete from ${table(name)} where rowid in (select rowid from ${table(name)} where ${where} limit ${limit})`,
     deleteFirst: (name, ids) => sql`delete from ${table(name)} where id in (${ids})`,
 
     schema: sqliteSchema(prefix),
     qualified,
     *storeName(db) {
-      const row = yield* db.first(sql`select file, (select amount from ${db.t.counters} where name = 'store') as id
+      const row = yield* db.first(sql`select file, (select amount from ${db.t.state} where name = 'store') as id
         from pragma_database_list where name = 'main'`);
       return row?.file ? realpathSync(String(row.file)) : String(row?.id);
     },

@@ -1,5 +1,5 @@
 import { ValidationError } from "@strandwork/core";
-import type { Awaitable } from "@strandwork/core/backend";
+import type { Awaitable } from "@strandwork/core/internal";
 import type { AdoptedTransaction, Connection, Driver, QueryResult, Value } from "@strandwork/sql";
 
 export type SqliteDriver = Driver & Required<Pick<Driver, "inTransaction">>;

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { ConflictError, UnavailableError, ValidationError } from "@strandwork/core";
-import { type Awaitable, drive, type Flow } from "@strandwork/core/backend";
+import { type Awaitable, drive, type Flow } from "@strandwork/core/internal";
 import {
   asQueryTransaction,
   type Connection,
@@ -222,7 +222,7 @@ export class SingleWriterExecutor implements Executor {
       yield* db.query(raw("savepoint strandwork_enqueue"));
       try {
         // A deferred transaction waits for the write lock only if it asks before its first read.
-        yield* db.query(sql`delete from ${db.t.tickets} where 0`);
+        yield* db.query(sql`delete from ${db.t.nudges} where 0`);
         if (connection instanceof SqliteConnection) files.of(connection)?.checkOpen(connection);
         const result = yield* script(noting);
         yield* db.query(raw("release strandwork_enqueue"));

@@ -1,5 +1,5 @@
 import { StrandworkError } from "@strandwork/core";
-import { type Awaitable, drive } from "@strandwork/core/backend";
+import { type Awaitable, drive } from "@strandwork/core/internal";
 import { committedInside, type Dialect, type Script, Session } from "@strandwork/sql";
 import type { Application } from "./application.js";
 import type { SqliteConnection } from "./connection.js";

@@ -46,7 +46,7 @@ export async function findJob(client: Client, id: string): Promise<JobDetails> {
 
 async function show({ client, report }: Context, id: string) {
   const job = await findJob(client, id);
-  const log = client.backend.history ? await client.jobs.logs(id) : [];
+  const log = await client.jobs.logs(id);
   const now = await client.backend.now();
   const steps = await allSteps(client, job);
   const why = job.waitingOn ? await explain(client, job, now) : [];

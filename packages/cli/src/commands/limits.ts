@@ -10,11 +10,7 @@ import { moment, plural, quote } from "../terminal/text.js";
 type Row = { key: string; limit: number | null; pausedUntil?: Date };
 
 async function show({ client, list }: Context) {
-  const [limits, pauses, now] = await Promise.all([
-    client.limits.list(),
-    client.backend.pauses ? client.limits.paused() : [],
-    client.backend.now(),
-  ]);
+  const [limits, pauses, now] = await Promise.all([client.limits.list(), client.limits.paused(), client.backend.now()]);
   const rows = new Map<string, Row>(limits.map((row) => [row.key, row]));
   for (const { key, until } of pauses) rows.set(key, { key, limit: rows.get(key)?.limit ?? null, pausedUntil: until });
   list([...rows.values()], "No limits are set, and no key is paused.", {

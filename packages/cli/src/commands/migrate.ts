@@ -28,17 +28,23 @@ async function up({ client, report }: Context) {
 async function status({ client, report }: Context) {
   const found = await client.backend.migrationStatus?.();
   if (!found) throw unversioned(client);
-  const { current, latest } = found;
+  const { current, latest, rewriting } = found;
   if (current === latest) return report(found, `At version ${current}, which is the latest.`);
   const advice = current < latest ? 'Run "strandwork migrate".' : "Upgrade Strandwork.";
-  report(found, `At version ${current}, and this release uses version ${latest}. ${advice}`);
+  report(
+    found,
+    rewriting
+      ? `The upgrade from version ${current} to ${latest} is not finished: the rows have yet to be rewritten. ${advice} That needs no right to create or change tables.`
+      : `At version ${current}, and this release uses version ${latest}. ${advice}`,
+  );
   process.exitCode = 1;
 }
 
 async function sql({ client, report }: Context, { from }: { from: number }) {
   const statements = client.backend.migrationSql?.(from);
   if (!statements) throw unversioned(client);
-  const script = statements.map((statement) => statement.trim().replace(/;?$/, ";")).join("\n\n");
+  // The semicolon goes before any comment that follows.
+  const script = statements.map((statement) => statement.trim().replace(/;?((?:\n--.*)*)$/, ";$1")).join("\n\n");
   report(statements, script.split("\n"));
 }
 

@@ -17,8 +17,8 @@ async function stats({ client, report }: Context, { exact }: { exact?: boolean }
     Promise.all(jobStates.map(async (state) => [state, await client.jobs.count({ state }, { max })] as const)),
     client.queues.stats({ max }),
     client.workers.list(),
-    client.backend.activity && client.queues.activity(),
-    client.backend.lines ? client.tenants.list({ limit: tenantsShown }) : [],
+    client.queues.activity(),
+    client.tenants.list({ limit: tenantsShown }),
   ]);
   const problems = (await client.diagnose()).map((problem) => ({ ...problem, next: nextStep(problem) }));
   // Counting them reads every job, which an application with no versions should not pay for.

@@ -4,7 +4,6 @@ import { quote } from "../terminal/text.js";
 
 /** Stored schedules whose zone or expression probably does not mean what its author meant. */
 export async function doubtfulSchedules(client: Client): Promise<Finding[]> {
-  if (!client.backend.schedules) return [];
   return (await client.schedules.list()).flatMap(({ name, warnings = [] }) =>
     warnings.map((warning) => ({
       check: "schedules",

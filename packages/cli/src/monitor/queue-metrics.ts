@@ -21,7 +21,7 @@ export class QueueMetrics {
     const [stats, running, rows = [], { now, admitAt, scheduleAt }] = await Promise.all([
       queues.stats({ max }),
       workers.list(),
-      backend.inbox && inbox.stats({ max }),
+      inbox.stats({ max }),
       backend.peek(),
     ]);
     const byName = new Map(stats.map((queue) => [queue.name, queue]));

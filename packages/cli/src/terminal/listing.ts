@@ -53,7 +53,7 @@ export const jobReader = (
   let last: JobInfo | undefined;
 
   /** Under `runAt`, a page goes on from a job's time as well as its id. */
-  async function placeOf(id: string | undefined) {
+  async function cursorAt(id: string | undefined) {
     if (sorting.sort !== "runAt" || id === undefined) return id;
     const job = id === last?.id ? last : ((await client.jobs.get(id)) ?? last);
     if (!job)
@@ -62,7 +62,7 @@ export const jobReader = (
   }
 
   const fetch = async (page: Page) =>
-    client.jobs.ids(filter, { ...page, ...sorting, after: await placeOf(page.after) });
+    client.jobs.ids(filter, { ...page, ...sorting, after: await cursorAt(page.after) });
   return async function* (limit, after) {
     for await (const ids of pages(fetch, String, 1000, limit, after)) {
       for (let i = 0; i < ids.length; i += wholeRowsAtOnce) {

@@ -2,7 +2,6 @@ import { eventKey } from "../policy/events.js";
 import { joining } from "../producer/enclosing-transaction.js";
 import { type TransactionOption, txOptions } from "../producer/options.js";
 import type { Producer } from "../producer/producer.js";
-import { requireFeature } from "../runtime/features.js";
 import type { Runtime } from "../runtime/runtime.js";
 import { type Duration, durationFrom, parse } from "../support/input.js";
 import { decode, encode } from "../support/json.js";
@@ -39,7 +38,6 @@ export class Events {
 
   async #emit(key: string, payload: unknown, options: unknown): Promise<boolean> {
     const { backend, maxPayloadBytes } = this.#runtime;
-    requireFeature(backend, "steps");
     const { tx, keep } = parse(emitOptions, options);
     const event = { key: parse(eventKey, key, "key"), payload: encode(payload, "payload", maxPayloadBytes), keep };
     return this.#producer.submit([], tx, () => backend.steps.emit(event, tx));
@@ -48,7 +46,6 @@ export class Events {
   /** `null` if the key has no event, or only one that has expired. */
   async get(key: string): Promise<EventInfo | null> {
     const { backend } = this.#runtime;
-    requireFeature(backend, "steps");
     const { now, events } = await backend.steps.events([parse(eventKey, key, "key")], Infinity);
     const event = events.find(({ expiresAt }) => expiresAt > now);
     if (!event) return null;

@@ -1,12 +1,9 @@
 import { z } from "zod";
-import type { Backend } from "../backend/backend.js";
-import type { SearchQuery } from "../backend/inspection.js";
+import type { JobQuery } from "../backend/inspection.js";
 import type { Stage } from "../backend/job.js";
 import { ValidationError } from "../errors.js";
 import { version } from "../job/options.js";
-import { tenantPrefix } from "../policy/lines.js";
 import { liveStages } from "../policy/stages.js";
-import { requireFeature } from "../runtime/features.js";
 import { id, key, parse } from "../support/input.js";
 import { hasEmptyPart, type Sought, soughtBy } from "./sought.js";
 
@@ -75,35 +72,32 @@ const jobFilter = z
   })
   .partial();
 
-const within = (query: SearchQuery, stages: readonly Stage[]): SearchQuery => ({
+const within = (query: JobQuery, stages: readonly Stage[]): JobQuery => ({
   ...query,
   stages: stages.filter((stage) => query.stages?.includes(stage) ?? true),
 });
 
 /** What a filter asks of the store, and what it seeks in the payloads of the jobs that fit that. */
 export interface Selection {
-  query: SearchQuery;
+  query: JobQuery;
   sought: Sought | undefined;
 }
 
-export function selectionOf(backend: Backend, filter: JobFilter): Selection {
+export function selectionOf(filter: JobFilter): Selection {
   const given =
     Object(filter) === filter ? Object.fromEntries(Object.entries(filter).filter(([, v]) => v !== undefined)) : filter;
   const { state, all: _, fairnessKey, workerId, payload, text, ...fields } = parse(jobFilter, given, "filter");
-  // A backend that does not know the field might ignore it, and an action would then reach every job.
-  if (fairnessKey !== undefined) requireFeature(backend, "lines");
   const sought = soughtBy(payload, text);
-  if ((sought ?? workerId ?? fields.parentId ?? fields.due) !== undefined) requireFeature(backend, "search");
-  const query: SearchQuery = fields;
-  if (fairnessKey !== undefined) query.linePrefix = tenantPrefix(fairnessKey);
+  const query: JobQuery = fields;
+  if (fairnessKey !== undefined) query.tenant = fairnessKey;
   if (state) query.stages = state.flatMap((one) => stagesOf[one]);
   if (workerId !== undefined) return { query: { ...within(query, stagesOf.running), owner: workerId }, sought };
   return { query: query.due === undefined ? query : within(query, liveStages), sought };
 }
 
 /** A variable that was never set must not widen an action to other jobs, or to all of them. */
-export function actionSelectionOf(backend: Backend, filter: JobFilter, stages: readonly Stage[]): Selection {
-  const { query, sought } = selectionOf(backend, filter);
+export function actionSelectionOf(filter: JobFilter, stages: readonly Stage[]): Selection {
+  const { query, sought } = selectionOf(filter);
   const entries = Object.entries(filter);
   if (!entries.length) throw new ValidationError("filter", "is empty; pass { all: true } to act on every job");
   for (const [field, value] of entries) {

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import type { Backend } from "../backend/backend.js";
 import { jobNamesOf } from "../policy/versions.js";
-import { requireFeature } from "../runtime/features.js";
 import { count, parse } from "../support/input.js";
 import { liveWorkers } from "./workers.js";
 
@@ -33,7 +32,6 @@ export class Inbox {
   async stats(options: { max?: number } = {}): Promise<InboxStats[]> {
     const { max } = parse(statsOptions, options);
     const backend = this.#backend;
-    requireFeature(backend, "inbox");
     const counts = await backend.inbox.count(mostNames, max);
     if (!counts.length) return [];
     const served = await servedNames(backend);

@@ -1,9 +1,8 @@
 import { z } from "zod";
 import type { Backend } from "../backend/backend.js";
-import type { Page, SearchQuery } from "../backend/inspection.js";
+import type { JobQuery, Page } from "../backend/inspection.js";
 import { ValidationError } from "../errors.js";
 import { compareIds } from "../policy/stages.js";
-import { requireFeature } from "../runtime/features.js";
 import { callback, count, type Duration, duration, id, parse } from "../support/input.js";
 import type { Selection } from "./filter.js";
 import { type JobInfo, jobInfo } from "./job-info.js";
@@ -53,7 +52,7 @@ const searchOptions = z.strictObject({
   timeout: duration.default(1000),
   redact: callback<NonNullable<SearchOptions["redact"]>>().optional(),
 });
-const place = z.object(
+const timedJob = z.object(
   { id, runAt: z.date().transform(Number) },
   "expected the last job of the page before, or its { id, runAt }",
 );
@@ -118,7 +117,7 @@ export class JobFinder {
     } else yield* this.#walk(query);
   }
 
-  async *#walk(query: SearchQuery): AsyncGenerator<string[]> {
+  async *#walk(query: JobQuery): AsyncGenerator<string[]> {
     // Without an end fixed now, an action would chase producers for as long as they kept going.
     const [last] = await this.backend.findIds(query, { limit: 1, descending: true });
     for (let after: string | undefined; last && after !== last; ) {
@@ -142,16 +141,15 @@ export class JobFinder {
     const descending = order === "desc";
     if (sort === "id") return { page: { limit, descending, after: parse(id.optional(), after, "after") } };
     if (sought) throw new ValidationError("sort", "a search by payload or text is always in id order");
-    requireFeature(backend, "search");
     const byTime = await backend.search.byTime(query, {
       limit,
       descending,
-      after: parse(place.optional(), after, "after"),
+      after: parse(timedJob.optional(), after, "after"),
     });
     return { page: { limit }, byTime };
   }
 
-  async #gather<T>(query: SearchQuery, sought: Sought, page: Page, keep: (job: JobInfo) => T): Promise<T[]> {
+  async #gather<T>(query: JobQuery, sought: Sought, page: Page, keep: (job: JobInfo) => T): Promise<T[]> {
     const found: T[] = [];
     for await (const { jobs } of search(this.backend, query, sought, page)) {
       if (found.push(...jobs.map(keep)) >= page.limit) break;

@@ -1,5 +1,6 @@
 import type { AttemptError, Job, JobNote } from "../backend/job.js";
 import { readFailure } from "../job/failure.js";
+import { errorsOf, isNote } from "../policy/history.js";
 import { failureCodes } from "../policy/transitions.js";
 import { hasUndoLeft } from "../policy/undos-left.js";
 import { isUndone } from "../policy/unwinding.js";
@@ -83,7 +84,7 @@ function endOfUnwinding(job: Job): HistoryEntry[] {
 
 /** A job whose undo needed several tries ends by repeating the error that it unwound for, which is no new failure. */
 function ownErrors(job: Job): AttemptError[] {
-  const { errors } = job;
+  const errors = errorsOf(job);
   const last = errors.at(-1);
   const isSame = ({ name, message, stack }: AttemptError) =>
     name === last?.name && message === last.message && (stack ?? last.stack) === last.stack;
@@ -95,7 +96,7 @@ function ownErrors(job: Job): AttemptError[] {
 
 /** Oldest first. A note of a kind that a later release has added is left out. */
 export function historyOf(job: Job): HistoryEntry[] {
-  const notes = (job.settings.notes ?? []).filter(({ kind }) => kind in summaries);
+  const notes = job.history.filter(isNote).filter(({ kind }) => kind in summaries);
   const entries = [...ownErrors(job).map(fromError), ...notes.map(fromNote), ...endOfUnwinding(job)];
   return entries.sort((a, b) => a.at.getTime() - b.at.getTime());
 }

@@ -1,7 +1,8 @@
 import type { StoredJob } from "../backend/job.js";
 import { readFailure } from "../job/failure.js";
 import { maxAttemptsOf } from "../policy/defaults.js";
-import { dueAtOf, keysOf } from "../policy/lines.js";
+import { errorsOf } from "../policy/history.js";
+import { keysOf } from "../policy/lines.js";
 import { idempotencyKeyOf } from "../policy/new-row.js";
 import { isClaimed, isFinal } from "../policy/stages.js";
 import { hasUndoLeft } from "../policy/undos-left.js";
@@ -105,7 +106,7 @@ export function jobInfo(job: StoredJob): JobInfo {
     maxAttempts: maxAttemptsOf(job.settings),
     crashes: job.crashes,
     interruptions: job.interruptions,
-    errors: job.errors.map((error) => ({ ...readFailure(error), at: new Date(error.at) })),
+    errors: errorsOf(job).map((error) => ({ ...readFailure(error), at: new Date(error.at) })),
     strand: job.strand,
     singleton: job.singleton,
     concurrencyKey: concurrencyKeys[0] ?? null,
@@ -125,7 +126,7 @@ export function jobInfo(job: StoredJob): JobInfo {
     cancelling: job.cancelling || unwinding === "cancelled",
     supersededBy: job.supersededBy,
     createdAt: new Date(job.createdAt),
-    runAt: new Date(dueAtOf(job)),
+    runAt: new Date(job.runAt),
     expiresAt: dateOf(job.expiresAt),
     startedAt: dateOf(job.startedAt),
     finishedAt: dateOf(job.finishedAt),

@@ -9,7 +9,6 @@ import { linesOfLog } from "../policy/logs.js";
 import { isClaimed, isFinal, liveStages } from "../policy/stages.js";
 import { joining } from "../producer/enclosing-transaction.js";
 import { type TransactionOption, txOptions } from "../producer/options.js";
-import { requireFeature } from "../runtime/features.js";
 import type { Runtime } from "../runtime/runtime.js";
 import { drive } from "../support/flow.js";
 import { checkKey, count, id as idSchema, parse } from "../support/input.js";
@@ -66,14 +65,13 @@ export class Jobs {
     const page = parse(stepOptions, options);
     const job = await this.#find(id);
     if (!job?.settings.journal) return [];
-    const records = (await this.#backend.steps?.read(job.settings.journal.name, page)) ?? [];
+    const records = await this.#backend.steps.read(job.settings.journal.name, page);
     return records.map((record) => stepInfo(record, isFinal(job.stage)));
   }
 
   /** What the job's handler gave to `ctx.log`, in all its runs, oldest first. A log goes when its job does. */
   async logs(id: string): Promise<LogLine[]> {
     const backend = this.#backend;
-    requireFeature(backend, "history");
     return linesOfLog(await backend.history.readLog(parse(idSchema, id, "id"))).map(logLine);
   }
 
@@ -100,25 +98,22 @@ export class Jobs {
 
   /** With `payload` or `text`, it searches until the page is full, however long that takes. `search` stops in time. */
   async list(filter: JobFilter = {}, options: ListOptions = {}): Promise<JobInfo[]> {
-    return this.#finder.jobs(selectionOf(this.#backend, filter), options);
+    return this.#finder.jobs(selectionOf(filter), options);
   }
 
   /** Looks for jobs by `payload` or `text` for a bounded time, and says where to go on. */
   async search(filter: JobFilter, options: SearchOptions = {}): Promise<SearchResult> {
-    return this.#finder.search(selectionOf(this.#backend, filter), options);
+    return this.#finder.search(selectionOf(filter), options);
   }
 
   /** The ids that `list` would give, without the jobs' payloads. A page may have up to 10,000. */
   async ids(filter: JobFilter = {}, options: ListOptions = {}): Promise<string[]> {
-    return this.#finder.ids(selectionOf(this.#backend, filter), options);
+    return this.#finder.ids(selectionOf(filter), options);
   }
 
   /** With `max`, it stops counting there, which bounds the cost. */
   async count(filter: JobFilter = {}, options: { max?: number } = {}): Promise<number> {
-    return this.#finder.count(
-      selectionOf(this.#backend, filter),
-      parse(z.strictObject({ max: count.optional() }), options).max,
-    );
+    return this.#finder.count(selectionOf(filter), parse(z.strictObject({ max: count.optional() }), options).max);
   }
 
   /** The largest groups first. */
@@ -127,7 +122,7 @@ export class Jobs {
     filter: JobFilter = {},
     options: GroupOptions = {},
   ): Promise<{ value: string; count: number }[]> {
-    const { query, sought } = selectionOf(this.#backend, filter);
+    const { query, sought } = selectionOf(filter);
     if (sought) throw new ValidationError("filter", "jobs cannot be counted in groups by payload or text");
     return this.#backend.groupJobs(query, parse(z.enum(groupFields), field, "field"), parse(groupOptions, options));
   }
@@ -152,7 +147,6 @@ export class Jobs {
 
   async #update(id: string, changes: JobChanges, options: unknown): Promise<void> {
     const backend = this.#backend;
-    requireFeature(backend, "edit");
     const { tx, job } = parse(updateOptions, options);
     if (tx) return drive(updateIn(this.#runtime, tx, parse(idSchema, id, "id"), changes, job));
     const edit = await drive(editFor(this.#runtime, await this.#require(id), changes, job));
@@ -165,7 +159,7 @@ export class Jobs {
     if (!(await poll(attempt, lockPatience))) throw new ConflictError(`An open transaction holds job ${id}`);
   }
 
-  /** Keeps waiting jobs from running. A held job keeps its place in its strand. */
+  /** Keeps waiting jobs from running. A held job keeps its position in its strand. */
   hold(filter: JobFilter, options: TransactionOption = {}): Promise<number> {
     return this.#join(
       filter,
@@ -180,7 +174,7 @@ export class Jobs {
     return this.#join(filter, ["held"], "unhold", options);
   }
 
-  /** Ends the delay, backoff or sleep of scheduled jobs. Each keeps its attempts, and its place in its strand. */
+  /** Ends the delay, backoff or sleep of scheduled jobs. Each keeps its attempts, and its position in its strand. */
   runNow(filter: JobFilter, options: TransactionOption = {}): Promise<number> {
     return this.#join(filter, ["time"], "runNow", options);
   }
@@ -208,11 +202,10 @@ export class Jobs {
 
   async #retry(filter: JobFilter, options: unknown): Promise<number> {
     const { tx, fresh } = parse(retryOptions, options);
-    if (tx) return operationsOf(this.#backend).retry(joinedQueryOf(this.#backend, filter, unsuccessful), fresh, tx);
-    const restarting = fresh ? this.#backend.steps : undefined;
+    if (tx) return operationsOf(this.#backend).retry(joinedQueryOf(filter, unsuccessful), fresh, tx);
     let retried = 0;
-    for await (const ids of this.#finder.chunks(actionSelectionOf(this.#backend, filter, unsuccessful))) {
-      retried += await (restarting ? restarting.restart(ids) : this.#backend.retry(ids));
+    for await (const ids of this.#finder.chunks(actionSelectionOf(filter, unsuccessful))) {
+      retried += await this.#backend.retry(ids, fresh);
     }
     return retried;
   }
@@ -223,7 +216,7 @@ export class Jobs {
     options: { maxConcurrent?: number } = {},
   ): Promise<{ count: number; key: string }> {
     const { maxConcurrent } = parse(z.strictObject({ maxConcurrent: count.default(1) }), options);
-    const { query, sought } = actionSelectionOf(this.#backend, filter, waitingStages);
+    const { query, sought } = actionSelectionOf(filter, waitingStages);
     for await (const [keyed] of this.#finder.chunks({ query: { ...query, keyed: true }, sought })) {
       const problem = `matches job ${keyed}, which already has a strand, singleton or concurrency key, or a fairness key`;
       throw new ValidationError("filter", problem);
@@ -247,14 +240,14 @@ export class Jobs {
       const { tx, ...more } = parse(kind === "cancel" ? cancelOptions : txOptions, given);
       const action = { kind, ...more };
       if (!tx) return this.#act(filter, stages, action);
-      return operationsOf(this.#backend).administer(joinedQueryOf(this.#backend, filter, stages), action, tx);
+      return operationsOf(this.#backend).administer(joinedQueryOf(filter, stages), action, tx);
     });
   }
 
   async #act(filter: JobFilter, stages: Stage[], action: Action): Promise<number> {
     let total = 0;
     const stuck: string[] = [];
-    const selection = actionSelectionOf(this.#backend, filter, stages);
+    const selection = actionSelectionOf(filter, stages);
     for await (let ids of this.#finder.chunks(selection)) {
       const attempt = async () => {
         const { changed, busy } = await this.#backend.administer(ids, { ...action, stages: selection.query.stages });

@@ -1,7 +1,7 @@
 // Operators' actions that are part of a caller's transaction. Nothing here waits before the backend is called, unless
 // a schema is asynchronous. A synchronous transaction would be over by then.
 import type { Backend } from "../backend/backend.js";
-import type { SearchQuery } from "../backend/inspection.js";
+import type { JobQuery } from "../backend/inspection.js";
 import type { Stage } from "../backend/job.js";
 import type { Operations } from "../backend/operations.js";
 import { ConflictError, ValidationError } from "../errors.js";
@@ -18,8 +18,8 @@ export function operationsOf(backend: Backend): Operations {
   return backend.operations;
 }
 
-export function joinedQueryOf(backend: Backend, filter: JobFilter, stages: Stage[]): SearchQuery {
-  const { query, sought } = actionSelectionOf(backend, filter, stages);
+export function joinedQueryOf(filter: JobFilter, stages: Stage[]): JobQuery {
+  const { query, sought } = actionSelectionOf(filter, stages);
   if (!sought) return query;
   throw new ValidationError(
     filter.payload === undefined ? "filter.text" : "filter.payload",

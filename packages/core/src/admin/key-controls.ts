@@ -2,7 +2,6 @@ import { z } from "zod";
 import type { Backend } from "../backend/backend.js";
 import type { PauseStore } from "../backend/lines.js";
 import { admit } from "../policy/admission/admit.js";
-import { requireFeature } from "../runtime/features.js";
 import { duration, parse } from "../support/input.js";
 import { poll } from "../support/time.js";
 
@@ -26,7 +25,6 @@ export class KeyControls {
 
   get pauses(): PauseStore {
     const { backend } = this;
-    requireFeature(backend, "pauses");
     return backend.pauses;
   }
 

@@ -1,17 +1,16 @@
 // A limit or a pause on the wrong kind of key would succeed, and stop nothing.
 import type { Backend } from "../backend/backend.js";
-import type { LineQuery } from "../backend/inspection.js";
+import type { JobQuery } from "../backend/inspection.js";
 import { ValidationError } from "../errors.js";
-import { tenantPrefix } from "../policy/lines.js";
 import { liveStages } from "../policy/stages.js";
 import { quote } from "../support/words.js";
 
 export type KeyKind = "concurrency" | "fairness" | "strand" | "singleton";
 
-const kinds: Record<KeyKind, { noun: string; query(key: string): LineQuery; advice: string }> = {
+const kinds: Record<KeyKind, { noun: string; query(key: string): JobQuery; advice: string }> = {
   fairness: {
     noun: "a fairness key",
-    query: (key) => ({ linePrefix: tenantPrefix(key) }),
+    query: (tenant) => ({ tenant }),
     advice: "Use tenants.limit(key, n) or tenants.pause(key, duration).",
   },
   strand: { noun: "a strand", query: (strand) => ({ strand }), advice: "To stop a strand, hold its jobs." },
@@ -24,7 +23,6 @@ const kinds: Record<KeyKind, { noun: string; query(key: string): LineQuery; advi
 };
 
 export async function isUsedAs(backend: Backend, key: string, kind: KeyKind): Promise<boolean> {
-  if (kind === "fairness" && !backend.lines) return false;
   return (await backend.countJobs({ ...kinds[kind].query(key), stages: liveStages }, 1)) > 0;
 }
 

@@ -1,9 +1,8 @@
 import { hostname } from "node:os";
 import { z } from "zod";
 import type { Backend } from "../backend/backend.js";
-import type { LockStore } from "../backend/optional.js";
+import type { LockStore } from "../backend/locks.js";
 import { AbortedError, StrandworkError } from "../errors.js";
-import { requireFeature } from "../runtime/features.js";
 import { defuse } from "../support/callbacks.js";
 import { callback, checkKey, type Duration, duration, durationFrom, key, parse } from "../support/input.js";
 import { Loop } from "../support/loop.js";
@@ -149,7 +148,6 @@ export class Locks {
 
   get #store(): LockStore {
     const backend = this.#backend;
-    requireFeature(backend, "locks");
     return backend.locks;
   }
 

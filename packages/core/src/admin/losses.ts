@@ -21,23 +21,23 @@ export async function lossOf(backend: Backend, worker: WorkerRecord): Promise<Lo
 }
 
 /** To be called before their jobs are freed. Every live worker may call it, and the first, which saw them all, counts. */
-export async function recordLosses(backend: Backend, workers: WorkerRecord[]): Promise<void> {
-  for (const worker of backend.history ? workers : []) {
+async function recordLosses(backend: Backend, workers: WorkerRecord[]): Promise<void> {
+  for (const worker of workers) {
     const body = JSON.stringify(await lossOf(backend, worker));
     const name = `lost:${hash("sha256", `${worker.id} ${worker.seenAt}`, "base64url")}`;
-    await backend.history?.add({ name, topic, at: worker.seenAt, removeAt: (await backend.now()) + lossKept, body });
+    await backend.history.add({ name, topic, at: worker.seenAt, removeAt: (await backend.now()) + lossKept, body });
   }
 }
 
 export const recordedLosses = async (backend: Backend): Promise<Loss[]> =>
-  ((await backend.history?.list(topic, mostListed)) ?? []).map(({ body }) => JSON.parse(body));
+  (await backend.history.list(topic, mostListed)).map(({ body }) => JSON.parse(body));
 
 /** Gives those that were stored. */
 export async function storeVerdicts(backend: Backend, verdicts: Verdict[]): Promise<Set<Verdict>> {
   const outcomes = verdicts.filter((verdict) => verdict.kind !== "release");
   const releases = verdicts.filter((verdict) => verdict.kind === "release");
   const stored = [
-    ...(outcomes.length ? await backend.settle(outcomes) : []),
+    ...(outcomes.length ? (await backend.settle(outcomes)).accepted : []),
     ...(releases.length ? await backend.unlock(releases) : []),
   ];
   return new Set([...outcomes, ...releases].filter((_, i) => stored[i]));
@@ -49,7 +49,22 @@ const unseen = (verdict: Verdict): Verdict => (verdict.kind === "fail" ? { ...ve
  * Ends the jobs that these lost workers had abandoned as their aborts would have, and says how many. As a crash, a
  * timeout would use no attempt, and a stop would count against its job.
  */
-export async function settleAbandoned(backend: Backend, lost: WorkerRecord[]): Promise<number> {
+async function settleAbandoned(backend: Backend, lost: WorkerRecord[]): Promise<number> {
   const verdicts = lost.flatMap(({ details }) => details.abandoned ?? []).flatMap(({ verdict }) => verdict ?? []);
   return (await storeVerdicts(backend, verdicts.map(unseen))).size;
+}
+
+/**
+ * Frees the jobs of the `lost` workers, and of any that has no record, and says how many. With `only`, just that one's.
+ * Their jobs matter more than the record of their loss, so `guard` may swallow its failure.
+ */
+export async function recoverJobs(
+  backend: Backend,
+  lost: WorkerRecord[],
+  { only, guard = (record) => record() }: { only?: string; guard?(record: () => Promise<void>): Promise<unknown> },
+): Promise<number> {
+  await guard(() => recordLosses(backend, lost));
+  const abandoned = await settleAbandoned(backend, lost);
+  if (only !== undefined) await backend.removeWorker(only);
+  return abandoned + (await backend.recover(lost, only));
 }

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import type { Backend } from "../backend/backend.js";
 import type { Stage } from "../backend/job.js";
-import { requireFeature } from "../runtime/features.js";
 import { checkKey, count, type Duration, duration, parse } from "../support/input.js";
 import { dateOf } from "../support/time.js";
 import { stateOf } from "./filter.js";
@@ -73,7 +72,6 @@ export class Queues {
   async activity(options: { period?: Duration } = {}): Promise<{ at: Date; completed: number; failed: number }[]> {
     const { period } = parse(z.strictObject({ period: duration.default(3_600_000) }), options);
     const backend = this.#backend;
-    requireFeature(backend, "activity");
     const minutes = await backend.activity.list((await backend.now()) - period);
     return minutes.map((minute) => ({ ...minute, at: new Date(minute.at) }));
   }

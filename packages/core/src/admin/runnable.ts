@@ -29,10 +29,9 @@ export async function findRunnable(
   const someLackWorker = queues.some(({ paused, counts }) => !paused && counts.paused);
   // When admission has nothing to do, whatever could be let through is ready, however many jobs wait.
   const admissionLags = turns || someLackWorker || (admitAt !== null && admitAt <= now);
-  const admissible = admissionLags
-    ? await backend.readGates?.((store) => drive(findAdmissible(store, sample)))
-    : undefined;
-  const runnable = admissible ?? new Runnable();
+  const runnable = admissionLags
+    ? await backend.readGates((store) => drive(findAdmissible(store, sample)))
+    : new Runnable();
   for (const { name, counts, oldestReadyAt } of queues) runnable.add(name, counts.ready ?? 0, oldestReadyAt ?? now);
   await addOrphans(backend, now, runnable);
   return runnable;

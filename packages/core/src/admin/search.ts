@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { Backend } from "../backend/backend.js";
-import type { Page, SearchQuery, SearchStore } from "../backend/inspection.js";
+import type { JobQuery, Page, SearchStore } from "../backend/inspection.js";
 import { compareIds } from "../policy/stages.js";
 import { type JobInfo, jobInfo } from "./job-info.js";
 import type { Sought } from "./sought.js";
@@ -17,7 +17,7 @@ interface Slice {
 
 async function* slicesOf(
   backend: Backend,
-  query: SearchQuery,
+  query: JobQuery,
   { clues, matches }: Sought,
   { after, descending }: Omit<Page, "limit">,
 ): AsyncGenerator<Slice> {

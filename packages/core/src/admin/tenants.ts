@@ -1,7 +1,6 @@
 import { z } from "zod";
-import { fairLinePrefix, tenantKeyLength, tenantPrefix } from "../policy/lines.js";
+import { tenantPrefix } from "../policy/lines.js";
 import { compareBytes } from "../policy/stages.js";
-import { requireFeature } from "../runtime/features.js";
 import { checkKey, count, type Duration, key, parse } from "../support/input.js";
 import { checkLimit, checkPeriod, type ForceOption, isForced, type KeyControls } from "./key-controls.js";
 import { refuseWrongKind } from "./key-kinds.js";
@@ -34,9 +33,7 @@ export class Tenants {
   async list(options: { key?: string; queue?: string; limit?: number } = {}): Promise<TenantInfo[]> {
     const { key, queue, limit } = parse(listOptions, options);
     const { backend } = this.#controls;
-    requireFeature(backend, "lines");
-    const prefix = key === undefined ? fairLinePrefix : tenantPrefix(key);
-    const backlogs = await backend.lines.backlogs({ prefix, length: tenantKeyLength, queue, limit });
+    const backlogs = await backend.lines.backlogs({ tenant: key, queue, limit });
     const now = await backend.now();
     return backlogs.map(({ fairness, count, oldestRunAt }) => ({
       key: fairness.tenant,
@@ -82,7 +79,6 @@ export class Tenants {
 
   async #meant(key: string, options: ForceOption): Promise<string> {
     const { backend } = this.#controls;
-    requireFeature(backend, "lines");
     checkKey("key", key);
     if (!isForced(options)) await refuseWrongKind(backend, key, "fairness");
     return tenantPrefix(key);

@@ -36,12 +36,12 @@ export async function recordVersions(backend: Backend, jobs: Versioned[]): Promi
   const at = await backend.now();
   for (const { name, version } of later) {
     const body = JSON.stringify({ name, version });
-    await backend.history?.add({ name: routeFor(name, version), topic, at, removeAt: at + longestDuration, body });
+    await backend.history.add({ name: routeFor(name, version), topic, at, removeAt: at + longestDuration, body });
   }
 }
 
 const recorded = async (backend: Backend, limit: number): Promise<Required<Versioned>[]> =>
-  ((await backend.history?.list(topic, limit)) ?? []).map(({ body }) => JSON.parse(body));
+  (await backend.history.list(topic, limit)).map(({ body }) => JSON.parse(body));
 
 /** Whether a worker has ever had a version above 1, or one of about `sample` jobs has. Its cost is bounded. */
 export async function usesVersions(backend: Backend, sample: number): Promise<boolean> {
@@ -95,7 +95,7 @@ export async function listVersions(backend: Backend): Promise<VersionInfo[]> {
     }
   }
   for await (const steps of stepsOfOpenPipelines(backend)) for (const one of new Set(steps.map(entry))) one.pipelines++;
-  for await (const page of backend.schedules ? pagesOf(backend.schedules) : []) {
+  for await (const page of pagesOf(backend.schedules)) {
     for (const { name, spec } of page) {
       const { job }: { job: NewJob } = JSON.parse(spec);
       entry({ name: job.name, version: versionOf(job) }).schedules.push(name);

@@ -1,5 +1,5 @@
 import type { Backend, WorkerRecord } from "../backend/backend.js";
-import type { LineQuery } from "../backend/inspection.js";
+import type { JobQuery } from "../backend/inspection.js";
 import type { Stage, StoredJob, Suspension } from "../backend/job.js";
 import { handlerName } from "../policy/cursor.js";
 import { isLined, keysOf, tenantPrefix } from "../policy/lines.js";
@@ -37,11 +37,10 @@ const holding: Stage[] = ["ready", "prefetched", "running"];
 const holdersOf = (key: string) => ({ concurrencyKey: key, stages: holding });
 
 async function tenantReason(backend: Backend, key: string): Promise<WaitReason | undefined> {
-  const linePrefix = tenantPrefix(key);
-  const [pause] = (await backend.pauses?.list([linePrefix])) ?? [];
+  const [pause] = await backend.pauses.list([tenantPrefix(key)]);
   if (pause) return { reason: "tenantPaused", key, until: new Date(pause.until) };
   const limit = (await backend.listLimits()).find(({ tenant }) => tenant === key)?.limit;
-  const holders: LineQuery = { linePrefix, stages: holding };
+  const holders: JobQuery = { tenant: key, stages: holding };
   if (limit !== undefined && (await backend.countJobs(holders, limit)) >= limit)
     return { reason: "tenantLimit", key, limit };
 }
@@ -50,10 +49,10 @@ async function tenantReason(backend: Backend, key: string): Promise<WaitReason |
 async function concurrencyReason(backend: Backend, job: StoredJob, examined: boolean): Promise<WaitReason | undefined> {
   const keys = keysOf(job);
   if (!keys.length) return;
-  const [pause] = (await backend.pauses?.list(keys.map(({ key }) => key))) ?? [];
+  const [pause] = await backend.pauses.list(keys.map(({ key }) => key));
   if (pause) return { reason: "keyPaused", key: pause.key, until: new Date(pause.until) };
   const overrides = await backend.listLimits();
-  const line = isLined(job.settings) ? await backend.lines?.get(job.concurrencyKey as string) : undefined;
+  const line = isLined(job.settings) ? await backend.lines.get(job.line as string) : undefined;
   const awaited = line === undefined ? keys[0] : keys.find(({ key }) => key === line?.details.place);
   const limits = keys.map(({ key, performLimit }) => ({
     key,
@@ -112,7 +111,7 @@ export async function waitReason(backend: Backend, job: StoredJob): Promise<Wait
   // It has stepped aside, so it waits for no key.
   if (job.stage === "paused" && workers.length && !able.length) return { reason: "worker", workers: 0 };
   const { fairness } = job.settings;
-  if (job.concurrencyKey !== null && job.stage !== "ready") {
+  if (job.line !== null && job.stage !== "ready") {
     const examined = workers.length > 0 || admitAt === null || admitAt > now;
     const reason =
       (fairness && (await tenantReason(backend, fairness.tenant))) ?? (await concurrencyReason(backend, job, examined));

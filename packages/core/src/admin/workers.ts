@@ -2,9 +2,8 @@ import { z } from "zod";
 import type { Backend, WorkerDetails, WorkerRecord } from "../backend/backend.js";
 import { heartbeatInterval, storeFormat } from "../policy/defaults.js";
 import { jobNamesOf } from "../policy/versions.js";
-import { requireFeature } from "../runtime/features.js";
 import { checkKey, parse } from "../support/input.js";
-import { lossOf, recordedLosses, recordLosses, settleAbandoned } from "./losses.js";
+import { lossOf, recordedLosses, recoverJobs } from "./losses.js";
 
 export interface WorkerInfo extends WorkerDetails {
   id: string;
@@ -70,7 +69,6 @@ export class Workers {
   async list(options = {}): Promise<WorkerInfo[]> {
     const { lost } = parse(listOptions, options);
     const backend = this.#backend;
-    if (lost) requireFeature(backend, "history");
     const [workers, now] = await Promise.all([backend.listWorkers(), backend.now()]);
     return lost ? this.#lost(workers, now) : workers.map((worker) => workerInfo(worker, now));
   }
@@ -97,9 +95,6 @@ export class Workers {
   async declareDead(id: string): Promise<number> {
     checkKey("id", id);
     const dead = (await this.#backend.listWorkers()).filter((worker) => worker.id === id);
-    await recordLosses(this.#backend, dead);
-    const abandoned = await settleAbandoned(this.#backend, dead);
-    await this.#backend.removeWorker(id);
-    return abandoned + (await this.#backend.recover(id));
+    return recoverJobs(this.#backend, dead, { only: id });
   }
 }

@@ -1,8 +1,9 @@
 import type { Awaitable } from "../support/flow.js";
+import type { ActivityStore } from "./activity.js";
 import type { GateReader, GateStore } from "./gate-store.js";
 import type { HistoryStore } from "./history.js";
 import type { InboxStall, InboxStore } from "./inbox.js";
-import type { Inspection, SearchStore } from "./inspection.js";
+import type { Inspection } from "./inspection.js";
 import type {
   AttemptError,
   Claim,
@@ -15,18 +16,22 @@ import type {
   WriteOptions,
 } from "./job.js";
 import type { LineStore, PauseStore } from "./lines.js";
+import type { LockStore } from "./locks.js";
 import type { Operations } from "./operations.js";
-import type { ActivityStore, LockStore, PipelineStore, ScheduleStore, Sequel } from "./optional.js";
+import type { PipelineStore, Sequel } from "./pipelines.js";
+import type { ScheduleStore } from "./schedules.js";
 import type { StepStore } from "./steps.js";
+import type { Store } from "./store.js";
 
 /**
- * A store for jobs. Every verb is atomic, durable once it resolves, and uses the store's clock.
- * A backend stores and locks; what to write is decided by the pure functions exported beside this type.
- * Members marked `?` may be left out. The client then refuses that feature by name, or does without it.
+ * What a client calls. Every verb is atomic, durable once it resolves, and goes by the store's clock. `backendFrom`
+ * gives all of them for a `Store`. Those marked `?` need what a database may lack.
  */
 export interface Backend extends Producing, Claiming, Admitting, Leasing, Administering, Inspection {
   /** Shown in errors and reports. */
   readonly name: string;
+  /** What `backendFrom` made it of. The conformance suite checks its rules first. */
+  readonly store?: Store;
   /** Brings the store's format up to date. Safe to repeat, and to run from many processes at once. */
   migrate(options?: MigrateOptions): Promise<void>;
   close(): Promise<void>;
@@ -38,24 +43,16 @@ export interface Backend extends Producing, Claiming, Admitting, Leasing, Admini
   now(): Promise<number>;
   /** Hints that there may be work. Hints may be lost or spurious. Returns a function that unsubscribes. */
   subscribe?(listener: (hint: Hint) => void): () => void;
-  activity?: ActivityStore;
-  locks?: LockStore;
-  schedules?: ScheduleStore;
-  pipelines?: PipelineStore;
-  inbox?: InboxStore;
-  lines?: LineStore;
-  pauses?: PauseStore;
-  steps?: StepStore;
-  history?: HistoryStore;
-  search?: SearchStore;
+  activity: ActivityStore;
+  locks: LockStore;
+  schedules: ScheduleStore;
+  pipelines: PipelineStore;
+  inbox: InboxStore;
+  lines: LineStore;
+  pauses: PauseStore;
+  steps: StepStore;
+  history: HistoryStore;
   operations?: Operations;
-  /**
-   * Says that `create` and `pipelines.start` heed `idempotency`. `prune`
-   * deletes a key once its window is over.
-   */
-  readonly idempotency?: true;
-  /** Says that `create` heeds `impatient`. Without it, single enqueues that lock different keys share no write. */
-  readonly impatience?: true;
 }
 
 export interface MigrateOptions {
@@ -72,14 +69,9 @@ export interface Producing {
    * With `tx`, it writes in the caller's transaction. Never repeat a write whose commit is in doubt.
    */
   create(jobs: NewJob[], tx?: unknown, options?: WriteOptions): Promise<EnqueueResult[]>;
-  /**
-   * `create` for one singleton, whose `settings` have `onConflict` too. A backend without it is never given a
-   * singleton or an enqueue limit, in `create` either.
-   */
-  createSingleton?(job: NewJob, onConflict: OnConflict, tx?: unknown): Promise<EnqueueResult>;
+  /** `create` for one singleton. */
+  createSingleton(job: NewJob, onConflict: OnConflict, tx?: unknown): Promise<EnqueueResult>;
   createSync?(jobs: NewJob[], tx?: unknown): EnqueueResult[];
-  /** Stores a job as already running: `claimedRow`. */
-  createAndLock?(job: NewJob, owner: string): Promise<Claim>;
   /**
    * Opens a transaction, runs `work` in it, then settles the outcome that `work` gives. Commits only if that claim
    * is still good, and says whether it was. A transaction that stalls is ended within `lease` milliseconds.
@@ -103,14 +95,14 @@ export interface ClaimRequest {
   limit: number;
   minPriority?: number;
   maxPriority?: number;
-  /** Passes over jobs whose `runAt` is less than this many milliseconds ago. */
+  /** Passes over jobs whose `orderAt` is less than this many milliseconds ago. */
   forcedLatency?: number;
   /** Claims every job as `prefetched`, and not only the careful ones. */
   prefetch?: boolean;
-  /** Takes no further job once the payloads taken have this many bytes. A backend that ignores it bounds no memory. */
+  /** Takes no further job once the payloads taken have this many bytes. */
   maxBytes?: number;
-  /** Passes over each queue's jobs whose `settings.cursor` has that prefix. If it is ignored, the worker puts them back. */
-  skipCursors?: { queue: string; prefix: string }[];
+  /** Passes over each queue's jobs that have that as their `shapeOf`. */
+  skipShapes?: { queue: string; shape: string }[];
 }
 
 export type Failure = Omit<AttemptError, "attempt" | "at" | "workerId">;
@@ -118,8 +110,8 @@ export type Failure = Omit<AttemptError, "attempt" | "at" | "workerId">;
 export type Outcome = ClaimRef & {
   /** Replaces the job's progress. */
   progress?: string;
-  /** Repeats the job's `settings.general`, which spares a backend from trying a shortcut first. */
-  general?: true;
+  /** The job `needsPolicy`, which spares a backend from trying a shortcut first. */
+  needsPolicy?: true;
   /** The run has stored a durable step. */
   advanced?: true;
 } & (
@@ -143,31 +135,29 @@ export type Outcome = ClaimRef & {
     | { kind: "crash"; died?: Failure }
   );
 
+/** For each outcome whether its claim was still good, and the jobs that were claimed in their place. */
+export interface Settled {
+  accepted: boolean[];
+  claims: Claim[];
+}
+
 /** Each write here is fenced: it changes a job only if the token matches, and says for each claim whether it did. */
 export interface Claiming {
   /**
-   * Writes `claimJob` for up to `limit` jobs that are `ready`, unexpired and in no paused queue, by priority, `runAt` and id.
+   * Writes `claimJob` for up to `limit` jobs that are `ready`, unexpired and in no paused queue, by priority, `orderAt` and id.
    * Never waits for a job that is locked, and never gives one job to two callers.
    */
   getAndLockNextAvailable(request: ClaimRequest): Promise<Claim[]>;
   /** Writes `startJob`. Gives each job's token from now on, or `null` if it must not run. */
   transferLock(claims: ClaimRef[], owner: string): Promise<(string | null)[]>;
-  /** Writes `settleJob`, and with it any `sequel`. */
-  settle(outcomes: Outcome[]): Promise<boolean[]>;
   /**
-   * `settle`, which may also claim the next jobs of the strands and slots that it frees, and so save each a write and a
-   * commit. It takes only jobs that `getAndLockNextAvailable(request)` would give next, and may leave any that has a
-   * singleton or a concurrency key.
+   * Writes `settleJob`, and with it any `sequel`. With `next`, it may also claim the jobs that follow on the strands and
+   * slots that it frees, and so save each a commit. It takes only what `getAndLockNextAvailable(next)` would give.
    */
-  settleAndClaim?(outcomes: Outcome[], request: ClaimRequest): Promise<{ accepted: boolean[]; claims: Claim[] }>;
+  settle(outcomes: Outcome[], next?: ClaimRequest): Promise<Settled>;
   /** Writes `releaseJob`. */
   unlock(claims: ClaimRef[]): Promise<boolean[]>;
-  /** Unlocks all that `owner` holds, and says how many that was. */
-  clearLocks(owner: string): Promise<number>;
-  /**
-   * With `beside`, the job's own transaction may be open. A store in which that would then conflict with a write of the
-   * job keeps the progress elsewhere, and shows it for as long as the claim lasts.
-   */
+  /** With `beside`, the job's own transaction may be open, so the progress is kept apart for as long as the claim lasts. */
   setProgress(claim: ClaimRef, progress: string, beside?: boolean): Promise<boolean>;
   claimsOf(owner: string): Promise<(ClaimRef & { cancelling: boolean })[]>;
 }
@@ -178,12 +168,12 @@ export interface Agenda {
   admitAt: number | null;
   /** The earliest `nextAt` of any schedule. */
   scheduleAt: number | null;
-  /** Whether the inbox has a row of one of `inboxNames`. If it is left out, workers poll the inbox themselves. */
-  inbox?: boolean;
+  /** Whether the inbox has a row of one of `inboxNames`. */
+  inbox: boolean;
   /** Whether any line waits for a turn in its queue: that is, whether a turn's `place` starts with `windowPrefix`. */
-  turns?: boolean;
+  turns: boolean;
   /** A number that changes whenever a key is paused. */
-  pauses?: number;
+  pauses: number;
   /** As `RosterStore.digest`. */
   roster: string | null;
 }
@@ -196,8 +186,8 @@ export interface Admitting {
    * The routine is synchronous if the store is. If it throws, its writes are undone. A caller that freezes must not keep the lock.
    */
   admit<T>(routine: (store: GateStore) => Awaitable<T>): Promise<T | undefined>;
-  /** Runs `routine`, which only reads, and takes no lock. Without it, `runnable` counts no job that is at a gate. */
-  readGates?<T>(routine: (store: GateReader) => Awaitable<T>): Promise<T>;
+  /** Runs `routine`, which only reads, and takes no lock. */
+  readGates<T>(routine: (store: GateReader) => Awaitable<T>): Promise<T>;
 }
 
 /** How a worker ends a claim: with an outcome, or by giving the job back. */
@@ -243,7 +233,12 @@ export interface WorkerRecord {
   startedAt: number;
   seenAt: number;
   expiresAt: number;
+  /** When it was first found to have let this lease run out, if that was noted. */
+  silentSince: number | null;
 }
+
+/** One heartbeat of a worker. A later one makes void whatever is said of it. */
+export type Beat = Pick<WorkerRecord, "id" | "seenAt">;
 
 export interface NoticeRequest extends Pick<ClaimRequest, "owner" | "queues" | "names" | "limit"> {
   token: string;
@@ -256,14 +251,13 @@ export interface Leasing {
   heartbeat(id: string, lease: number, details: WorkerDetails): Promise<void>;
   removeWorker(id: string): Promise<void>;
   listWorkers(): Promise<WorkerRecord[]>;
+  /** Sets the `silentSince` of these workers to now, where it is not set. */
+  noteSilence(beats: Beat[]): Promise<void>;
   /**
-   * Writes `crashJob` for every claim (or only `owner`'s) whose owner has no unexpired lease, and says how many.
-   * Read the claims before the leases, so that a claim made after a renewal is never taken.
-   * A store whose clock can be set should go by `silent` where it is given, and not by that clock: a lease has then
-   * run out if and only if it is listed there with the `seenAt` that it still has.
-   * It also frees the notices that such owners have taken, which it does not count.
+   * Removes the `lost` workers. Then it writes `crashJob` for every claim (or only `owner`'s) whose owner has no record,
+   * says how many that was, and frees such owners' notices. It judges no lease itself, since a clock can be set.
    */
-  recover(owner?: string, silent?: Pick<WorkerRecord, "id" | "seenAt">[]): Promise<number>;
+  recover(lost: Beat[], owner?: string): Promise<number>;
   /**
    * Reads up to `limit` notices (see `Change.notice`) of these queues and names that have no owner. To `noticesToTake`
    * of them it gives the request's owner and token, and one more take, each for one caller. `id` is that of the job.
@@ -298,16 +292,13 @@ export interface JobEdit {
 export interface Administering {
   /** Writes `administerJob` for each job, live or finished. `busy` are those it could not lock without waiting. */
   administer(ids: string[], action: Action): Promise<{ changed: number; busy: string[] }>;
-  /**
-   * Enqueues `retryOf` each failed or cancelled job that `mayRetry`, `withoutOlderTwins`, under its old id and errors.
-   * It stores the effects and nudges of `forgottenBy` for each that went in. Says how many went in.
-   */
-  retry(ids: string[]): Promise<number>;
+  /** Enqueues `retryOf` each failed or cancelled job that `mayRetry`, `withoutOlderTwins`. Says how many went in. */
+  retry(ids: string[], afresh?: boolean): Promise<number>;
   /**
    * Writes `editJob` for the job, live or finished, and says whether it did. It leaves a job that it cannot lock
    * without waiting.
    */
-  edit?(id: string, edit: JobEdit): Promise<boolean>;
+  edit(id: string, edit: JobEdit): Promise<boolean>;
   /** Also appends a `queue` nudge. */
   setPaused(queue: string, paused: boolean): Promise<void>;
   /** Also appends a `limit` nudge. `tenant` is the fairness key for which the key stands, for `listLimits` to give. */

@@ -1,7 +1,7 @@
 import type { Awaitable } from "../support/flow.js";
 import type { Change, Job, JobRow, Nudge } from "./job.js";
 import type { LineGateStore } from "./lines.js";
-import type { FanIn, Pipeline } from "./optional.js";
+import type { FanIn, Pipeline } from "./pipelines.js";
 import type { RosterStore } from "./roster.js";
 import type { StepGateStore } from "./steps.js";
 
@@ -15,7 +15,7 @@ export interface KeyUsage {
 }
 
 export type Gate = "strand" | "time" | "singleton" | "concurrency";
-export type Waiter = Pick<Job, "id" | "strand" | "singleton" | "concurrencyKey">;
+export type Waiter = Pick<Job, "id" | "strand" | "singleton" | "line">;
 
 /**
  * What admission may do under its lock. Each read sees all that was committed before that read, and this
@@ -29,32 +29,25 @@ export interface GateStore {
    * For nudges whose rows an open transaction holds. `takeNudges` does not give these, so that they delay no other key,
    * but `peek` counts them.
    */
-  deferred?: {
+  deferred: {
     add(nudges: Nudge[]): Awaitable<void>;
     /** Deletes and gives the oldest. */
     take(limit: number): Awaitable<Nudge[]>;
   };
-  /**
-   * Up to `limit` of the queues' jobs at this gate, those that come first in claim order; at `time`, only those that are due. Without it,
-   * a backlog at the gates is admitted in its order of arrival.
-   */
-  firstWaiters?(queues: string[], stage: Gate, limit: number): Awaitable<Waiter[]>;
+  /** Up to `limit` of the queues' jobs at this gate, the first in claim order. At `time`, only those that are due. */
+  firstWaiters(queues: string[], stage: Gate, limit: number): Awaitable<Waiter[]>;
   /** Locks and gives jobs whose `wakeAt` has come, earliest first, passing over locked ones. */
   lockDue(limit: number): Awaitable<Job[]>;
   /** Locks and gives those of the unfinished jobs that can be locked at once, in any order. */
   lock(ids: string[]): Awaitable<Job[]>;
-  /** Those of the jobs that are unfinished, read without a lock. Needed if the backend stores a `cancelNudge`. */
-  unfinished?(ids: string[]): Awaitable<string[]>;
+  /** Those of the jobs that are unfinished, read without a lock. */
+  unfinished(ids: string[]): Awaitable<string[]>;
   /** The first job of each strand by `behind`, then `position`, where that job is still behind. */
   waitingHeads(strands: string[]): Awaitable<Pick<Job, "id" | "position" | "strand">[]>;
   /** Every unfinished job with one of these singleton keys, as of one moment. */
   singletonJobs(keys: string[]): Awaitable<Job[]>;
   /** For each concurrency key, up to `limit` ids of its jobs in that stage, in claim order. */
-  jobsOfKeys(
-    keys: string[],
-    stage: "concurrency" | "ready",
-    limit: number,
-  ): Awaitable<Pick<Job, "id" | "concurrencyKey">[]>;
+  jobsOfKeys(keys: string[], stage: "concurrency" | "ready", limit: number): Awaitable<Pick<Job, "id" | "line">[]>;
   /** Ids of the queue's jobs in that stage that have a concurrency key, in claim order. */
   keyedJobsOfQueue(queue: string, stage: "concurrency" | "paused" | "ready", limit: number): Awaitable<string[]>;
   /** Each key's numbers are as of one moment. */
@@ -65,15 +58,12 @@ export interface GateStore {
   /** Writes the changes alone: admission passes their nudges to `nudge` itself. */
   write(changes: Change[]): Awaitable<void>;
   nudge(nudges: Nudge[]): Awaitable<void>;
-  /** Present if the backend has `pipelines`. */
-  pipelines?: PipelineGateStore;
-  /** Present if the backend has `lines`. */
-  lines?: LineGateStore;
-  /** Present if the backend has `steps`. */
-  steps?: StepGateStore;
+  pipelines: PipelineGateStore;
+  lines: LineGateStore;
+  steps: StepGateStore;
 }
 
-/** Waiting jobs that have the same queue and `concurrencyKey`. The `settings` are those of any one of them. */
+/** Waiting jobs that have the same queue and line. The `settings` are those of any one of them. */
 export interface WaitingGroup extends Pick<Job, "queue" | "concurrencyKey" | "settings"> {
   count: number;
   /** The earliest time at which one of them became due, was answered or expired. */
@@ -88,7 +78,7 @@ export interface WaitingGroups {
 
 /** What it takes to tell, without the admission lock, what admission would let through. */
 export interface GateReader extends Pick<GateStore, "usage" | "limits" | "pausedQueues" | "keyedJobsOfQueue"> {
-  lines?: Pick<LineGateStore, "usage" | "reservers">;
+  lines: Pick<LineGateStore, "usage" | "reservers">;
   /**
    * The unexpired jobs at a gate that only a concurrency key, a turn or a paused queue could still stop: they are due,
    * first in their strand, and a singleton's one job that would run next. A suspended job is due once its event is there.

@@ -31,7 +31,6 @@ export interface LogWrite {
   lines: NewLogLine[];
 }
 
-/** A backend that has this also stores the `records` of `effectsOf`, and those that `schedules.save` is given. */
 export interface HistoryStore {
   /** Stores the record, unless there is one of its name. */
   add(record: HistoryRecord): Promise<void>;

@@ -22,16 +22,8 @@ export interface JobQuery {
   retried?: true;
   /** Its `startedAt` is earlier than this. */
   startedBefore?: number;
-}
-
-/** What a backend that has `lines` may be given wherever it takes a `JobQuery`. */
-export interface LineQuery extends JobQuery {
-  /** Its stored `concurrencyKey` starts with this. */
-  linePrefix?: string;
-}
-
-/** What a backend that has `search` may be given wherever it takes a `JobQuery`. */
-export interface SearchQuery extends LineQuery {
+  /** Its fairness key. */
+  tenant?: string;
   /** This worker has claimed it. */
   owner?: string;
   /** The `id` of its `settings.caller`. */
@@ -46,16 +38,15 @@ export interface Clue {
   anyCase?: boolean;
 }
 
-/** A backend that has this also draws the `sample` of `groupJobs` from jobs of every age. */
 export interface SearchStore {
   /**
    * Looks at a bounded run of the jobs beyond `after`, in id order. Gives up to `limit` of those that fit the query,
    * and may leave out any whose payload lacks a clue. `reached` is the id to go on from, or `null` at the end.
    */
-  scan(query: SearchQuery, clues: Clue[], page: Page): Promise<{ ids: string[]; reached: string | null }>;
-  /** The ids of the jobs in order of `dueAtOf` and then id, starting beyond `after`. */
+  scan(query: JobQuery, clues: Clue[], page: Page): Promise<{ ids: string[]; reached: string | null }>;
+  /** The ids of the jobs in order of `runAt` and then id, starting beyond `after`. */
   byTime(
-    query: SearchQuery,
+    query: JobQuery,
     page: { limit: number; after?: { id: string; runAt: number }; descending?: boolean },
   ): Promise<string[]>;
 }
@@ -67,13 +58,13 @@ export interface Page {
   descending?: boolean;
 }
 
-export type GroupField = "queue" | "name" | "version" | "route" | "tag" | "strand" | "concurrencyKey" | "step";
+export type GroupField = "queue" | "name" | "version" | "route" | "tag" | "strand" | "concurrencyKey" | "pipelineStep";
 
 export interface QueueRecord {
   name: string;
   paused: boolean;
   counts: Partial<Record<Stage, number>>;
-  /** The earliest `dueAtOf` its ready jobs. */
+  /** The earliest `runAt` of its ready jobs. */
   oldestReadyAt: number | null;
 }
 
@@ -83,7 +74,7 @@ export interface Inspection {
   findIds(query: JobQuery, page: Page): Promise<string[]>;
   /** Stops counting at `max`. */
   countJobs(query: JobQuery, max?: number): Promise<number>;
-  /** The largest groups first, leaving out nulls. With `sample`, it looks at no more than about that many jobs. */
+  /** The largest groups first, leaving out nulls. With `sample`, it counts about that many jobs, of every age. */
   groupJobs(
     query: JobQuery,
     by: GroupField,
@@ -91,6 +82,7 @@ export interface Inspection {
   ): Promise<{ value: string; count: number }[]>;
   /** The job that holds the strand, or else the first in line. */
   strandHead(strand: string): Promise<string | null>;
+  search: SearchStore;
   /** Every queue that is paused or has an unfinished job, by name. Each count stops at `max`. */
   listQueues(max?: number): Promise<QueueRecord[]>;
   pausedQueues(): Promise<string[]>;
@@ -113,4 +105,6 @@ export interface MigrationStatus {
   /** 0 for a store with no tables. */
   current: number;
   latest: number;
+  /** The tables have their new form, and `migrate` has only their rows left to rewrite. */
+  rewriting?: true;
 }

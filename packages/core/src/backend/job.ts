@@ -129,12 +129,12 @@ export interface JobNote {
 export interface ScheduledRun {
   schedule: string;
   slot: number;
-  /** The name of the run's record, if the backend has `history`. */
+  /** The name of the run's record. */
   record?: string;
   manual?: true;
 }
 
-/** Options that only core reads. A backend stores them as one JSON value. Durations are milliseconds. */
+/** What only core reads of a job. It is stored as one JSON value. Durations are milliseconds. */
 export interface JobSettings extends JobLimits {
   /** That of its definition, if it is above 1. */
   version?: number;
@@ -146,11 +146,9 @@ export interface JobSettings extends JobLimits {
   keepCompleted?: number | true;
   keepFailed?: number;
   onConflict?: OnConflict;
-  /** With either of these two the job waits in a line, and its `concurrencyKey` is that line's name. */
+  /** With either of these two the job waits in a line with others like it. */
   keys?: KeyLimits[];
   fairness?: Fairness;
-  /** While a fair job is admitted, its `runAt` is its place in claim order. This is the real one, unless `createdAt` is. */
-  dueAt?: number;
   /** Its latest crash took only its own thread or process. */
   crashedAlone?: true;
   trace?: Record<string, string>;
@@ -159,16 +157,9 @@ export interface JobSettings extends JobLimits {
   journal?: Journal;
   suspension?: Suspension;
   caller?: Caller;
-  /** Oldest first. */
-  notes?: JobNote[];
   run?: ScheduledRun;
-  /** A `NewJob`, as JSON text. Within text, its own settings are not mistaken for these by a search. */
+  /** A `NewJob`, as JSON text. */
   deadLetter?: string;
-  /**
-   * The job needs the general path. A backend's shortcuts, such as deleting a completed job unread or handing it a
-   * strand, must leave it to the policy functions.
-   */
-  general?: true;
 }
 
 /** What a job is given at enqueue. Compare every name and key as bytes. */
@@ -182,10 +173,11 @@ export interface JobIdentity {
   expiresAt: number | null;
   strand: string | null;
   singleton: string | null;
+  /** The first of its concurrency keys. */
   concurrencyKey: string | null;
   pipelineId: string | null;
   /** The index of its step in the pipeline's definition. */
-  step: number | null;
+  pipelineStep: number | null;
   settings: JobSettings;
 }
 
@@ -197,10 +189,10 @@ export interface NewJob extends JobIdentity {
   delay: number;
   /** That of the job which this one runs again, if it is a retry by hand. */
   salt?: number;
-  /** Only for a backend that has `idempotency`. It is no part of the stored job. */
+  /** No part of the stored job. */
   idempotency?: Idempotency;
-  /** It is an old job that is retried by hand. That too is no part of the stored job. */
-  retried?: boolean;
+  /** Set if it is an old job that is retried by hand: what it keeps. */
+  former?: Pick<Job, "id" | "createdAt" | "history">;
 }
 
 export interface AttemptError {
@@ -226,11 +218,13 @@ export interface AttemptError {
 export interface Job extends JobIdentity {
   /** Decimal digits. Ids rise, and are never used twice. */
   id: string;
-  /** Its place in its strand: its id, or a newly drawn one after a retry by hand. */
+  /** Its order in its strand: its id, or a newly drawn one after a retry by hand. */
   position: string;
   /** A random number of 48 bits. With the id, it tells this job from those of every other store, and of any copy of this one. */
   salt: number;
   stage: Stage;
+  /** What it waits in at the last gate: its one concurrency key, or else the name of its `Line`. */
+  line: string | null;
   /** It has a strand and has not reached the head of it. */
   behind: boolean;
   /** It is always claimed as `prefetched`, and may run only after `transferLock`. */
@@ -250,6 +244,8 @@ export interface Job extends JobIdentity {
   token: string | null;
   createdAt: number;
   runAt: number;
+  /** The time by which it is in claim order: its `runAt`, but for a fair job that has been admitted in its turn. */
+  orderAt: number;
   /** When admission must next look at it. A claim clears it. */
   wakeAt: number | null;
   /** Its latest claim. A singleton is the queued one of its key and name while this is `null`. */
@@ -258,7 +254,8 @@ export interface Job extends JobIdentity {
   /** When `prune` may delete it, once finished. */
   removeAt: number | null;
   supersededBy: string | null;
-  errors: AttemptError[];
+  /** Oldest first. */
+  history: (AttemptError | JobNote)[];
   progress: string | null;
   result: string | null;
 }
@@ -279,9 +276,18 @@ export interface ClaimRef {
 export type Claim = ClaimRef &
   Pick<
     StoredJob,
-    "name" | "queue" | "salt" | "payload" | "attempts" | "crashes" | "careful" | "settings" | "pipelineId" | "step"
+    | "name"
+    | "queue"
+    | "salt"
+    | "payload"
+    | "attempts"
+    | "crashes"
+    | "careful"
+    | "settings"
+    | "pipelineId"
+    | "pipelineStep"
   > & {
-    /** A backend with `settleAndClaim` sets it for a job that has a strand. */
+    /** Set for a job that has a strand, by a backend whose `settle` can claim the next. */
     stranded?: boolean;
   };
 
@@ -304,11 +310,19 @@ export interface Nudge {
   key: string;
 }
 
-/** One start or enqueue under a throttle, which counts against its key until it expires. */
+/** A start or an enqueue that counts against its key's throttle, or a pause. When it expires, admission is nudged. */
 export interface Mark {
-  kind: "start" | "enqueue";
+  kind: "start" | "enqueue" | "pause";
   key: string;
   expiresAt: number;
+}
+
+/** Says that a job has failed for good, until a worker has announced that. `name` is that of its handler. */
+export interface Notice {
+  name: string;
+  owner: string | null;
+  token: string | null;
+  takes: number;
 }
 
 /** What core decided for one locked job. `after` is `null` to delete it. */
@@ -317,8 +331,7 @@ export interface Change {
   after: Job | null;
   payload?: string;
   marks?: Mark[];
-  /** The job failed for good. Keep this, with its id and queue, for `takeFailures`. */
-  notice?: { name: string; owner: string | null; token: string | null; takes: number };
+  notice?: Notice;
   /** The job completed with this result, which its caller gets. */
   result?: string;
 }

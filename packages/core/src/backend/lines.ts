@@ -12,7 +12,7 @@ export interface Line {
   party: string | null;
   /** With the next two, its order in its party. */
   rank: number;
-  runAt: number;
+  orderAt: number;
   id: string;
   /** Its fairness weight in thousandths, or `null` if it has no fairness key. */
   weight: number | null;
@@ -91,17 +91,17 @@ export interface LineGateStore {
    */
   state(): Awaitable<{ inUse: boolean; limitsTenants: boolean; lastTurn: number }>;
   get(names: string[]): Awaitable<Line[]>;
-  /** For each name, any one job at the `concurrency` gate that has it as its `concurrencyKey`. Takes no lock. */
+  /** For each name, any one job at the `concurrency` gate that has it as its `line`. Takes no lock. */
   sample(names: string[]): Awaitable<Job[]>;
   /** For each name, the first `limit` such jobs in claim order. Takes no lock. */
-  waiters(names: string[], limit: number): Awaitable<Pick<Job, "id" | "concurrencyKey" | "priority" | "runAt">[]>;
+  waiters(names: string[], limit: number): Awaitable<Pick<Job, "id" | "line" | "priority" | "orderAt">[]>;
   /** For each place, the first `limit` by priority and turn. */
   turns(places: string[], limit: number): Awaitable<Turn[]>;
   /** The same at one window, of the parties that have a line that suits the filter. The others should cost it nothing. */
   turnsFor(place: string, limit: number, filter: LineFilter): Awaitable<Turn[]>;
   /** Those of the windows at which `turnsFor` would find any. */
   awaited(places: string[], filter: LineFilter): Awaitable<string[]>;
-  /** For each party, its first `limit` lines by rank, `runAt` and id. */
+  /** For each party, its first `limit` lines by rank, `orderAt` and id. */
   inParties(parties: string[], limit: number, routes?: string[]): Awaitable<Line[]>;
   /**
    * Over the lines of each key: their jobs as in `KeyUsage`, and how many stakes there reserve. A key's lines are those
@@ -112,13 +112,13 @@ export interface LineGateStore {
   reservers(keys?: string[]): Awaitable<Line[]>;
   /** Up to `limit` ids of the ready jobs of the key's lines. */
   readyOfKey(key: string, limit: number): Awaitable<string[]>;
-  /** The ready jobs of the lines that have a stake in each place, counted by route and priority, with their latest `runAt`. */
+  /** The ready jobs of the lines that have a stake in each place, counted by route and priority, with their latest `orderAt`. */
   readyAt(
     places: string[],
   ): Awaitable<{ place: string; route: string; priority: number; count: number; last: number }[]>;
   /** For each queue that has a line with a weight, the lowest. */
   lightest(queues: string[]): Awaitable<{ queue: string; weight: number }[]>;
-  /** The `runAt` of the ready job of this queue and priority that has `ahead` others before it, if there is one. */
+  /** The `orderAt` of the ready job of this queue and priority that has `ahead` others before it, if there is one. */
   readyBehind(queue: string, priority: number, ahead: number): Awaitable<number | null>;
   write(changes: LineChanges): Awaitable<void>;
 }
@@ -127,18 +127,15 @@ export interface Backlog {
   /** That of any one of the jobs. */
   fairness: Fairness;
   count: number;
-  /** The earliest `dueAtOf` them. */
+  /** The earliest `runAt` among them. */
   oldestRunAt: number;
 }
 
-/** For fairness, and for several concurrency keys on one job. A backend that has it also has `GateStore.lines`. */
+/** For fairness, and for several concurrency keys on one job. */
 export interface LineStore {
   get(name: string): Promise<Line | null>;
-  /**
-   * Groups the jobs that are due, blocked or ready, and whose `concurrencyKey` starts with `prefix`, by the first `length`
-   * characters of that. Gives the `limit` largest groups.
-   */
-  backlogs(query: { prefix: string; length: number; queue?: string; limit: number }): Promise<Backlog[]>;
+  /** Groups the fair jobs that are due, blocked or ready by their tenant. Gives the `limit` largest groups. */
+  backlogs(query: { tenant?: string; queue?: string; limit: number }): Promise<Backlog[]>;
 }
 
 /** While a key is paused, `GateStore.limits` gives 0 for it. When a pause ends, admission gets a `concurrency` nudge. */

@@ -1,6 +1,6 @@
 import type { Awaitable } from "../support/flow.js";
 import type { Action, JobEdit } from "./backend.js";
-import type { SearchQuery } from "./inspection.js";
+import type { JobQuery } from "./inspection.js";
 import type { StoredJob } from "./job.js";
 
 /**
@@ -11,9 +11,9 @@ import type { StoredJob } from "./job.js";
 export interface Operations {
   find(id: string, tx: unknown): Awaitable<StoredJob | undefined>;
   /** As `Backend.administer`, but the cancel of a claimed job is left to admission, as a `cancelNudge`. */
-  administer(query: SearchQuery, action: Action, tx: unknown): Awaitable<number>;
-  /** As `Backend.retry` or, if `afresh`, as `StepStore.restart`. */
-  retry(query: SearchQuery, afresh: boolean, tx: unknown): Awaitable<number>;
+  administer(query: JobQuery, action: Action, tx: unknown): Awaitable<number>;
+  /** As `Backend.retry`. */
+  retry(query: JobQuery, afresh: boolean, tx: unknown): Awaitable<number>;
   edit(id: string, edit: JobEdit, tx: unknown): Awaitable<boolean>;
   /** As `PipelineStore.cancel`, and it cancels the pipeline's jobs too. */
   cancelPipeline(id: string, tx: unknown): Awaitable<boolean>;

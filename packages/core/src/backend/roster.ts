@@ -6,8 +6,8 @@ import type { LineFilter } from "./lines.js";
 /** The jobs that one kind of worker takes. */
 export interface Service extends LineFilter {
   queues: string[];
-  /** It takes a pipeline's step whose cursor's text starts with one of these. */
-  cursors: string[];
+  /** It takes a pipeline's step that has one of these as its `shapeOf`. */
+  shapes: string[];
   /** On these routes it also takes a step of any other shape, to halt its run, unless the cursor says `waits`. */
   halting: string[];
 }
@@ -18,7 +18,7 @@ export interface RosterSearch {
   services: Service[];
   /** Whether to find the jobs that one of the services takes, or those that none does. */
   served: boolean;
-  /** The lowest `concurrencyKey` to look at. */
+  /** The lowest `line` to look at. */
   from: string;
   limit: number;
 }
@@ -29,6 +29,6 @@ export interface RosterStore {
   readonly digest: string | null;
   read(): Awaitable<string>;
   write(digest: string, text: string): Awaitable<void>;
-  /** Jobs that have a `concurrencyKey`, by that and then in claim order. Takes no lock. */
-  find(search: RosterSearch): Awaitable<Pick<Job, "id" | "concurrencyKey">[]>;
+  /** Jobs that have a `line`, by that and then in claim order. Takes no lock. */
+  find(search: RosterSearch): Awaitable<Pick<Job, "id" | "line">[]>;
 }

@@ -96,12 +96,12 @@ export interface EventRecord {
   /** When `prune` deletes it. If a wait still names it then, `prune` adds `awaitedEventKept` to this instead. */
   removeAt: number;
   /** The `expiresAt` of the event that it replaced. */
-  earlierExpiresAt?: number;
+  earlierExpiresAt: number | null;
   /**
    * Set once it has been replaced: the key that it had. A wait of that key then names it only if the wait began from
    * `earlierExpiresAt` on, and before `expiresAt`.
    */
-  awaitedAs?: string;
+  awaitedAs: string | null;
 }
 
 export interface NewEvent extends Pick<EventRecord, "key" | "payload"> {
@@ -117,10 +117,6 @@ export interface StepStored {
   cancelling?: true;
 }
 
-/**
- * For durable steps and dead letters. A backend that has it also has `GateStore.steps`, and stores `effectsOf` with
- * every change that it writes. That includes the deletion of a finished job by `prune`.
- */
 export interface StepStore {
   /** In slot order, beyond `after`. */
   read(journal: string, page?: { after: number; limit: number }): Promise<StepRecord[]>;
@@ -128,8 +124,6 @@ export interface StepStore {
   write(writes: StepWrite[]): Promise<(StepStored | null)[]>;
   /** As `Backend.transact`, but what `work` gives is a step to write. */
   transact?(work: (tx: unknown) => Awaitable<StepWrite>, lease: number): Promise<StepStored | null>;
-  /** `Backend.retry`, with `afresh` for `mayRetry` and `retryOf`. */
-  restart(ids: string[]): Promise<number>;
   /**
    * Locks the key, and stores `emitted` with an `event` nudge, unless that gives `null`. Says whether it did. An event
    * that it replaces is stored as `setAside` gives it.

@@ -27,7 +27,7 @@ function whyEndless({ interruptions, hastySnoozes, settings }: Job): string | un
 }
 
 export const endlessJobs: Check = async function* ({ backend }) {
-  const noted = ((await backend.history?.list(endlessTopic, 200)) ?? []).map(({ body }) => body);
+  const noted = (await backend.history.list(endlessTopic, 200)).map(({ body }) => body);
   const ids = noted.length ? await backend.findIds({ ids: noted, stages: liveStages }, { limit: noted.length }) : [];
   const names = new Set<string>();
   for await (const job of readJobs(backend, ids)) {

@@ -18,7 +18,7 @@ export async function keyMistake(backend: Backend, key: string): Promise<string 
     return "It starts or ends with a space, and no unfinished job's key is spelt so.";
 }
 
-export const stoppedTenants: Check = async function* ({ backend, tenants }, now) {
+export const stoppedTenants: Check = async function* ({ tenants }, now) {
   const stopped = (await tenants.limits()).filter(({ limit }) => !limit);
   for (const { key } of stopped.slice(0, keysLookedAt))
     yield {
@@ -27,7 +27,7 @@ export const stoppedTenants: Check = async function* ({ backend, tenants }, now)
       tenant: key,
       message: `Tenant ${quote(key)} is stopped by a limit of 0.`,
     };
-  const pauses = backend.pauses ? await tenants.paused() : [];
+  const pauses = await tenants.paused();
   for (const { key, until } of pauses.sort((a, b) => Number(b.until) - Number(a.until)).slice(0, worst.limit)) {
     const message = `Tenant ${quote(key)} is paused. The pause ends ${relative(until, now)}.`;
     yield { kind: "paused", level: "warning", tenant: key, message };
@@ -48,7 +48,7 @@ export const stoppedKeys: Check = async function* ({ backend, limits }, now) {
       yield { ...about, kind: "stopped", message: `Concurrency key ${quote(key)} is stopped by a limit of 0.${doubt}` };
     }
   }
-  const pauses = backend.pauses ? await limits.paused() : [];
+  const pauses = await limits.paused();
   for (const { key, until } of pauses.sort((a, b) => Number(b.until) - Number(a.until)).slice(0, worst.limit)) {
     const mistake = await keyMistake(backend, key);
     const message = mistake

@@ -1,5 +1,5 @@
 import { liveWorkers, serves } from "../admin/workers.js";
-import type { Schedule } from "../backend/optional.js";
+import type { Schedule } from "../backend/schedules.js";
 import { handlerName } from "../policy/cursor.js";
 import { nameAndVersion } from "../policy/versions.js";
 import { largestPile, type ScheduleSpec } from "../schedules/fire.js";

@@ -1,4 +1,5 @@
 import { readJobs } from "../admin/read-jobs.js";
+import { lastErrorOf } from "../policy/history.js";
 import { misfitTopic, readMisfit } from "../policy/misfits.js";
 import { hasUndoLeft, undoLeftTopic } from "../policy/undos-left.js";
 import { groupBy } from "../support/collections.js";
@@ -11,7 +12,7 @@ const commonestNames = <T extends { name: string }>(jobs: T[]) =>
   [...groupBy(jobs, ({ name }) => name).values()].sort((a, b) => b.length - a.length).slice(0, worst.limit);
 
 export const misfitJobs: Check = async function* ({ backend }) {
-  const noted = ((await backend.history?.list(misfitTopic, sample)) ?? []).map((record) => readMisfit(record).id);
+  const noted = (await backend.history.list(misfitTopic, sample)).map((record) => readMisfit(record).id);
   const ids = noted.length ? await backend.findIds({ ids: noted, stages: ["time"] }, { limit: noted.length }) : [];
   const misfits = [];
   for await (const { id, name, settings } of readJobs(backend, ids))
@@ -25,11 +26,11 @@ export const misfitJobs: Check = async function* ({ backend }) {
 };
 
 export const undosLeft: Check = async function* ({ backend }) {
-  const noted = ((await backend.history?.list(undoLeftTopic, sample)) ?? []).map(({ body }) => body);
+  const noted = (await backend.history.list(undoLeftTopic, sample)).map(({ body }) => body);
   const left = [];
   for await (const job of readJobs(backend, noted))
     if (hasUndoLeft(job))
-      left.push({ id: job.id, name: job.name, error: job.stage === "failed" ? job.errors.at(-1) : undefined });
+      left.push({ id: job.id, name: job.name, error: job.stage === "failed" ? lastErrorOf(job) : undefined });
   for (const group of commonestNames(left)) {
     const { id, name, error } = group[0] as (typeof left)[number];
     const why = error ? `: ${clip(error.message, 200)}` : " was cancelled with force while it was being undone";

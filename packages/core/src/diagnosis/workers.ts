@@ -68,21 +68,21 @@ export async function* unservedJobs(
   }
 }
 
-export const unservedInboxRows: Check = async function* ({ backend, inbox }) {
-  for (const { name, count, served } of backend.inbox ? await inbox.stats({ max: countLimit }) : []) {
+export const unservedInboxRows: Check = async function* ({ inbox }) {
+  for (const { name, count, served } of await inbox.stats({ max: countLimit })) {
     const message = `No live worker takes ${quote(name)} from the inbox: ${counted(count, "row")} waiting.`;
     if (!served) yield { kind: "inbox", level: "error", message, name };
   }
 };
 
-export const lostWorkers: Check = async function* ({ backend, workers }, now) {
+export const lostWorkers: Check = async function* ({ workers }, now) {
   const silent = (await workers.list()).filter(({ alive, late }) => !alive || late);
   for (const { id, alive, seenAt } of silent.slice(0, worst.limit)) {
     const next = alive ? "It may be dead or blocked." : "Its jobs wait for a live worker to free them.";
     const message = `Worker ${id} was last heard from ${relative(seenAt, now)}. ${next}`;
     yield { kind: "lost", level: alive ? "warning" : "error", message, workerId: id };
   }
-  const lost = (backend.history ? await workers.list({ lost: true }) : []).filter(
+  const lost = (await workers.list({ lost: true })).filter(
     ({ id, seenAt }) => now - seenAt.getTime() < recently && !silent.some((worker) => worker.id === id),
   );
   const [latest] = lost;

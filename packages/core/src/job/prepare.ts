@@ -48,7 +48,7 @@ function addKeys(job: NewJob, keys: KeyLimits[], fairness: Fairness | undefined)
   if (fairness) job.settings.fairness = fairness;
   if (!keys.length) return;
   // The job is counted under each key by rows of its own, which no shortcut knows of.
-  if (fairness || keys.length > 1) return void Object.assign(job.settings, { keys, general: true });
+  if (fairness || keys.length > 1) return void Object.assign(job.settings, { keys });
   const { key, ...limits } = keys[0] as KeyLimits;
   job.concurrencyKey = key;
   Object.assign(job.settings, limits);
@@ -76,7 +76,7 @@ export function buildJob(spec: ParsedJob, options: ParsedOptions, text: string, 
     singleton: keyFor("singleton", singleton, payload),
     concurrencyKey: null,
     pipelineId: null,
-    step: null,
+    pipelineStep: null,
     settings,
   };
   addKeys(job, concurrencyFor(spec, options, payload), fairnessFor(spec, options, payload));

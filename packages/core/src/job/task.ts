@@ -1,5 +1,5 @@
 import type { Claim } from "../backend/job.js";
-import type { Sequel } from "../backend/optional.js";
+import type { Sequel } from "../backend/pipelines.js";
 import type { Awaitable } from "../support/flow.js";
 import { decode, encodeResult } from "../support/json.js";
 import type { JobContext } from "./context.js";

@@ -1,4 +1,4 @@
-import type { PipelineStore } from "../backend/optional.js";
+import type { PipelineStore } from "../backend/pipelines.js";
 
 /** Reads, without a lock, whether a pipeline is cancelled. Steps that start together share a read. */
 export class CancelCheck {

@@ -2,27 +2,25 @@ import { z } from "zod";
 import { Jobs } from "../admin/jobs.js";
 import { operationsOf } from "../admin/joined-actions.js";
 import type { Stage } from "../backend/job.js";
-import type { Pipeline, PipelineRun, PipelineStatus, PipelineStore } from "../backend/optional.js";
+import type { HaltCode, Pipeline, PipelineRun, PipelineStatus, PipelineStore } from "../backend/pipelines.js";
 import { StrandworkError } from "../errors.js";
 import type { ParsedJob } from "../job/define.js";
 import { idempotencyFor } from "../job/keys.js";
 import { type IdempotencyOptions, jobOptions } from "../job/options.js";
 import { buildJob, prepareJob } from "../job/prepare.js";
-import { type HaltCode, haltCode } from "../policy/halting.js";
 import { isUnderWay } from "../policy/pipeline.js";
 import { isClaimed, liveStages } from "../policy/stages.js";
 import { joining } from "../producer/enclosing-transaction.js";
 import type { PayloadAnd, TransactionOption } from "../producer/options.js";
 import { txOptions } from "../producer/options.js";
 import type { Producer } from "../producer/producer.js";
-import { requireFeature } from "../runtime/features.js";
 import type { Runtime } from "../runtime/runtime.js";
 import { isThenable } from "../support/flow.js";
 import { count, id as idSchema, key, parse } from "../support/input.js";
 import { decode } from "../support/json.js";
 import { dateOf, pollWithin, type WaitOptions, waitOptions, waitTimedOut } from "../support/time.js";
 import { type Plan, planOf, type StepKind } from "./define.js";
-import { placed } from "./sequel.js";
+import { inPipeline } from "./sequel.js";
 import { Starter } from "./starter.js";
 import type { AnyPipeline } from "./types.js";
 
@@ -96,11 +94,10 @@ function runInfo({ number, status, startedAt, finishedAt, reason }: PipelineRun)
 }
 
 function pipelineInfo(pipeline: Pipeline): PipelineInfo {
-  const { id, name, status, reason } = pipeline;
+  const { id, name, status, reason, haltCode: code } = pipeline;
   const times = { createdAt: new Date(pipeline.createdAt), finishedAt: dateOf(pipeline.finishedAt) };
   const runs = [...pipeline.earlierRuns, pipeline].map(runInfo);
   const values = { input: decode(pipeline.input), output: decode(pipeline.output) };
-  const code = status === "halted" && reason !== null ? haltCode(reason) : null;
   return { id, name, status, ...values, reason, code, ...times, runs };
 }
 
@@ -131,9 +128,7 @@ export class Pipelines {
   }
 
   get #store(): PipelineStore {
-    const { backend } = this.#runtime;
-    requireFeature(backend, "pipelines");
-    return backend.pipelines;
+    return this.#runtime.backend.pipelines;
   }
 
   start<Input>(
@@ -146,16 +141,14 @@ export class Pipelines {
   async #start(pipeline: unknown, input: unknown, options: unknown): ReturnType<Pipelines["start"]> {
     this.#starter ??= new Starter(this.#store);
     const starter = this.#starter;
-    const { backend, maxPayloadBytes } = this.#runtime;
+    const { maxPayloadBytes } = this.#runtime;
     const plan = planOf(pipeline);
     const { tx, ...once } = parse(startOptions, options ?? {});
     const steps = plan.nodes.flatMap((node) => node.jobs);
-    if (steps.some((step) => step.fairness || Array.isArray(step.concurrency))) requireFeature(backend, "lines");
     const pending = prepareJob(steps[0] as ParsedJob, input, {}, maxPayloadBytes);
-    const first = placed(plan, isThenable(pending) ? await pending : pending, 0, { node: 0, path: [] });
+    const first = inPipeline(plan, isThenable(pending) ? await pending : pending, 0, { node: 0, path: [] });
     const row = { name: plan.name, plan: storedPlan(plan), input: first.payload };
     const idempotency = idempotencyFor("pipeline", { name: plan.name }, once, undefined);
-    if (idempotency) requireFeature(backend, "idempotency");
     let token: string | undefined;
     // The telemetry takes a bare id for a pipeline's.
     const id = await this.#producer.submit([first], tx, async () => {
@@ -230,10 +223,10 @@ export class Pipelines {
     };
     for (const status of Object.keys(stepStages) as (keyof typeof stepStages)[]) {
       const query = { pipelineId: pipeline.id, stages: stepStages[status] };
-      const groups = await this.#runtime.backend.groupJobs(query, "step", { limit: steps.length });
+      const groups = await this.#runtime.backend.groupJobs(query, "pipelineStep", { limit: steps.length });
       for (const group of groups) note(Number(group.value), status, group.count);
     }
-    for (const group of await this.#store.countRecords(pipeline.id)) note(group.step, "completed", group.count);
+    for (const group of await this.#store.countRecords(pipeline.id)) note(group.pipelineStep, "completed", group.count);
     return { ...pipelineInfo(pipeline), steps };
   }
 }

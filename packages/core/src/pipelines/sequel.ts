@@ -1,5 +1,5 @@
 import type { Claim, NewJob } from "../backend/job.js";
-import type { PipelineRecord, Sequel } from "../backend/optional.js";
+import type { PipelineRecord, Sequel } from "../backend/pipelines.js";
 import { PermanentError } from "../errors.js";
 import type { ParsedJob } from "../job/define.js";
 import { hasComputedKey } from "../job/keys.js";
@@ -63,14 +63,24 @@ export class Chunker {
     const value = JSON.stringify(this.#elements);
     this.#elements = [];
     this.#bytes = 0;
-    return { topic: this.topic, position: String(this.count++), step: null, value };
+    return { topic: this.topic, position: String(this.count++), pipelineStep: null, value };
   }
 }
 
-export function placed(plan: Plan, job: NewJob, step: number | null, at: Omit<Cursor, "pipeline" | "shape">): NewJob {
+export function inPipeline(
+  plan: Plan,
+  job: NewJob,
+  pipelineStep: number | null,
+  at: Omit<Cursor, "pipeline" | "shape">,
+): NewJob {
   const cursor: Cursor = { pipeline: plan.name, shape: plan.shape, ...at };
   if (plan.waits) cursor.waits = true;
-  return { ...job, route: plan.route, step, settings: { ...job.settings, cursor: JSON.stringify(cursor) } };
+  return {
+    ...job,
+    route: plan.route,
+    pipelineStep,
+    settings: { ...job.settings, cursor: JSON.stringify(cursor) },
+  };
 }
 
 /** Works out what follows from one claimed job of a pipeline. */
@@ -88,7 +98,12 @@ export class SequelBuilder {
   /** A step has given `result`. Before an expand, that is a `Chunker` holding its elements. */
   *afterStep({ node: index, path }: Cursor, result: unknown): Flow<void> {
     const next = this.plan.nodes[index + 1];
-    const record: PipelineRecord = { topic: doneTopic, position: this.claim.id, step: this.claim.step, value: null };
+    const record: PipelineRecord = {
+      topic: doneTopic,
+      position: this.claim.id,
+      pipelineStep: this.claim.pipelineStep,
+      value: null,
+    };
     this.sequel.records.push(record);
     if (result instanceof Chunker) return yield* this.#expand(index + 1, path, result);
     // Branches that are never closed have no one result to be the pipeline's output.
@@ -115,7 +130,7 @@ export class SequelBuilder {
       const node = this.plan.nodes[index] as Node;
       const { name, version, queue, priority, tag } = node.jobs[branch] as ParsedJob;
       const job = buildJob({ name, version, queue, priority, tag }, {}, text, undefined);
-      this.sequel.jobs.push(this.#place(job, node.firstStep + branch, { node: index, path, unkeyed: true }));
+      this.sequel.jobs.push(this.#inPipeline(job, node.firstStep + branch, { node: index, path, unkeyed: true }));
     }
   }
 
@@ -125,7 +140,7 @@ export class SequelBuilder {
     const spec = node.jobs[branch] as ParsedJob;
     const payload = hasComputedKey(spec) ? yield* wait(validatePayload(spec, decode(text))) : undefined;
     this.sequel.jobs.push(
-      this.#place(buildJob(spec, {}, text, payload), node.firstStep + branch, { node: index, path }),
+      this.#inPipeline(buildJob(spec, {}, text, payload), node.firstStep + branch, { node: index, path }),
     );
   }
 
@@ -155,7 +170,7 @@ export class SequelBuilder {
     const at = { node: index, path, gather: { topic, width } };
     // A closer's payload and keys are not known yet, so an errand collects the results and then enqueues it.
     const job = closer.stream
-      ? this.#place(buildJob(closer.jobs[0] as ParsedJob, {}, "", undefined), closer.firstStep, at)
+      ? this.#inPipeline(buildJob(closer.jobs[0] as ParsedJob, {}, "", undefined), closer.firstStep, at)
       : this.#errand("gather", at);
     if (width === 0) this.sequel.jobs.push(job);
     else this.sequel.fanIn = { pipelineId: this.sequel.pipelineId, topic, width, arrived: 0, job };
@@ -164,11 +179,15 @@ export class SequelBuilder {
   /** A job of the pipeline's own. It goes to the queue of the step that it prepares, which some worker must serve. */
   #errand(kind: string, at: Omit<Cursor, "pipeline" | "shape">): NewJob {
     const { queue, priority } = (this.plan.nodes[at.node] as Node).jobs[0] as ParsedJob;
-    return this.#place(buildJob({ name: `${reservedPrefix}${kind}`, queue, priority }, {}, "", undefined), null, at);
+    return this.#inPipeline(
+      buildJob({ name: `${reservedPrefix}${kind}`, queue, priority }, {}, "", undefined),
+      null,
+      at,
+    );
   }
 
-  #place(job: NewJob, step: number | null, at: Omit<Cursor, "pipeline" | "shape">): NewJob {
-    const next = placed(this.plan, job, step, at);
+  #inPipeline(job: NewJob, pipelineStep: number | null, at: Omit<Cursor, "pipeline" | "shape">): NewJob {
+    const next = inPipeline(this.plan, job, pipelineStep, at);
     next.pipelineId = this.sequel.pipelineId;
     if (this.claim.settings.trace) next.settings.trace = this.claim.settings.trace;
     return next;

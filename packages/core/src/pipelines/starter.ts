@@ -1,4 +1,4 @@
-import type { PipelineStart, PipelineStarted, PipelineStore } from "../backend/optional.js";
+import type { PipelineStart, PipelineStarted, PipelineStore } from "../backend/pipelines.js";
 import { EnqueueBatcher } from "../producer/enqueue-batcher.js";
 import { KeyedBatcher } from "../producer/keyed-batcher.js";
 
@@ -8,7 +8,6 @@ export class Starter {
   readonly #keyed = new KeyedBatcher<PipelineStart, PipelineStarted>({
     laneOf: (start) => start.idempotency?.key as string,
     write: (starts, options) => this.store.start(starts, undefined, options),
-    shares: true,
   });
 
   constructor(private readonly store: PipelineStore) {}

@@ -1,5 +1,5 @@
 import type { Claim } from "../backend/job.js";
-import type { PipelineRecord, PipelineStore } from "../backend/optional.js";
+import type { PipelineRecord, PipelineStore } from "../backend/pipelines.js";
 import { AbortedError, PermanentError, ValidationError } from "../errors.js";
 import type { ParsedJob } from "../job/define.js";
 import { type Completion, callIsolated, plainTask, type Task } from "../job/task.js";
@@ -70,7 +70,7 @@ export class StepTasks {
     }
     const builder = () => new SequelBuilder(plan, claim, this.maxBytes);
     if (cursor.unkeyed) return this.#addKeys(plan, claim, cursor, builder());
-    if (claim.step !== null) return this.#step(plan, claim, cursor, builder);
+    if (claim.pipelineStep !== null) return this.#step(plan, claim, cursor, builder);
     return errand(
       claim,
       (into) => (cursor.spread ? this.#spread(into, cursor) : this.#gather(into, cursor)),
@@ -81,7 +81,7 @@ export class StepTasks {
   /** It fails as its step would. A refused payload is retried, since another worker's schema may accept it. */
   #addKeys(plan: Plan, claim: Claim, { node, path }: Cursor, builder: SequelBuilder): Task {
     const { firstStep, jobs } = plan.nodes[node] as Node;
-    const branch = (claim.step as number) - firstStep;
+    const branch = (claim.pipelineStep as number) - firstStep;
     const { name, maxAttempts, backoff, deadLetter, onFailure, onPermanentFailure } = jobs[branch] as ParsedJob;
     async function run() {
       try {
@@ -119,7 +119,7 @@ export class StepTasks {
     const { store, maxBytes } = this;
     const pipelineId = claim.pipelineId as string;
     const node = plan.nodes[cursor.node] as Node;
-    const plain = plainTask(node.jobs[(claim.step as number) - node.firstStep] as ParsedJob, maxBytes);
+    const plain = plainTask(node.jobs[(claim.pipelineStep as number) - node.firstStep] as ParsedJob, maxBytes);
     const expands = plan.nodes[cursor.node + 1]?.kind === "expand";
     const newChunker = () => new Chunker(`elements:${claim.id}:${claim.token}`, maxBytes);
 

@@ -1,11 +1,10 @@
 import { serves } from "../admin/workers.js";
 import type { ClaimRequest, WorkerRecord } from "../backend/backend.js";
-import { PermanentError } from "../errors.js";
-import { type Cursor, cursorPrefix, shapeName } from "../policy/cursor.js";
-import { unknownShapeMessage } from "../policy/halting.js";
+import { type Cursor, shapeName } from "../policy/cursor.js";
+import { unknownShapeError } from "../policy/halting.js";
 import type { Plan } from "./define.js";
 
-/** In milliseconds. It matters only with a backend that cannot be told to pass such jobs over. */
+/** In milliseconds. */
 const putBackFor = 250;
 
 /**
@@ -13,7 +12,7 @@ const putBackFor = 250;
  * this one then stops claiming their jobs until that is no longer so.
  */
 export class UnknownShapes {
-  readonly #skipped = new Map<string, { cursor: Cursor; queue: string; prefix: string }>();
+  readonly #skipped = new Map<string, { cursor: Cursor; queue: string; shape: string }>();
   #nextLook: Promise<WorkerRecord[]> | undefined;
 
   constructor(
@@ -21,18 +20,17 @@ export class UnknownShapes {
     private readonly livingWorkers: () => Promise<WorkerRecord[]>,
   ) {}
 
-  get skipped(): ClaimRequest["skipCursors"] {
+  get skipped(): ClaimRequest["skipShapes"] {
     return this.#skipped.size ? [...this.#skipped.values()] : undefined;
   }
 
   async decline(cursor: Cursor, queue: string): Promise<{ snooze: number } | { error: Error }> {
-    const prefix = cursorPrefix(cursor);
-    if (this.#skipped.has(prefix + queue)) return { snooze: putBackFor };
+    const shape = shapeName(cursor.pipeline, cursor.shape);
+    if (this.#skipped.has(`${shape} ${queue}`)) return { snooze: putBackFor };
     const workers = await this.#look().catch(() => undefined);
     if (!workers) return { snooze: putBackFor };
-    if (!this.#isLeftToOthers(cursor, queue, workers))
-      return { error: new PermanentError(unknownShapeMessage(cursor.pipeline)) };
-    this.#skipped.set(prefix + queue, { cursor, queue, prefix });
+    if (!this.#isLeftToOthers(cursor, queue, workers)) return { error: unknownShapeError(cursor.pipeline) };
+    this.#skipped.set(`${shape} ${queue}`, { cursor, queue, shape });
     return { snooze: putBackFor };
   }
 

@@ -1,8 +1,8 @@
 import type { Action, JobEdit } from "../backend/backend.js";
-import type { Change, Job, NewJob, Stage, StoredJob } from "../backend/job.js";
-import { isLined, lineOf } from "./lines.js";
+import type { Change, Job, NewJob, StoredJob } from "../backend/job.js";
+import { withNote } from "./history.js";
+import { lineOf } from "./lines.js";
 import { isMisfit } from "./misfits.js";
-import { withNote } from "./notes.js";
 import { compareIds, isClaimed, isFinal, moved, requeued, twinKeyOf } from "./stages.js";
 import { cancelled, failedUnseen, hasExpired } from "./transitions.js";
 import { isUndone, owesUndo, withJournal } from "./unwinding.js";
@@ -11,7 +11,7 @@ function throttled(job: Job, key: string, maxConcurrent: number, now: number): J
   const fields: Partial<Job> =
     maxConcurrent === 1
       ? { strand: key, behind: true }
-      : { concurrencyKey: key, settings: { ...job.settings, performLimit: maxConcurrent } };
+      : { concurrencyKey: key, line: key, settings: { ...job.settings, performLimit: maxConcurrent } };
   return job.stage === "held" ? moved(job, "held", fields) : requeued(job, now, fields);
 }
 
@@ -32,8 +32,8 @@ function cancel(before: Job, { force, withCaller }: Extract<Action, { kind: "can
 }
 
 function unheld(job: Job, now: number): Job {
-  const settings = job.attempts || job.crashes ? withNote(job.settings, { kind: "unheld", at: now }) : job.settings;
-  return requeued(job, now, { attempts: 0, crashes: 0, interruptions: 0, settings });
+  const history = job.attempts || job.crashes ? withNote(job, { kind: "unheld", at: now }) : job.history;
+  return requeued(job, now, { attempts: 0, crashes: 0, interruptions: 0, history });
 }
 
 /** Why the job cannot be edited so as it now is, if it cannot. It reads on from "Job 7". */
@@ -55,8 +55,9 @@ export function editJob(job: Job, edit: JobEdit, now: number): Change | null {
   // The gates that it has passed let it through for its old queue, priority and time, so it goes through them again.
   const regated = !isFinal(job.stage) && job.stage !== "held" && Object.keys(fields).length > 0;
   const after = { ...(regated ? moved(job, "held") : job), ...fields };
-  after.settings = withNote(after.settings, { kind: "updated", at: now, detail: Object.keys(edit).join(", ") });
-  if (isLined(after.settings)) after.concurrencyKey = lineOf(after);
+  after.history = withNote(after, { kind: "updated", at: now, detail: Object.keys(edit).join(", ") });
+  after.line = lineOf(after);
+  if (!regated) after.orderAt = after.runAt;
   return { before: job, after: regated ? requeued(after, now) : after, payload };
 }
 
@@ -86,7 +87,7 @@ export function administerJob(job: Job, action: Action, now: number): Change | n
     case "failDeadlocked":
       return job.behind ? failedUnseen(job, "DeadlockError", action.message, now) : null;
     case "throttle":
-      if ((job.strand ?? job.singleton ?? job.concurrencyKey) !== null) return null;
+      if ((job.strand ?? job.singleton ?? job.line) !== null) return null;
       // It would hold the strand that its own children then wait for.
       if (action.maxConcurrent === 1 && (job.settings.journal?.calls ?? job.settings.suspension?.childId)) return null;
       return to(throttled(job, action.key, action.maxConcurrent, now));
@@ -94,14 +95,14 @@ export function administerJob(job: Job, action: Action, now: number): Change | n
 }
 
 /**
- * Whether `retry` takes this failed or cancelled job. `callerStage` is that of the job in its `settings.caller`, if that
- * is still stored. A caller that can run again retries its own children, and both doing so would run a child twice.
+ * Whether `retry` takes this failed or cancelled job. `callerMayRun`: the job in its `settings.caller` is stored, and has
+ * not completed. That retries its own children, and both doing so would run a child twice.
  */
-export function mayRetry(job: Job, callerStage: Stage | undefined, afresh = false): boolean {
+export function mayRetry(job: Job, callerMayRun: boolean, afresh = false): boolean {
   // Going on with its undos does nothing that its caller or its pipeline could do again. Starting over would forget them.
   if (owesUndo(job)) return !afresh;
   if (job.pipelineId !== null || (isUndone(job) && !afresh)) return false;
-  return callerStage === undefined || callerStage === "completed";
+  return !callerMayRun;
 }
 
 /** Only one job of a name and singleton key can be queued, so of several this leaves the one that ended last. */
@@ -122,14 +123,14 @@ export function retryOf(job: StoredJob, now: number, asked = false): NewJob {
   // Past the round of an unwinding, too.
   if (journal && !afresh)
     Object.assign(settings, { journal: { ...journal, round: journal.round + 2, retriedAt: now } });
-  const noted = withNote(settings, { kind: "retried", at: now });
+  const history = withNote(job, { kind: "retried", at: now });
   // A provider would answer the old idempotency key with the old charge, which may have been refunded.
   const salt = afresh ? undefined : job.salt;
   return {
     ...job,
     salt,
-    retried: true,
-    settings: noted,
+    former: { id: job.id, createdAt: job.createdAt, history },
+    settings,
     runAt: null,
     delay: 0,
     expiresAt: hasExpired(job, now) || owesUndo(job) ? null : job.expiresAt,

@@ -1,4 +1,4 @@
-import type { JobIdentity } from "../backend/job.js";
+import type { JobIdentity, JobSettings } from "../backend/job.js";
 import { reservedPrefix } from "./defaults.js";
 
 /** Where a job is in its pipeline. */
@@ -21,12 +21,14 @@ export interface Cursor {
 /** What a worker lists among its names, to show that it has this very definition. */
 export const shapeName = (pipeline: string, shape: string) => `${reservedPrefix}${pipeline}@${shape}`;
 
-/** How the text of each cursor of this definition starts. */
-export const cursorPrefix = ({ pipeline, shape }: Cursor) => JSON.stringify({ pipeline, shape }).slice(0, -1);
+export const cursorOf = ({ cursor }: JobSettings): Cursor | undefined => (cursor ? JSON.parse(cursor) : undefined);
+
+/** The `shapeName` of the definition that a pipeline's step needs. */
+export function shapeOf(settings: JobSettings): string | undefined {
+  const cursor = cursorOf(settings);
+  return cursor && shapeName(cursor.pipeline, cursor.shape);
+}
 
 /** The name that a worker lists if it has the job's handler. */
-export function handlerName({ name, route, settings }: Pick<JobIdentity, "name" | "route" | "settings">): string {
-  if (settings.cursor === undefined) return route ?? name;
-  const { pipeline, shape }: Cursor = JSON.parse(settings.cursor);
-  return shapeName(pipeline, shape);
-}
+export const handlerName = ({ name, route, settings }: Pick<JobIdentity, "name" | "route" | "settings">) =>
+  shapeOf(settings) ?? route ?? name;

@@ -6,6 +6,7 @@ import type { AttemptError, Change, Job, JobRow, NewJob, Nudge } from "../backen
 import type { EventRecord } from "../backend/steps.js";
 import { longestDuration } from "../support/input.js";
 import { endlessRecord, looksEndless } from "./endless.js";
+import { lastErrorOf } from "./history.js";
 import { becomesMisfit, misfitRecord } from "./misfits.js";
 import { newRow } from "./new-row.js";
 import { endOfRun } from "./schedule-runs.js";
@@ -19,14 +20,14 @@ export interface Effects {
   answers: ((now: number) => EventRecord)[];
   /** Small journals, whose records are to be deleted at once. */
   journals: string[];
-  /** To store, each in place of any record of its name. There are none unless the backend has `history`. */
+  /** To store, each in place of any record of its name. */
   records: ((now: number) => HistoryRecord)[];
 }
 
 const ends = ({ before, after }: Change) => !isFinal(before.stage) && (after === null || isFinal(after.stage));
 
 function failureOf(job: Job): Failure {
-  const { attempt, at, workerId, ...failure } = job.errors.at(-1) as AttemptError;
+  const { attempt, at, workerId, ...failure } = lastErrorOf(job) as AttemptError;
   return failure;
 }
 
@@ -60,7 +61,8 @@ export const answersCaller = (change: Change) => change.before.settings.caller !
 function answerOf(change: Change, now: number): EventRecord {
   const key = change.before.settings.caller?.event as string;
   const error = errorForCaller(change);
-  return { key, payload: change.result ?? "", error, emittedAt: now, expiresAt: now + longestDuration, removeAt: now };
+  const times = { emittedAt: now, expiresAt: now + longestDuration, removeAt: now, earlierExpiresAt: null };
+  return { key, awaitedAs: null, payload: change.result ?? "", error, ...times };
 }
 
 const losesJournal = ({ before, after }: Change) =>

@@ -1,7 +1,6 @@
 // Runs that use no attempt, and so could go on for ever: those that a stop interrupts, and those that snooze.
 import type { HistoryRecord } from "../backend/history.js";
 import type { Change, Job } from "../backend/job.js";
-import { dueAtOf } from "./lines.js";
 
 /** How many of each in a row are ordinary. From then on the diagnosis names the job. */
 export const usual = { interruptions: 2, hastySnoozes: 10 };
@@ -11,7 +10,7 @@ const hasty = 1000;
 
 /** Each hasty snooze beyond the usual waits twice as long as the last, up to a second. */
 export function snoozed(job: Job, delay: number, now: number): Partial<Job> {
-  const hastySnoozes = now + delay - dueAtOf(job) < hasty ? Math.min(job.hastySnoozes + 1, 2 ** 30) : 0;
+  const hastySnoozes = now + delay - job.runAt < hasty ? Math.min(job.hastySnoozes + 1, 2 ** 30) : 0;
   const beyond = hastySnoozes - usual.hastySnoozes;
   const least = beyond > 0 ? Math.min(hasty, 25 * 2 ** beyond) : 0;
   return { runAt: now + Math.max(delay, least), hastySnoozes, interruptions: 0 };

@@ -9,7 +9,7 @@ import type {
   NewJob,
   Nudge,
 } from "../backend/job.js";
-import { dueAtOf, isLined, keysOf, lineOf } from "./lines.js";
+import { keysOf, lineOf } from "./lines.js";
 import { needsCare, newRow } from "./new-row.js";
 import { nudgesFor, nudgesOnInsert } from "./nudges.js";
 import { newSalt } from "./random.js";
@@ -92,6 +92,8 @@ export interface EnqueuePlan {
   /** To write before inserting the rows. */
   changes: Change[];
   rows: JobRow[];
+  /** For retries by hand, the id that each row has again. */
+  formerIds: string[];
   marks: Mark[];
   nudges: Nudge[];
   /** Takes the ids that the rows were given. */
@@ -112,9 +114,8 @@ function limitReached(limits: JobLimits, load: KeyLoad): EnqueueLimit | undefine
 
 /** A line has one priority. A job that was admitted through its old line must be admitted again. */
 function inItsLine(job: Job): Job {
-  const concurrencyKey = isLined(job.settings) ? lineOf(job) : job.concurrencyKey;
-  if (concurrencyKey === job.concurrencyKey) return job;
-  return moved(job, job.stage === "ready" ? "concurrency" : job.stage, { concurrencyKey });
+  const line = lineOf(job);
+  return line === job.line ? job : moved(job, job.stage === "ready" ? "concurrency" : job.stage, { line });
 }
 
 /** The gates let a job through, or set it aside, for its queue and priority. */
@@ -123,7 +124,7 @@ const isForSameWorkers = (a: Job, b: Job) => a.queue === b.queue && a.priority =
 /** The twin once it is merged, where it has to wait from then on. */
 function merged(twin: Job, { runAt, payload, ...fields }: Merge, now: number): Job {
   const job = { ...twin, ...fields };
-  const after = inItsLine(runAt === dueAtOf(job) ? moved(job, job.stage) : rescheduled(job, runAt, now));
+  const after = inItsLine(runAt === job.runAt ? moved(job, job.stage) : rescheduled(job, runAt, now));
   after.careful ||= needsCare(after);
   return isForSameWorkers(after, twin) || after.stage === "held" ? after : requeued(moved(after, "held"), now);
 }
@@ -137,6 +138,7 @@ type Verdict =
 /** Decides each job in turn, as if those before it had been stored. */
 export function planEnqueue(jobs: NewJob[], { now, twins, loads, used = [] }: EnqueueFacts): EnqueuePlan {
   const rows: JobRow[] = [];
+  const formerIds: string[] = [];
   const salt = newSalt();
   const marks: Mark[] = [];
   const changes = new Map<string, Change>();
@@ -158,9 +160,9 @@ export function planEnqueue(jobs: NewJob[], { now, twins, loads, used = [] }: En
     }
     const before = current(twin) as Job;
     // An earlier job of this call may have put the twin off. Nobody saw that, so it has not lost its place.
-    const { stage, runAt } = regated.has(twin.id) ? before : twin;
-    const after = merged({ ...before, stage, runAt }, merge, now);
-    if (!isForSameWorkers(after, before) || after.concurrencyKey !== before.concurrencyKey) regated.add(twin.id);
+    const { stage, runAt, orderAt } = regated.has(twin.id) ? before : twin;
+    const after = merged({ ...before, stage, runAt, orderAt }, merge, now);
+    if (!isForSameWorkers(after, before) || after.line !== before.line) regated.add(twin.id);
     changes.set(twin.id, { before: twin, after, payload: merge.payload ?? changes.get(twin.id)?.payload });
   }
 
@@ -188,6 +190,7 @@ export function planEnqueue(jobs: NewJob[], { now, twins, loads, used = [] }: En
       (loadOf.get(key) as KeyLoad).enqueues++;
       marks.push({ kind: "enqueue", key, expiresAt: now + enqueueThrottle.per });
     }
+    if (job.former) formerIds.push(job.former.id);
     if (job.singleton !== null) queued.set(twinKeyOf(job), rows.length);
     return { id: rows.push(heldIf(held, newRow(job, now, salt))) - 1, outcome: "inserted" };
   }
@@ -215,7 +218,7 @@ export function planEnqueue(jobs: NewJob[], { now, twins, loads, used = [] }: En
     if (twin === undefined) return insert(job);
     const old = current(twin);
     const id = typeof twin === "number" ? twin : twin.id;
-    if (typeof twin === "object" && twin.settings.journal && (!job.retried || hasExpired(old, now)))
+    if (typeof twin === "object" && twin.settings.journal && (!job.former || hasExpired(old, now)))
       return follow(twin, job);
     // One that has expired will never run, so it must not stand in for this job.
     if (hasExpired(old, now)) {
@@ -228,12 +231,11 @@ export function planEnqueue(jobs: NewJob[], { now, twins, loads, used = [] }: En
       count(twin, -1);
       return insert(job);
     }
-    const runAt = dueAtOf(old as Job);
-    const merge = mergeIntoTwin(job, { ...old, runAt }, now);
+    const merge = mergeIntoTwin(job, old, now);
     if (!merge) return { id, outcome: "dropped" };
     if (merge.payload !== undefined && !haveSameKeys(job, old)) return supersede(twin, job, merge);
     absorb(twin, merge);
-    return { id, outcome: merge.payload !== undefined || merge.runAt !== runAt ? "updated" : "dropped" };
+    return { id, outcome: merge.payload !== undefined || merge.runAt !== old.runAt ? "updated" : "dropped" };
   }
 
   function decideOnce(job: NewJob): Verdict {
@@ -255,6 +257,7 @@ export function planEnqueue(jobs: NewJob[], { now, twins, loads, used = [] }: En
   return {
     changes: [...changes.values()],
     rows,
+    formerIds,
     marks,
     nudges: [...nudgesOnInsert(rows), ...nudgesFor([...changes.values()])],
     results: (ids) => verdicts.map((verdict) => withId(verdict, ids) as EnqueueResult),

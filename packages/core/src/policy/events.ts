@@ -29,7 +29,8 @@ export function emitted(
     emittedAt: now,
     expiresAt,
     removeAt: expiresAt + removalGrace,
-    ...(earlier && { earlierExpiresAt: earlier.expiresAt }),
+    earlierExpiresAt: earlier?.expiresAt ?? null,
+    awaitedAs: null,
   };
 }
 

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import type { Job, JobSettings, KeyLimits, Stage } from "../backend/job.js";
+import type { Job, JobIdentity, JobSettings, KeyLimits, Stage } from "../backend/job.js";
 import { reservedPrefix } from "./defaults.js";
 
 /** Starts the name of every line, and of whatever else admission keeps beside concurrency keys. */
@@ -28,14 +28,10 @@ export const partyOf = (place: string, queue: string, priority: number, tenant: 
 
 export const isLined = ({ keys, fairness }: JobSettings) => keys !== undefined || fairness !== undefined;
 
-export function lineOf({
-  queue,
-  name,
-  route,
-  priority,
-  settings,
-}: Pick<Job, "queue" | "name" | "route" | "priority" | "settings">): string {
-  const { keys, fairness } = settings;
+export function lineOf(job: JobIdentity): string | null {
+  if (!isLined(job.settings)) return job.concurrencyKey;
+  const { queue, name, route, priority } = job;
+  const { keys, fairness } = job.settings;
   const prefix = fairness ? tenantPrefix(fairness.tenant) : `${linePrefix}k`;
   return prefix + digest([queue, route ?? name, priority, keys, fairness], 16);
 }
@@ -47,19 +43,3 @@ export function keysOf({ concurrencyKey, settings }: Pick<Job, "concurrencyKey" 
 }
 
 export const isAdmitted = (stage: Stage) => stage === "ready" || stage === "prefetched" || stage === "running";
-
-const isPlaced = (job: Job) => job.settings.fairness !== undefined && isAdmitted(job.stage);
-
-/** When the job became due, or will. */
-export const dueAtOf = (job: Job) => (isPlaced(job) ? (job.settings.dueAt ?? job.createdAt) : job.runAt);
-
-/** The fields that give a fair job a place in claim order. Most were due when they were made, and so need no note of that. */
-export const placedAt = (job: Job, runAt: number): Partial<Job> =>
-  job.runAt === job.createdAt ? { runAt } : { runAt, settings: { ...job.settings, dueAt: job.runAt } };
-
-/** Undoes `placedAt`, for a job that is about to wait again or to end. */
-export function unplaced(job: Job): Job {
-  if (!isPlaced(job)) return job;
-  const { dueAt = job.createdAt, ...settings } = job.settings;
-  return { ...job, runAt: dueAt, settings };
-}

@@ -1,8 +1,7 @@
-import type { Job, JobRow, NewJob } from "../backend/job.js";
-import { ValidationError } from "../errors.js";
+import type { Job, JobRow, JobSettings, NewJob } from "../backend/job.js";
 import { maxCrashesOf } from "./defaults.js";
-import { isLined, lineOf } from "./lines.js";
-import { newSalt, newToken } from "./random.js";
+import { lineOf } from "./lines.js";
+import { newSalt } from "./random.js";
 import { firstGate, wakeTime } from "./stages.js";
 
 /** For these jobs the very moment of the start matters, so it is recorded before the handler is called. */
@@ -12,13 +11,18 @@ export const needsCare = ({ expiresAt, settings }: Pick<Job, "expiresAt" | "sett
   settings.keys?.some((key) => key.performThrottle) ||
   maxCrashesOf(settings) === 1;
 
+/** The job's end brings about more than a shortcut knows of, such as one that deletes a completed job unread. */
+export const needsPolicy = ({ journal, caller, run, keys }: JobSettings) =>
+  (journal ?? caller ?? run?.record ?? keys) !== undefined;
+
 /** At most 32 characters, which every payment provider takes. */
 export const idempotencyKeyOf = ({ salt, id }: Pick<Job, "salt" | "id">) =>
   `${salt.toString(16).padStart(12, "0")}-${id}`;
 
 /** The rows of one write may share a `salt`, since their ids differ. A column with one value is cheaper to send. */
 export function newRow(job: NewJob, now: number, salt = newSalt()): JobRow {
-  const { settings } = job;
+  const { settings, former } = job;
+  const runAt = job.runAt ?? now + job.delay;
   const row: JobRow = {
     name: job.name,
     route: job.route,
@@ -28,43 +32,37 @@ export function newRow(job: NewJob, now: number, salt = newSalt()): JobRow {
     payload: job.payload,
     strand: job.strand,
     singleton: job.singleton,
-    concurrencyKey: isLined(settings) ? lineOf(job) : job.concurrencyKey,
+    concurrencyKey: settings.keys?.[0]?.key ?? job.concurrencyKey,
+    line: lineOf(job),
     pipelineId: job.pipelineId,
-    step: job.step,
+    pipelineStep: job.pipelineStep,
     settings,
     salt: job.salt ?? salt,
     stage: "ready",
     behind: job.strand !== null,
     careful: needsCare(job),
     cancelling: false,
-    retried: job.retried === true,
+    retried: former !== undefined,
     attempts: 0,
     crashes: 0,
     interruptions: 0,
     hastySnoozes: 0,
     owner: null,
     token: null,
-    createdAt: now,
-    runAt: job.runAt ?? now + job.delay,
+    createdAt: former?.createdAt ?? now,
+    runAt,
+    orderAt: runAt,
     expiresAt: job.expiresAt,
     wakeAt: null,
     startedAt: null,
     finishedAt: null,
     removeAt: null,
     supersededBy: null,
-    errors: [],
+    history: former?.history ?? [],
     progress: null,
     result: null,
   };
   row.stage = firstGate(row, now);
   row.wakeAt = wakeTime(row);
   return row;
-}
-
-/** A new job that `owner` is already running. It passes no gate, so it may have no key. */
-export function claimedRow(job: NewJob, owner: string, now: number): JobRow & { token: string } {
-  if ((job.strand ?? job.singleton ?? job.concurrencyKey) !== null || isLined(job.settings)) {
-    throw new ValidationError("job", "a job that is created already running cannot have a key");
-  }
-  return { ...newRow(job, now), stage: "running", owner, token: newToken(), startedAt: now, wakeAt: null };
 }

@@ -38,14 +38,14 @@ export class NudgeSet {
   }
 }
 
-type Keys = Pick<Job, "strand" | "singleton" | "concurrencyKey" | "pipelineId">;
+type Keys = Pick<Job, "strand" | "singleton" | "line" | "pipelineId">;
 
 const atConcurrencyGate = (stage: Stage) => stage === "concurrency" || stage === "ready" || isClaimed(stage);
 
 function addEnding(nudges: NudgeSet, job: Keys) {
   nudges.add("strand", job.strand);
   nudges.add("singleton", job.singleton);
-  nudges.add("concurrency", job.concurrencyKey);
+  nudges.add("concurrency", job.line);
   if (job.pipelineId !== null) nudges.add("pipeline", pipelineNudge(job.pipelineId).key);
 }
 
@@ -56,7 +56,7 @@ export function nudgesOnInsert(rows: JobRow[]): Nudge[] {
     nudges.add("strand", row.strand);
     // Wherever the new job waits, it may supersede a started twin.
     nudges.add("singleton", row.singleton);
-    if (row.stage === "concurrency") nudges.add("concurrency", row.concurrencyKey);
+    if (row.stage === "concurrency") nudges.add("concurrency", row.line);
   }
   return nudges.list();
 }
@@ -95,9 +95,9 @@ export function nudgesFor(changes: Change[]): Nudge[] {
       if (!isFinal(before.stage)) addEnding(nudges, before);
       continue;
     }
-    if (after.concurrencyKey !== before.concurrencyKey) {
-      nudges.add("concurrency", before.concurrencyKey);
-      if (after.stage === "concurrency") nudges.add("concurrency", after.concurrencyKey);
+    if (after.line !== before.line) {
+      nudges.add("concurrency", before.line);
+      if (after.stage === "concurrency") nudges.add("concurrency", after.line);
     }
     const keepsPlace =
       after.runAt === before.runAt && after.priority === before.priority && after.queue === before.queue;
@@ -109,7 +109,7 @@ export function nudgesFor(changes: Change[]): Nudge[] {
     // Taking a slot, or starting in one, makes no room for anyone.
     const keepsSlot = after.stage === "ready" || isClaimed(after.stage);
     if (!keepsSlot && (atConcurrencyGate(before.stage) || after.stage === "concurrency")) {
-      nudges.add("concurrency", after.concurrencyKey);
+      nudges.add("concurrency", after.line);
     }
   }
   return nudges.list();

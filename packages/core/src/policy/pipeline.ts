@@ -1,5 +1,5 @@
 import type { Nudge } from "../backend/job.js";
-import type { Pipeline, Sequel } from "../backend/optional.js";
+import type { Pipeline, Sequel } from "../backend/pipelines.js";
 
 /** The topic of a pipeline's last result. */
 export const outputTopic = "output";
@@ -20,7 +20,14 @@ export function sequelNudges(sequels: Sequel[]): Nudge[] {
   return [...new Map(nudges.map((nudge) => [nudge.key, nudge])).values()];
 }
 
-const freshRun = { status: "pending", startedAt: null, finishedAt: null, reason: null, removeAt: null } as const;
+const freshRun = {
+  status: "pending",
+  startedAt: null,
+  finishedAt: null,
+  reason: null,
+  haltCode: null,
+  removeAt: null,
+} as const;
 
 export function newPipeline(start: Pick<Pipeline, "name" | "plan" | "input">, now: number): Omit<Pipeline, "id"> {
   const { name, plan, input } = start;
@@ -31,7 +38,7 @@ export const isUnderWay = ({ status }: Pick<Pipeline, "status">) => status === "
 
 export function endPipeline(pipeline: Pipeline, status: "completed" | "halted" | "cancelled", now: number): Pipeline {
   const keep = status === "halted" ? pipeline.plan.keepHalted : pipeline.plan.keep;
-  return { ...pipeline, status, finishedAt: now, removeAt: keep === null ? null : now + keep };
+  return { ...pipeline, status, haltCode: null, finishedAt: now, removeAt: keep === null ? null : now + keep };
 }
 
 /**

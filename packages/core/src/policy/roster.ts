@@ -3,7 +3,7 @@ import type { WorkerDetails } from "../backend/backend.js";
 import type { Job } from "../backend/job.js";
 import type { LineFilter } from "../backend/lines.js";
 import type { Service } from "../backend/roster.js";
-import { type Cursor, cursorPrefix, shapeName } from "./cursor.js";
+import { cursorOf, shapeName } from "./cursor.js";
 import { reservedPrefix } from "./defaults.js";
 
 export const suits = (
@@ -16,26 +16,22 @@ export const suits = (
 export type Work = Pick<Job, "queue" | "name" | "priority"> & Partial<Pick<Job, "route" | "settings">>;
 
 export function isServed(services: Service[], { queue, name, route, priority, settings }: Work): boolean {
-  const text = settings?.cursor;
-  const takesShape = ({ cursors, halting }: Service) =>
-    text === undefined ||
-    cursors.some((prefix) => text.startsWith(prefix)) ||
-    (halting.includes(route ?? name) && !(JSON.parse(text) as Cursor).waits);
+  const cursor = settings && cursorOf(settings);
+  const takesShape = ({ shapes, halting }: Service) =>
+    !cursor ||
+    shapes.includes(shapeName(cursor.pipeline, cursor.shape)) ||
+    (halting.includes(route ?? name) && !cursor.waits);
   return services.some(
     (service) => suits(service, route ?? name, priority) && service.queues.includes(queue) && takesShape(service),
   );
 }
 
 function serviceOf({ queues, names, pipelines, halting = [], minPriority, maxPriority }: WorkerDetails): Service {
-  const cursors = pipelines.flatMap((pipeline) => {
-    const start = shapeName(pipeline, "");
-    const shapes = names.filter((name) => name.startsWith(start)).map((name) => name.slice(start.length));
-    return shapes.map((shape) => cursorPrefix({ pipeline, shape } as Cursor));
-  });
+  const shapes = names.filter((name) => pipelines.some((pipeline) => name.startsWith(shapeName(pipeline, ""))));
   return {
     queues: queues.toSorted(),
     routes: names.toSorted(),
-    cursors: cursors.sort(),
+    shapes: shapes.sort(),
     halting: halting.map((name) => reservedPrefix + name).sort(),
     minPriority,
     maxPriority,

@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import type { HistoryRecord } from "../backend/history.js";
 import type { Change, EnqueueLimit, ScheduledRun } from "../backend/job.js";
+import { lastErrorOf } from "./history.js";
 import { isClaimed } from "./stages.js";
 
 export const runsKept = 30;
@@ -31,7 +32,7 @@ export const runRecord = ({ schedule, slot, record, manual }: ScheduledRun, fact
 export function endOfRun({ before, after }: Change, now: number): HistoryRecord {
   const deleted = isClaimed(before.stage) ? "completed" : "cancelled";
   const state = (after?.stage ?? deleted) as RunFacts["state"];
-  const last = state === "failed" ? after?.errors.at(-1) : undefined;
+  const last = after?.stage === "failed" ? lastErrorOf(after) : undefined;
   const error = last && { name: last.name, message: last.message.slice(0, 300) };
   return runRecord(before.settings.run as ScheduledRun, { state, jobId: before.id, finishedAt: now, error });
 }

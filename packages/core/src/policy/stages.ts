@@ -1,11 +1,13 @@
 import type { FinalStage, Job, LiveStage, Stage } from "../backend/job.js";
 import { scoped } from "../support/scoped.js";
-import { isAdmitted, unplaced } from "./lines.js";
+import { isAdmitted } from "./lines.js";
 import { routeFor } from "./versions.js";
 
 const gates = ["time", "singleton", "concurrency", "ready"] as const;
-const endings = ["failed", "cancelled"] as const;
-const waiting = ["held", ...endings] as const;
+export const unsuccessful = ["failed", "cancelled"] as const;
+export const claimedStages = ["prefetched", "running"] as const;
+export const admittedStages = ["ready", ...claimedStages] as const;
+const waiting = ["held", ...unsuccessful] as const;
 
 /** Every legal transition. A failed or cancelled job comes back only as a new enqueue. */
 const transitions: Record<Stage, readonly Stage[]> = {
@@ -15,9 +17,9 @@ const transitions: Record<Stage, readonly Stage[]> = {
   concurrency: [...gates, "paused", ...waiting],
   paused: ["time", "concurrency", ...waiting],
   ready: ["strand", "time", "concurrency", "paused", "prefetched", "running", ...waiting],
-  prefetched: ["running", ...gates, "completed", ...endings],
-  running: [...gates, "completed", ...endings],
-  held: ["strand", ...gates, ...endings],
+  prefetched: ["running", ...gates, "completed", ...unsuccessful],
+  running: [...gates, "completed", ...unsuccessful],
+  held: ["strand", ...gates, ...unsuccessful],
   completed: [],
   failed: [],
   cancelled: [],
@@ -25,7 +27,9 @@ const transitions: Record<Stage, readonly Stage[]> = {
 
 export const isFinal = (stage: Stage): stage is FinalStage => transitions[stage].length === 0;
 export const isClaimed = (stage: Stage) => stage === "running" || stage === "prefetched";
-export const liveStages = (Object.keys(transitions) as Stage[]).filter((stage) => !isFinal(stage)) as LiveStage[];
+/** In the order in which indexes have them. SQL stores a stage as its position here. */
+export const stages = Object.keys(transitions) as Stage[];
+export const liveStages = stages.filter((stage) => !isFinal(stage)) as LiveStage[];
 
 /** Singletons with the same name, version and key are twins. This is one string for all, of up to 800 bytes. */
 export const twinKeyOf = (job: Pick<Job, "name" | "singleton" | "settings">) =>
@@ -44,8 +48,9 @@ export function moved(job: Job, stage: Stage, fields?: Partial<Job>): Job {
   if (stage !== job.stage && !transitions[job.stage].includes(stage)) {
     throw new Error(`Job ${job.id} cannot go from ${job.stage} to ${stage}`);
   }
-  const after = { ...(isAdmitted(stage) ? job : unplaced(job)), ...fields, stage };
+  const after = { ...job, ...fields, stage };
   after.wakeAt = wakeTime(after);
+  if (!after.settings.fairness || !isAdmitted(stage)) after.orderAt = after.runAt;
   if (!isClaimed(stage)) after.owner = after.token = null;
   if (after.settings.suspension && stage !== "time" && stage !== "held" && stage !== "strand") {
     const { suspension, ...settings } = after.settings;
@@ -63,23 +68,21 @@ export const isEarly = ({ runAt, createdAt }: Timed, now: number) => runAt > now
 export const isDue = (job: Timed & Pick<Job, "stage">, now: number) => isAdmitted(job.stage) || !isEarly(job, now);
 
 /** The first gate that could stop the job. It keeps its strand once it has it. */
-export function firstGate(job: Timed & Pick<Job, "behind" | "singleton" | "concurrencyKey">, now: number): LiveStage {
+export function firstGate(job: Timed & Pick<Job, "behind" | "singleton" | "line">, now: number): LiveStage {
   if (job.behind) return "strand";
   if (isEarly(job, now)) return "time";
   if (job.singleton !== null) return "singleton";
-  return job.concurrencyKey === null ? "ready" : "concurrency";
+  return job.line === null ? "ready" : "concurrency";
 }
 
 /** Sends the job through its gates again, with `fields` changed. */
 export const requeued = (job: Job, now: number, fields?: Partial<Job>) =>
-  moved(job, firstGate({ ...unplaced(job), ...fields }, now), fields);
+  moved(job, firstGate({ ...job, ...fields }, now), fields);
 
 /** Gives a waiting job another `runAt`, keeping the gates it has passed unless it is now early. */
 export function rescheduled(job: Job, runAt: number, now: number): Job {
   const stays = job.stage === "held" || (job.stage !== "time" && runAt <= now);
-  if (!stays) return requeued(job, now, { runAt });
-  const keepsTurn = job.stage === "ready" && job.settings.fairness;
-  return moved(job, job.stage, keepsTurn ? { settings: { ...job.settings, dueAt: runAt } } : { runAt });
+  return stays ? moved(job, job.stage, { runAt }) : requeued(job, now, { runAt });
 }
 
 export function compareBytes(a: string, b: string): number {
@@ -95,6 +98,6 @@ export function compareBytes(a: string, b: string): number {
 export const compareIds = (a: string, b: string) => a.length - b.length || (a < b ? -1 : a > b ? 1 : 0);
 
 export const compareClaimOrder = (
-  a: Pick<Job, "priority" | "runAt" | "id">,
-  b: Pick<Job, "priority" | "runAt" | "id">,
-) => a.priority - b.priority || a.runAt - b.runAt || compareIds(a.id, b.id);
+  a: Pick<Job, "priority" | "orderAt" | "id">,
+  b: Pick<Job, "priority" | "orderAt" | "id">,
+) => a.priority - b.priority || a.orderAt - b.orderAt || compareIds(a.id, b.id);

@@ -32,8 +32,8 @@ export const payloadSlot = -1;
 export const isProgress = ({ details }: StepWrite) => details.order !== undefined || isWait(details.kind);
 
 /** Whether the write only ends a step whose work began `took` ago, as most do. A backend may have a shortcut for those. */
-export const isOutcomeOfWork = ({ details, marks, startedAt }: StepWrite) =>
-  details.kind === "step" && details.order !== undefined && !marks && startedAt === undefined;
+export const isOutcomeOfWork = ({ details, marks, swept, startedAt }: StepWrite) =>
+  details.kind === "step" && details.order !== undefined && !marks && swept === undefined && startedAt === undefined;
 
 /** Steps that run side by side write in any order, so no mark may take back another. */
 export const mergedMarks = (had: JournalMarks = {}, marks: JournalMarks = {}): JournalMarks => ({
@@ -54,7 +54,7 @@ function afterStep(job: SteppingJob, write: StepWrite): SteppingJob {
     swept: swept || undefined,
     hurried: undefined,
   };
-  return { ...job, ...(renews && { attempts: 0, crashes: 0 }), settings: { ...job.settings, journal, general: true } };
+  return { ...job, ...(renews && { attempts: 0, crashes: 0 }), settings: { ...job.settings, journal } };
 }
 
 /** No cancel of a job's children reaches this round. */

@@ -1,30 +1,15 @@
 import type { ClaimRequest, Failure, Outcome } from "../backend/backend.js";
-import type { AttemptError, Change, FinalStage, Job, Mark, Suspension } from "../backend/job.js";
+import type { Change, FinalStage, Job, Mark, Suspension } from "../backend/job.js";
 import { longestDuration } from "../support/input.js";
 import { handlerName } from "./cursor.js";
 import { maxCrashesOf, maxInterruptionsOf } from "./defaults.js";
 import { snoozed } from "./endless.js";
-import { keysOf, unplaced } from "./lines.js";
+import { lastErrorOf, withError, withRunNote } from "./history.js";
+import { keysOf } from "./lines.js";
 import { misfitDelay } from "./misfits.js";
-import { withRunNote } from "./notes.js";
 import { newSalt, newToken } from "./random.js";
 import { moved, requeued } from "./stages.js";
 import { atItsEnd, owesUndo, unwinding, withJournal } from "./unwinding.js";
-
-const errorsKept = 100;
-const stacksKept = 10;
-
-function withError(job: Job, error: Failure, now: number): AttemptError[] {
-  const errors = [
-    ...job.errors,
-    { ...error, attempt: job.attempts + 1, at: now, ...(job.owner && { workerId: job.owner }) },
-  ];
-  // The first error often explains the rest, so it is the second that makes room.
-  if (errors.length > errorsKept) errors.splice(1, 1);
-  return errors.map((kept, i) =>
-    i === 0 || i >= errors.length - stacksKept ? kept : { ...kept, stack: undefined, fields: undefined },
-  );
-}
 
 /** `unwound`: every undo of the job has succeeded. */
 export function ended(
@@ -34,7 +19,7 @@ export function ended(
   fields?: Partial<Job>,
   unwound = false,
 ): Change {
-  const last = atItsEnd({ ...unplaced(job), ...fields }, unwound);
+  const last = atItsEnd({ ...job, ...fields }, unwound);
   // A step must outlive its own retention, because reviving its pipeline runs it again. So must an undo that is owed.
   const keep = job.pipelineId === null && !owesUndo(last) ? job.settings.keepFailed : undefined;
   const removeAt = keep === undefined ? null : now + keep;
@@ -45,7 +30,7 @@ export function ended(
 export function cancelled(job: Job, now: number, fields?: Partial<Job>): Change {
   const { journal } = job.settings;
   if (!journal || journal.forced) return ended(job, "cancelled", now, fields);
-  return { before: job, after: unwinding({ ...unplaced(job), ...fields }, "cancelled", undefined, now) };
+  return { before: job, after: unwinding({ ...job, ...fields }, "cancelled", undefined, now) };
 }
 
 export const hasExpired = (job: Pick<Job, "expiresAt">, now: number) => job.expiresAt !== null && job.expiresAt <= now;
@@ -71,12 +56,12 @@ export function failedUnseen(
 ): Change {
   const cause = failureCodes[name];
   const error = { name, message, code: cause };
-  const errors = withError(job, error, now);
+  const history = withError(job, error, now);
   const { journal } = job.settings;
   if (journal && !journal.unwinding && cause !== "inbox_refused" && cause !== "deadlock")
-    return { before: job, after: unwinding({ ...job, ...fields, errors }, cause, error, now) };
+    return { before: job, after: unwinding({ ...job, ...fields, history }, cause, error, now) };
   return {
-    ...ended(job, "failed", now, { ...fields, errors }),
+    ...ended(job, "failed", now, { ...fields, history }),
     notice: freeNotice(job),
   };
 }
@@ -108,7 +93,7 @@ export function crashJob(job: Job, now: number): Change {
 function crashed(job: Job, now: number, own?: Failure): Change {
   // A prefetched job may have started unrecorded. It is not blamed, but its next start will be recorded.
   if (job.stage === "prefetched" && !own)
-    return releaseJob(job, now, { careful: true, settings: withRunNote(job, "interrupted", now) });
+    return releaseJob(job, now, { careful: true, history: withRunNote(job, "interrupted", now) });
   const crashes = job.crashes + 1;
   // A step or an undo that crashes must reach its own limit first, so that the job goes on.
   const allowed = Math.max(maxCrashesOf(job.settings), (job.settings.journal?.maxCrashes ?? 0) + 1);
@@ -118,10 +103,11 @@ function crashed(job: Job, now: number, own?: Failure): Change {
       : `The job's worker was lost ${crashes} time(s) while running it`;
     return failedUnseen(job, "CrashedError", message, now, { crashes });
   }
-  const { crashedAlone, ...settings } = withRunNote(job, "crashed", now, own?.message);
+  const { crashedAlone, ...settings } = job.settings;
   return releaseJob(job, now, {
     crashes,
     careful: true,
+    history: withRunNote(job, "crashed", now, own?.message),
     settings: own ? { ...settings, crashedAlone: true } : settings,
   });
 }
@@ -162,7 +148,7 @@ export function settleJob(job: Job, outcome: Outcome, now: number): Change {
 function suspended(job: Job, suspension: Suspension, until: number, now: number): Change {
   const { misfits = 0 } = job.settings.journal ?? {};
   const isMisfit = suspension.kind === "misfit";
-  const { settings } = unplaced(isMisfit ? withJournal(job, { misfits: misfits + 1 }) : job);
+  const { settings } = isMisfit ? withJournal(job, { misfits: misfits + 1 }) : job;
   // A sleep that was over meanwhile must not take the job ahead of those that have been due for longer.
   const runAt = isMisfit ? now + misfitDelay(misfits) : Math.max(now, until);
   return releaseJob(job, now, { runAt, settings: { ...settings, suspension } });
@@ -171,7 +157,7 @@ function suspended(job: Job, suspension: Suspension, until: number, now: number)
 function continued(job: Job, payload: string, now: number): Change {
   // Its steps would be forgotten before they were undone.
   if (job.cancelling) return cancelled(job, now);
-  const { settings } = unplaced(job);
+  const { settings } = job;
   const [first = job.position, count = 0] = settings.journal?.name.split(".") ?? [];
   // The old journal may be deleted only later, so the new one needs another name.
   const journal = { name: `${first}.${Number(count) + 1}`, round: 0, forced: settings.journal?.forced };
@@ -180,9 +166,9 @@ function continued(job: Job, payload: string, now: number): Change {
     salt: newSalt(),
     attempts: 0,
     crashes: 0,
-    settings: { ...settings, journal, general: true as const },
+    settings: { ...settings, journal },
   };
-  return { ...releaseJob({ ...unplaced(job), ...renewed }, now, snoozed(job, 0, now)), payload };
+  return { ...releaseJob({ ...job, ...renewed }, now, snoozed(job, 0, now)), payload };
 }
 
 function endAttempt(job: Job, outcome: Outcome, now: number): Change {
@@ -194,24 +180,28 @@ function endAttempt(job: Job, outcome: Outcome, now: number): Change {
       const fields = { attempts, finishedAt: now, removeAt, result: outcome.result ?? null, cancelling: false };
       return {
         before: job,
-        after: moved(job, "completed", { ...fields, settings: withRunNote(job, "completed", now) }),
+        after: moved(job, "completed", { ...fields, history: withRunNote(job, "completed", now) }),
       };
     }
     case "retry":
-      return releaseJob(job, now, { attempts, errors: withError(job, outcome.error, now), runAt: now + outcome.delay });
+      return releaseJob(job, now, {
+        attempts,
+        history: withError(job, outcome.error, now),
+        runAt: now + outcome.delay,
+      });
     case "fail": {
       const { deadLetter } = outcome;
       const failing = deadLetter ? { ...job, settings: { deadLetter, ...job.settings } } : job;
       // What it unwound for is among its errors already, and is repeated only to be the last of them.
-      const isLast = outcome.unwound && job.errors.at(-1)?.message === outcome.error.message;
-      const errors = isLast ? job.errors : withError(job, outcome.error, now);
+      const isLast = outcome.unwound && lastErrorOf(job)?.message === outcome.error.message;
+      const history = isLast ? job.history : withError(job, outcome.error, now);
       // It begins as taken, since the worker that stores the failure goes on to call the hook.
       const taken = outcome.notice && { name: handlerName(job), owner: job.owner, token: job.token, takes: 1 };
       const notice = outcome.notice === "unseen" ? freeNotice(job) : taken;
-      return { ...ended(failing, "failed", now, { attempts, errors }, outcome.unwound), ...(notice && { notice }) };
+      return { ...ended(failing, "failed", now, { attempts, history }, outcome.unwound), ...(notice && { notice }) };
     }
     case "unwind": {
-      const fields = { attempts, errors: withError(job, outcome.error, now) };
+      const fields = { attempts, history: withError(job, outcome.error, now) };
       if (job.settings.journal?.forced) return cancelled(job, now, fields);
       return { before: job, after: unwinding({ ...job, ...fields }, "failed", outcome.error, now) };
     }
@@ -223,7 +213,7 @@ function endAttempt(job: Job, outcome: Outcome, now: number): Change {
     }
     case "cancel":
       if (outcome.unwound) return ended(job, "cancelled", now, undefined, true);
-      return cancelled(job, now, { settings: withRunNote(job, "cancelled", now) });
+      return cancelled(job, now, { history: withRunNote(job, "cancelled", now) });
     case "interrupt":
       return interrupted(job, now);
     case "crash":

@@ -39,7 +39,7 @@ export function endingFor(job: JobSettings, twin: JobSettings): JobSettings {
 /** What the queued job becomes, if it changes. */
 export function mergeIntoTwin(job: NewJob, twin: Twin, now: number): Merge | undefined {
   // Neither an old payload nor one that will never run may disturb a request that waits.
-  if (job.retried || hasExpired(job, now)) return undefined;
+  if (job.former || hasExpired(job, now)) return undefined;
   const asked = job.runAt ?? now + job.delay;
   const earliest = Math.min(asked, twin.runAt);
   const ending = endingFor(job.settings, twin.settings);

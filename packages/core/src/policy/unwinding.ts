@@ -2,7 +2,6 @@
 // to undo. It unwinds: its children are cancelled, it runs again for its `catch`, `finally` and undos, and then it ends.
 import type { Failure } from "../backend/backend.js";
 import type { Job, Journal, Unwinding } from "../backend/job.js";
-import { dueAtOf, unplaced } from "./lines.js";
 import { isClaimed, moved, requeued } from "./stages.js";
 
 /** The steps of an unwinding have a round of their own, so that the cancel of the job's children spares theirs. */
@@ -22,8 +21,7 @@ export const withJournal = (job: Job, fields: Partial<Journal>): Job => ({
 });
 
 /** The job once it is due to run for its unwinding. One that has begun keeps its first cause. */
-export function unwinding(given: Job, cause: Unwinding["cause"], error: Failure | undefined, now: number): Job {
-  const job = unplaced(given);
+export function unwinding(job: Job, cause: Unwinding["cause"], error: Failure | undefined, now: number): Job {
   const { attempts, crashes, expiresAt } = job;
   const begun = job.settings.journal?.unwinding ?? {
     cause,
@@ -32,7 +30,7 @@ export function unwinding(given: Job, cause: Unwinding["cause"], error: Failure 
   };
   const marked = withJournal(job, { unwinding: { ...begun, ...(cause === "failed" && { sealed: true }) } });
   const fields = { attempts: 0, crashes: 0, interruptions: 0, expiresAt: null, cancelling: false };
-  const runAt = Math.min(dueAtOf(job), now);
+  const runAt = Math.min(job.runAt, now);
   return requeued(isClaimed(job.stage) ? marked : moved(marked, "held"), now, { ...fields, runAt });
 }
 

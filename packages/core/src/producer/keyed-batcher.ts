@@ -7,8 +7,6 @@ export interface KeyedWriter<Item, Result> {
   /** Equal for items that lock the same keys, their idempotency key included. */
   laneOf(item: Item): string;
   write(items: Item[], options?: WriteOptions): Promise<Result[]>;
-  /** Whether `write` heeds `impatient`. If not, no two lanes share a write. */
-  readonly shares: boolean;
 }
 
 const impatient = { impatient: true } as const;
@@ -33,7 +31,7 @@ export class KeyedBatcher<Item extends { idempotency?: Idempotency }, Result> ex
 
   protected override async write(batch: Request<Item, Result>[]): Promise<void> {
     // With no other key in sight, there is nobody to share with or to delay.
-    if (!this.writer.shares || (!this.#lanes.size && this.#isOneLane(batch))) return this.#disperse(batch);
+    if (!this.#lanes.size && this.#isOneLane(batch)) return this.#disperse(batch);
     const sharing: typeof batch = [];
     for (const request of batch) {
       const lane = this.#lanes.size ? this.#lanes.get(this.writer.laneOf(request.item)) : undefined;

@@ -7,7 +7,7 @@ import { prepareJob } from "../job/prepare.js";
 import { limitedKeysOf } from "../policy/enqueue.js";
 import { twinKeyOf } from "../policy/stages.js";
 import { onConflictOf } from "../policy/twins.js";
-import { requireFeature, requireFeaturesOf } from "../runtime/features.js";
+import { requireFeature } from "../runtime/features.js";
 import type { Runtime } from "../runtime/runtime.js";
 import { defuse } from "../support/callbacks.js";
 import { type Awaitable, isThenable } from "../support/flow.js";
@@ -51,7 +51,6 @@ export class Producer {
     this.#guarded = new KeyedBatcher({
       laneOf,
       write: (jobs, options) => (options ? runtime.backend.create(jobs, undefined, options) : this.#write(jobs)),
-      shares: runtime.backend.impatience === true,
     });
   }
 
@@ -124,7 +123,6 @@ export class Producer {
     if (this.#closed) throw new StrandworkError("closed", "The client is closed");
     const { backend, telemetry } = this.runtime;
     if (tx) requireFeature(backend, "transact");
-    for (const job of jobs) requireFeaturesOf(backend, job);
     if (!telemetry || !jobs.length) return store();
     return telemetry.enqueue(jobs, (trace) => {
       if (trace) for (const job of jobs) job.settings.trace = trace;
@@ -155,7 +153,7 @@ export class Producer {
   #write(jobs: NewJob[], tx?: unknown): Promise<EnqueueResult[]> {
     const { backend } = this.runtime;
     const job = jobs[0] as NewJob;
-    if (jobs.length > 1 || job.singleton === null || !backend.createSingleton) return backend.create(jobs, tx);
+    if (jobs.length > 1 || job.singleton === null) return backend.create(jobs, tx);
     return backend.createSingleton(job, onConflictOf(job.settings), tx).then((result) => [result]);
   }
 }

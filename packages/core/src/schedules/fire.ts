@@ -1,7 +1,7 @@
 import { liveWorkers, serves } from "../admin/workers.js";
 import type { Backend, WorkerDetails } from "../backend/backend.js";
 import type { NewJob } from "../backend/job.js";
-import type { Schedule } from "../backend/optional.js";
+import type { Schedule } from "../backend/schedules.js";
 import { handlerName } from "../policy/cursor.js";
 import { isFinal } from "../policy/stages.js";
 import type * as Cron from "./cron.js";

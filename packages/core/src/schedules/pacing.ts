@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Schedule, ScheduleStore } from "../backend/optional.js";
+import type { Schedule, ScheduleStore } from "../backend/schedules.js";
 
 /** How many schedules are read at once. Each holds its job's payload. */
 export const pageSize = 50;

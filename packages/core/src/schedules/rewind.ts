@@ -1,5 +1,5 @@
 import type { Backend } from "../backend/backend.js";
-import type { Schedule, ScheduleStore } from "../backend/optional.js";
+import type { Schedule, ScheduleStore } from "../backend/schedules.js";
 import { newToken } from "../policy/random.js";
 import type * as Cron from "./cron.js";
 import { loadCron, type ScheduleSpec } from "./fire.js";

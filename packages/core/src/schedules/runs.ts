@@ -2,7 +2,8 @@ import { type JobState, stateOf } from "../admin/filter.js";
 import type { Backend } from "../backend/backend.js";
 import type { HistoryRecord, HistoryStore } from "../backend/history.js";
 import type { EnqueueLimit, EnqueueResult, Job, NewJob, ScheduledRun } from "../backend/job.js";
-import type { Schedule, ScheduleStore } from "../backend/optional.js";
+import type { Schedule, ScheduleStore } from "../backend/schedules.js";
+import { lastErrorOf } from "../policy/history.js";
 import { newToken } from "../policy/random.js";
 import { type RunFacts, runRecord, runsTopic } from "../policy/schedule-runs.js";
 import { dateOf } from "../support/time.js";
@@ -51,15 +52,14 @@ export async function saveFiring(
   const runOf = (slot: number): ScheduledRun => ({
     schedule: schedule.name,
     slot,
-    ...(backend.history && { record: `run:${revision}:${slot}` }),
+    record: `run:${revision}:${slot}`,
     ...(manual && { manual }),
   });
   const jobs = slots.map((slot) => ({
     ...job,
     runAt: manual ? null : slot + job.delay,
     delay: 0,
-    // A shortcut would delete the completed job without recording the run's outcome.
-    settings: { ...job.settings, run: runOf(slot), ...(backend.history && { general: true as const }) },
+    settings: { ...job.settings, run: runOf(slot) },
   }));
   let records: HistoryRecord[] = [];
   const runs = (results: EnqueueResult[]) => {
@@ -78,7 +78,7 @@ function runInfo(record: HistoryRecord, job: Job | undefined): ScheduleRun {
   const { state, jobId = null, manual = false, limit = null, finishedAt = null, error = null } = factsIn(record);
   const run = { scheduledFor: new Date(record.at), jobId, manual, limit };
   if (!job) return { ...run, state: state === "enqueued" ? "unknown" : state, finishedAt: dateOf(finishedAt), error };
-  const last = job.stage === "completed" ? undefined : job.errors.at(-1);
+  const last = job.stage === "completed" ? undefined : lastErrorOf(job);
   return {
     ...run,
     state: stateOf(job.stage),

@@ -1,12 +1,11 @@
 import { z } from "zod";
-import type { Schedule, ScheduleStore } from "../backend/optional.js";
+import type { Schedule, ScheduleStore } from "../backend/schedules.js";
 import { StrandworkError, ValidationError } from "../errors.js";
 import { type AnyJob, type JobDefinition, specOf } from "../job/define.js";
 import { type JobOptions, jobOptions } from "../job/options.js";
 import { prepareJob } from "../job/prepare.js";
 import { newToken } from "../policy/random.js";
 import { runsKept } from "../policy/schedule-runs.js";
-import { requireFeature, requireFeaturesOf } from "../runtime/features.js";
 import type { Runtime } from "../runtime/runtime.js";
 import { checkKey, count, key, parse } from "../support/input.js";
 import { decode } from "../support/json.js";
@@ -103,9 +102,7 @@ export class Schedules {
   }
 
   get #store(): ScheduleStore {
-    const { backend } = this.#runtime;
-    requireFeature(backend, "schedules");
-    return backend.schedules;
+    return this.#runtime.backend.schedules;
   }
 
   /** Creates or replaces the schedule of that name. One that is paused stays so. */
@@ -113,7 +110,6 @@ export class Schedules {
     const { backend, maxPayloadBytes } = this.#runtime;
     const { name, job: definition, payload, options, ...rest } = parse(scheduleOptions, schedule);
     const job = await prepareJob(this.#runtime.definitions.note(specOf(definition)), payload, options, maxPayloadBytes);
-    requireFeaturesOf(backend, job);
     if (job.idempotency)
       throw new ValidationError(
         "idempotency",
@@ -173,7 +169,7 @@ export class Schedules {
   /** With its latest runs: 30, or as many as `runs` says. */
   async get(name: string, options: { runs?: number } = {}): Promise<ScheduleDetails | null> {
     const { backend } = this.#runtime;
-    const read = backend.history && runReader(backend.history, checkKey("name", name), parse(getOptions, options).runs);
+    const read = runReader(backend.history, checkKey("name", name), parse(getOptions, options).runs);
     const [schedule] = await this.#store.list({ name: checkKey("name", name) });
     return schedule ? { ...infoOf(schedule), runs: read ? await runsOf(backend, await read(), read) : [] } : null;
   }
@@ -196,7 +192,6 @@ export class Schedules {
   /** Enqueues its job now, even while it is paused, and leaves its slots alone. It heeds `skipIfUnfinished`. */
   async runNow(name: string): Promise<ScheduleRun> {
     const { backend } = this.#runtime;
-    requireFeature(backend, "history");
     const records = await this.#change(name, async (schedule) => {
       const spec: ScheduleSpec = JSON.parse(schedule.spec);
       const slot = await backend.now();

@@ -20,6 +20,8 @@ export interface Subject {
   isolationLevels?: string[];
   /** An open transaction delays every other write. */
   singleWriter?: boolean;
+  /** Its `settle` claims the jobs that follow on the strands and slots that it frees. */
+  handsOver?: boolean;
   /** The database runs in this process and reads its `Date`, so the two clocks cannot differ. */
   sharesClock?: boolean;
   /** Makes it as if this many milliseconds had passed, for all but workers' leases. Stored times may shift. */

@@ -1,13 +1,14 @@
 import { z } from "zod";
-import type { Backend } from "../backend/backend.js";
 import type { NewInboxRow } from "../backend/inbox.js";
+import type { Store } from "../backend/store.js";
 import type { Client, ClientOptions } from "../client/client.js";
 import { ValidationError } from "../errors.js";
 import { ConsoleLog } from "../runtime/console-log.js";
 import type { Logger } from "../runtime/logger.js";
 import { type Duration, duration, instant, key, parse } from "../support/input.js";
 import type { WorkerOptions } from "../worker/options.js";
-import { memory } from "./memory/backend.js";
+import { withRealLeases } from "./memory/backend.js";
+import { memoryStore } from "./memory/store.js";
 import { watchedClient } from "./watched-client.js";
 
 /** It stands still unless it is moved. It governs delays, backoff, throttles, expiry and schedules, but not `timeout`. */
@@ -34,13 +35,12 @@ export interface TestClient {
 const inboxRow = z.strictObject({ name: key, payload: z.string().nullish(), options: z.string().nullish() });
 
 /** Lets code that passes a `tx` run unchanged. There is no transaction behind it, so nothing is ever rolled back. */
-const acceptingTransactions = (backend: Backend): Backend => ({
-  ...backend,
-  settleIn: async (outcome) => (await backend.settle([outcome]))[0] === true,
-  transact: async (work) => (await backend.settle([await work({})]))[0] === true,
-  steps: backend.steps && {
-    ...backend.steps,
-    transact: async (work) => (await backend.steps?.write([await work({})]))?.[0] ?? null,
+const acceptingTransactions = (store: Store): Store => ({
+  ...store,
+  join: (_, work) => store.write(work, "transaction", false),
+  async lend(use, finish) {
+    const result = await use({});
+    return store.write((rows) => finish(result, rows), "transaction", false);
   },
 });
 
@@ -62,7 +62,8 @@ export function createTestClient({
   ...options
 }: Omit<ClientOptions, "backend"> & { now?: Date } = {}): TestClient {
   let time = parse(instant, now ?? new Date(), "now");
-  const client = watchedClient({ ...options, logger, backend: acceptingTransactions(memory({ now: () => time })) });
+  const backend = withRealLeases(acceptingTransactions(memoryStore(() => time)), () => time);
+  const client = watchedClient({ ...options, logger, backend });
   return {
     client,
     clock: {
@@ -76,7 +77,7 @@ export function createTestClient({
         time = target;
       },
     },
-    addToInbox: async (row) => client.backend.inbox?.add([parse(inboxRow, row, "row")]),
+    addToInbox: async (row) => client.backend.inbox.add([parse(inboxRow, row, "row")]),
     async drain(workerOptions) {
       const worker = await client.startWorker(workerOptions);
       await worker.idle().finally(() => worker.stop());

@@ -105,9 +105,9 @@ export class Worker {
         stepWriter ??= new StepWriter(store, (error) => events.report(error, "Could not store the steps of jobs"));
         return stepWriter;
       },
-      logWriter:
-        backend.history &&
-        new LogWriter(backend.history, this.id, (error) => events.report(error, "Could not store the logs of jobs")),
+      logWriter: new LogWriter(backend.history, this.id, (error) =>
+        events.report(error, "Could not store the logs of jobs"),
+      ),
       habits: new Habits(),
       journalRoom: new JournalRoom(config.maxHeldBytes),
       abandoned: new Abandoned(() => this.#worker),
@@ -136,7 +136,7 @@ export class Worker {
     const taskFor = taskFinder(this.#worker, unknownShapes);
     this.#fetchers = fetchersOf(this.#worker, taskFor, unknownShapes);
     this.#unseenFailures = new UnseenFailures(this.#worker, taskFor);
-    if (backend.inbox && config.jobs.length) {
+    if (config.jobs.length) {
       this.#inbox = new InboxMover(this.#worker, backend.inbox, () => {
         this.#look();
         this.#unseenFailures.wake();

@@ -63,7 +63,7 @@ export const actions: Record<string, Action> = {
     if (!lock) return notDone(`The lock “${name}” was not held.`);
     if (String(lock.token) !== fence) return notDone(`The lock “${name}” has a new holder, so it was left alone.`);
     // By its token, because the lock can change hands between the read above and this write.
-    return (await client.backend.locks?.release(name, lock.token))
+    return (await client.backend.locks.release(name, lock.token))
       ? done(`Released the lock “${name}”.`)
       : notDone(`That holder had just lost the lock “${name}”, so it was left alone.`);
   },

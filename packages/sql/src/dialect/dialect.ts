@@ -1,35 +1,32 @@
 import type {
-  Backend,
   Claim,
   ClaimRef,
   ClaimRequest,
   Finding,
   Flow,
   JobRow,
+  Settled,
   StepStored,
   StepWrite,
-} from "@strandwork/core/backend";
+} from "@strandwork/core/internal";
 import type { Counters } from "../schema/counters.js";
 import type { TableName } from "../schema/tables.js";
 import type { Batch } from "../statements/batch.js";
 import type { Queries, Row, Spelling } from "../statements/queries.js";
 import type { Sql } from "../statements/sql.js";
 
-/** A place in claim order. */
+/** A spot in claim order. */
 export interface Bookmark {
   priority: number;
-  runAt: number;
+  orderAt: number;
   id: string;
 }
 
-/** Where a claim looks: in the request's queues, perhaps only beyond a place, or at these ids, each with its queue. */
+/** Where a claim looks: in the request's queues, perhaps only beyond a bookmark, or at these ids, each with its queue. */
 export type Among = { after?: Bookmark; ids?: undefined } | { ids: Map<string, string>; after?: undefined };
 
 /** In claim order. */
 export type Claimed = (Claim & Bookmark)[];
-
-/** For each claim whether it was still good, and the jobs that were claimed in their place. */
-export type Completed = Awaited<ReturnType<Required<Backend>["settleAndClaim"]>>;
 
 /** The most that a completion may do for the next job of its strand: nudge it, make it ready, or claim it. The last goes for slots too. */
 export type Successors = "nudge" | "ready" | ClaimRequest;
@@ -45,8 +42,10 @@ export interface SchemaStatements {
   /** An expression for a random integer of up to 48 bits. */
   readonly random: string;
   rename(tables: [from: string, to: string][]): string[];
-  /** Gives the new tables what the old ones, which are set aside, had beside their rows. */
-  readonly takeOver: string[];
+  /** Gives the new tables what the old ones, which are set aside, had beside their rows. It can be run twice. */
+  takeOver(forebears: [table: TableName, old: string][]): string[];
+  /** Ends an insert, so that it passes over a row whose key is taken. The column is any of that table's, in full. */
+  unlessStored(column: string): string;
   /** Has the table draw its next id where the old one would have. */
   carryCounter(old: string, table: TableName): string[];
   /** For a database that keeps the leases in another place: the statements that upgrade them there. */
@@ -64,7 +63,7 @@ export interface GapLocking {
 export interface Dialect extends Spelling {
   readonly name: string;
   /** A job's position in its strand, as the strand index has it. */
-  readonly place: Sql;
+  readonly position: Sql;
   /** These two end a select of the table `t`. */
   readonly forUpdate: Sql;
   readonly skipLocked: Sql;
@@ -88,34 +87,27 @@ export interface Dialect extends Spelling {
   asUtf8(expression: string): string;
   /** A condition, for reads that take no lock. */
   among(column: string, type: "id" | "key", values: readonly string[]): Sql;
-  /** The table as `t`, and a `where`, touching only the rows with these primary keys. */
-  pick(table: TableName, key: "id" | "name", values: readonly string[]): Sql;
+  /** The table as `t`, and a `where`, touching only the rows whose primary keys begin with these values. */
+  pick(table: TableName, column: string, values: readonly string[]): Sql;
   /** The keys as a table, and the expression for each. */
-  keyTable(keys: readonly string[]): { from: Sql; key: Sql };
+  keyTable(keys: readonly string[], type?: "id" | "key"): { from: Sql; key: Sql };
   /** An expression for whether the text in the column has this in it. */
   contains(column: string, text: string): Sql;
   /** The text in the column with its letters A to Z in lower case, and perhaps others, for `contains`. */
   lowered(column: string): string;
-  /** The whole number that follows the first `marker`, a plain constant, in the column. Null or 0 if there is none. */
-  numberAfter(column: string, marker: string): string;
   /** Runs the query once for each key, and gives all the rows. */
-  forEach(db: Queries, keys: readonly string[], query: (key: Sql) => Sql): Flow<Row[]>;
+  forEach(db: Queries, keys: readonly string[], query: (key: Sql) => Sql, type?: "id" | "key"): Flow<Row[]>;
   insert(db: Queries, batch: Batch): Flow<void>;
-  /** Inserts a batch of one row, and gives the id that was drawn. */
-  insertOne(db: Queries, batch: Batch): Flow<string>;
-  /** Inserts jobs and their nudges, and gives the jobs' ids in order. */
-  insertJobs(db: Queries, jobs: Batch, nudges: Batch | undefined): Flow<string[]>;
-  /** Inserts pipelines that have not finished, and gives their ids in order. It needs a transaction. */
-  insertPipelines(db: Queries, pipelines: Batch): Flow<string[]>;
+  /** Inserts rows and any nudges, and gives the ids that the rows drew, in order. */
+  insertDrawing(db: Queries, rows: Batch, nudges?: Batch): Flow<string[]>;
   /** A quicker way to insert one job that is ready now, and has only a name, queue, tag, priority and settings. */
   insertReady?(db: Queries, row: JobRow): Flow<string>;
-  /** Whether `insertJobs` needs no transaction around it. */
+  /** Whether `insertDrawing` of these jobs needs no transaction around it. */
   insertsAtOnce(jobs: Batch, nudges: Batch | undefined): boolean;
   /** The first column is the id. An expression may call the table `t`. */
   update(db: Queries, batch: Batch): Flow<void>;
   /** Inserts in order. A row whose primary key is taken is locked, and has the columns named replaced. */
   upsert(batch: Batch, primaryKey: string[], replace: string[]): Sql;
-  deleteSome(table: TableName, where: Sql, limit: number): Sql;
   /** Deletes the ids that a query gives, if the database can then return the rows. */
   deleteFirst?(table: TableName, ids: Sql): Sql;
   /** Another way for a claim to read the jobs, as `t`, through the stage index, whose entries go by the name `entry`. */
@@ -123,7 +115,7 @@ export interface Dialect extends Spelling {
   /** Claims in one statement, if the database can. */
   claim?(db: Queries, request: ClaimRequest, token: string, among: Among): Flow<Claimed>;
   /** Deletes completed jobs and nudges their keys in one statement, if the database can. */
-  complete?(db: Queries, claims: ClaimRef[], successors: Successors): Flow<Completed>;
+  complete?(db: Queries, claims: ClaimRef[], successors: Successors): Flow<Settled>;
   /** Stores the outcomes of `ctx.step` in one statement, if the database can. It may leave any to the general path. */
   storeSteps?(db: Queries, writes: StepWrite[]): Flow<(StepStored | undefined)[]>;
   /** Another way to delete one claimed job that has no key or pipeline, in `ctx.transaction`. Says whether it did. */

@@ -1,4 +1,4 @@
-import type { Flow, Hint } from "@strandwork/core/backend";
+import type { Flow, Hint } from "@strandwork/core/internal";
 import type { QueryResult } from "../driver.js";
 import type { Mode } from "../executor/modes.js";
 import type { NestingRules } from "../executor/nesting/nested-transactions.js";

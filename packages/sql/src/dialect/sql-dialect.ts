@@ -1,4 +1,4 @@
-import type { Flow } from "@strandwork/core/backend";
+import type { Flow } from "@strandwork/core/internal";
 import type { Driver } from "../driver.js";
 import type { Executor } from "../executor/executor.js";
 import type { Session } from "../statements/session.js";

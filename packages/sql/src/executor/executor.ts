@@ -1,4 +1,4 @@
-import type { Awaitable, Hint } from "@strandwork/core/backend";
+import type { Awaitable, Hint } from "@strandwork/core/internal";
 import type { Dialect } from "../dialect/dialect.js";
 import type { Script } from "../statements/session.js";
 import type { Mode } from "./modes.js";

@@ -1,4 +1,4 @@
-import type { Hint } from "@strandwork/core/backend";
+import type { Hint } from "@strandwork/core/internal";
 
 type Listener = (hint: Hint) => void;
 

@@ -1,6 +1,6 @@
-import type { Claim, ClaimRequest, Hint } from "@strandwork/core/backend";
-import { restOf } from "../verbs/claimer.js";
-import { hintsOf, noSigns, probe } from "../verbs/probe.js";
+import type { Claim, ClaimRequest, Hint } from "@strandwork/core/internal";
+import { restOf } from "../claiming/claimer.js";
+import { hintsOf, noSigns, probe } from "../claiming/probe.js";
 import type { Executor } from "./executor.js";
 import { LocalHints } from "./hints.js";
 

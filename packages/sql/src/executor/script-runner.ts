@@ -1,8 +1,7 @@
-import { ConflictError, RefusedError, StrandworkError } from "@strandwork/core";
-import type { Hint, WriteOptions } from "@strandwork/core/backend";
+import { RefusedError, StrandworkError } from "@strandwork/core";
+import type { Awaitable, Hint } from "@strandwork/core/internal";
 import { verify } from "../schema/format.js";
 import type { Script, Session } from "../statements/session.js";
-import type { Creation } from "../verbs/create.js";
 import type { Executor } from "./executor.js";
 import { LocalHints } from "./hints.js";
 import type { Mode } from "./modes.js";
@@ -32,18 +31,17 @@ export class ScriptRunner {
     return result;
   };
 
-  /** Not `async`, so that a synchronous driver has written in the caller's transaction by the time that this returns. */
-  produce<T>(tx: unknown, kind: Creation["kind"], script: Script<T>, options?: WriteOptions): Promise<T> {
-    if (tx === undefined) {
-      const impatient = kind === "guarded" && options?.impatient && !this.executor.singleWriter;
-      // The executors give every error of a connection, and every doubt about a commit, a class of ours.
-      return this.run(impatient ? "impatient" : kind, script, true).catch((error) => {
-        if (impatient && error instanceof ConflictError)
-          throw new StrandworkError("held", "Another transaction holds one of the keys", { cause: error });
-        throw error instanceof StrandworkError ? error : new RefusedError(error);
-      });
-    }
-    return Promise.resolve(this.executor.join(tx, this.forCaller(script, kind === "statement"), kind !== "statement"));
+  /** A write of the application's own. */
+  produce<T>(mode: Mode, script: Script<T>): Promise<T> {
+    // The executors give every error of a connection, and every doubt about a commit, a class of ours.
+    return this.run(mode, script, true).catch((error) => {
+      throw error instanceof StrandworkError ? error : new RefusedError(error);
+    });
+  }
+
+  /** `oneInsert`: the script is a single insert of jobs, and so needs no savepoint. */
+  join<T>(tx: unknown, script: Script<T>, oneInsert = false): Awaitable<T> {
+    return this.executor.join(tx, this.forCaller(script, oneInsert), !oneInsert);
   }
 
   /** Verifies on the caller's own connection, as there may be no other to be had. */

@@ -1,5 +1,5 @@
 import { ValidationError } from "@strandwork/core";
-import { type Flow, wait } from "@strandwork/core/backend";
+import { type Flow, wait } from "@strandwork/core/internal";
 import type { Script, Session } from "../statements/session.js";
 import type { Executor } from "./executor.js";
 

@@ -1,4 +1,4 @@
-import type { Finding, Flow } from "@strandwork/core/backend";
+import type { Finding, Flow } from "@strandwork/core/internal";
 import type { Queries } from "../statements/queries.js";
 import { raw, sql } from "../statements/sql.js";
 import type { TableName } from "./tables.js";
@@ -7,11 +7,11 @@ import type { TableName } from "./tables.js";
 const drawn: [counter: TableName, ...[TableName, string][]][] = [
   ["jobs", ["jobs", "id"], ["finished_jobs", "id"]],
   ["pipelines", ["pipelines", "id"]],
-  ["nudges", ["nudges", "id"]],
+  ["nudges", ["nudges", "id"], ["locks", "token"]],
+  ["deferred_nudges", ["deferred_nudges", "id"]],
   ["marks", ["marks", "id"]],
   ["failure_notices", ["failure_notices", "id"]],
   ["inbox", ["inbox", "id"]],
-  ["tickets", ["locks", "token"]],
 ];
 
 export interface Counters {

@@ -1,8 +1,9 @@
 import { SchemaError } from "@strandwork/core";
-import { type Flow, storeFormat } from "@strandwork/core/backend";
+import { type Flow, type MigrationStatus, storeFormat } from "@strandwork/core/internal";
 import type { Dialect } from "../dialect/dialect.js";
 import type { Session } from "../statements/session.js";
 import { raw, sql } from "../statements/sql.js";
+import { rewriteProgress } from "./rewrite.js";
 
 /**
  * The entries of the ledger, `migrations`. Formats 1 and 2 both have only the entry 1, and refuse any higher one.
@@ -27,11 +28,17 @@ export function* lastEntry(db: Session): Flow<number> {
 export function* formatOf(db: Session): Flow<number> {
   const entry = yield* lastEntry(db);
   if (entry !== entries.old && entry !== entries.upgrading) return entry;
-  return (yield* hasFormat2(db)) ? 2 : 1;
+  return (yield* rewriteProgress(db))?.from ?? ((yield* hasFormat2(db)) ? 2 : 1);
 }
 
+export function* statusOf(db: Session): Flow<MigrationStatus> {
+  const status = { current: yield* formatOf(db), latest: storeFormat };
+  return status.current < storeFormat && (yield* rewriteProgress(db)) ? { ...status, rewriting: true } : status;
+}
+
+const migrate = "Call client.migrate(), or run `strandwork migrate`.";
+
 export function schemaError(dialect: Dialect, format: number, options?: ErrorOptions): SchemaError {
-  const migrate = "Call client.migrate(), or run `strandwork migrate`.";
   if (format === 0)
     return new SchemaError(
       `${dialect.table("jobs").text} and the queue's other tables were not found. ${migrate}`,
@@ -43,8 +50,18 @@ export function schemaError(dialect: Dialect, format: number, options?: ErrorOpt
   return new SchemaError(`The queue's tables, ${dialect.qualified("*")}, ${problem}. ${remedy}`, options);
 }
 
+/** Why the store cannot be used, if it cannot. */
+export function* schemaProblem(db: Session): Flow<SchemaError | undefined> {
+  const { current, rewriting } = yield* statusOf(db);
+  if (!rewriting) return current === storeFormat ? undefined : schemaError(db.dialect, current);
+  return new SchemaError(
+    `The upgrade of the queue's tables, ${db.dialect.qualified("*")}, is not finished: their rows have yet to be rewritten. ` +
+      `${migrate} That needs no right to create or change tables.`,
+  );
+}
+
 export function* verify(db: Session): Flow<void> {
   yield* db.dialect.checkServer(db);
-  const format = yield* formatOf(db);
-  if (format !== storeFormat) throw schemaError(db.dialect, format);
+  const problem = yield* schemaProblem(db);
+  if (problem) throw problem;
 }

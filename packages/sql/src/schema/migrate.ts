@@ -1,16 +1,30 @@
-// An upgrade sets the old tables aside, makes new ones, and moves the rows over. Each step commits by itself and
-// begins by reading where the store is, so that a process may be killed anywhere, and several may migrate at once.
+// An upgrade sets the old tables aside, makes new ones, moves the rows over, and rewrites some. Each step commits by
+// itself and begins by reading where the store is, so that a process may be killed anywhere, and several may migrate at once.
+import { setTimeout as sleep } from "node:timers/promises";
 import { SchemaError } from "@strandwork/core";
-import { type Flow, type MigrateOptions, storeFormat } from "@strandwork/core/backend";
+import { type Flow, type MigrateOptions, storeFormat } from "@strandwork/core/internal";
 import type { Executor } from "../executor/executor.js";
 import type { Script, Session } from "../statements/session.js";
 import { raw, sql, type Value } from "../statements/sql.js";
 import { entries, formatOf, lastEntry, schemaError } from "./format.js";
 import { asideName, type OldTable, tablesOfFormat } from "./old-formats.js";
-import { closing, copying, creation, opening, retiring, settingAside } from "./statements.js";
-import { typeOf } from "./tables.js";
+import { countRewrites, rewriteProgress, rewriteSome } from "./rewrite.js";
+import {
+  closing,
+  copying,
+  creation,
+  droppingAdditions,
+  finishing,
+  opening,
+  retiring,
+  settingAside,
+  takingOver,
+} from "./statements.js";
 
 const rowsAtOnce = 2000;
+
+/** In milliseconds. A writer that waits for SQLite's one lock asks for it only every 100, so it would miss a shorter rest. */
+const [longestWork, rest] = [1000, 110];
 
 function* runAll(db: Session, statements: string[]): Flow<void> {
   for (const statement of statements) yield* db.query(raw(statement));
@@ -36,7 +50,8 @@ function* begin(db: Session): Flow<number> {
   const { dialect } = db;
   const from = yield* formatOf(db);
   if (from > storeFormat) throw schemaError(dialect, from);
-  if (from === storeFormat) return from;
+  // A user whose own tool has run the SQL needs no right to change tables for the rest.
+  if (from === storeFormat || (yield* rewriteProgress(db))) return from;
   if (from === 0) {
     if (!(yield* dialect.schema.isSetUp(db))) yield* runAll(db, dialect.schema.setUp);
     yield* runAll(db, [...creation(dialect, from), ...closing(dialect, from)]);
@@ -46,45 +61,67 @@ function* begin(db: Session): Flow<number> {
   const inPlace: OldTable[] = [];
   for (const table of tablesOfFormat(from)) if (yield* dialect.tableExists(db, table.name)) inPlace.push(table);
   yield* runAll(db, [opening(dialect), ...settingAside(dialect, inPlace), ...creation(dialect, from)]);
-  if (inPlace.length) yield* runAll(db, dialect.schema.takeOver);
+  yield* runAll(db, takingOver(dialect, from));
   return from;
 }
 
+/** The table's name in SQL, if it is still there. */
+function* setAside(db: Session, table: Pick<OldTable, "name">): Flow<string[]> {
+  return (yield* db.dialect.tableExists(db, asideName(table))) ? [db.dialect.qualified(asideName(table))] : [];
+}
+
 function* countRows(db: Session, tables: OldTable[]): Flow<number> {
-  let rows = 0;
-  for (const name of tables.map(asideName)) {
-    if (yield* db.dialect.tableExists(db, name))
-      rows += Number((yield* db.first(raw(`select count(*) as n from ${db.dialect.qualified(name)}`)))?.n);
+  let rows = yield* countRewrites(db, function* (name) {
+    return [db.t[name].text, ...(yield* setAside(db, { name }))];
+  });
+  for (const table of tables.filter(({ into }) => into)) {
+    for (const old of yield* setAside(db, table))
+      rows += Number((yield* db.first(raw(`select count(*) as n from ${old}`)))?.n);
   }
   return rows;
 }
 
 /** Moves the table's next rows, and gives the key of the last. With none left, it drops the table and gives no key. */
-function* moveSome(db: Session, table: OldTable, after?: Value): Flow<{ rows: number; last?: Value }> {
+function* moveSome(db: Session, from: number, table: OldTable, after?: Value): Flow<{ rows: number; last?: Value }> {
   const { dialect } = db;
   if (!(yield* dialect.tableExists(db, asideName(table)))) return { rows: 0 };
-  const [column] = table.columns.split(",") as [string];
+  const { by: column, into } = table;
   const [key, old] = [raw(column), raw(dialect.qualified(asideName(table)))];
-  const isText = typeOf(table.name, column) === "key";
+  const isText = column === "name";
   // Beyond the last batch, so that the rows which that deleted are not walked again.
   const beyond = after === undefined ? raw("1 = 1") : sql`${key} > ${after}`;
   const next = sql`select ${key} from ${old} where ${beyond} order by ${key} limit ${rowsAtOnce}`;
   const found =
     yield* db.first(sql`select ${raw(isText ? `max(${column})` : dialect.asText(`max(${column})`))} as last_key
     from (${next}) batch`);
-  if (found?.last_key === null) {
+  if (!into || found?.last_key === null) {
     yield* runAll(db, retiring(dialect, table));
     return { rows: 0 };
   }
   const last = isText ? String(found?.last_key) : BigInt(String(found?.last_key));
-  const batch = sql`where ${beyond} and ${key} <= ${last}`;
-  yield* db.query(sql`${raw(copying(dialect, table))} ${batch}`);
-  return { rows: yield* db.run(sql`delete from ${old} ${batch}`), last };
+  const batch = sql`${beyond} and ${key} <= ${last}`;
+  yield* db.query(copying(dialect, from, table, batch));
+  return { rows: yield* db.run(sql`delete from ${old} where ${batch}`), last };
+}
+
+function* close(db: Session, from: number): Flow<void> {
+  const { dialect } = db;
+  // Another process may be further on.
+  if ((yield* lastEntry(db)) === entries.current) return;
+  if (!(yield* rewriteProgress(db))) yield* runAll(db, closing(dialect, from));
+  if (from === 2 && (yield* dialect.tableExists(db, "additions"))) yield* runAll(db, [droppingAdditions(dialect)]);
 }
 
 export async function migrate(executor: Executor, { onProgress }: MigrateOptions = {}): Promise<void> {
   const { dialect } = executor;
-  const alone = <T>(script: Script<T>) => executor.run("migration", (db) => dialect.migrating(db, () => script(db)));
+  let restedAt = performance.now();
+  async function alone<T>(script: Script<T>): Promise<T> {
+    if (executor.singleWriter && performance.now() - restedAt > longestWork) {
+      await sleep(rest);
+      restedAt = performance.now();
+    }
+    return executor.run("migration", (db) => dialect.migrating(db, () => script(db)));
+  }
   const entry = await executor.run("read", function* (db) {
     yield* dialect.checkServer(db);
     return yield* lastEntry(db);
@@ -100,13 +137,21 @@ export async function migrate(executor: Executor, { onProgress }: MigrateOptions
   const tables = tablesOfFormat(from);
   const total = await alone((db) => countRows(db, tables));
   let moved = 0;
+  function report(rows: number) {
+    moved += rows;
+    if (rows) onProgress?.({ moved, total });
+  }
   for (const table of tables) {
     let after: Value | undefined;
     do {
-      const { rows, last } = await alone((db) => moveSome(db, table, after));
-      [moved, after] = [moved + rows, last];
-      if (rows) onProgress?.({ moved, total });
+      const { rows, last } = await alone((db) => moveSome(db, from, table, after));
+      after = last;
+      report(rows);
     } while (after !== undefined);
   }
-  await alone((db) => runAll(db, closing(dialect, from)));
+  await alone((db) => close(db, from));
+  for (let rows = await alone(rewriteSome); rows !== undefined; rows = await alone(rewriteSome)) report(rows);
+  await alone((db) => runAll(db, finishing(dialect)));
+  // What other processes have moved.
+  report(total - moved);
 }

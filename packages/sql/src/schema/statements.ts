@@ -1,13 +1,16 @@
 // The statements that make a store, or upgrade one. `migrate` runs them, and `migrationSql` prints them.
-import { storeFormat, windowPrefix } from "@strandwork/core/backend";
+import { storeFormat, windowPrefix } from "@strandwork/core/internal";
 import type { Dialect } from "../dialect/dialect.js";
+import { raw, type Sql, sql } from "../statements/sql.js";
 import { entries } from "./format.js";
-import { asideName, type OldTable, tablesOfFormat } from "./old-formats.js";
+import { asideName, forebears, type OldTable, tablesOfFormat } from "./old-formats.js";
 import { type TableName, tableNames } from "./tables.js";
 
-function ensureRow({ table }: Dialect, name: TableName, id: number): string {
-  const { text } = table(name);
-  return `insert into ${text} (id) select ${id} from (select 1) one where not exists (select 1 from ${text} where id = ${id})`;
+/** `row` has the SQL for each column, and begins with the key. */
+function ensureRow({ table }: Dialect, name: TableName, row: Record<string, string | number>): string {
+  const [{ text }, [key, value] = []] = [table(name), Object.entries(row)[0]];
+  return `insert into ${text} (${Object.keys(row).join(", ")}) select ${Object.values(row).join(", ")} from (select 1) one
+where not exists (select 1 from ${text} where ${key} = ${value})`;
 }
 
 /** It leaves alone an inbox that exists, since even a statement that changes nothing would wait for its writers. */
@@ -17,49 +20,72 @@ export const creation = ({ schema }: Dialect, from: number) => [
 ];
 
 /** From this entry on, an older process refuses to start. */
-export const opening = (dialect: Dialect) => ensureRow(dialect, "migrations", entries.upgrading);
+export const opening = (dialect: Dialect) => ensureRow(dialect, "migrations", { id: entries.upgrading });
 
 export const settingAside = ({ schema }: Dialect, tables: OldTable[]) =>
   tables.length ? schema.rename(tables.map((table) => [table.name, asideName(table)])) : [];
 
-export function copying(dialect: Dialect, table: OldTable): string {
-  const kept = table.columns.split(/,\s+/).map((name) => [name, `t.${name}`]);
-  const cells: Record<string, string> = { ...Object.fromEntries(kept), ...table.computed?.(dialect) };
-  return `insert into ${dialect.table(table.into ?? table.name).text} (${Object.keys(cells).join(", ")})
+export const takingOver = ({ schema }: Dialect, from: number) => schema.takeOver(forebears(from));
+
+/** It passes over rows that are there already, as they are if a user's tool has stopped before it dropped the old table. */
+export function copying(dialect: Dialect, from: number, table: OldTable, where: Sql = raw("1 = 1")): Sql {
+  const into = table.into as TableName;
+  const target = dialect.table(into).text;
+  const kept = table.columns?.split(/,\s+/).map((name) => [name, `t.${name}`]) ?? [];
+  const cells: Record<string, string> = { ...Object.fromEntries(kept), ...table.computed?.(dialect, from) };
+  const columns = Object.keys(cells);
+  const insert = `insert into ${target} (${columns.join(", ")})
 select ${Object.values(cells).join(", ")} from ${dialect.qualified(asideName(table))} t`;
+  const only = raw(table.only ? ` and ${table.only(dialect)}` : "");
+  return sql`${raw(insert)}
+where ${where}${only} ${raw(dialect.schema.unlessStored(`${target}.${columns[0]}`))}`;
 }
 
 export const retiring = (dialect: Dialect, table: OldTable) => [
-  ...(table.draws ? dialect.schema.carryCounter(asideName(table), table.name) : []),
+  ...(table.counter ? dialect.schema.carryCounter(asideName(table), table.counter) : []),
   `drop table ${dialect.qualified(asideName(table))}`,
 ];
 
-const leavingFormat2 = ({ table, qualified }: Dialect) => [
-  `insert into ${table("turn_routes").text} (name, route, place, priority, turn)
-select distinct t.name, l.route, t.place, t.priority, t.turn from ${table("turns").text} t join ${table("job_lines").text} l on l.party = t.name
+function leavingFormat2({ table }: Dialect): string[] {
+  const [routes, lines, limits] = [table("turn_routes").text, table("job_lines").text, table("limits").text];
+  const pauses = `from ${table("marks").text} m where m.kind = 'pause'`;
+  return [
+    `insert into ${routes} (name, route, place, priority, turn, credit)
+select distinct t.name, l.route, t.place, t.priority, t.turn, t.credit from ${table("turns").text} t join ${lines} l on l.party = t.name
 where t.place > '${windowPrefix}' and t.place < '${windowPrefix}~'
-  and not exists (select 1 from ${table("turn_routes").text} r where r.name = t.name and r.route = l.route)`,
-  // Admission then looks at each line again, and brings what it keeps of it up to date.
-  `insert into ${table("nudges").text} (kind, name) select 'concurrency', name from ${table("job_lines").text}`,
-  // A worker of format 1 left these behind when it ended a job.
-  `delete from ${table("job_keys").text} where id not in (select id from ${table("jobs").text})`,
-  `drop table if exists ${qualified("additions")}`,
-];
-
-function drawingStoreId({ table, schema }: Dialect): string {
-  const { text } = table("counters");
-  return `insert into ${text} (name, amount) select 'store', ${schema.random} from (select 1) one
-where not exists (select 1 from ${text} where name = 'store')`;
+  and not exists (select 1 from ${routes} r where r.name = t.name and r.route = l.route)`,
+    // Admission then looks at each line again, and brings what it keeps of it up to date.
+    `insert into ${table("nudges").text} (kind, name) select 'concurrency', name from ${lines}`,
+    // A pause was only a mark.
+    `insert into ${limits} (name, kind) select distinct m.name, 'key' ${pauses}
+  and not exists (select 1 from ${limits} l where l.name = m.name and l.kind = 'key')`,
+    `update ${limits} as l set paused_until = (select max(m.expires_at) ${pauses} and m.name = l.name) where l.kind = 'key'`,
+  ];
 }
 
 /** The last entry makes the store usable. */
-export const closing = (dialect: Dialect, from: number) => [
-  ensureRow(dialect, "admission", 1),
-  ensureRow(dialect, "admission", 2),
-  drawingStoreId(dialect),
-  ...(from === 2 ? leavingFormat2(dialect) : []),
-  ensureRow(dialect, "migrations", entries.current),
+export const finishing = (dialect: Dialect) => [
+  ensureRow(dialect, "migrations", { id: entries.current }),
+  `delete from ${dialect.table("state").text} where name = 'upgrade'`,
 ];
+
+/** Once the tables are made, and any old rows are moved. Those have yet to be rewritten. */
+export const closing = (dialect: Dialect, from: number) => [
+  ensureRow(dialect, "state", { name: "'admission'" }),
+  ensureRow(dialect, "state", { name: "'inbox'" }),
+  ensureRow(dialect, "state", { name: "'store'", amount: dialect.schema.random }),
+  ...(from === 2 ? leavingFormat2(dialect) : []),
+  from === 0 ? (finishing(dialect)[0] as string) : ensureRow(dialect, "state", { name: "'upgrade'", amount: from }),
+];
+
+/** Only after `closing`, for until then this ledger is what says that the rows are those of format 2. */
+export const droppingAdditions = ({ qualified }: Dialect) => `drop table ${qualified("additions")}`;
+
+/** Not a statement of its own, since some drivers refuse one that is empty. */
+const whatIsLeft = `
+-- The upgrade is not finished. Now run "strandwork migrate", or call client.migrate(), to rewrite the moved rows.
+-- That needs no right to create or change tables.
+`;
 
 /** Plain SQL has no way to raise an error that every database knows, so this repeats an entry of the ledger. */
 const failingUnderWorkers = ({ table, qualified, now }: Dialect) =>
@@ -70,13 +96,18 @@ export function migrationSql(dialect: Dialect, from: number): string[] {
   if (from >= storeFormat) return [];
   if (from === 0) return [...dialect.schema.setUp, ...creation(dialect, from), ...closing(dialect, from)];
   const tables = tablesOfFormat(from);
-  return [
+  const statements = [
     failingUnderWorkers(dialect),
     opening(dialect),
     ...settingAside(dialect, tables),
     ...creation(dialect, from),
-    ...dialect.schema.takeOver,
-    ...tables.flatMap((table) => [copying(dialect, table), ...retiring(dialect, table)]),
+    ...takingOver(dialect, from),
+    ...tables.flatMap((table) => [
+      ...(table.into ? [copying(dialect, from, table).text] : []),
+      ...retiring(dialect, table),
+    ]),
     ...closing(dialect, from),
+    ...(from === 2 ? [droppingAdditions(dialect)] : []),
   ];
+  return statements.with(-1, statements.at(-1) + whatIsLeft);
 }

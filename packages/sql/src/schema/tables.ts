@@ -1,14 +1,31 @@
-import { columns } from "./columns.js";
+import { type FieldType, tables as queueTables, type Table, table } from "@strandwork/core/internal";
+
+export type TableName = "migrations" | keyof typeof queueTables;
+
+/** The queue's tables, and the ledger of migrations. */
+export const tables: Record<TableName, Table> = {
+  migrations: table<{ id: number }>("migrations", { fields: { id: "int" }, key: ["id"] }),
+  ...queueTables,
+};
+
+export const tableNames = Object.keys(tables) as TableName[];
 
 /** `key` is short text compared as bytes, `id` is 64 bits that JavaScript sees as a string, `long` is 53 bits. */
 export type ColumnType = "key" | "text" | "id" | "long" | "int" | "small";
 
-export type TableName = keyof typeof columns;
+// biome-ignore format: one line
+export const sentAs: Record<FieldType, ColumnType> = {
+  id: "id", long: "long", int: "int", flag: "small", stage: "small", key: "key", longKey: "key", text: "text", json: "text",
+};
 
-export const tableNames = Object.keys(columns) as TableName[];
+const columnTypes = new Map(
+  Object.values(tables).map(({ name, fields }) => [
+    name,
+    new Map(Object.values(fields).map(({ column, type }) => [column, sentAs[type]])),
+  ]),
+);
 
-export const typeOf = (table: TableName, column: string) =>
-  (columns[table] as Record<string, ColumnType>)[column] as ColumnType;
+export const typeOf = (table: TableName, column: string) => columnTypes.get(table)?.get(column) as ColumnType;
 
 /**
  * A table's name in the database, without the store's schema or prefix. A process of an older release has already

@@ -32,12 +32,11 @@ export function batchOf<T>(table: TableName, rows: readonly T[], cells: Cells<T>
   return { table, size: rows.length, columns };
 }
 
-const mostRows = 5000;
 // In characters: three bytes each, sent as hexadecimal, still fit MariaDB's 16 MB packet.
 const mostText = 2 ** 21;
 
 /** Splits a batch so that no statement is too large. */
-export function split(batch: Batch): Batch[] {
+export function split(batch: Batch, mostRows = 5000): Batch[] {
   const texts = batch.columns.filter((column) => column.type === "text" || column.type === "key");
   const parts: Batch[] = [];
   const cut = (from: number, to: number) => ({

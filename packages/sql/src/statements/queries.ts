@@ -1,4 +1,4 @@
-import { type Awaitable, type Flow, type Hint, wait } from "@strandwork/core/backend";
+import { type Awaitable, type Flow, type Hint, wait } from "@strandwork/core/internal";
 import type { QueryResult } from "../driver.js";
 import { type TableName, tableNames } from "../schema/tables.js";
 import { raw, type Sql, sql, type Value } from "./sql.js";
@@ -74,6 +74,6 @@ export abstract class Queries {
 
   /** The table as `t`, read through the index named. */
   via(table: TableName, index: string): Sql {
-    return sql`${this.t[table]} t ${this.dialect.index(table, index)}`;
+    return sql`${this.t[table]} as t ${this.dialect.index(table, index)}`;
   }
 }

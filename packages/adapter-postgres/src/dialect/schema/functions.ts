@@ -10,22 +10,19 @@ const planned = `language plpgsql set enable_seqscan = off set enable_bitmapscan
 /** The parameters that both functions take of a request for claims. */
 const request = `p_owner text, p_token bigint, p_queues text[], p_names text[], p_limit int, p_prefetch boolean,
   p_latency bigint, p_min_priority int, p_max_priority int, p_max_bytes bigint,
-  p_skipped_queues text[], p_skipped_settings text[]`;
+  p_skipped_queues text[], p_skipped_shapes text[]`;
 
 const times = `v_now bigint := ${now};
   v_due_by bigint := case when p_latency = 0 then 9223372036854775807 else v_now - p_latency end;`;
 
-/** Whether the job `t` suits the request, but for its queue and its place in claim order. */
+/** Whether the job `t` suits the request, but for its queue and its order. */
 const suits = `coalesce(t.route, t.name) = any(p_names) and (t.expires_at is null or t.expires_at > v_now)
-  and (p_latency = 0 or t.run_at <= v_due_by)
-  and (t.route is null or not exists (
-    select from unnest(p_skipped_queues, p_skipped_settings) s(queue, part) where s.queue = t.queue and strpos(t.settings, s.part) > 0))`;
-
-/** A job that has `settings.general` is left to core's policy. */
-const allowsShortcuts = `(t.settings is null or strpos(t.settings, '"general":true') = 0)`;
+  and (p_latency = 0 or t.order_at <= v_due_by)
+  and (t.shape is null or not exists (
+    select from unnest(p_skipped_queues, p_skipped_shapes) s(queue, shape) where s.queue = t.queue and s.shape = t.shape))`;
 
 const isOpen = (schema: string, queue: string) =>
-  `${queue} <> all(array(select p.name from ${schema}.paused_queues_v3 p))`;
+  `${queue} <> all(array(select p.name from ${schema}.limits_v3 p where p.kind = 'queue'))`;
 
 /** The first ready jobs of the queues, as `j`. The upper bound is a row, so that a scan of one priority ends on time. */
 const nextReady = (
@@ -36,12 +33,12 @@ const nextReady = (
   lock: string,
 ) => `unnest(p_queues) q(name)
     cross join lateral (
-      select t.id, t.priority, t.run_at${columns} from ${schema}.jobs_v3 t
+      select t.id, t.priority, t.order_at${columns} from ${schema}.jobs_v3 t
       where t.stage = 5 and t.queue = q.name and ${isOpen(schema, "q.name")}
-        and ${from} and (t.priority, t.run_at) <= (p_max_priority, v_due_by) and ${suits}
-      order by t.priority, t.run_at, t.id limit ${limit} for ${lock} of t skip locked
+        and ${from} and (t.priority, t.order_at) <= (p_max_priority, v_due_by) and ${suits}
+      order by t.priority, t.order_at, t.id limit ${limit} for ${lock} of t skip locked
     ) j
-    order by j.priority, j.run_at, j.id limit ${limit}`;
+    order by j.priority, j.order_at, j.id limit ${limit}`;
 
 const candidate = `, t.ctid, octet_length(t.payload) as bytes,
         t.singleton is not null and t.started_at is null or t.pipeline_id is not null as linked`;
@@ -53,10 +50,10 @@ const asClaimed = `stage = case when p_prefetch or t.careful = 1 then 6 else 7 e
   owner = p_owner, token = p_token, started_at = v_now, wake_at = null, behind = 0`;
 
 /** All but the payload in one column, which costs the driver far less than a column each. */
-const claimColumns = `concat_ws(',', t.id, t.priority, t.run_at, coalesce(array_position(p_queues, t.queue), 0),
+const claimColumns = `concat_ws(',', t.id, t.priority, t.order_at, coalesce(array_position(p_queues, t.queue), 0),
     array_position(p_names, coalesce(t.route, t.name)), num_nonnulls(t.strand), t.salt,
-    case when t.attempts > 0 or t.crashes > 0 or t.careful > 0 or t.settings is not null or t.route is not null or t.pipeline_id is not null
-      then json_build_array(t.name, t.attempts, t.crashes, t.careful, t.settings, t.pipeline_id::text, t.step) end),
+    case when t.attempts > 0 or t.crashes > 0 or t.careful > 0 or t.settings is not null or t.journal is not null or t.route is not null or t.pipeline_id is not null
+      then json_build_array(t.name, t.attempts, t.crashes, t.careful, t.settings, t.journal, t.pipeline_id::text, t.pipeline_step) end),
   t.payload`;
 
 /**
@@ -74,13 +71,13 @@ const enqueue = (schema: string) => `create or replace function ${schema}.enqueu
 declare
   v_now bigint := ${now};
 begin
-  insert into ${schema}.jobs_v3 (created_at, run_at, stage, queue, name, tag, priority, settings, payload, salt)
-  values (v_now, v_now, 5, p_queue, p_name, p_tag, p_priority, p_settings, p_payload, p_salt) returning id::text into drawn;
+  insert into ${schema}.jobs_v3 (created_at, run_at, order_at, stage, queue, name, tag, priority, settings, payload, salt)
+  values (v_now, v_now, v_now, 5, p_queue, p_name, p_tag, p_priority, p_settings, p_payload, p_salt) returning id::text into drawn;
 end $$`;
 
 const claim = (schema: string) => `create or replace function ${schema}.claim_v3(
   ${request},
-  p_after_priority int, p_after_run_at bigint, p_after_id bigint, p_ids bigint[]
+  p_after_priority int, p_after_order_at bigint, p_after_id bigint, p_ids bigint[]
 ) returns table (head text, body text) ${planned} as $$
 declare
   ${times}
@@ -93,7 +90,7 @@ declare
 begin
   if p_ids is null then
     select array_agg(c.ctid), sum(c.bytes), bool_or(c.linked) into v_rows, v_bytes, v_linked from (
-    select j.* from ${nextReady(schema, candidate, "(t.priority, t.run_at, t.id) > (p_after_priority, p_after_run_at, p_after_id)", "p_limit", "update")}
+    select j.* from ${nextReady(schema, candidate, "(t.priority, t.order_at, t.id) > (p_after_priority, p_after_order_at, p_after_id)", "p_limit", "update")}
     ) c;
   else
     -- The sum keeps the planner off the stage index.
@@ -109,7 +106,7 @@ begin
 
   if v_bytes > p_max_bytes then
     select array_agg(c.ctid) into v_rows from (
-      select t.ctid, sum(octet_length(t.payload)) over (order by t.priority, t.run_at, t.id) - octet_length(t.payload) as before
+      select t.ctid, sum(octet_length(t.payload)) over (order by t.priority, t.order_at, t.id) - octet_length(t.payload) as before
       from ${schema}.jobs_v3 t where t.ctid = any(v_rows)
     ) c where c.before < p_max_bytes;
   end if;
@@ -123,8 +120,8 @@ begin
   -- A queued singleton starts only with its key's row, which an enqueue may be holding.
   if v_keys is not null then
     with freed as (
-      delete from ${schema}.singletons_v3 s where s.name = any(array(
-        select k.name from ${schema}.singletons_v3 k where k.name = any(v_keys) for update skip locked))
+      delete from ${schema}.enqueue_keys_v3 s where s.kind = 'singleton' and s.name = any(array(
+        select k.name from ${schema}.enqueue_keys_v3 k where k.name = any(v_keys) and k.kind = 'singleton' for update skip locked))
       returning s.name)
     select coalesce(array_agg(freed.name), '{}') into v_freed from freed;
   end if;
@@ -146,7 +143,7 @@ const wanted = (
 ) => `p_limit > 0 and t.pipeline_id is null and t.queue = any(p_queues) and ${isOpen(schema, "t.queue")}
           and t.priority between p_min_priority and p_max_priority and ${suits}
           and octet_length(t.payload)::bigint * p_limit <= p_max_bytes
-          and (v_id is null or (t.priority, t.run_at, t.id) < (v_priority, v_run_at, v_id))`;
+          and (v_id is null or (t.priority, t.order_at, t.id) < (v_priority, v_order_at, v_id))`;
 
 /**
  * Gives each freed slot to the first waiter of its key, and leaves in `v_keys` the keys that still need admission.
@@ -155,33 +152,31 @@ const wanted = (
  * keeps the planner off the stage index.
  */
 const handOverSlots = (schema: string) => `with freed as materialized (
-      select k.name, k.n, (select count(*) from ${schema}.jobs_v3 h where h.concurrency_key = k.name and h.stage between (select 5) and (select 7)) as holders
+      select k.name, k.n, (select count(*) from ${schema}.jobs_v3 h where h.line = k.name and h.stage between (select 5) and (select 7)) as holders
       from (select f.name, count(*) as n from unnest(v_keys) f(name) group by 1) k
       where k.name <> all(array(
-        select l.name from ${schema}.limits_v3 l where l.name = any(v_keys)
-        union all select m.name from ${schema}.marks_v3 m where m.name = any(v_keys) and m.kind = 'pause'
+        select l.name from ${schema}.limits_v3 l where l.name = any(v_keys) and l.kind || '' = 'key'
         union all select s.place from ${schema}.stakes_v3 s where s.place = any(v_keys)
         union all select u.place from ${schema}.turns_v3 u where u.place = any(v_keys)
         union all select p.party from ${schema}.job_lines_v3 p where p.party = any(v_keys)))
     ), waiters as materialized (
       select f.name, f.n, w.* from freed f cross join lateral (
-        select q.ctid, q.priority, q.run_at, q.id, row_number() over firsts as nth,
+        select q.ctid, q.priority, q.order_at, q.id, row_number() over firsts as nth,
           bool_and(q.wanted and coalesce(f.holders + q.nth <= q.most, false)) over firsts as goes,
           q.open and f.holders + q.nth > q.most as stays
         from (
-          select *, row_number() over (order by c.priority, c.run_at, c.id) as nth from (
-            select t.ctid, t.priority, t.run_at, t.id, ${isOpen(schema, "t.queue")} as open,
-              nullif(split_part(translate(split_part(t.settings, '"performLimit":', 2), '}', ','), ',', 1), '')::int as most,
-              t.careful = 0 and t.singleton is null and ${allowsShortcuts} and ${wanted(schema)} as wanted
-            from ${schema}.jobs_v3 t where t.concurrency_key = f.name and t.stage = 3
-            order by t.priority, t.run_at, t.id limit f.n + 1
+          select *, row_number() over (order by c.priority, c.order_at, c.id) as nth from (
+            select t.ctid, t.priority, t.order_at, t.id, ${isOpen(schema, "t.queue")} as open, t.perform_limit as most,
+              t.careful = 0 and t.singleton is null and t.needs_policy is null and ${wanted(schema)} as wanted
+            from ${schema}.jobs_v3 t where t.line = f.name and t.stage = 3
+            order by t.priority, t.order_at, t.id limit f.n + 1
           ) c
-        ) q window firsts as (order by q.priority, q.run_at, q.id rows unbounded preceding)
+        ) q window firsts as (order by q.priority, q.order_at, q.id rows unbounded preceding)
       ) w
     ), taken as materialized (
-      select t.ctid, t.concurrency_key as name from ${schema}.jobs_v3 t
+      select t.ctid, t.line as name from ${schema}.jobs_v3 t
       where t.ctid = any(array(
-        select w.ctid from waiters w where w.goes and w.nth <= w.n order by w.priority, w.run_at, w.id limit p_limit))
+        select w.ctid from waiters w where w.goes and w.nth <= w.n order by w.priority, w.order_at, w.id limit p_limit))
         and t.stage + 0 = 3
       for update of t skip locked
     )
@@ -207,13 +202,13 @@ declare
   v_taken tid[];
   v_readied tid[];
   v_priority int;
-  v_run_at bigint;
+  v_order_at bigint;
   v_id bigint;
 begin
   with gone as (
     delete from ${schema}.jobs_v3 t using unnest(p_ids, p_tokens) with ordinality c(id, token, n)
-    where ${sameId} and t.token = c.token and ${allowsShortcuts}
-    returning c.n, t.strand, t.singleton, t.concurrency_key, t.pipeline_id
+    where ${sameId} and t.token = c.token and t.needs_policy is null
+    returning c.n, t.strand, t.singleton, t.line, t.pipeline_id
   ), nudges as (
     insert into ${schema}.nudges_v3 (kind, name)
     select distinct k.kind, k.name from gone g, lateral (values
@@ -224,13 +219,13 @@ begin
   -- Null stands for all of them.
   select case when count(*) < cardinality(p_ids) then coalesce(string_agg(gone.n::text, ','), '') end,
     exists (select from nudges), array_agg(gone.strand) filter (where gone.strand is not null),
-    array_agg(gone.concurrency_key) filter (where gone.concurrency_key is not null)
+    array_agg(gone.line) filter (where gone.line is not null)
   into body, v_nudged, v_strands, v_keys from gone;
 
   if p_limit > 0 and (v_strands is not null or v_keys is not null and not v_nudged) then
     -- Only jobs that come before the next ready one may be claimed here. The lock tells which are being claimed
     -- already, and is shared so that other completions see this job too.
-    select j.priority, j.run_at, j.id into v_priority, v_run_at, v_id
+    select j.priority, j.order_at, j.id into v_priority, v_order_at, v_id
     from ${nextReady(schema, "", "t.priority >= p_min_priority", "1", "key share")};
   end if;
 
@@ -251,20 +246,20 @@ begin
 
   -- Admission's lock is not needed to pass a strand on: whoever looks sees the old holder until it sees the new one.
   if v_strands is not null and p_signal is not null then
-    select array_agg(c.strand), array_agg(c.ctid order by c.priority, c.run_at, c.id) filter (where c.wanted),
+    select array_agg(c.strand), array_agg(c.ctid order by c.priority, c.order_at, c.id) filter (where c.wanted),
       array_agg(c.ctid) filter (where c.wanted is not true)
     into v_passed, v_taken, v_readied
     from (
-      select t.ctid, t.strand, t.priority, t.run_at, t.id,
+      select t.ctid, t.strand, t.priority, t.order_at, t.id,
         ${wanted(schema)} as wanted
       from ${schema}.jobs_v3 t where t.ctid = any(array(
         select h.ctid from unnest(v_strands) k(name) cross join lateral (
           select n.ctid from ${schema}.jobs_v3 n
-          where n.strand = k.name and n.behind = 1 order by coalesce(n.place, n.id) limit 1
+          where n.strand = k.name and n.behind = 1 order by coalesce(n.strand_position, n.id) limit 1
         ) h))
         -- Tested here, on the row as it is once locked. The sum keeps the planner off the stage index.
-        and t.stage + 0 = 0 and t.run_at <= v_now and t.singleton is null and t.concurrency_key is null
-        and ${allowsShortcuts}
+        and t.stage + 0 = 0 and t.run_at <= v_now and t.singleton is null and t.line is null
+        and t.needs_policy is null
       for update of t skip locked
     ) c;
 
@@ -301,7 +296,7 @@ const deleteIfPlain = (
 returns boolean language plpgsql set enable_seqscan = off as $$
 begin
   delete from ${schema}.jobs_v3 t where t.id = p_id and t.token = p_token
-    and num_nonnulls(t.strand, t.singleton, t.concurrency_key, t.pipeline_id) = 0 and ${allowsShortcuts};
+    and num_nonnulls(t.strand, t.singleton, t.line, t.pipeline_id) = 0 and t.needs_policy is null;
   return found;
 end $$`;
 
@@ -326,12 +321,14 @@ begin
   end loop;
 end $$`;
 
+const journal = "coalesce(t.journal, coalesce(t.strand_position, t.id)::text)";
+
 /**
  * Stores steps that have ended and that have no wait, as core's `planSteps` would. Gives the journal of each, joined by
- * commas. It passes over a job whose journal would have to change, and gives none for that.
+ * commas. It gives none for a job that is being cancelled, or whose claim is stale.
  */
 const storeSteps = (schema: string) => `create or replace function ${schema}.store_steps_v3(
-  p_ids bigint[], p_tokens bigint[], p_swept int[], p_slots int[], p_took bigint[], p_details text, p_bodies text[]
+  p_ids bigint[], p_tokens bigint[], p_slots int[], p_took bigint[], p_details text, p_bodies text[]
 ) returns table (journals text, now_ms bigint) ${planned} as $$
 declare
   v_now bigint := ${now};
@@ -339,20 +336,13 @@ declare
   v_renewed bigint[];
 begin
   select array_agg(j.journal order by c.n), array_agg(j.id) filter (where j.renews) into v_journals, v_renewed
-  from unnest(p_ids, p_tokens, p_swept) with ordinality c(id, token, swept, n) left join lateral (
-    select t.id, k.name = '' or t.attempts > 0 or t.crashes > 0 as renews,
-      coalesce(nullif(k.name, ''), coalesce(t.place, t.id)::text) as journal
-    from ${schema}.jobs_v3 t,
-      lateral (select coalesce(split_part(split_part(t.settings, '"journal":{"name":"', 2), '"', 1), '') as name) k
-    where ${sameId} and t.token = c.token and t.cancelling = 0 and strpos(coalesce(t.settings, ''), '"hurried":true') = 0
-      and (c.swept = 0 or strpos(t.settings, '"swept":true') > 0)
+  from unnest(p_ids, p_tokens) with ordinality c(id, token, n) left join lateral (
+    select t.id, t.journal is null or t.attempts > 0 or t.crashes > 0 as renews, ${journal} as journal
+    from ${schema}.jobs_v3 t where ${sameId} and t.token = c.token and t.cancelling = 0
     for update of t
   ) j on true;
 
-  update ${schema}.jobs_v3 t set attempts = 0, crashes = 0, settings = case
-    when strpos(t.settings, '"journal":{') > 0 then t.settings
-    else concat(coalesce(nullif(left(t.settings, -1), '{') || ',', '{'), '"journal":{"name":"', coalesce(t.place, t.id), '","round":0}',
-      case when ${allowsShortcuts} then ',"general":true' end, '}') end
+  update ${schema}.jobs_v3 t set attempts = 0, crashes = 0, journal = ${journal}, needs_policy = 1
   from (select distinct unnest(v_renewed)) c(id) where ${sameId};
 
   insert into ${schema}.steps_v3 (name, slot, started_at, finished_at, details, body)

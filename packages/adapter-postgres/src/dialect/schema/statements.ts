@@ -1,4 +1,4 @@
-import { type SchemaStatements, sql, storedName, tableNames } from "@strandwork/sql";
+import { type SchemaStatements, sql, storedName, type TableName } from "@strandwork/sql";
 import { functions } from "./functions.js";
 import { tables } from "./tables.js";
 
@@ -15,21 +15,26 @@ end $$`,
   `create trigger announce after insert on ${schema}.inbox for each statement execute function ${schema}.announce_inbox()`,
 ];
 
-/** Each role may do with a new table what it could with the old one, or with the jobs if there was none. */
-function inheritGrants(schema: string): string {
-  const renamed = tableNames.filter((name) => storedName(name) !== name);
+/** Each role may do with a new table what it could with those whose work that does. */
+function inheritGrants(schema: string, forebears: [TableName, string][]): string {
+  const heirs = forebears.map(([table, old]) => `('${storedName(table)}', '${old}', null)`);
+  // An enqueue now reads these too.
+  const read = (["state", "history"] as const).map((table) => `('${storedName(table)}', 'jobs_moving', 'SELECT')`);
   return `do $$
 declare
   g record;
 begin
   for g in
-    select t.name, a.privilege_type, case a.grantee when 0 then 'public' else a.grantee::regrole::text end as role
-    from unnest('{${renamed.join(",")}}'::text[]) t(name)
-    join pg_catalog.pg_class c
-      on c.oid = coalesce(to_regclass('${schema}.' || t.name || '_moving'), to_regclass('${schema}.jobs_moving')),
+    select distinct t.name, coalesce(t.privilege, a.privilege_type) as privilege,
+      case a.grantee when 0 then 'public' else a.grantee::regrole::text end as role
+    from (values
+      ${[...heirs, ...read].join(",\n      ")}
+    ) t(name, forebear, privilege)
+    join pg_catalog.pg_class c on c.oid = to_regclass('${schema}.' || t.forebear),
     aclexplode(coalesce(c.relacl, acldefault('r', c.relowner))) a
+    where t.privilege is null or a.privilege_type = 'INSERT'
   loop
-    execute format('grant %s on ${schema}.%I to %s', g.privilege_type, g.name || '_v3', g.role);
+    execute format('grant %s on ${schema}.%I to %s', g.privilege, g.name, g.role);
   end loop;
 end $$`;
 }
@@ -61,7 +66,11 @@ export function postgresSchema(name: string): SchemaStatements {
     functions: functions(schema),
     random: "floor(random() * 2 ^ 48)::bigint",
     rename: (pairs) => pairs.map(([from, to]) => `alter table ${schema}.${from} rename to ${to}`),
-    takeOver: [inheritGrants(schema), ...oldFunctions.map((old) => `drop function if exists ${schema}.${old}`)],
+    unlessStored: () => "on conflict do nothing",
+    takeOver: (forebears) => [
+      inheritGrants(schema, forebears),
+      ...oldFunctions.map((old) => `drop function if exists ${schema}.${old}`),
+    ],
     carryCounter: (old, table) => [
       `select setval(${sequenceOf(storedName(table))}, nextval(${sequenceOf(old)}), false)::text`,
     ],

@@ -1,4 +1,4 @@
-import { wait } from "@strandwork/core/backend";
+import { wait } from "@strandwork/core/internal";
 import { type SchemaStatements, storedName } from "@strandwork/sql";
 import { tables } from "./tables.js";
 
@@ -11,7 +11,8 @@ export const sqliteSchema = (prefix: string): SchemaStatements => ({
   functions: [],
   random: "abs(random() >> 16)",
   rename: (pairs) => pairs.map(([from, to]) => `alter table ${prefix}${from} rename to ${prefix}${to}`),
-  takeOver: [],
+  takeOver: () => [],
+  unlessStored: () => "on conflict do nothing",
   carryCounter: (old, table) => [
     `delete from sqlite_sequence where name = '${prefix}${storedName(table)}'`,
     `insert into sqlite_sequence (name, seq) select '${prefix}${storedName(table)}', seq from sqlite_sequence where name = '${prefix}${old}'`,

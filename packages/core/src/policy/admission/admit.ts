@@ -43,11 +43,11 @@ function* storeLeft(pass: Pass, wereDeferred: NudgeSet): Flow<{ left: number; de
   const stuck = pass.stuck.list().filter((nudge) => !nudges.has(nudge));
   const newlyStuck = stuck.filter((nudge) => !wereDeferred.has(nudge));
   const few = newlyStuck.length <= fewStuck;
-  nudges.addAll(store.deferred ? (few ? newlyStuck : []) : stuck);
+  if (few) nudges.addAll(newlyStuck);
   const left = nudges.list();
   const deferred = stuck.filter((nudge) => !nudges.has(nudge));
   if (left.length) yield* wait(store.nudge(left));
-  if (deferred.length) yield* wait(store.deferred?.add(deferred));
+  if (deferred.length) yield* wait(store.deferred.add(deferred));
   return { left: left.length, deferred: deferred.length };
 }
 
@@ -62,7 +62,7 @@ function* runPass(
   const someLeft = yield* takeNudges(pass);
   const keys = pass.nudges.size;
   const retries = keys > 0 ? fewStuck : passSize;
-  const retried = (yield* wait(store.deferred?.take(retries))) ?? [];
+  const retried = yield* wait(store.deferred.take(retries));
   const wereDeferred = new NudgeSet();
   for (const nudges of [wereDeferred, pass.nudges]) nudges.addAll(retried);
   if (roster) yield* changeRoster(pass, roster);

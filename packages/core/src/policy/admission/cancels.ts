@@ -24,6 +24,6 @@ export function* requestedCancels(pass: Pass): Flow<void> {
   });
   yield* pass.write(changes);
   const others = [...requests.keys()].filter((id) => !locked.has(id));
-  const busy = (others.length > 0 && (yield* wait(pass.store.unfinished?.(others)))) || [];
+  const busy = yield* wait(pass.store.unfinished(others));
   for (const key of busy.flatMap((id) => requests.get(id) ?? [])) pass.stuck.add("cancel", key);
 }

@@ -66,7 +66,7 @@ type Unfilled = { open: string[]; held: string[] };
 function* admitWaiters(pass: Pass, keys: string[], depth: number, unfilled: Unfilled): Flow<void> {
   const waiters = yield* wait(pass.store.jobsOfKeys(keys, "concurrency", depth));
   if (!waiters.length) return;
-  const lines = groupBy(waiters, (waiter) => waiter.concurrencyKey as string);
+  const lines = groupBy(waiters, (waiter) => waiter.line as string);
   const locked = yield* pass.lock(waiters.map((waiter) => waiter.id));
   const mayStart = yield* pass.prospects();
   const slotsOf = yield* slotsFor(pass, [...locked.values()].flatMap(keysOf));

@@ -53,7 +53,7 @@ export class Pass {
   }
 
   *lineState(): Flow<LineState> {
-    this.#lineState ??= (yield* wait(this.store.lines?.state())) ?? { inUse: false, limitsTenants: false, lastTurn: 0 };
+    this.#lineState ??= yield* wait(this.store.lines.state());
     return this.#lineState;
   }
 

@@ -1,10 +1,10 @@
 import type { PipelineGateStore } from "../../backend/gate-store.js";
 import type { NewJob } from "../../backend/job.js";
-import type { Pipeline } from "../../backend/optional.js";
+import type { Pipeline } from "../../backend/pipelines.js";
 import { groupBy } from "../../support/collections.js";
 import { type Flow, wait } from "../../support/flow.js";
 import { administerJob } from "../administration.js";
-import { haltCode, haltReason } from "../halting.js";
+import { haltOf } from "../halting.js";
 import { newRow } from "../new-row.js";
 import { nudgesOnInsert } from "../nudges.js";
 import { doneTopic, endPipeline, isUnderWay, outputTopic, pipelineNudge } from "../pipeline.js";
@@ -44,10 +44,10 @@ function* halt(pass: Pass, store: PipelineGateStore, pipeline: Pipeline): Flow<b
   const { id, name, plan } = pipeline;
   const failure = yield* wait(store.firstFailure(id));
   if (!failure) return true;
-  const reason = haltReason(failure);
-  if (!(yield* wait(store.end({ ...endPipeline(pipeline, "halted", pass.now), reason })))) return true;
+  const { reason, haltCode } = haltOf(failure);
+  if (!(yield* wait(store.end({ ...endPipeline(pipeline, "halted", pass.now), reason, haltCode })))) return true;
   // A step's failure has no code here, since the job's schema may refuse a field that it has never been sent.
-  const code = haltCode(reason) === "unknown_shape" ? "unknown_shape" : undefined;
+  const code = haltCode === "unknown_shape" ? haltCode : undefined;
   const payload = JSON.stringify({ id, name, run: pipeline.number, reason, code });
   if (plan.onHalt) yield* enqueue(pass, store, [{ ...plan.onHalt, payload }]);
   return false;
@@ -90,7 +90,7 @@ const singlesPerPass = passSize / 5;
 export function* pipelineGate(pass: Pass): Flow<void> {
   const store = pass.store.pipelines;
   const nudged = groupBy(pass.nudges.take("pipeline"), (key) => key.slice(0, key.indexOf("/")));
-  if (!store || !nudged.size) return;
+  if (!nudged.size) return;
   let budget = singlesPerPass;
   const ids = [...nudged.keys()];
   for (const id of ids.splice(2 * passSize)) for (const key of nudged.get(id) ?? []) postpone(pass, key);

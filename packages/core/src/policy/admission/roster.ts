@@ -41,8 +41,8 @@ function* sweep(pass: Pass, kind: "served" | "unserved"): Flow<void> {
   const jobs = [...locked.values()].filter(({ stage }) => stage === search.stage);
   // The concurrency gate decides again about each, in whichever direction it goes.
   yield* pass.write(jobs.map((job) => ({ before: job, after: moved(job, "concurrency") })));
-  pass.stuck.add(kind, found.find(({ id }) => !locked.has(id))?.concurrencyKey ?? null);
-  if (found.length >= passSize && locked.size) pass.nudges.add(kind, found.at(-1)?.concurrencyKey ?? null);
+  pass.stuck.add(kind, found.find(({ id }) => !locked.has(id))?.line ?? null);
+  if (found.length >= passSize && locked.size) pass.nudges.add(kind, found.at(-1)?.line ?? null);
 }
 
 /** Takes slots back from the jobs whose workers have gone, and lets those whose workers have come wait again. */

@@ -34,14 +34,14 @@ function decide(jobs: Job[], now: number, mayStart: Prospects): Change[] {
     .sort(compareTurns);
   const job = free.find(mayStart) ?? (idle ? undefined : free[0]);
   if (!job) return [];
-  const passed = { before: job, after: moved(job, job.concurrencyKey === null ? "ready" : "concurrency") };
+  const passed = { before: job, after: moved(job, job.line === null ? "ready" : "concurrency") };
   return idle ? [{ before: idle, after: recalled as Job }, passed] : [passed];
 }
 
 /** Nudges the keys at which jobs wait in the queues that have a worker. Says whether there may be more. */
 function* nudgeWaiters(pass: Pass): Flow<boolean> {
   const queues = [...new Set((yield* pass.roster())?.services.flatMap((service) => service.queues))];
-  const waiters = (queues.length ? yield* wait(pass.store.firstWaiters?.(queues, "singleton", passSize)) : []) ?? [];
+  const waiters = queues.length ? yield* wait(pass.store.firstWaiters(queues, "singleton", passSize)) : [];
   for (const { singleton } of waiters) pass.nudges.add("singleton", singleton);
   return waiters.length >= passSize;
 }

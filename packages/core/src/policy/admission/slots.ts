@@ -42,7 +42,7 @@ export const slotsFor = (pass: Pass, waiters: KeyLimits[]) => readSlots(pass.sto
 
 export function* readSlots(
   store: Pick<GateReader, "limits" | "usage">,
-  lines: () => Flow<GateReader["lines"]>,
+  lines: () => Flow<GateReader["lines"] | undefined>,
   waiters: KeyLimits[],
 ): Flow<Map<string, Slots>> {
   const slots = new Map(waiters.map(({ key }) => [key, new Slots()]));

@@ -81,7 +81,6 @@ function* resumeJobs(pass: Pass, store: StepGateStore): Flow<void> {
 /** Cancels the children of cancelled jobs, deletes journals, and wakes the jobs whose events have come. */
 export function* stepGate(pass: Pass): Flow<void> {
   const store = pass.store.steps;
-  if (!store) return;
   yield* sweepJournals(pass, store);
   yield* answerWaits(pass, store);
   yield* resumeJobs(pass, store);

@@ -10,7 +10,7 @@ const perGate = 200;
  */
 export function* addUrgentJobs(pass: Pass, queues: string[]): Flow<void> {
   const { store, now, nudges } = pass;
-  if (!store.firstWaiters || !queues.length) return;
+  if (!queues.length) return;
   const due = yield* wait(store.firstWaiters(queues, "time", perGate));
   const locked = yield* pass.lock(due.map((job) => job.id));
   yield* wake(
@@ -19,6 +19,6 @@ export function* addUrgentJobs(pass: Pass, queues: string[]): Flow<void> {
   );
   for (const gate of ["strand", "singleton", "concurrency"] as const) {
     for (const job of yield* wait(store.firstWaiters(queues, gate, perGate)))
-      nudges.add(gate, gate === "concurrency" ? job.concurrencyKey : job[gate]);
+      nudges.add(gate, gate === "concurrency" ? job.line : job[gate]);
   }
 }

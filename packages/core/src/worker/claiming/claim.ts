@@ -6,7 +6,7 @@ import type { Ask } from "./fetcher.js";
 /** Claims jobs and registers them. Gives none if the lease lapsed meanwhile, as they may already be someone else's. */
 export async function claim(
   worker: WorkerContext,
-  request: Pick<ClaimRequest, "names" | "limit" | "prefetch" | "maxBytes" | "skipCursors">,
+  request: Pick<ClaimRequest, "names" | "limit" | "prefetch" | "maxBytes" | "skipShapes">,
   account: Account,
   ask: Ask = (request) => worker.backend.getAndLockNextAvailable(request),
 ): Promise<HeldClaim[]> {

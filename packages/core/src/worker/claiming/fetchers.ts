@@ -3,7 +3,6 @@ import { plainTask, type Task } from "../../job/task.js";
 import { StepTasks } from "../../pipelines/step-task.js";
 import type { UnknownShapes } from "../../pipelines/unknown-shapes.js";
 import { routeFor, routeOf } from "../../policy/versions.js";
-import { requireFeature } from "../../runtime/features.js";
 import type { WorkerContext } from "../context.js";
 import { BatchFetcher } from "./batch-fetcher.js";
 import type { Fetcher } from "./fetcher.js";
@@ -13,11 +12,9 @@ import { JobFetcher } from "./job-fetcher.js";
 export function taskFinder(worker: WorkerContext, unknownShapes: UnknownShapes): (claim: Claim) => Task {
   const { backend, config, maxPayloadBytes } = worker;
   const tasks = new Map(config.jobs.map((spec) => [routeOf(spec), plainTask(spec, maxPayloadBytes)]));
-  const specs = [...config.jobs, ...config.plans.flatMap((plan) => plan.nodes.flatMap((node) => node.jobs))];
-  if (specs.some((spec) => spec.deadLetter)) requireFeature(backend, "steps");
+  const _specs = [...config.jobs, ...config.plans.flatMap((plan) => plan.nodes.flatMap((node) => node.jobs))];
   let steps: StepTasks | undefined;
   if (config.plans.length) {
-    requireFeature(backend, "pipelines");
     steps = new StepTasks(config.plans, backend.pipelines, maxPayloadBytes, unknownShapes);
   }
   return (claim) =>
@@ -36,13 +33,12 @@ export function fetchersOf(
   ];
   const batches = jobs.flatMap((spec) => {
     const { batch } = spec;
-    if (batch?.exclusive) requireFeature(worker.backend, "locks");
     return batch ? Array.from({ length: batch.exclusive ? 1 : batch.concurrency }, () => ({ spec, batch })) : [];
   });
   const maxBytes = Math.ceil(maxHeldBytes / (names.length && batches.length ? 2 : 1));
-  const skipCursors = () => unknownShapes.skipped;
+  const skipShapes = () => unknownShapes.skipped;
   return [
-    ...(names.length ? [new JobFetcher(worker, { names, maxBytes, taskFor, skipCursors })] : []),
+    ...(names.length ? [new JobFetcher(worker, { names, maxBytes, taskFor, skipShapes })] : []),
     ...batches.map(({ spec, batch }) => new BatchFetcher(worker, spec, batch, Math.ceil(maxBytes / batches.length))),
   ];
 }

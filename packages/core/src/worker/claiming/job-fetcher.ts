@@ -34,7 +34,7 @@ export interface Work {
   /** How many bytes of payloads it may hold. */
   maxBytes: number;
   taskFor(claim: Claim): Task;
-  skipCursors(): ClaimRequest["skipCursors"];
+  skipShapes(): ClaimRequest["skipShapes"];
 }
 
 /** Claims single jobs into a buffer, and starts them from it as slots come free. */
@@ -196,7 +196,7 @@ export class JobFetcher implements Fetcher {
     const prefetch = limit + this.#buffer.size + this.#asked > this.worker.config.concurrency - this.#running;
     this.#asked += limit;
     this.#account.bytes += maxBytes;
-    const request = { names: this.work.names, limit, prefetch, maxBytes, skipCursors: this.work.skipCursors() };
+    const request = { names: this.work.names, limit, prefetch, maxBytes, skipShapes: this.work.skipShapes() };
     return claim(this.worker, request, this.#account, ask).finally(() => {
       this.#asked -= limit;
       this.#account.bytes -= maxBytes;

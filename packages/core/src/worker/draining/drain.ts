@@ -3,7 +3,7 @@ import { z } from "zod";
 import { type Duration, parse, timerFrom } from "../../support/input.js";
 import { within } from "../../support/time.js";
 import type { WorkerContext } from "../context.js";
-import { LostWorkers } from "./lost-workers.js";
+import { recoverLost } from "../upkeep/housekeeper.js";
 
 export interface DrainOptions {
   /** How long it may take, its `grace` included. Default: until nothing is left to run. */
@@ -49,15 +49,19 @@ async function runUntilIdle(context: WorkerContext, worker: Drainable, { lastSta
   const { backend, events } = context;
   const timeLeft = () => (worker.stopping() ? 0 : lastStart - performance.now());
   if (timeLeft() <= 0) return false;
-  const lost = new LostWorkers(context);
 
   async function prune() {
     while ((await backend.prune()) && timeLeft() > 0) await sleep(1);
   }
 
   async function recover() {
-    for (let wait = await lost.recover(); wait < timeLeft(); wait = await lost.recover())
-      await sleep(Math.min(wait, longestPause));
+    for (;;) {
+      const { lost, next } = await context.peers.lookByNotes();
+      // Even with none: a recovery that was cut short has removed its worker's record, and left some claims.
+      await recoverLost(context, lost);
+      if (next >= timeLeft()) return;
+      await sleep(Math.min(next, longestPause));
+    }
   }
 
   // Beside the jobs and not after them, or drains that always run out of time would never get to it.

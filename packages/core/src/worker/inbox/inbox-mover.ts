@@ -5,10 +5,9 @@ import type { InboxEntry, InboxLimits, InboxMove, InboxStore } from "../../backe
 import { UnsupportedError } from "../../errors.js";
 import type { ParsedJob } from "../../job/define.js";
 import { describeFailure } from "../../job/failure.js";
-import { acceptedOf, maxInboxOptionsBytes } from "../../policy/inbox.js";
+import { maxInboxOptionsBytes } from "../../policy/inbox.js";
 import { compareIds } from "../../policy/stages.js";
 import { jobNamesOf, routeFor } from "../../policy/versions.js";
-import { requireFeaturesOf } from "../../runtime/features.js";
 import { groupBy } from "../../support/collections.js";
 import { Loop } from "../../support/loop.js";
 import { isRefusal } from "../../support/refusal.js";
@@ -207,7 +206,6 @@ export class InboxMover {
 
   async #store(entries: InboxEntry[]): Promise<Attempt> {
     try {
-      for (const job of acceptedOf(entries)) requireFeaturesOf(this.worker.backend, job);
       return await this.store.move(entries, this.#limits);
     } catch (error) {
       if (isRefusal(error) || error instanceof UnsupportedError) return { error };

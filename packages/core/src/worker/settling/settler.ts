@@ -68,7 +68,7 @@ const handsOver = ({ held: { claim }, verdict }: Entry) =>
   (claim.stranded || (claim.settings.performLimit !== undefined && !claim.careful)) &&
   verdict.kind === "complete" &&
   verdict.keep === undefined &&
-  !verdict.general;
+  !verdict.needsPolicy;
 
 /** Stores how claims ended, in batches, and keeps trying until it has. */
 export class Settler {
@@ -137,7 +137,7 @@ export class Settler {
   async #flush(): Promise<number> {
     if (!this.#queue.length) return Infinity;
     const batch = this.#take();
-    const freed = this.backend.settleAndClaim ? batch.filter(handsOver).length : 0;
+    const freed = batch.filter(handsOver).length;
     const claiming = freed ? this.hooks.claimWith(freed, (request) => this.#store(batch, request)) : undefined;
     await (claiming ?? this.#store(batch));
     return this.#queue.length ? 0 : Infinity;
@@ -145,12 +145,8 @@ export class Settler {
 
   async #write(verdicts: Verdict[], request: ClaimRequest | undefined) {
     const { backend } = this;
-    if (request && backend.settleAndClaim) return backend.settleAndClaim(verdicts as Outcome[], request);
-    const releasing = verdicts[0]?.kind === "release";
-    return {
-      accepted: await (releasing ? backend.unlock(verdicts) : backend.settle(verdicts as Outcome[])),
-      claims: [],
-    };
+    if (verdicts[0]?.kind === "release") return { accepted: await backend.unlock(verdicts), claims: [] };
+    return backend.settle(verdicts as Outcome[], request);
   }
 
   /** Gives the jobs that were claimed with it, which must not start before those ahead of them have been announced. */

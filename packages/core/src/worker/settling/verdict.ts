@@ -5,6 +5,7 @@ import type { ParsedJob } from "../../job/define.js";
 import { describeFailure, isPermanent } from "../../job/failure.js";
 import type { Completion } from "../../job/task.js";
 import { backoffDelay, maxAttemptsOf } from "../../policy/defaults.js";
+import { needsPolicy } from "../../policy/new-row.js";
 import { synchronous } from "../../support/callbacks.js";
 import { duration, parse } from "../../support/input.js";
 import type { Ending } from "./ending.js";
@@ -24,7 +25,7 @@ class Completed {
 
 export function complete({ id, token, settings }: Claim, completion: Completion): Outcome {
   const outcome: Outcome = Object.assign(new Completed(id, token), completion);
-  if (settings.general) outcome.general = true;
+  if (needsPolicy(settings)) outcome.needsPolicy = true;
   return outcome;
 }
 

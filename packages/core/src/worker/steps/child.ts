@@ -4,7 +4,6 @@ import { type ParsedJob, specOf } from "../../job/define.js";
 import type { ParsedOptions } from "../../job/options.js";
 import { prepareJob } from "../../job/prepare.js";
 import { guardOf } from "../../job/unguarded.js";
-import { requireFeaturesOf } from "../../runtime/features.js";
 import type { Runtime } from "../../runtime/runtime.js";
 import { deepestCall } from "./limits.js";
 
@@ -46,7 +45,6 @@ export async function childOf(
     throw new ValidationError(guard, "a job that is called cannot have it, since its enqueue must not be dropped");
   const options = inheriting(claim, parent, spec, call.options);
   const child = await prepareJob(spec, call.payload, options, runtime.maxPayloadBytes);
-  requireFeaturesOf(runtime.backend, child);
   const { depth = 0, strands: above = [] } = claim.settings.caller ?? {};
   const strands = parent.strand === null ? above : [...above, parent.strand];
   if (child.strand !== null && strands.includes(child.strand)) {
@@ -57,6 +55,6 @@ export async function childOf(
     throw new ValidationError("job", `calls are nested deeper than the limit of ${deepestCall}`);
   const caller = { id: claim.id, event, depth: depth + 1, strands, undoes: call.undoes };
   // No shortcut would tell the caller of its end.
-  Object.assign(child.settings, { caller, general: true });
+  Object.assign(child.settings, { caller });
   return child;
 }

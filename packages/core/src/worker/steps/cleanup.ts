@@ -24,17 +24,17 @@ export class Cleanup {
   constructor(private readonly journal: Journal) {}
 
   /** Where in the handler a step is being asked for. Only a job that unwinds pays for finding that out. */
-  get place(): string | undefined {
+  get site(): string | undefined {
     return this.journal.head?.unwinding && placeOfCall();
   }
 
-  noteTold(place: string | undefined): void {
-    if (place) this.#toldAt.add(place);
+  noteTold(site: string | undefined): void {
+    if (site) this.#toldAt.add(site);
   }
 
   /** Whether a new step that is asked for there would go round that loop again. */
-  loopsAt(place: string | undefined): boolean {
-    const loops = this.isUnderWay && this.#toldAt.has(place);
+  loopsAt(site: string | undefined): boolean {
+    const loops = this.isUnderWay && this.#toldAt.has(site);
     this.hasLooped ||= loops;
     return loops;
   }

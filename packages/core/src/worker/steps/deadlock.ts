@@ -30,7 +30,7 @@ async function pathTo(backend: Backend, goal: string, id: string, seen: Set<stri
   const { journal, caller } = job.settings;
   const wait = job.behind || job.singleton !== null ? await waitReason(backend, job) : null;
   const blocker = wait?.reason === "strand" || wait?.reason === "singleton" ? wait : undefined;
-  const calls = !blocker && journal?.calls ? childrenAmong((await backend.steps?.read(journal.name)) ?? []) : [];
+  const calls = !blocker && journal?.calls ? childrenAmong(await backend.steps.read(journal.name)) : [];
   for (const next of blocker ? [blocker.jobId] : calls) {
     const rest = await pathTo(backend, goal, next, seen);
     if (rest) return [{ id, ...(caller && blocker?.reason === "strand" && { strand: blocker.key }) }, ...rest];

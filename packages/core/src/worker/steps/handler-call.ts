@@ -1,4 +1,3 @@
-import { requireFeature } from "../../runtime/features.js";
 import { pinsOf } from "./pinned-payload.js";
 import { PlainAwaits } from "./plain-awaits.js";
 import { StepCalls } from "./step-calls.js";
@@ -45,7 +44,6 @@ export class HandlerCall {
   useSteps(): StepCalls {
     if (this.steps) return this.steps;
     const { backend } = this.execution.worker;
-    requireFeature(backend, "steps");
     const pins = this.#pins ?? this.#readPins();
     this.steps = new StepCalls(this.execution, backend.steps, this.done, this.#awaits, pins.text);
     return this.steps;

@@ -207,13 +207,15 @@ export class Journal {
     const write: StepWrite = { ...draft, id, token };
     const isSmall = this.size <= smallJournal.steps && this.#bytes <= smallJournal.bytes;
     if (!isSmall) write.swept = true;
-    const head: JournalMarks = this.head ?? {};
-    if (!write.swept && !draft.marks) return write;
+    const head: Partial<JournalHead> = this.head ?? {};
+    if (!write.swept && !draft.marks && !head.hurried) return write;
     const marks = mergedMarks(head, draft.marks);
     // Rounded down, so that few steps have to write the job's row for it.
     if (write.swept) marks.bytes = (this.#bytes + this.size * recordBytes) & -smallJournal.bytes;
     const changes = (Object.keys(marks) as (keyof JournalMarks)[]).some((mark) => marks[mark] !== head[mark]);
-    write.marks = changes ? marks : undefined;
+    write.marks = changes || head.hurried ? marks : undefined;
+    // The write that noted its size has said so already. A write that says nothing of the journal may take a shortcut.
+    if (!write.marks && draft.swept === undefined) write.swept = undefined;
     return write;
   }
 
@@ -251,7 +253,7 @@ export class Journal {
   note(fields: Partial<JournalHead>): void {
     const { claim } = this.execution.held;
     const journal = { round: 0, ...this.head, ...fields } as JournalHead;
-    claim.settings = { ...claim.settings, journal, general: true };
+    claim.settings = { ...claim.settings, journal };
   }
 
   #keep(record: StepRecord) {

@@ -28,7 +28,7 @@ export interface Asked {
   /** The handler asked for it in answer to a cancel or the like. */
   cleansUp: boolean;
   /** As in `Cleanup`. */
-  place: string | undefined;
+  site: string | undefined;
   /** The handler might not have asked for it if another step had ended sooner. */
   contested: boolean;
 }

@@ -157,9 +157,9 @@ export abstract class StepRun {
     if (this.execution.snoozing && !this.#halted) return defuse(Promise.reject(snoozedError()));
     const name = (request.was && journal.storedName([request.name, ...request.was])) ?? request.name;
     const record = journal.find(name, kind);
-    const { place } = cleanup;
-    if (record?.details.stopped) cleanup.noteTold(place);
-    if (!record && cleanup.loopsAt(place)) {
+    const { site } = cleanup;
+    if (record?.details.stopped) cleanup.noteTold(site);
+    if (!record && cleanup.loopsAt(site)) {
       this.#schedule();
       return this.never();
     }
@@ -176,7 +176,7 @@ export abstract class StepRun {
       this.#schedule();
     } else {
       const after = this.#outcomes.given;
-      this.#offer({ request, name, asker, after, cleansUp: cleanup.isUnderWay, place, contested });
+      this.#offer({ request, name, asker, after, cleansUp: cleanup.isUnderWay, site, contested });
     }
     return promise;
   }
@@ -264,7 +264,7 @@ export abstract class StepRun {
     if (goesForward) draft.details.round = head.round;
     const stops = goesForward && !this.#mustFinish(asked);
     const record = await (stops ? this.stop(draft) : request.perform(draft, recordsStart));
-    if (record.details.stopped) this.cleanup.noteTold(asked.place);
+    if (record.details.stopped) this.cleanup.noteTold(asked.site);
     this.#mayBeAnswered ||= kind === "event" || record.details.duration === 0 || record.details.until !== undefined;
     if (kind === "patch") asker.resolve(true);
     else this.#outcomes.expect(record, asker);

@@ -1,13 +1,13 @@
-import { recordLosses, settleAbandoned } from "../../admin/losses.js";
+import { recoverJobs } from "../../admin/losses.js";
 import type { WorkerRecord } from "../../backend/backend.js";
 import { Loop } from "../../support/loop.js";
 import type { WorkerContext } from "../context.js";
 
-/** Frees the jobs of the `silent` workers, and of any that has no record. With `only`, just that one's. */
-export async function recoverLost(worker: WorkerContext, silent: WorkerRecord[], only?: string): Promise<void> {
-  // Their jobs matter more than the record of their loss.
-  await worker.events.guard(() => recordLosses(worker.backend, silent), "Could not record the loss of a worker");
-  const count = (await settleAbandoned(worker.backend, silent)) + (await worker.backend.recover(only, silent));
+/** Frees the jobs of the `lost` workers, and of any that has no record. */
+export async function recoverLost(worker: WorkerContext, lost: WorkerRecord[]): Promise<void> {
+  const count = await recoverJobs(worker.backend, lost, {
+    guard: (record) => worker.events.guard(record, "Could not record the loss of a worker"),
+  });
   if (!count) return;
   worker.onUnseenFailure();
   worker.logger.warn({ count }, "Recovered the jobs of a lost worker");
@@ -60,15 +60,14 @@ export class Housekeeper {
     if (!counts.completed && !counts.failed) return;
     // Not put back if the write fails: it may have been stored, and these are only for charts.
     this.worker.activity = { completed: 0, failed: 0 };
-    await this.worker.backend.activity?.record(counts);
+    await this.worker.backend.activity.record(counts);
   }
 
   async #recover(): Promise<number> {
     const { lease, peers } = this.worker;
-    const { silent, living, disputed } = await peers.look();
+    const { silent, living } = await peers.look();
     this.onPeers(living);
-    // A backend may go by its own clock all the same, so it is not asked while the two clocks disagree.
-    if (lease.mayRecover() && !disputed) await recoverLost(this.worker, silent);
+    if (lease.mayRecover()) await recoverLost(this.worker, silent);
     return Infinity;
   }
 

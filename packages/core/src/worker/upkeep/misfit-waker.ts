@@ -8,7 +8,7 @@ const batchSize = 1000;
 /** A worker that starts may have the code that they wait for. */
 export async function wakeMisfits({ backend, config }: WorkerContext): Promise<void> {
   const names = new Set(config.names);
-  const noted = (backend.steps && (await backend.history?.list(misfitTopic, mostWoken))) ?? [];
+  const noted = (await backend.history.list(misfitTopic, mostWoken)) ?? [];
   const ids = noted.map(readMisfit).flatMap(({ id, handler }) => (names.has(handler) ? id : []));
   while (ids.length) await backend.administer(ids.splice(0, batchSize), { kind: "refit" });
 }

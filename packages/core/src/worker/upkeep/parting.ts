@@ -27,7 +27,6 @@ export class Parting {
   /** Gives back all else that the worker has claimed. */
   async clearOtherLocks(): Promise<void> {
     const { backend, id } = this.worker;
-    if (!this.kept.length) return void (await backend.clearLocks(id));
     const kept = new Set(this.kept.map(({ held }) => held.claim.token));
     await backend.unlock((await backend.claimsOf(id)).filter(({ token }) => !kept.has(token)));
   }

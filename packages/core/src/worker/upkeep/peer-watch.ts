@@ -3,12 +3,12 @@ import type { Backend, WorkerRecord } from "../../backend/backend.js";
 /** In milliseconds. A live worker sends two heartbeats in this time, however long its lease. */
 const twoBeats = 10_000;
 
+const leaseOf = ({ details, seenAt, expiresAt }: WorkerRecord) => details.lease ?? expiresAt - seenAt;
+
 export interface Peers {
   /** Workers that have sent no heartbeat for a whole lease. */
   silent: WorkerRecord[];
   living: WorkerRecord[];
-  /** The store's clock says that a lease has run out, and this process's clock does not. */
-  disputed: boolean;
 }
 
 /**
@@ -38,7 +38,25 @@ export class PeerWatch {
     );
     const living = workers.filter((worker) => !silent.has(worker));
     this.alone = living.every(({ id, expiresAt }) => id === this.ownId || this.isInProcess(id) || expiresAt <= now);
-    return { silent: [...silent], living, disputed: living.some(({ expiresAt }) => expiresAt <= now) };
+    return { silent: [...silent], living };
+  }
+
+  /**
+   * For a drain, which may not live long enough to watch a silence. The first to see an expired lease notes the time in
+   * the worker's record, where a heartbeat would erase it, and any may act on that a lease later. `next` is how many
+   * milliseconds are left until the next worker counts as lost.
+   */
+  async lookByNotes(): Promise<{ lost: WorkerRecord[]; next: number }> {
+    const workers = await this.backend.listWorkers();
+    const now = await this.backend.now();
+    const expired = workers.filter(({ id, expiresAt }) => id !== this.ownId && expiresAt <= now);
+    const unnoted = expired.filter(({ silentSince }) => silentSince === null);
+    if (unnoted.length) await this.backend.noteSilence(unnoted);
+    const timeLeft = (worker: WorkerRecord) => (worker.silentSince ?? now) + leaseOf(worker) - now;
+    return {
+      lost: expired.filter((worker) => timeLeft(worker) <= 0),
+      next: Math.min(...expired.map(timeLeft).filter((left) => left > 0)),
+    };
   }
 
   #note(workers: WorkerRecord[], now: number, askedAt: number) {
@@ -56,10 +74,10 @@ export class PeerWatch {
     this.#lookedAt = askedAt;
   }
 
-  #isSilent({ id, details, seenAt, expiresAt }: WorkerRecord, now: number, askedAt: number): boolean {
-    const { heardAt = askedAt, found = false } = this.#beats.get(id) ?? {};
-    const lease = details.lease ?? expiresAt - seenAt;
-    if (expiresAt > now) return askedAt - heardAt >= lease;
+  #isSilent(worker: WorkerRecord, now: number, askedAt: number): boolean {
+    const { heardAt = askedAt, found = false } = this.#beats.get(worker.id) ?? {};
+    const lease = leaseOf(worker);
+    if (worker.expiresAt > now) return askedAt - heardAt >= lease;
     // One that has not been heard since this worker started may have been gone for long, so a long lease is cut short.
     const patience = found ? Math.min(lease, Math.max(this.ownLease, twoBeats)) : lease;
     // A worker gives up its jobs after nine tenths of its lease.

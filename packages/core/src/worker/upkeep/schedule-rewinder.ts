@@ -1,4 +1,4 @@
-import type { ScheduleStore } from "../../backend/optional.js";
+import type { ScheduleStore } from "../../backend/schedules.js";
 import { fewAtOnce, pagesOf } from "../../schedules/pacing.js";
 import { rewindSchedule } from "../../schedules/rewind.js";
 import { Loop } from "../../support/loop.js";

@@ -1,4 +1,4 @@
-import type { Schedule, ScheduleStore } from "../../backend/optional.js";
+import type { Schedule, ScheduleStore } from "../../backend/schedules.js";
 import { fireSchedule } from "../../schedules/fire.js";
 import { fewAtOnce, pageSize } from "../../schedules/pacing.js";
 import { Loop } from "../../support/loop.js";
@@ -62,7 +62,7 @@ export class Scheduler {
 
   /** Takes what every `peek` found: the database's time, and the earliest slot of any schedule. */
   see(now: number, scheduleAt: number | null): void {
-    if (scheduleAt === null || !this.worker.backend.schedules) return;
+    if (scheduleAt === null) return;
     this.#rewinder.see(now);
     if (this.#round) {
       // The clock may have been put back.

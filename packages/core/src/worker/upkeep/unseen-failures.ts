@@ -2,6 +2,7 @@ import type { AttemptError, ClaimRef, StoredJob } from "../../backend/job.js";
 import { StrandworkError, UnknownOutcomeError } from "../../errors.js";
 import { errorFrom } from "../../job/failure.js";
 import type { Task } from "../../job/task.js";
+import { lastErrorOf } from "../../policy/history.js";
 import { mostTakes } from "../../policy/notices.js";
 import { newToken } from "../../policy/random.js";
 import { failureCodes } from "../../policy/transitions.js";
@@ -88,7 +89,7 @@ export class UnseenFailures {
 
   async #announce(job: StoredJob, takes: number): Promise<void> {
     const { worker } = this;
-    const last = job.errors.at(-1) as AttemptError;
+    const last = lastErrorOf(job) as AttemptError;
     const code = failureCodes[last.name as keyof typeof failureCodes];
     // It has since been retried by hand and has failed in an attempt, which was announced. An aborted one may
     // instead have been abandoned by a worker that is gone.

@@ -14,10 +14,10 @@ export function deafen(button: Element) {
 
 /** Runs an update of the page, and deafens the buttons that it adds or moves. */
 export function guardingButtons(update: () => void) {
-  const places = () => new Map($$("button[data-action]").map((button) => [button, button.getBoundingClientRect()]));
-  const before = places();
+  const boxes = () => new Map($$("button[data-action]").map((button) => [button, button.getBoundingClientRect()]));
+  const before = boxes();
   update();
-  for (const [button, { x, y }] of places()) {
+  for (const [button, { x, y }] of boxes()) {
     const was = before.get(button);
     if (!was || Math.hypot(x - was.x, y - was.y) > 8) deafen(button);
   }

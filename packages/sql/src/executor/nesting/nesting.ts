@@ -1,5 +1,5 @@
 import type { Nesting } from "../../driver.js";
-import { type Loan, lend } from "../../wrappers/loans.js";
+import { type Loan, lend } from "../../orms/loans.js";
 import type { NestedTransactions } from "./nested-transactions.js";
 
 type Method = (...args: unknown[]) => unknown;

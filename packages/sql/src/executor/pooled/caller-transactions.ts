@@ -1,11 +1,11 @@
 import { UnknownOutcomeError, ValidationError } from "@strandwork/core";
-import { drive } from "@strandwork/core/backend";
+import { drive } from "@strandwork/core/internal";
 import type { Dialect } from "../../dialect/dialect.js";
 import type { ServerRules } from "../../dialect/server-rules.js";
+import { loanOf } from "../../orms/loans.js";
+import { notATransaction } from "../../orms/query-transaction.js";
 import type { Connection } from "../../statements/queries.js";
 import { type Elsewhere, type Script, Session } from "../../statements/session.js";
-import { loanOf } from "../../wrappers/loans.js";
-import { notATransaction } from "../../wrappers/query-transaction.js";
 import { confirmOpen, Savepoint } from "../savepoint.js";
 import type { Connections } from "./connections.js";
 

@@ -2,11 +2,11 @@ import { ConflictError, StrandworkError, UnavailableError } from "@strandwork/co
 import type { Dialect } from "../../dialect/dialect.js";
 import type { Send, ServerRules, Trouble } from "../../dialect/server-rules.js";
 import type { AdoptedTransaction, Driver, QueryResult } from "../../driver.js";
+import { identityOf, refuseUnwrappedOrm } from "../../orms/orm-transaction.js";
+import { asQueryTransaction, resultOf } from "../../orms/query-transaction.js";
 import { schemaError } from "../../schema/format.js";
 import type { Connection } from "../../statements/queries.js";
 import type { Value } from "../../statements/sql.js";
-import { identityOf, refuseUnwrappedOrm } from "../../wrappers/orm-transaction.js";
-import { asQueryTransaction, resultOf } from "../../wrappers/query-transaction.js";
 import { cameFromStatement, codeOf, noteCode } from "../error-codes.js";
 import { answered, SilenceError } from "./time-limits.js";
 

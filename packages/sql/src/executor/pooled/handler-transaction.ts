@@ -1,8 +1,8 @@
 import { AbortedError } from "@strandwork/core";
-import { type Awaitable, drive } from "@strandwork/core/backend";
+import { type Awaitable, drive } from "@strandwork/core/internal";
 import type { HandlerStatements } from "../../dialect/server-rules.js";
+import { type Loan, lend } from "../../orms/loans.js";
 import type { Script, Session } from "../../statements/session.js";
-import { type Loan, lend } from "../../wrappers/loans.js";
 import { committedInside, endedInside } from "../nesting/endings.js";
 import { NestedTransactions } from "../nesting/nested-transactions.js";
 import { nestingFor } from "../nesting/nesting.js";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { StrandworkError, UnavailableError, UnknownOutcomeError } from "@strandwork/core";
-import { type Awaitable, drive, type Hint } from "@strandwork/core/backend";
+import { type Awaitable, drive, type Hint } from "@strandwork/core/internal";
 import type { Dialect } from "../../dialect/dialect.js";
 import type { HintListener, Purpose, ServerRules, TransactionStatements } from "../../dialect/server-rules.js";
 import type { Driver } from "../../driver.js";

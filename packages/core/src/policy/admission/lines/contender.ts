@@ -9,7 +9,7 @@ import type { Window } from "./windows.js";
  */
 export const mostBounces = 5;
 
-export type Waiter = Pick<Job, "id" | "priority" | "runAt">;
+export type Waiter = Pick<Job, "id" | "priority" | "orderAt">;
 
 export const insists = ({ queue, details: { bounces, place } }: Line) =>
   bounces >= mostBounces && place !== null && place !== windowOf(queue);
@@ -22,12 +22,12 @@ export const reservationsOf = (line: Line): Reservation[] =>
 export function lineFor(job: Job): Line {
   const { fairness } = job.settings;
   return {
-    name: job.concurrencyKey as string,
+    name: job.line as string,
     queue: job.queue,
     route: job.route ?? job.name,
     party: null,
     rank: job.priority,
-    runAt: job.runAt,
+    orderAt: job.orderAt,
     id: job.id,
     weight: fairness ? Math.round(fairness.weight * 1000) : null,
     details: { priority: job.priority, keys: keysOf(job), fairness, place: null, bounces: 0, holding: false },
@@ -75,8 +75,8 @@ export class Contender {
     return this.line.rank;
   }
 
-  get runAt(): number {
-    return (this.job ?? this.line).runAt;
+  get orderAt(): number {
+    return (this.job ?? this.line).orderAt;
   }
 
   get id(): string {

@@ -65,7 +65,7 @@ function* runRound(
 export function* lineGate(pass: Pass, demands: Demand[]): Flow<string[]> {
   const nudged = pass.nudges.take("concurrency").filter((key) => !pass.recalling.has(key));
   const store = pass.store.lines;
-  if (!store || !(nudged.length || demands.length)) return nudged;
+  if (!nudged.length && !demands.length) return nudged;
   const names = nudged.filter(isLineName);
   const keys = nudged.filter((key) => !isLineName(key));
   const { inUse } = yield* pass.lineState();

@@ -21,7 +21,7 @@ function stakesOf(line: Line | undefined): Stake[] {
 function settled(one: Contender): Line | undefined {
   const { line, head } = one;
   const { details } = line;
-  if (head) Object.assign(line, { id: head.id, runAt: head.runAt });
+  if (head) Object.assign(line, { id: head.id, orderAt: head.orderAt });
   else if (!one.cutShort) Object.assign(details, { place: null, bounces: 0 });
   line.party = partyNameOf(line);
   line.rank = insists(line) ? firstRank : details.priority;
@@ -33,7 +33,7 @@ const isAtWindow = ({ queue, details }: Line) => details.place === windowOf(queu
 const same = (a: Line, b: Line) =>
   a.party === b.party &&
   a.id === b.id &&
-  a.runAt === b.runAt &&
+  a.orderAt === b.orderAt &&
   a.details.bounces === b.details.bounces &&
   a.details.holding === b.details.holding &&
   isDeepStrictEqual(reservationsOf(a), reservationsOf(b));

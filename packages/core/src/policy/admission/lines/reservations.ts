@@ -6,7 +6,7 @@ import type { Slots } from "../slots.js";
 import { type Contender, insists, reservationsOf } from "./contender.js";
 import type { Survey } from "./survey.js";
 
-const isOlder = (a: Contender, b: Contender) => (a.runAt - b.runAt || compareIds(a.id, b.id)) < 0;
+const isOlder = (a: Contender, b: Contender) => (a.orderAt - b.orderAt || compareIds(a.id, b.id)) < 0;
 
 export class Reservations {
   constructor(

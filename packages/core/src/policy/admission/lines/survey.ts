@@ -105,10 +105,10 @@ export class Survey {
   }
 
   /** How many of the line's jobs the resource has room for. */
-  roomAt(resource: Resource, { line, runAt }: Contender): number {
+  roomAt(resource: Resource, { line, orderAt }: Contender): number {
     // A line that insists has had its turn, when it lacked a key. The two may never be free at the same moment.
     if (resource instanceof Window)
-      return runAt <= resource.dueBy ? Math.max(resource.room(line.details.priority), Number(insists(line))) : 0;
+      return orderAt <= resource.dueBy ? Math.max(resource.room(line.details.priority), Number(insists(line))) : 0;
     const limits = line.details.keys.find(({ key }) => key === resource) ?? {};
     return this.pass.recalling.has(resource) ? 0 : (this.slots.get(resource) as Slots).roomFor(limits, line.name);
   }
@@ -129,7 +129,7 @@ export class Survey {
         );
       const waiters = yield* wait(store.waiters(some, limit));
       const locked = yield* pass.lock(waiters.map(({ id }) => id));
-      for (const [key, found] of groupBy(waiters, (waiter) => waiter.concurrencyKey as string)) {
+      for (const [key, found] of groupBy(waiters, (waiter) => waiter.line as string)) {
         this.#noteLast(key, found, limit);
         for (const job of found.map(({ id }) => locked.get(id))) {
           if (job?.stage !== "concurrency") pass.stuck.add("concurrency", key);
@@ -142,8 +142,8 @@ export class Survey {
 
   #noteLast(key: string, found: Waiter[], limit: number) {
     if (found.length < limit) return;
-    const { priority, runAt, id } = found.reduce((a, b) => (compareClaimOrder(a, b) > 0 ? a : b));
-    this.lastInOrder.push([key, { priority, runAt, id }]);
+    const { priority, orderAt, id } = found.reduce((a, b) => (compareClaimOrder(a, b) > 0 ? a : b));
+    this.lastInOrder.push([key, { priority, orderAt, id }]);
   }
 
   *#readWindow(window: Window): Flow<void> {
@@ -221,12 +221,12 @@ export class Survey {
         ),
       );
     for (const [some, limit, waiters] of yield* readEach(wanted, limitOf, read)) {
-      const byLine = groupBy(waiters, (waiter) => waiter.concurrencyKey);
+      const byLine = groupBy(waiters, (waiter) => waiter.line);
       for (const one of some) {
         one.waiters = (byLine.get(one.line.name) ?? []).sort(compareClaimOrder);
         one.cutShort = one.waiters.length >= limit;
-        const [{ id, runAt } = one.line] = one.waiters;
-        Object.assign(one.line, { id, runAt });
+        const [{ id, orderAt } = one.line] = one.waiters;
+        Object.assign(one.line, { id, orderAt });
       }
     }
     const tried = new Map([...expected].map(([one, count]) => [one, (one.waiters as Waiter[]).slice(0, count)]));
@@ -242,7 +242,7 @@ export class Survey {
     const locked = yield* this.pass.lock([...waiters.values()].flat().map(({ id }) => id));
     for (const [one, some] of waiters) {
       for (const job of some.map(({ id }) => locked.get(id)))
-        if (job?.stage === "concurrency" && job.concurrencyKey === one.line.name) one.jobs.push(job);
+        if (job?.stage === "concurrency" && job.line === one.line.name) one.jobs.push(job);
     }
   }
 }

@@ -1,8 +1,8 @@
-import type { Change } from "../../../backend/job.js";
+import type { Change, Job } from "../../../backend/job.js";
 import type { Line, LineFilter, LineGateStore } from "../../../backend/lines.js";
 import { groupBy } from "../../../support/collections.js";
 import { type Flow, wait } from "../../../support/flow.js";
-import { placedAt, windowOf } from "../../lines.js";
+import { windowOf } from "../../lines.js";
 import { suits } from "../../roster.js";
 import { passSize } from "../pass.js";
 
@@ -19,7 +19,7 @@ export interface Demand extends LineFilter {
 /** For jobs that the worker which runs admission could not claim. Their own workers then ask for more. */
 const usualDepth = 32;
 
-/** Jobs that are admitted together share a `runAt` in groups of this many, and are placed at most so far ahead. */
+/** Jobs that are admitted together share a `orderAt` in groups of this many, and are placed at most so far ahead. */
 const [groupSize, furthestAhead] = [16, 50];
 
 /**
@@ -30,7 +30,7 @@ export class Window {
   readonly place: string;
   /** The lowest weight in the queue, in thousandths. A turn gives a tenant of that weight one job. */
   lightest = Infinity;
-  /** By priority: how many are ready, and the latest `runAt` among them. */
+  /** By priority: how many are ready, and the latest `orderAt` among them. */
   readonly ready = new Map<number, { count: number; last: number }>();
 
   constructor(
@@ -64,9 +64,9 @@ export class Window {
       );
       const first = Math.max(ready.last, Math.min(behind ?? now, now));
       const latest = Math.min(now + furthestAhead, this.dueBy);
-      for (const [i, { before, after }] of changes.entries()) {
+      for (const [i, { after }] of changes.entries()) {
         ready.last = Math.min(first + Math.floor(i / groupSize), latest);
-        Object.assign(after as object, placedAt(before, ready.last));
+        (after as Job).orderAt = ready.last;
       }
     }
   }
@@ -100,9 +100,9 @@ export class Windows {
     return windows;
   }
 
-  for({ queue, route, runAt, details }: Line): Window {
+  for({ queue, route, orderAt, details }: Line): Window {
     const demand = this.#demands.find(
-      (one) => suits(one, route, details.priority) && one.queues.includes(queue) && runAt <= this.#dueBy(one),
+      (one) => suits(one, route, details.priority) && one.queues.includes(queue) && orderAt <= this.#dueBy(one),
     );
     if (!demand && !this.#usual.has(route))
       this.#usual.set(route, { queues: [], routes: [route], depth: usualDepth, starved: false });
