@@ -178,13 +178,15 @@ export class PooledExecutor implements Executor {
         return false;
       }
     };
-    // Admission's first statement has no values, and a strand's every hand-over waits for it.
+    // A strand's every hand-over waits for admission, so its first statement takes `begin` along if it has no values.
     let unsent = rules.chains && purpose === "admission" ? `${around?.begin.join("; ")}; ` : "";
     const db = new Session(this.dialect, {
       query(text, values) {
-        const chained = unsent + text;
+        const before = unsent;
         unsent = "";
-        return query(chained, values);
+        return before && values.length
+          ? query(before, []).then(() => query(text, values))
+          : query(before + text, values);
       },
     });
     let inDoubt = false;
