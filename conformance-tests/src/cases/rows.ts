@@ -156,6 +156,17 @@ export const rowCases: Case[] = [
     assert.equal((yield* db.sized("jobs", {}))[0]?.payload, "kept", "The bulk field was lost");
   }),
 
+  inOneWrite("Rows.update gives each of several rows its own long text", function* (db) {
+    const ids = yield* db.insert("jobs", [job(), job()], true);
+    const changed = ids.map((id, i) => ({ id, payload: String(i).repeat(70_000 + i) }));
+    yield* db.update("jobs", changed, ["payload"]);
+    const stored = yield* db.sized("jobs", { limit: 2, fields: ["payload"] });
+    assert.deepEqual(
+      stored.map(({ payload }, i) => payload === changed[i]?.payload),
+      [true, true],
+    );
+  }),
+
   inOneWrite("Rows.delete removes the rows that fit from every index, and counts them", function* (db) {
     yield* db.insert("history", [record("a", 1), record("b", 2), record("c", 3)]);
     assert.equal(yield* db.delete("history", { name: ["a", "b", "d"], at: { gt: 1 } }), 1);

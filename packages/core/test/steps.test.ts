@@ -98,3 +98,8 @@ test.each([
 ])("a dead letter that might not be enqueued is refused where it is defined (%#)", (options, message) => {
   expect(() => defineJob({ name: "job", deadLetter: defineJob({ name: "letter", ...options }) })).toThrow(message);
 });
+
+test("an event that was emitted at time 0 stands like any other", async () => {
+  const { client } = createTestClient({ now: new Date(0) });
+  expect([await client.events.emit("paid", 1), await client.events.emit("paid", 2)]).toEqual([true, false]);
+});

@@ -4,7 +4,7 @@ import type { WholeDialect } from "./dialect/sql-dialect.js";
 import type { Driver } from "./driver.js";
 import { Lookout } from "./executor/lookout.js";
 import { backlogs } from "./inspection/backlogs.js";
-import { reports } from "./inspection/inspection.js";
+import { countRecords, reports } from "./inspection/inspection.js";
 import { creating } from "./jobs/create.js";
 import { settling } from "./jobs/settle.js";
 import { diagnose } from "./schema/diagnose.js";
@@ -50,6 +50,7 @@ function overrides(usual: Backend, store: SqlStore): Partial<Backend> {
     },
 
     ...reports(run),
+    pipelines: { ...usual.pipelines, countRecords: (id) => run("report", (db) => countRecords(db, id)) },
     lines: { ...usual.lines, backlogs: (query) => run("report", (db) => backlogs(db, query)) },
   };
 }

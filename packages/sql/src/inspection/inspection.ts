@@ -62,6 +62,12 @@ function* listQueues(db: Session, max: number | undefined): Flow<QueueRecord[]> 
   return yield* queueRecords(rowsIn(db), [...parts.filter(({ count }) => count > 0), ...fair]);
 }
 
+export function* countRecords(db: Session, pipelineId: string): Flow<{ pipelineStep: number; count: number }[]> {
+  const rows = yield* db.all(sql`select pipeline_step, count(*) as n from ${db.t.pipeline_records}
+    where pipeline_id = ${BigInt(pipelineId)} and pipeline_step is not null group by pipeline_step`);
+  return rows.map((row) => ({ pipelineStep: Number(row.pipeline_step), count: Number(row.n) }));
+}
+
 export const reports = (run: Run): Pick<Inspection, "countJobs" | "groupJobs" | "listQueues" | "search"> => ({
   countJobs: (query, max) =>
     run("report", function* (db) {

@@ -25,7 +25,7 @@ const never = {
 export function* emit(db: Db, event: NewEvent): Flow<boolean> {
   const { key } = event;
   const [stored] = yield* db.lockKeys("events", [{ key, ...never }]);
-  const earlier = stored?.emittedAt ? stored : undefined;
+  const earlier = stored?.expiresAt ? stored : undefined;
   const record = emitted(event, earlier, yield* db.now());
   if (!record) return false;
   const replaced = earlier ? yield* readEvents(db, { where: { key }, lock: "wait" }) : [];
