@@ -49,21 +49,25 @@ function requestValues(request: ClaimRequest, token: string): Sql {
 }
 
 function claimsOf(rows: Row[], request: ClaimRequest, token: string, queueOf?: Map<string, string>): ClaimRow[] {
-  const claims = rows.map(({ head, body }) => {
-    const bracket = (head as string).indexOf("[");
-    const [id, priority, orderAt, queue, name, strands, salt] = (head as string).split(",", 7);
-    const extras: Extras | undefined = bracket < 0 ? undefined : JSON.parse((head as string).slice(bracket));
+  let [lastRest, numbers] = ["", [] as number[]];
+  const claims = (rows as { head: string; body: string }[]).map(({ head, body }) => {
+    const [comma, bracket] = [head.indexOf(","), head.indexOf("[")];
+    const [id, rest] = [head.slice(0, comma), head.slice(comma + 1)];
+    // Jobs that were enqueued together mostly differ only in their ids.
+    if (rest !== lastRest) [lastRest, numbers] = [rest, rest.split(",", 6).map(Number)];
+    const [priority = 0, orderAt = 0, queue = 0, name = 0, strands, salt = 0] = numbers;
+    const extras: Extras | undefined = bracket < 0 ? undefined : JSON.parse(head.slice(bracket));
     const claim = new ClaimRow(
-      id as string,
+      id,
       token,
-      extras ? extras[0] : (request.names[Number(name) - 1] as string),
-      (queueOf?.get(id as string) ?? request.queues[Number(queue) - 1]) as string,
-      body as string,
-      Number(priority),
-      Number(orderAt),
-      Number(salt),
+      extras ? extras[0] : (request.names[name - 1] as string),
+      (queueOf?.get(id) ?? request.queues[queue - 1]) as string,
+      body,
+      priority,
+      orderAt,
+      salt,
     );
-    claim.stranded = strands === "1";
+    claim.stranded = strands === 1;
     if (!extras) return claim;
     const [, attempts, crashes, careful, settings, journal, pipelineId, pipelineStep] = extras;
     return Object.assign(claim, {

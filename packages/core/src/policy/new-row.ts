@@ -19,6 +19,8 @@ export const needsPolicy = ({ journal, caller, run, keys }: JobSettings) =>
 export const idempotencyKeyOf = ({ salt, id }: Pick<Job, "salt" | "id">) =>
   `${salt.toString(16).padStart(12, "0")}-${id}`;
 
+const noHistory = Object.freeze([]) as never[];
+
 /** The rows of one write may share a `salt`, since their ids differ. A column with one value is cheaper to send. */
 export function newRow(job: NewJob, now: number, salt = newSalt()): JobRow {
   const { settings, former } = job;
@@ -58,7 +60,7 @@ export function newRow(job: NewJob, now: number, salt = newSalt()): JobRow {
     finishedAt: null,
     removeAt: null,
     supersededBy: null,
-    history: former?.history ?? [],
+    history: former?.history ?? noHistory,
     progress: null,
     result: null,
   };

@@ -1,6 +1,7 @@
 // How a table's fields become columns, and columns fields again.
 import type { Field, Row, Stage, Table } from "@strandwork/core/internal";
-import { settingsOf, stageCodes, stageOf, textUnlessEmpty } from "../jobs/spelling.js";
+import { jobReads, wholeJob } from "../jobs/job-row.js";
+import { stageCodes, stageOf, textUnlessEmpty } from "../jobs/spelling.js";
 import { sentAs, type TableName } from "../schema/tables.js";
 import type { Batch, Cell, Column } from "../statements/batch.js";
 import type { Spelling } from "../statements/queries.js";
@@ -15,26 +16,35 @@ export function cellOf({ type, nullable }: Field, value: unknown): Cell {
   return value as Cell;
 }
 
-function isConstant(rows: readonly Row[], name: string): boolean {
-  const first = rows[0]?.[name];
-  for (let i = 1; i < rows.length; i++) if ((rows[i] as Row)[name] !== first) return false;
-  return true;
-}
-
-function columnOf(field: Field, name: string, rows: readonly Row[], sameSettings: boolean): Column {
-  const { derive, column } = field;
-  const type = sentAs[field.type];
-  const cell = (row: Row) => cellOf(field, derive ? derive(row.settings as never) : row[name]);
-  if (derive ? sameSettings : isConstant(rows, name)) return { name: column, type, constant: cell(rows[0] as Row) };
-  const values = rows.map(cell);
-  return values.every((value) => value === values[0])
-    ? { name: column, type, constant: values[0] as Cell }
-    : { name: column, type, values };
+/** The fields in which the rows may differ. `for…in` reads a row several times as fast as a list of names does. */
+function varyingIn(rows: readonly Row[]): Set<string> {
+  const [names, values] = [Object.keys(rows[0] as Row), Object.values(rows[0] as Row)];
+  const varies = names.map(() => false);
+  for (const row of rows) {
+    let i = 0;
+    for (const name in row) {
+      if (name !== names[i]) return new Set(rows.flatMap(Object.keys));
+      if (row[name] !== values[i]) varies[i] = true;
+      i++;
+    }
+    varies.fill(true, i);
+  }
+  return new Set(names.filter((_, i) => varies[i]));
 }
 
 export function batchOfRows(table: Table, rows: readonly Row[], fields: readonly string[]): Batch {
-  const sameSettings = isConstant(rows, "settings");
-  const columns = fields.map((name) => columnOf(fieldOf(table, name), name, rows, sameSettings));
+  const varying = rows.length > 1 ? varyingIn(rows) : new Set();
+  const columns = fields.map((name): Column => {
+    const field = fieldOf(table, name);
+    const [{ derive, column }, type] = [field, sentAs[field.type]];
+    const cell = (row: Row) => cellOf(field, derive ? derive(row.settings as never) : row[name]);
+    const constant = cell(rows[0] as Row);
+    const values = varying.has(derive ? "settings" : name) ? rows.map(cell) : [];
+    if (values.some((value) => value !== constant)) return { name: column, type, values };
+    // Settings that have one text also give one value to each column that is derived from them.
+    varying.delete(name);
+    return { name: column, type, constant };
+  });
   return { table: table.name as TableName, size: rows.length, columns };
 }
 
@@ -49,30 +59,13 @@ export function insertionOf(table: Table, rows: readonly Row[], drawing: boolean
 
 type Read = (row: Row) => unknown;
 
-const asJson = (text: unknown) => JSON.parse(text as string);
-const parsers = {
-  id: String,
-  long: Number,
-  int: Number,
-  flag: (value: unknown) => Number(value) === 1,
-  stage: stageOf,
-  json: asJson,
-};
-
-/** The fields of jobs that are not simply their columns. */
-const jobReads: Record<string, Read> = {
-  // Most jobs are where their ids put them.
-  position: (row) => String(row.strand_position ?? row.id),
-  // MySQL marks the rows of one insert with a negative one.
-  token: (row) => (Number(row.token) > 0 ? String(row.token) : null),
-  settings: (row) => settingsOf(row.settings, row.journal),
-  history: (row) => (row.history ? asJson(row.history) : []),
-};
+const flag = (value: unknown) => Number(value) === 1;
+const parsers = { id: String, long: Number, int: Number, flag, stage: stageOf, json: JSON.parse };
 
 export function readOf(table: Table, name: string): Read {
   const { type, column } = fieldOf(table, name);
   const parse = parsers[type as keyof typeof parsers] as ((value: unknown) => unknown) | undefined;
-  const special = table.fields.settings && jobReads[name];
+  const special = table.fields.settings && (jobReads as Record<string, Read>)[name];
   return special ?? (parse ? (row) => (row[column] === null ? null : parse(row[column])) : (row) => row[column]);
 }
 
@@ -86,20 +79,17 @@ function newReader({ asText }: Spelling, table: Table, wanted: readonly string[]
   const own = Object.keys(table.fields).filter((name) => !fieldOf(table, name).derive);
   const names = (wanted ?? own).filter((name) => name !== table.bulk);
   const reads = names.map((name) => readOf(table, name));
-  // Each row starts as a copy, so that all have one shape.
-  const blank: Row = Object.fromEntries(names.map((name) => [name, null]));
-  if (table.name === "jobs" && !wanted)
-    Object.assign(blank, { finishedAt: null, removeAt: null, supersededBy: null, result: null });
+  function read(row: Row) {
+    const record: Row = {};
+    for (let i = 0; i < names.length; i++) record[names[i] as string] = (reads[i] as Read)(row);
+    return record;
+  }
   return {
     columns: [...names, ...(names.includes("settings") ? ["journal"] : [])].map((name) => {
       const { type, column } = fieldOf(table, name);
       return type === "id" ? `${asText(`t.${column}`)} as ${column}` : `t.${column}`;
     }),
-    read(row) {
-      const record = { ...blank };
-      for (let i = 0; i < names.length; i++) record[names[i] as string] = (reads[i] as Read)(row);
-      return record;
-    },
+    read: table.fields.settings && !wanted ? (wholeJob as never) : read,
   };
 }
 

@@ -44,7 +44,10 @@ const changeable = Object.entries(tables.jobs.fields).flatMap(([name, { derive }
 );
 
 export function* updateJobs(db: Db, table: JobTable, changes: Update[]): Flow<void> {
-  const changed = changeable.filter((field) => changes.some(({ before, after }) => before[field] !== after[field]));
+  const differing = new Set<string>();
+  for (const { before, after } of changes)
+    for (const field in after) if (after[field as keyof Job] !== before[field as keyof Job]) differing.add(field);
+  const changed = changeable.filter((field) => differing.has(field));
   const jobs = changes.map(({ after }) => after);
   yield* db.update(table, jobs, changed);
   const overwritten = changes.flatMap(({ after: { id }, payload }) => (payload === undefined ? [] : { id, payload }));

@@ -274,10 +274,10 @@ export class JobFetcher implements Fetcher {
     new (task.spec.isolate ? IsolatedExecution : JobExecution)(this.worker, task, [held], now, this.#onEnd).start();
   }
 
-  readonly #onEnd = (execution: Execution) => {
+  readonly #onEnd = (execution: Execution, now: number) => {
     this.#running--;
     quarantine.review();
-    this.#sizer.ran(performance.now() - execution.startedAt);
+    this.#sizer.ran(now - execution.startedAt);
     this.#fill();
   };
 }

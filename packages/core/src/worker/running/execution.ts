@@ -48,7 +48,7 @@ export abstract class Execution implements RunningHandler {
     readonly task: Task,
     readonly heldClaims: HeldClaim[],
     readonly startedAt: number,
-    private readonly onEnd: (execution: Execution) => void,
+    private readonly onEnd: (execution: Execution, now: number) => void,
   ) {
     worker.executions.add(this);
     for (const held of heldClaims) held.execution = this;
@@ -57,7 +57,7 @@ export abstract class Execution implements RunningHandler {
   /** Runs it with the `AsyncLocalStorage` stores that `startWorker` was called with, whatever made room for it. */
   start(): void {
     this.worker.scope.runInAsyncScope(runApart, this);
-    this.worker.blocks.note(this);
+    this.worker.blocks.note(this, performance.now());
   }
 
   abstract run(): void;
@@ -205,13 +205,13 @@ export abstract class Execution implements RunningHandler {
     return new Ending(this.task, report, performance.now() - this.startedAt, this.worker.events.has("completed"));
   }
 
-  protected end(): void {
+  protected end(now = performance.now()): void {
     if (this.ended) return;
     this.ended = true;
     if (this.#timer) clearTimeout(this.#timer);
-    this.worker.blocks.note(this);
+    this.worker.blocks.note(this, now);
     this.worker.executions.delete(this);
-    this.onEnd(this);
+    this.onEnd(this, now);
   }
 
   #setTimer(ms: number, callback: () => void) {

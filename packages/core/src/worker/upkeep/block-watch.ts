@@ -37,8 +37,8 @@ export class BlockWatch {
   }
 
   /** Its handler has just paused or ended. The first to do so after a block is most likely what held the loop. */
-  note(execution: RunningHandler): void {
-    if (performance.now() - this.#dueAt >= this.#threshold && mayBlock(execution)) this.#suspect ??= execution;
+  note(execution: RunningHandler, now: number): void {
+    if (now - this.#dueAt >= this.#threshold && mayBlock(execution)) this.#suspect ??= execution;
   }
 
   #tick() {
