@@ -32,6 +32,12 @@ function tuples({ size }: Batch, columns: Column[]): string[] {
   return Array.from({ length: size }, (_, row) => cells.map((cell) => cell(row)).join(","));
 }
 
+/** An expression is parsed and computed again for each cell, unless the cell names an earlier column that has it. */
+function spelledOnce(column: Column, i: number, columns: Column[]): Column {
+  const first = columns.findIndex(({ constant }) => constant instanceof Sql && constant === column.constant);
+  return first < 0 || first === i ? column : ({ ...column, constant: raw(columns[first]?.name as string) } as Column);
+}
+
 /** Ids or names as a table, and the expression for each. */
 function listOf(kind: "id" | "key", values: readonly string[]) {
   const [list, type, key] =
@@ -49,7 +55,7 @@ export function mysqlSyntax(prefix: string): Dialect {
 
   const insertion = (batch: Batch) =>
     `insert into ${table(batch.table).text} (${batch.columns.map((column) => column.name).join(", ")})
-      values (${tuples(batch, batch.columns).join("),(")})`;
+      values (${tuples(batch, batch.columns.map(spelledOnce)).join("),(")})`;
 
   /**
    * `where id in (…)` may scan a small table, and then waits for rows that another transaction has only inserted.
