@@ -41,8 +41,11 @@ export function sqliteSyntax(prefix: string, application: Application, library: 
   const table = (name: TableName) => raw(qualified(storedName(name)));
   const { into, insertRows, insertReady } = sqliteInserts(table);
 
+  // SQLite builds a temporary table for each list, which takes longer than the read of one row.
   const among: Dialect["among"] = (column, type, values) =>
-    sql`${raw(column)} in (select value from json_each(${listOf(type, values)}))`;
+    values.length === 1
+      ? sql`${raw(column)} = ${type === "id" ? BigInt(values[0] as string) : (values[0] as string)}`
+      : sql`${raw(column)} in (select value from json_each(${listOf(type, values)}))`;
 
   /** A backlog is claimed and completed in runs of consecutive ids, and a range spares a seek for each. */
   function withIds(ids: readonly string[]): Sql {

@@ -14,16 +14,17 @@ export const nothing = raw("");
 export function sql(strings: TemplateStringsArray, ...parts: (Sql | Value)[]): Sql {
   let text = strings[0] as string;
   const values: Value[] = [];
-  for (const [i, part] of parts.entries()) {
+  let i = 0;
+  for (const part of parts) {
     if (part instanceof Sql) for (const value of part.values) values.push(value);
     else values.push(part);
-    text += (part instanceof Sql ? part.text : "?") + strings[i + 1];
+    text += (part instanceof Sql ? part.text : "?") + strings[++i];
   }
   return new Sql(text, values);
 }
 
-export const join = (parts: Sql[], separator = ", ") =>
-  new Sql(
-    parts.map((part) => part.text).join(separator),
-    parts.flatMap((part) => part.values),
-  );
+export function join(parts: Sql[], separator = ", "): Sql {
+  const values: Value[] = [];
+  for (const part of parts) for (const value of part.values) values.push(value);
+  return new Sql(parts.map((part) => part.text).join(separator), values);
+}
