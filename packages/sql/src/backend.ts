@@ -1,4 +1,4 @@
-import { type Backend, backendFrom } from "@strandwork/core/internal";
+import { type Backend, backendFrom, tables } from "@strandwork/core/internal";
 import { Claimer, withDistinctQueues } from "./claiming/claimer.js";
 import type { WholeDialect } from "./dialect/sql-dialect.js";
 import type { Driver } from "./driver.js";
@@ -7,10 +7,10 @@ import { backlogs } from "./inspection/backlogs.js";
 import { countRecords, reports } from "./inspection/inspection.js";
 import { creating } from "./jobs/create.js";
 import { settling } from "./jobs/settle.js";
+import { insertionOf } from "./rows/columns.js";
 import { diagnose } from "./schema/diagnose.js";
 import { statusOf } from "./schema/format.js";
 import { migrationSql } from "./schema/statements.js";
-import { batchOf } from "./statements/batch.js";
 import { sql } from "./statements/sql.js";
 import { writingSteps } from "./steps/write.js";
 import { type SqlStore, sqlStore } from "./store.js";
@@ -39,14 +39,10 @@ function overrides(usual: Backend, store: SqlStore): Partial<Backend> {
     async heartbeat(id, lease, details) {
       executor.noteLease(lease);
       const { now } = dialect;
-      const renewed = {
-        details: () => JSON.stringify(details),
-        seen_at: now,
-        expires_at: sql`${now} + ${lease}`,
-        silent_since: () => null,
-      };
-      const worker = batchOf("workers", [id], { name: () => id, started_at: now, ...renewed });
-      await run("heartbeat", (db) => db.query(dialect.upsert(worker, ["name"], Object.keys(renewed))));
+      const times = { startedAt: now, seenAt: now, expiresAt: sql`${now} + ${lease}` };
+      const worker = insertionOf(tables.workers, [{ id, details }], false, times);
+      const renewed = ["details", "seen_at", "expires_at", "silent_since"];
+      await run("heartbeat", (db) => db.query(dialect.upsert(worker, ["name"], renewed)));
     },
 
     ...reports(run),

@@ -35,7 +35,7 @@ export { sqlBackend, sqlSubject } from "./public.js";
 export type { Counters } from "./schema/counters.js";
 export { schemaError } from "./schema/format.js";
 export { queueTables } from "./schema/queue-tables.js";
-export { type ColumnType, storedName, type TableName, tableNames, tables, typeOf } from "./schema/tables.js";
+export { type ColumnType, keyTypeOf, storedName, type TableName, tableNames, tables } from "./schema/tables.js";
 export { type Batch, type Cell, type Column, onConflict, split } from "./statements/batch.js";
 export type { Connection, Queries, Row } from "./statements/queries.js";
 export { type Script, Session } from "./statements/session.js";

@@ -5,6 +5,7 @@ import {
   codeOf,
   type Dialect,
   join,
+  keyTypeOf,
   type Queries,
   type Row,
   raw,
@@ -13,7 +14,6 @@ import {
   sql,
   storedName,
   type TableName,
-  typeOf,
 } from "@strandwork/sql";
 import { autoIncrements, checkServer, diagnose } from "./diagnose.js";
 import { digits, hex, inline, literal, typed } from "./literals.js";
@@ -62,7 +62,7 @@ export function mysqlSyntax(prefix: string): Dialect {
    * A join that is driven by the list reads each row by its primary key, and no other.
    */
   function byKeys(name: TableName, key: string, values: readonly string[]): string {
-    const list = listOf(typeOf(name, key) === "key" ? "key" : "id", values);
+    const list = listOf(keyTypeOf(name), values);
     return `${list.from} straight_join ${table(name).text} t force index (primary) on t.${key} = ${list.key}`;
   }
 

@@ -5,6 +5,7 @@ import {
   type Column,
   type Dialect,
   join,
+  keyTypeOf,
   nothing,
   OtherStoreError,
   onConflict,
@@ -15,7 +16,6 @@ import {
   sql,
   storedName,
   type TableName,
-  typeOf,
 } from "@strandwork/sql";
 import { checkServer, diagnose, sequences } from "./diagnose.js";
 import { claim, complete, enqueueCall, storeSteps } from "./hot.js";
@@ -121,8 +121,7 @@ export function postgresSyntax(schemaName: string, notifiesForCallers = true): P
     asUtf8: (expression) => expression,
     asText: (expression) => `${expression}::text`,
     among,
-    pick: (name, column, values) =>
-      sql`${table(name)} t where ${among(`t.${column}`, typeOf(name, column) === "key" ? "key" : "id", values)}`,
+    pick: (name, column, values) => sql`${table(name)} t where ${among(`t.${column}`, keyTypeOf(name), values)}`,
     keyTable: (keys, type = "key") => ({
       from: sql`unnest(${keys}::${raw(casts[type])}[]) k(name)`,
       key: raw("k.name"),

@@ -4,6 +4,7 @@ import {
   type Column,
   type Dialect,
   join,
+  keyTypeOf,
   nothing,
   onConflict,
   type Row,
@@ -13,7 +14,6 @@ import {
   storedName,
   type TableName,
   tables,
-  typeOf,
 } from "@strandwork/sql";
 import type { Application } from "../executor/application.js";
 import { diagnose } from "./diagnose.js";
@@ -73,7 +73,7 @@ export function sqliteSyntax(prefix: string, application: Application, library: 
     index(name, index) {
       if (index !== "primary") return raw(`indexed by ${table(name).text}_${index}`);
       // A table that is keyed by a number is its own index.
-      return `${tables[name].key}` === "id" && typeOf(name, "id") === "id" ? raw("not indexed") : nothing;
+      return `${tables[name].key}` === "id" && tables[name].fields.id?.type === "id" ? raw("not indexed") : nothing;
     },
     unindexed: (column) => `+${column}`,
     asUtf8: (expression) => `cast(${expression} as text)`,
@@ -82,7 +82,7 @@ export function sqliteSyntax(prefix: string, application: Application, library: 
     pick: (name, key, values) =>
       name === "jobs" && key === "id"
         ? sql`${table(name)} as t not indexed where ${withIds(values)}`
-        : sql`${table(name)} as t where ${among(`t.${key}`, typeOf(name, key) === "key" ? "key" : "id", values)}`,
+        : sql`${table(name)} as t where ${among(`t.${key}`, keyTypeOf(name), values)}`,
     keyTable: (keys, type = "key") => ({ from: sql`json_each(${listOf(type, keys)}) k`, key: raw("k.value") }),
     contains: (column, text) => sql`instr(${raw(column)}, ${text}) > 0`,
     lowered: (column) => `lower(${column})`,

@@ -35,10 +35,7 @@ export interface Backend extends Producing, Claiming, Admitting, Leasing, Admini
   /** Brings the store's format up to date. Safe to repeat, and to run from many processes at once. */
   migrate(options?: MigrateOptions): Promise<void>;
   close(): Promise<void>;
-  /**
-   * Calls `work` with a backend on the same store, whose connections are closed once that has ended. It must work after
-   * `close` too: a stopped worker keeps its lease through it for as long as an abandoned handler runs.
-   */
+  /** Lends `work` connections of its own, even after `close`: a stopped worker keeps its lease through them. */
   apart<T>(work: (backend: Backend) => Promise<T>): Promise<T>;
   now(): Promise<number>;
   /** Hints that there may be work. Hints may be lost or spurious. Returns a function that unsubscribes. */
@@ -64,26 +61,17 @@ export interface MigrateOptions {
 export type Hint = "ready" | "gates" | "inbox";
 
 export interface Producing {
-  /**
-   * Stores all the jobs or none, with ids in input order: lock `guardsOf(jobs)`, then write `planEnqueue`.
-   * With `tx`, it writes in the caller's transaction. Never repeat a write whose commit is in doubt.
-   */
+  /** Stores all the jobs or none, with ids in input order. It never repeats a write whose commit is in doubt. */
   create(jobs: NewJob[], tx?: unknown, options?: WriteOptions): Promise<EnqueueResult[]>;
   /** `create` for one singleton. */
   createSingleton(job: NewJob, onConflict: OnConflict, tx?: unknown): Promise<EnqueueResult>;
   createSync?(jobs: NewJob[], tx?: unknown): EnqueueResult[];
   /**
-   * Opens a transaction, runs `work` in it, then settles the outcome that `work` gives. Commits only if that claim
-   * is still good, and says whether it was. A transaction that stalls is ended within `lease` milliseconds.
-   * If `work` rejects with an `AbortedError`, the handler may still be using `tx`, which must then serve no one else.
-   * A backend without it is never given a `tx`.
+   * Runs `work` and settles its outcome in one transaction, which commits only if the claim is still good. One that
+   * stalls is ended within `lease` ms. After an `AbortedError`, the handler may still use `tx`, so no one else may.
    */
   transact?(work: (tx: unknown) => Awaitable<Outcome>, lease: number): Promise<boolean>;
-  /**
-   * Settles one outcome in the caller's transaction, and says whether the claim was still good. The job stays locked
-   * until that transaction ends, which a store should bring about if it stalls for `lease` milliseconds.
-   * Synchronous if the transaction is.
-   */
+  /** Settles in the caller's transaction, which should be ended if it stalls for `lease` ms. Synchronous if that is. */
   settleIn?(outcome: Outcome, tx: unknown, lease: number): Awaitable<boolean>;
 }
 
@@ -144,18 +132,15 @@ export interface Settled {
 /** Each write here is fenced: it changes a job only if the token matches, and says for each claim whether it did. */
 export interface Claiming {
   /**
-   * Writes `claimJob` for up to `limit` jobs that are `ready`, unexpired and in no paused queue, by priority, `orderAt` and id.
-   * Never waits for a job that is locked, and never gives one job to two callers.
+   * Claims jobs that are `ready`, unexpired and in no paused queue, by priority, `orderAt` and id.
+   * It never waits for a job that is locked, and never gives one job to two callers.
    */
   getAndLockNextAvailable(request: ClaimRequest): Promise<Claim[]>;
-  /** Writes `startJob`. Gives each job's token from now on, or `null` if it must not run. */
+  /** Starts prefetched jobs. Gives each job's token from now on, or `null` if it must not run. */
   transferLock(claims: ClaimRef[], owner: string): Promise<(string | null)[]>;
-  /**
-   * Writes `settleJob`, and with it any `sequel`. With `next`, it may also claim the jobs that follow on the strands and
-   * slots that it frees, and so save each a commit. It takes only what `getAndLockNextAvailable(next)` would give.
-   */
+  /** With `next`, it may also claim those successors on the freed strands and slots that such a request would get. */
   settle(outcomes: Outcome[], next?: ClaimRequest): Promise<Settled>;
-  /** Writes `releaseJob`. */
+  /** Gives the jobs back, and uses no attempt. */
   unlock(claims: ClaimRef[]): Promise<boolean[]>;
   /** With `beside`, the job's own transaction may be open, so the progress is kept apart for as long as the claim lasts. */
   setProgress(claim: ClaimRef, progress: string, beside?: boolean): Promise<boolean>;
@@ -181,10 +166,7 @@ export interface Agenda {
 export interface Admitting {
   /** One cheap read that takes no lock. */
   peek(inboxNames?: string[]): Promise<Agenda>;
-  /**
-   * Runs `routine` in one transaction, while no other process runs it. Gives `undefined` if another is.
-   * The routine is synchronous if the store is. If it throws, its writes are undone. A caller that freezes must not keep the lock.
-   */
+  /** Runs `routine` in one transaction, unless another process does. A caller that freezes must not keep the lock. */
   admit<T>(routine: (store: GateStore) => Awaitable<T>): Promise<T | undefined>;
   /** Runs `routine`, which only reads, and takes no lock. */
   readGates<T>(routine: (store: GateReader) => Awaitable<T>): Promise<T>;
@@ -254,15 +236,11 @@ export interface Leasing {
   /** Sets the `silentSince` of these workers to now, where it is not set. */
   noteSilence(beats: Beat[]): Promise<void>;
   /**
-   * Removes the `lost` workers. Then it writes `crashJob` for every claim (or only `owner`'s) whose owner has no record,
-   * says how many that was, and frees such owners' notices. It judges no lease itself, since a clock can be set.
+   * Removes the `lost` workers, counts a crash for each claim (or only `owner`'s) whose owner has no record, and frees
+   * such owners' notices. Gives the number of claims. It judges no lease itself, since a clock can be set.
    */
   recover(lost: Beat[], owner?: string): Promise<number>;
-  /**
-   * Reads up to `limit` notices (see `Change.notice`) of these queues and names that have no owner. To `noticesToTake`
-   * of them it gives the request's owner and token, and one more take, each for one caller. `id` is that of the job.
-   * `prune` spares a job that has a notice, and its pipeline, and deletes a notice with no takes after `noticeKept`.
-   */
+  /** Gives notices (see `Change.notice`) that have no owner to this one, each to one caller. `id` is that of the job. */
   takeFailures(request: NoticeRequest): Promise<{ id: string; takes: number }[]>;
   /** Deletes the notices of these jobs that still have these tokens. */
   removeFailures(notices: ClaimRef[]): Promise<void>;
@@ -290,18 +268,14 @@ export interface JobEdit {
 }
 
 export interface Administering {
-  /** Writes `administerJob` for each job, live or finished. `busy` are those it could not lock without waiting. */
+  /** For jobs that are live or finished. `busy` are those that it could not lock without waiting. */
   administer(ids: string[], action: Action): Promise<{ changed: number; busy: string[] }>;
-  /** Enqueues `retryOf` each failed or cancelled job that `mayRetry`, `withoutOlderTwins`. Says how many went in. */
+  /** Enqueues failed or cancelled jobs again, and says how many went in. */
   retry(ids: string[], afresh?: boolean): Promise<number>;
-  /**
-   * Writes `editJob` for the job, live or finished, and says whether it did. It leaves a job that it cannot lock
-   * without waiting.
-   */
+  /** Says whether it did. It leaves a job that it cannot lock without waiting. */
   edit(id: string, edit: JobEdit): Promise<boolean>;
-  /** Also appends a `queue` nudge. */
   setPaused(queue: string, paused: boolean): Promise<void>;
-  /** Also appends a `limit` nudge. `tenant` is the fairness key for which the key stands, for `listLimits` to give. */
+  /** `tenant` is the fairness key for which the key stands, for `listLimits` to give. */
   setLimit(key: string, limit: number | null, tenant?: string): Promise<void>;
   /** Deletes a bounded batch of whatever has outlived its use. Says whether more may be left. */
   prune(): Promise<boolean>;

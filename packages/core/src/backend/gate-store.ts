@@ -25,10 +25,7 @@ export interface GateStore {
   readonly now: number;
   /** Deletes and gives the oldest nudges. Also deletes expired marks, giving a `concurrency` nudge for each. */
   takeNudges(limit: number): Awaitable<Nudge[]>;
-  /**
-   * For nudges whose rows an open transaction holds. `takeNudges` does not give these, so that they delay no other key,
-   * but `peek` counts them.
-   */
+  /** For nudges whose rows an open transaction holds, kept apart so that they delay no other key. `peek` counts them. */
   deferred: {
     add(nudges: Nudge[]): Awaitable<void>;
     /** Deletes and gives the oldest. */
@@ -80,10 +77,8 @@ export interface WaitingGroups {
 export interface GateReader extends Pick<GateStore, "usage" | "limits" | "pausedQueues" | "keyedJobsOfQueue"> {
   lines: Pick<LineGateStore, "usage" | "reservers">;
   /**
-   * The unexpired jobs at a gate that only a concurrency key, a turn or a paused queue could still stop: they are due,
-   * first in their strand, and a singleton's one job that would run next. A suspended job is due once its event is there.
-   * Also the expired ones that are not `ready`, as if they had no key: it takes a worker to fail them, and they may hold up a
-   * strand. It may look at only `sample` jobs of each gate.
+   * The due jobs that only a concurrency key, a turn or a paused queue could still stop, and the expired ones that
+   * are not `ready`, since it takes a worker to fail those. It may look at only `sample` jobs of each gate.
    */
   waitingGroups(sample: number): Awaitable<WaitingGroups>;
 }

@@ -36,10 +36,7 @@ export interface HistoryStore {
   add(record: HistoryRecord): Promise<void>;
   /** The latest `at` first. */
   list(topic: string, limit: number): Promise<HistoryRecord[]>;
-  /**
-   * Replaces each job's log by `appendedLog`, if the token is the job's or `null`, and says for each whether it did.
-   * It never waits for a job's row. `prune` deletes the log of a job that has gone, within a day.
-   */
+  /** Says for each whether the token was the job's or `null`, and so whether it appended. It waits for no job's row. */
   appendLogs(writes: LogWrite[]): Promise<boolean[]>;
   /** `null` if the job has none, or is no longer stored. */
   readLog(id: string): Promise<string | null>;

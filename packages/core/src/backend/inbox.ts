@@ -72,11 +72,7 @@ export interface InboxStore {
    * never skips a row that was committed before one that it gives. It takes no lock, and reads no row of another name.
    */
   read(request: InboxRequest): Promise<InboxRow[]>;
-  /**
-   * In one commit, and one caller at a time: deletes the rows, creates their jobs in order, and stores `refusalsOf`
-   * them. It passes over a row that is gone, so it is safe to repeat. It does not wait for a lock. If it throws,
-   * the rows are still there or their jobs are.
-   */
+  /** Deletes the rows and creates their jobs in order, in one commit. It waits for no lock, and is safe to repeat. */
   move(entries: InboxEntry[], limits: InboxLimits): Promise<InboxMove>;
   /** The first `limit` names that have rows, in byte order. Each count stops at `max`. */
   count(limit: number, max: number): Promise<{ name: string; count: number }[]>;

@@ -85,10 +85,7 @@ export interface LineChanges {
 
 /** Only admission writes these records, under its lock. Lists may come back in any order. */
 export interface LineGateStore {
-  /**
-   * Whether there is any line, whether any tenant may have a limit or a pause, and the highest turn that was ever given.
-   * Read after the lock was taken.
-   */
+  /** Whether there is any line, or any tenant with a limit or a pause, and the highest turn that was ever given. */
   state(): Awaitable<{ inUse: boolean; limitsTenants: boolean; lastTurn: number }>;
   get(names: string[]): Awaitable<Line[]>;
   /** For each name, any one job at the `concurrency` gate that has it as its `line`. Takes no lock. */
@@ -140,12 +137,8 @@ export interface LineStore {
 
 /** While a key is paused, `GateStore.limits` gives 0 for it. When a pause ends, admission gets a `concurrency` nudge. */
 export interface PauseStore {
-  /**
-   * Pauses the key until at least `duration` milliseconds from now, appends a `limit` nudge, and changes `Agenda.pauses`.
-   * `tenant` is the fairness key for which the key stands, for `list` to give.
-   */
+  /** For at least `duration` ms from now. `tenant` is the fairness key for which the key stands, for `list` to give. */
   add(key: string, duration: number, tenant?: string): Promise<void>;
-  /** Ends the key's pause now, and appends a `concurrency` nudge. */
   remove(key: string): Promise<void>;
   /** The keys that are paused now, in byte order: all, or those among `keys`. */
   list(keys?: string[]): Promise<{ key: string; until: number; tenant?: string }[]>;

@@ -10,7 +10,7 @@ import type { StoredJob } from "./job.js";
  */
 export interface Operations {
   find(id: string, tx: unknown): Awaitable<StoredJob | undefined>;
-  /** As `Backend.administer`, but the cancel of a claimed job is left to admission, as a `cancelNudge`. */
+  /** As `Backend.administer`, but the cancel of a claimed job is left to admission. */
   administer(query: JobQuery, action: Action, tx: unknown): Awaitable<number>;
   /** As `Backend.retry`. */
   retry(query: JobQuery, afresh: boolean, tx: unknown): Awaitable<number>;

@@ -77,11 +77,7 @@ export interface PipelineStarted {
 }
 
 export interface PipelineStore {
-  /**
-   * For each in turn, stores `newPipeline`, and `first` with the new id as its `pipelineId`. It stores all or none.
-   * A start with an idempotency key first locks that. If it was stored within its window, it starts nothing, and
-   * gives the id and token that were stored with it.
-   */
+  /** Stores all or none. A start whose idempotency key is in use gives the id and token that were stored with that. */
   start(starts: PipelineStart[], tx?: unknown, options?: WriteOptions): Promise<PipelineStarted[]>;
   /** Newest first. */
   list(query: PipelineQuery): Promise<Pipeline[]>;
@@ -93,8 +89,7 @@ export interface PipelineStore {
   read(pipelineId: string, topic: string, from: number, limit: number): Promise<string[]>;
   /** Records for each step that has any. */
   countRecords(pipelineId: string): Promise<{ pipelineStep: number; count: number }[]>;
-  /** Writes `cancelPipeline`, and a `pipelineNudge`. */
   cancel(id: string): Promise<boolean>;
-  /** Writes `revivePipeline`, and enqueues its failed and cancelled jobs again as `retry` would. */
+  /** Also enqueues its failed and cancelled jobs again, as `retry` would. */
   revive(id: string): Promise<boolean>;
 }

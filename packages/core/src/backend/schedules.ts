@@ -21,12 +21,7 @@ export interface ScheduleStore {
    * `limit` keeps the first so many. With both `dueBy` and `limit`, the order is that of `nextAt` instead.
    */
   list(filter: { name?: string; dueBy?: number; after?: string; limit?: number }): Promise<Schedule[]>;
-  /**
-   * Writes the schedule and creates the jobs together, if its stored revision is `expected` (`null`: there is none).
-   * The last id among the jobs' results replaces `lastJobId`. A job that was rejected has none.
-   * It also stores the records that `runs` gives, and deletes all but the latest `runsKept` of
-   * the schedule's `runsTopic`.
-   */
+  /** Writes it with its jobs and `runs`, if its stored revision is `expected` (`null`: there is none). */
   save(
     schedule: Schedule,
     expected: string | null,

@@ -8,7 +8,7 @@ import type { ClaimRef, JournalMarks, NewJob } from "./job.js";
 /** `undo` has the name of the step that it undoes. `payload` is what the job's schema added to its payload. */
 export type StepKind = "step" | "sleep" | "event" | "call" | "undo" | "patch" | "payload";
 
-/** What only core reads of a step. A backend stores it as one JSON value. */
+/** Stored as one JSON value. */
 export interface StepDetails {
   name: string;
   kind: StepKind;
@@ -120,19 +120,13 @@ export interface StepStored {
 export interface StepStore {
   /** In slot order, beyond `after`. */
   read(journal: string, page?: { after: number; limit: number }): Promise<StepRecord[]>;
-  /** Locks the jobs and writes `planSteps`, in one commit. Gives `null` for a stale claim. Safe to repeat. */
+  /** Stores all in one commit. Gives `null` for a stale claim. Safe to repeat. */
   write(writes: StepWrite[]): Promise<(StepStored | null)[]>;
   /** As `Backend.transact`, but what `work` gives is a step to write. */
   transact?(work: (tx: unknown) => Awaitable<StepWrite>, lease: number): Promise<StepStored | null>;
-  /**
-   * Locks the key, and stores `emitted` with an `event` nudge, unless that gives `null`. Says whether it did. An event
-   * that it replaces is stored as `setAside` gives it.
-   */
+  /** Says whether it stored the event, which it does not while an earlier one of that key stands. */
   emit(event: NewEvent, tx?: unknown): Promise<boolean>;
-  /**
-   * The committed events of these keys, expired or not, read after `now` and without a lock. `bytes` is the size of a
-   * payload. One that has more than `maxBytes` is given as empty.
-   */
+  /** Expired or not, and read after `now`. A payload of more than `maxBytes` is given as empty, with its `bytes`. */
   events(keys: string[], maxBytes: number): Promise<{ now: number; events: (EventRecord & { bytes: number })[] }>;
   /** As `events`, but for each key the first to expire after `since` of those that are `awaitedAs` it. */
   replacedEvents(keys: string[], since: number, maxBytes: number): Promise<(EventRecord & { bytes: number })[]>;

@@ -7,13 +7,15 @@ import {
   idsOf,
   pausedQueues,
   readPayloads,
+  tables,
   withinBytes,
   withKeysLocked,
 } from "@strandwork/core/internal";
 import type { Among, Bookmark, Claimed } from "../dialect/dialect.js";
-import { codes, ifSmall, stageCodes } from "../jobs/spelling.js";
+import { codes, ifSmall } from "../jobs/spelling.js";
+import { batchOfRows } from "../rows/columns.js";
 import { rowsIn } from "../rows/rows.js";
-import { batchOf, type Cells, split } from "../statements/batch.js";
+import { split } from "../statements/batch.js";
 import type { Row } from "../statements/queries.js";
 import type { Session } from "../statements/session.js";
 import { join, nothing, raw, type Sql, sql } from "../statements/sql.js";
@@ -132,17 +134,12 @@ function* withLargePayloads(db: Session, jobs: Candidate[], maxBytes: number): F
   return taken.map((job) => Object.assign(job, { payload: large.get(job.id)?.payload ?? job.payload }));
 }
 
-export function* writeClaims(db: Session, claims: Claim[], request: ClaimRequest, also: Cells<Claim> = {}): Flow<void> {
+export function* writeClaims(db: Session, claims: Claim[], { owner, prefetch }: ClaimRequest): Flow<void> {
   if (!claims.length) return;
-  const batch = batchOf("jobs", claims, {
-    id: (claim) => claim.id,
-    stage: (claim) => (request.prefetch || claim.careful ? stageCodes.prefetched : stageCodes.running),
-    owner: () => request.owner,
-    token: (claim) => claim.token,
-    started_at: db.dialect.now,
-    wake_at: () => null,
-    ...also,
-  });
+  const stageOf = (careful: boolean) => (prefetch || careful ? "prefetched" : "running");
+  const rows = claims.map(({ id, token, careful }) => ({ id, stage: stageOf(careful), owner, token, behind: false }));
+  const fields = [...Object.keys(rows[0] as Row), "startedAt", "wakeAt"];
+  const batch = batchOfRows(tables.jobs, rows, fields, { startedAt: db.dialect.now });
   for (const part of split(batch)) yield* db.dialect.update(db, part);
 }
 

@@ -86,7 +86,7 @@ function* claimRows(db: Session, rows: Row[], request: ClaimRequest): Flow<Claim
     claim.stranded = row.strand !== null;
     return claim;
   });
-  yield* writeClaims(db, claims, request, { behind: () => 0 });
+  yield* writeClaims(db, claims, request);
   return claims;
 }
 

@@ -1,23 +1,18 @@
 import { type Flow, type JobRow, type Nudge, type Row, tables } from "@strandwork/core/internal";
 import type { Dialect } from "../dialect/dialect.js";
 import { insertionOf } from "../rows/columns.js";
-import { type Batch, type Column, split } from "../statements/batch.js";
+import { type Batch, split } from "../statements/batch.js";
 import type { Session } from "../statements/session.js";
 import type { Sql } from "../statements/sql.js";
 
-const times = ["created_at", "run_at", "order_at"];
-
 /** Jobs to insert with their nudges. With `now`, the rows were made at time 0, and the database puts in its own. */
 export class Insertion {
-  readonly #jobs: Batch[] = [];
+  readonly #jobs: Batch[];
   readonly #nudges: Batch[];
 
   constructor(rows: JobRow[], nudges: Nudge[], now?: Sql) {
-    if (rows.length) {
-      const batch = insertionOf(tables.jobs, rows, true);
-      if (now) batch.columns.push(...times.map((name): Column => ({ name, type: "long", constant: now })));
-      this.#jobs = split(batch);
-    }
+    const times = now && { createdAt: now, runAt: now, orderAt: now };
+    this.#jobs = rows.length ? split(insertionOf(tables.jobs, rows, true, times)) : [];
     this.#nudges = nudges.length ? split(insertionOf(tables.nudges, nudges as Row[] & Nudge[], true)) : [];
   }
 

@@ -5,6 +5,7 @@ import { stageCodes, stageOf, textUnlessEmpty } from "../jobs/spelling.js";
 import { sentAs, type TableName } from "../schema/tables.js";
 import type { Batch, Cell, Column } from "../statements/batch.js";
 import type { Spelling } from "../statements/queries.js";
+import type { Sql } from "../statements/sql.js";
 
 export const fieldOf = (table: Table, name: string) => table.fields[name] as Field;
 
@@ -15,6 +16,8 @@ export function cellOf({ type, nullable }: Field, value: unknown): Cell {
   if (type === "json") return nullable ? textUnlessEmpty(value) : JSON.stringify(value);
   return value as Cell;
 }
+
+type Given = Record<string, Sql>;
 
 /** The fields in which the rows may differ. `for…in` reads a row several times as fast as a list of names does. */
 function varyingIn(rows: readonly Row[]): Set<string> {
@@ -32,13 +35,14 @@ function varyingIn(rows: readonly Row[]): Set<string> {
   return new Set(names.filter((_, i) => varies[i]));
 }
 
-export function batchOfRows(table: Table, rows: readonly Row[], fields: readonly string[]): Batch {
+/** Each of the `fields` comes from the rows, unless there is an expression for it. */
+export function batchOfRows(table: Table, rows: readonly Row[], fields: readonly string[], given: Given = {}): Batch {
   const varying = rows.length > 1 ? varyingIn(rows) : new Set();
   const columns = fields.map((name): Column => {
     const field = fieldOf(table, name);
     const [{ derive, column }, type] = [field, sentAs[field.type]];
     const cell = (row: Row) => cellOf(field, derive ? derive(row.settings as never) : row[name]);
-    const constant = cell(rows[0] as Row);
+    const constant = given[name] ?? cell(rows[0] as Row);
     const values = varying.has(derive ? "settings" : name) ? rows.map(cell) : [];
     if (values.some((value) => value !== constant)) return { name: column, type, values };
     // Settings that have one text also give one value to each column that is derived from them.
@@ -49,9 +53,9 @@ export function batchOfRows(table: Table, rows: readonly Row[], fields: readonly
 }
 
 /** For an insert. It leaves out the columns whose default will do: null, or 0 for a number that may not be null. */
-export function insertionOf(table: Table, rows: readonly Row[], drawing: boolean): Batch {
+export function insertionOf(table: Table, rows: readonly Row[], drawing: boolean, given?: Given): Batch {
   const fields = Object.keys(table.fields).filter((name) => !(drawing && table.drawn.includes(name)));
-  const batch = batchOfRows(table, rows, fields);
+  const batch = batchOfRows(table, rows, fields, given);
   const isDefault = ({ constant }: Column, name: string) =>
     constant === (fieldOf(table, name).nullable ? null : 0) && !table.key.includes(name);
   return { ...batch, columns: batch.columns.filter((column, i) => !isDefault(column, fields[i] as string)) };

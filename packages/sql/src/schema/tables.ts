@@ -18,14 +18,9 @@ export const sentAs: Record<FieldType, ColumnType> = {
   id: "id", long: "long", int: "int", flag: "small", stage: "small", key: "key", longKey: "key", text: "text", json: "text",
 };
 
-const columnTypes = new Map(
-  Object.values(tables).map(({ name, fields }) => [
-    name,
-    new Map(Object.values(fields).map(({ column, type }) => [column, sentAs[type]])),
-  ]),
-);
-
-export const typeOf = (table: TableName, column: string) => columnTypes.get(table)?.get(column) as ColumnType;
+/** The type in which lists of the first column of its primary key are sent. */
+export const keyTypeOf = (name: TableName) =>
+  sentAs[tables[name].fields[tables[name].key[0] as string]?.type as FieldType] === "key" ? "key" : "id";
 
 /**
  * A table's name in the database, without the store's schema or prefix. A process of an older release has already

@@ -1,5 +1,5 @@
-import { type ColumnType, type TableName, typeOf } from "../schema/tables.js";
-import { Sql } from "./sql.js";
+import type { ColumnType, TableName } from "../schema/tables.js";
+import type { Sql } from "./sql.js";
 
 export type Cell = string | number | null;
 
@@ -14,22 +14,6 @@ export interface Batch {
   table: TableName;
   size: number;
   columns: Column[];
-}
-
-/** For each column, its value in a row, or an expression for all rows. */
-export type Cells<T> = Record<string, ((row: T) => Cell) | Sql>;
-
-export function batchOf<T>(table: TableName, rows: readonly T[], cells: Cells<T>): Batch {
-  const columns = Object.entries(cells).map(([name, cell]): Column => {
-    const type = typeOf(table, name);
-    if (cell instanceof Sql) return { name, type, constant: cell };
-    const first = cell(rows[0] as T);
-    for (let i = 1; i < rows.length; i++) {
-      if (cell(rows[i] as T) !== first) return { name, type, values: rows.map(cell) };
-    }
-    return { name, type, constant: first };
-  });
-  return { table, size: rows.length, columns };
 }
 
 // In characters: three bytes each, sent as hexadecimal, still fit MariaDB's 16 MB packet.
