@@ -167,7 +167,7 @@ else {
   for (const name of values.databases.split(",")) {
     const url = process.env[`STRANDWORK_${name.toUpperCase()}_URL`];
     const server = url || name === "sqlite" ? { url } : await startServer(name, { durable: true });
-    const store = await stores[name](server.url);
+    const store = await stores[name](server.url, Sqlite);
     const sql = sqlOf(name, store);
     try {
       await fill(sql, Number(values.jobs));

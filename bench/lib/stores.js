@@ -32,11 +32,11 @@ async function mysql(serverUrl) {
   return { ...store, analyze };
 }
 
-function sqlite() {
+function sqlite(_, Library = Database) {
   const folder = mkdtempSync(join(tmpdir(), "strandwork-bench-"));
   const url = join(folder, "jobs.db");
   function run(text) {
-    const database = new Database(url);
+    const database = new Library(url);
     try {
       const statement = database.prepare(text);
       return statement.reader ? statement.all() : statement.run();
