@@ -5,13 +5,17 @@ const longest = [
   "conformance-tests/test/mariadb",
   "conformance-tests/test/mysql",
   "conformance-tests/test/postgres",
-  "test/faults/failover",
-  "test/load/bytes",
+  "conformance-tests/test/row-locks",
+  "test/upgrades/sleepers",
+  "conformance-tests/test/lmdb",
+  "test/upgrades/migrating",
   "packages/dashboard/test/browser",
   "conformance-tests/test/sqlite",
-  "test/load/admission",
+  "test/upgrades/added-rows",
   "test/examples",
-  "test/adapters/migrations",
+  "test/load/bytes",
+  "test/load/admission",
+  "test/faults/failover",
 ];
 
 function rankOf({ moduleId }) {

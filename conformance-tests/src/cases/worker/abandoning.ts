@@ -194,6 +194,8 @@ export const abandoningCases: Case[] = [
     async run(t) {
       const { first, worker } = await stuck(t, strand, { ...timeout, maxAttempts: 1 });
       await t.until("the heartbeat names it", async () => (await t.client.workers.list())[0]?.abandoned);
+      // The worker is not really dead, and would claim the strand's next job in time to have that freed too.
+      await t.client.queues.pause("default");
       assert.equal(await t.client.workers.declareDead(worker.id), 1);
       const { crashes, errors } = await untilState(t, first, "failed");
       assert.deepEqual([crashes, errors.map(({ code }) => code)], [0, ["timeout"]]);

@@ -25,7 +25,7 @@ export interface Selection<Field extends string = string> {
   limit?: number;
   /** A field for which `where` has a list. The `limit` then holds for each of its values. */
   per?: Field;
-  /** Locks the rows until the transaction ends. `skip` leaves out those that another has locked. */
+  /** Locks these rows and no other, until the transaction ends. `skip` leaves out those that another has locked. */
   lock?: "wait" | "skip";
   /** No other field is needed. */
   fields?: readonly Field[];

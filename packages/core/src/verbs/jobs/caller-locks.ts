@@ -2,7 +2,7 @@
 // is locked, but would wait for a claimed one. So that may not be locked.
 import { setTimeout as sleep } from "node:timers/promises";
 import { ConflictError } from "../../errors.js";
-import { claimedStages } from "../../policy/stages.js";
+import { claimedStages, isClaimed, liveStages } from "../../policy/stages.js";
 import { type Flow, wait } from "../../support/flow.js";
 import type { Db, JobTable } from "../db.js";
 import type { LockAttempt } from "../shortcuts.js";
@@ -28,7 +28,9 @@ function* tryForCaller(db: Db, table: JobTable | "pipelines", ids: string[]): Fl
     yield* db.values("jobs", "id", { where: { id: table === "jobs" ? ids : [], stage: claimedStages } }),
   );
   const free = (yield* db.values(table, "id", { where: { id: ids } })).filter((id) => !claimed.has(id));
-  const locked = new Set(yield* db.values(table, "id", { where: { id: free }, lock: "skip" }));
+  // A job may have been claimed since those reads.
+  const where = table === "jobs" ? { id: free, stage: liveStages.filter((stage) => !isClaimed(stage)) } : { id: free };
+  const locked = new Set(yield* db.values(table, "id", { where, lock: "skip" }));
   return { locked: [...locked], claimed: [...claimed], busy: free.filter((id) => !locked.has(id)) };
 }
 
