@@ -6,7 +6,7 @@ import type { Stage } from "../backend/job.js";
 import { ConflictError, ValidationError } from "../errors.js";
 import { editObstacle } from "../policy/administration.js";
 import { linesOfLog } from "../policy/logs.js";
-import { isClaimed, isFinal, liveStages } from "../policy/stages.js";
+import { isFinal, liveStages, unclaimedStages } from "../policy/stages.js";
 import { joining } from "../producer/enclosing-transaction.js";
 import { type TransactionOption, txOptions } from "../producer/options.js";
 import type { Runtime } from "../runtime/runtime.js";
@@ -34,7 +34,6 @@ export interface GroupOptions {
 type Operator = "hold" | "unhold" | "runNow" | "cancel" | "destroy";
 
 const lockPatience = 5000;
-const waitingStages = liveStages.filter((stage) => !isClaimed(stage));
 const stepOptions = z.strictObject({ limit: count.max(25_000).default(1000), after: z.int32().default(-1) });
 const unsuccessful: Stage[] = ["failed", "cancelled"];
 const cancelOptions = txOptions.extend({ force: z.boolean().default(false) });
@@ -163,7 +162,7 @@ export class Jobs {
   hold(filter: JobFilter, options: TransactionOption = {}): Promise<number> {
     return this.#join(
       filter,
-      waitingStages.filter((stage) => stage !== "held"),
+      unclaimedStages.filter((stage) => stage !== "held"),
       "hold",
       options,
     );
@@ -189,7 +188,7 @@ export class Jobs {
 
   /** Deletes jobs, but never one that is running or is a step of a pipeline. */
   destroy(filter: JobFilter, options: TransactionOption = {}): Promise<number> {
-    return this.#join(filter, [...waitingStages, "completed", "failed", "cancelled"], "destroy", options);
+    return this.#join(filter, [...unclaimedStages, "completed", "failed", "cancelled"], "destroy", options);
   }
 
   /**
@@ -216,13 +215,13 @@ export class Jobs {
     options: { maxConcurrent?: number } = {},
   ): Promise<{ count: number; key: string }> {
     const { maxConcurrent } = parse(z.strictObject({ maxConcurrent: count.default(1) }), options);
-    const { query, sought } = actionSelectionOf(filter, waitingStages);
+    const { query, sought } = actionSelectionOf(filter, unclaimedStages);
     for await (const [keyed] of this.#finder.chunks({ query: { ...query, keyed: true }, sought })) {
       const problem = `matches job ${keyed}, which already has a strand, singleton or concurrency key, or a fairness key`;
       throw new ValidationError("filter", problem);
     }
     const key = `temp:${randomUUID()}`;
-    return { count: await this.#act(filter, waitingStages, { kind: "throttle", key, maxConcurrent }), key };
+    return { count: await this.#act(filter, unclaimedStages, { kind: "throttle", key, maxConcurrent }), key };
   }
 
   async #find(id: string) {

@@ -9,7 +9,7 @@ import { idempotencyFor } from "../job/keys.js";
 import { type IdempotencyOptions, jobOptions } from "../job/options.js";
 import { buildJob, prepareJob } from "../job/prepare.js";
 import { isUnderWay } from "../policy/pipeline.js";
-import { isClaimed, liveStages } from "../policy/stages.js";
+import { isClaimed, liveStages, unclaimedStages } from "../policy/stages.js";
 import { joining } from "../producer/enclosing-transaction.js";
 import type { PayloadAnd, TransactionOption } from "../producer/options.js";
 import { txOptions } from "../producer/options.js";
@@ -48,7 +48,7 @@ export interface PipelineInfo {
 }
 
 const stepStages = {
-  pending: liveStages.filter((stage) => !isClaimed(stage)),
+  pending: unclaimedStages,
   in_progress: liveStages.filter(isClaimed),
   failed: ["failed"],
   cancelled: ["cancelled"],

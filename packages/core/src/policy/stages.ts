@@ -30,6 +30,7 @@ export const isClaimed = (stage: Stage) => stage === "running" || stage === "pre
 /** In the order in which indexes have them. SQL stores a stage as its position here. */
 export const stages = Object.keys(transitions) as Stage[];
 export const liveStages = stages.filter((stage) => !isFinal(stage)) as LiveStage[];
+export const unclaimedStages = liveStages.filter((stage) => !isClaimed(stage));
 
 /** Singletons with the same name, version and key are twins. This is one string for all, of up to 800 bytes. */
 export const twinKeyOf = (job: Pick<Job, "name" | "singleton" | "settings">) =>

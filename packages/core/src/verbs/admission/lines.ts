@@ -1,7 +1,7 @@
 import type { Fairness, Stage } from "../../backend/job.js";
 import type { Backlog, LineChanges, LineGateStore, LineStore } from "../../backend/lines.js";
 import { linePrefix } from "../../policy/lines.js";
-import { admittedStages, isClaimed, liveStages } from "../../policy/stages.js";
+import { admittedStages, unclaimedStages } from "../../policy/stages.js";
 import type { Flow } from "../../support/flow.js";
 import { type Db, driven, startingWith } from "../db.js";
 import { eachMatch } from "../inspection/matching.js";
@@ -112,7 +112,7 @@ export const lineGates = (db: Db): LineGateStore => ({
 });
 
 /** A job in one of these counts in its tenant's backlog. At `time`, it does once it is due. */
-export const backlogStages = liveStages.filter((stage) => !isClaimed(stage) && stage !== "held");
+export const backlogStages = unclaimedStages.filter((stage) => stage !== "held");
 
 export const lineStore = (run: Transactions): LineStore => ({
   get: async (name) => (await run.read("lookup", (db) => readLines(db, [name])))[0] ?? null,

@@ -2,10 +2,11 @@
 // is locked, but would wait for a claimed one. So that may not be locked.
 import { setTimeout as sleep } from "node:timers/promises";
 import { ConflictError } from "../../errors.js";
-import { claimedStages, isClaimed, liveStages } from "../../policy/stages.js";
+import { claimedStages, unclaimedStages } from "../../policy/stages.js";
 import { type Flow, wait } from "../../support/flow.js";
 import type { Db, JobTable } from "../db.js";
 import type { LockAttempt } from "../shortcuts.js";
+import { tryTwinKeys } from "./changes.js";
 
 const patience = 5000;
 
@@ -29,7 +30,7 @@ function* tryForCaller(db: Db, table: JobTable | "pipelines", ids: string[]): Fl
   );
   const free = (yield* db.values(table, "id", { where: { id: ids } })).filter((id) => !claimed.has(id));
   // A job may have been claimed since those reads.
-  const where = table === "jobs" ? { id: free, stage: liveStages.filter((stage) => !isClaimed(stage)) } : { id: free };
+  const where = table === "jobs" ? { id: free, stage: unclaimedStages } : { id: free };
   const locked = new Set(yield* db.values(table, "id", { where, lock: "skip" }));
   return { locked: [...locked], claimed: [...claimed], busy: free.filter((id) => !locked.has(id)) };
 }
@@ -45,13 +46,6 @@ export function* lockForCaller(db: Db, table: JobTable | "pipelines", ids: strin
     return busy;
   });
   return all;
-}
-
-function* tryTwinKeys(db: Db, keys: string[]): Flow<string[]> {
-  const locked = new Set(
-    yield* db.values("enqueue_keys", "key", { where: { key: keys, kind: "singleton" }, lock: "skip" }),
-  );
-  return keys.filter((key) => !locked.has(key));
 }
 
 /** For the keys of queued singletons that the caller has locked. To wait in the database could be a deadlock. */

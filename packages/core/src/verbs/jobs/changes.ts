@@ -21,15 +21,19 @@ export const twinKeysOf = (jobs: MaybeTwin[]) => ({
   kind: "singleton",
 });
 
+/** Locks the rows of these singletons' keys, and gives the keys that it could not lock. */
+export function* tryTwinKeys(db: Db, key: string[]): Flow<string[]> {
+  const locked = new Set(yield* db.values("enqueue_keys", "key", { where: { key, kind: "singleton" }, lock: "skip" }));
+  return key.filter((one) => !locked.has(one));
+}
+
 /**
  * A queued singleton starts or ends only with its key's row locked. An enqueue that holds that row can therefore
  * lock the job that it names, knowing that the job is there and is not running.
  */
 export function* withKeysLocked<T extends MaybeTwin>(db: Db, jobs: T[]): Flow<T[]> {
-  const where = twinKeysOf(jobs);
-  if (!where.key.length) return jobs;
-  const locked = new Set(yield* db.values("enqueue_keys", "key", { where, lock: "skip" }));
-  return jobs.filter((job) => !isQueuedSingleton(job) || locked.has(twinKeyOf(job)));
+  const held = new Set(yield* tryTwinKeys(db, twinKeysOf(jobs).key));
+  return held.size ? jobs.filter((job) => !(isQueuedSingleton(job) && held.has(twinKeyOf(job)))) : jobs;
 }
 
 /** Locks those of the jobs that no one else has. */

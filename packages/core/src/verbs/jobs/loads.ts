@@ -2,7 +2,7 @@ import type { KeyLimits, NewJob } from "../../backend/job.js";
 import type { KeyRow } from "../../backend/tables.js";
 import type { KeyLoad } from "../../policy/enqueue.js";
 import { keysOf } from "../../policy/lines.js";
-import { claimedStages, isClaimed, liveStages } from "../../policy/stages.js";
+import { claimedStages, isClaimed, unclaimedStages } from "../../policy/stages.js";
 import type { Flow } from "../../support/flow.js";
 import type { Db } from "../db.js";
 
@@ -27,13 +27,7 @@ export function* countLoads(db: Db, keys: KeyRow[], jobs: NewJob[]): Flow<KeyLoa
     const stages = yield* db.values("jobs", "stage", { where: { id: lined } });
     const inLine = (stage: readonly string[], limit?: number) =>
       db.values("jobs", "stage", { index: "by_line", where: { line: key, stage }, limit });
-    const all = stages.concat(
-      yield* inLine(
-        liveStages.filter((stage) => !isClaimed(stage)),
-        depths.jobs,
-      ),
-      yield* inLine(claimedStages),
-    );
+    const all = stages.concat(yield* inLine(unclaimedStages, depths.jobs), yield* inLine(claimedStages));
     const where = { key, kind: "enqueue", expiresAt: { gt: now } };
     const marks = yield* db.values("marks", "id", { index: "by_key", where, limit: depths.marks });
     loads.push({

@@ -205,8 +205,9 @@ export abstract class Execution implements RunningHandler {
     return new Ending(this.task, report, performance.now() - this.startedAt, this.worker.events.has("completed"));
   }
 
-  protected end(now = performance.now()): void {
+  protected end(): void {
     if (this.ended) return;
+    const now = performance.now();
     this.ended = true;
     if (this.#timer) clearTimeout(this.#timer);
     this.worker.blocks.note(this, now);
